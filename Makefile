@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+SOURCES := actors api library ops packages
+PREFIX ?= $(HOME)/.local
+
+.PHONY: serve test test-long lint install constraints
+
+serve: $(VENV)/.serve
+	@exec $(BIN)/tandem serve $(ARGS)
+
+test: lint
+	$(BIN)/pytest
+
+test-long: $(VENV)/.dev
+	$(BIN)/pytest -m long
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@# mypy and import-linter cannot follow an editable install, so they get the installed layout as links.
+	@mkdir -p build/typing/tandem
+	@for folder in $(SOURCES); do ln -sfn ../../../$$folder build/typing/tandem/$$folder; done
+	$(BIN)/mypy -p tandem
+	PYTHONPATH=build/typing $(BIN)/lint-imports --no-cache
+
+install: $(VENV)/.serve
+	mkdir -p "$(PREFIX)/bin"
+	ln -sf "$(CURDIR)/$(BIN)/tandem" "$(PREFIX)/bin/tandem"
+	@command -v tandem >/dev/null || echo "Add $(PREFIX)/bin to your PATH."
+
+# Pins whatever is installed now; run it after upgrading and testing. "+cpu" goes, so each platform takes its own torch.
+constraints: $(VENV)/.dev
+	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Tandem needs Python 3.11 or newer: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.serve: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install -c constraints.txt -e .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install -c constraints.txt -e '.[dev]'
+	@touch $@ $(VENV)/.serve

@@ -1,0 +1,1 @@
+"""The actors, the messages between them, and the settings."""

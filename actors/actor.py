@@ -1,0 +1,64 @@
+"""What an actor is, apart from Ray: a plain object that answers typed messages, and an address to send them to."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+Reply = TypeVar("Reply")
+Receiver = TypeVar("Receiver", bound="Actor")
+
+
+class Message(Generic[Reply]):
+    """Answered once."""
+
+
+class Subscription(Generic[Reply]):
+    """Answered with a stream."""
+
+
+class Address(Protocol):
+    """Each call raises the receiver's TandemError, or ActorLostError if its process has ended."""
+
+    async def ask(self, message: Message[Reply]) -> Reply: ...
+
+    def tell(self, message: Message[Any]) -> None:
+        """Sends without waiting. Messages may overtake each other."""
+
+    def stream(self, message: Subscription[Reply]) -> AsyncGenerator[Reply, None]: ...
+
+
+Handler = Callable[[Receiver, Any], Awaitable[Reply] | AsyncGenerator[Reply, None]]
+
+
+def handles(
+    kind: type[Message[Reply]] | type[Subscription[Reply]],
+) -> Callable[[Handler[Receiver, Reply]], Handler[Receiver, Reply]]:
+    def mark(handler: Handler[Receiver, Reply]) -> Handler[Receiver, Reply]:
+        handler.__dict__["handles"] = kind
+        return handler
+
+    return mark
+
+
+class Actor:
+    _handlers: ClassVar[dict[type, Callable[..., Any]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        own = {member.handles: member for member in vars(cls).values() if hasattr(member, "handles")}
+        cls._handlers = cls._handlers | own
+
+    def receive(self, message: Message[Any] | Subscription[Any]) -> Any:
+        if type(message) not in self._handlers:
+            raise TypeError(f"{type(self).__name__} does not take {type(message).__name__}")
+        return self._handlers[type(message)](self, message)
+
+
+_background: set[asyncio.Task[Any]] = set()
+
+
+def in_background(work: Coroutine[Any, Any, Reply]) -> asyncio.Task[Reply]:
+    """The event loop holds tasks only weakly, so one that nobody awaits needs a home."""
+    task = asyncio.create_task(work)
+    _background.add(task)
+    task.add_done_callback(_background.discard)
+    return task

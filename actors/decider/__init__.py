@@ -1,0 +1,1 @@
+"""Decider actors: small models that answer typed questions."""

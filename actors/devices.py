@@ -1,0 +1,62 @@
+"""The device that a model actor computes on."""
+
+import os
+from functools import partial
+
+import psutil
+import torch
+
+from tandem.actors import machine
+from tandem.actors.errors import StartupError
+from tandem.actors.messages.model import Memory
+from tandem.actors.slices import pause_point
+
+
+def choose_device(wanted: str) -> torch.device:
+    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    if wanted == "auto":
+        wanted = next(name for name, there in present.items() if there)
+    if not present[wanted]:
+        raise StartupError(f"torch finds no {wanted} device on this machine; unset TANDEM_DEVICE.")
+    return torch.device(wanted)
+
+
+def use_all_cores() -> None:
+    """Ray starts an actor with one OpenMP thread. Call this on each thread that computes."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    torch.set_num_threads(min(allowed, psutil.cpu_count(logical=False) or allowed, machine.cgroup_cores() or allowed))
+
+
+def has_fast_bf16(device: torch.device) -> bool:
+    if device.type == "cpu":
+        return bool(torch.cpu._is_avx512_bf16_supported())
+    return device.type == "mps" or torch.cuda.is_bf16_supported()
+
+
+def synchronise(device: torch.device) -> None:
+    if device.type == "cuda":
+        torch.cuda.current_stream().synchronize()
+    elif device.type == "mps":
+        torch.mps.synchronize()
+
+
+def pause_before(model: torch.nn.Module, kind: type, device: torch.device) -> None:
+    """Lets a job pause before each of the model's modules of this kind."""
+    settle = partial(synchronise, device)
+    for module in model.modules():
+        if isinstance(module, kind):
+            module.register_forward_pre_hook(lambda *_: pause_point(settle))
+
+
+def report_memory(device: torch.device) -> Memory:
+    """A device that shares main memory is reported as `cpu`, so that one ledger covers both."""
+    free, resident, peak = machine.free_bytes(), machine.resident_bytes(), machine.peak_bytes()
+    if device.type == "cuda":
+        held, most = torch.cuda.memory_reserved(), torch.cuda.max_memory_reserved()
+        if not torch.cuda.get_device_properties(device).is_integrated:
+            return Memory("cuda", torch.cuda.mem_get_info()[0], held, most)
+        resident, peak = resident + held, peak + most
+    elif device.type == "mps":
+        held = torch.mps.driver_allocated_memory()
+        resident, peak = resident + held, peak + held
+    return Memory("cpu", free, resident, peak)

@@ -1,0 +1,1 @@
+"""The library actor: the skills and their index."""

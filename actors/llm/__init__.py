@@ -1,0 +1,1 @@
+"""The LLM actor: weights, caches and the decode loop."""

@@ -1,0 +1,121 @@
+"""The LLM actor's mailbox."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncGenerator
+from pathlib import Path
+
+from tandem.actors.actor import Actor, handles
+from tandem.actors.chat import Accepted, ChatEvent, Finished
+from tandem.actors.devices import report_memory
+from tandem.actors.errors import BusyError, TandemError
+from tandem.actors.llm.checkpoint import Checkpoint
+from tandem.actors.llm.engine import Output
+from tandem.actors.llm.first_token import FirstTokenDecider
+from tandem.actors.llm.generation import Generation
+from tandem.actors.llm.loop import DecodeLoop, Park
+from tandem.actors.llm.model import Model
+from tandem.actors.messages.decider import Answers, DropJob, RunSlice
+from tandem.actors.messages.llm import Cancel, CancelAll, EngineStats, Generate, Hold, ReadStats, Resume
+from tandem.actors.messages.model import EstimateClaim, Load, Memory, ModelInfo, ReportMemory
+from tandem.actors.settings import Settings
+from tandem.actors.slices import Slicer
+
+_Outbox = asyncio.Queue[list[ChatEvent] | TandemError | None]  # None: cancelled
+
+
+class LlmActor(Actor):
+    """Owns the weights and the KV caches. Its death fails the completions in flight, and empties the prefix cache."""
+
+    _model: Model
+    _loop: DecodeLoop
+    _slicer: Slicer
+
+    def __init__(self, name: str, folder: Path, settings: Settings) -> None:
+        self._settings = settings
+        self._checkpoint = Checkpoint(name, folder, settings)
+        self._outboxes: dict[str, _Outbox] = {}
+        self._cancelled_early: deque[str] = deque(maxlen=1024)  # a Cancel may overtake its Generate
+
+    @handles(EstimateClaim)
+    async def estimate_claim(self, _: EstimateClaim) -> int:
+        return self._checkpoint.claim_bytes
+
+    @handles(ReportMemory)
+    async def report_memory(self, _: ReportMemory) -> Memory:
+        return report_memory(self._checkpoint.device)
+
+    @handles(Load)
+    async def load(self, _: Load) -> ModelInfo:
+        call = asyncio.get_running_loop().call_soon_threadsafe
+        self._loop = DecodeLoop(self._checkpoint, self._settings.batch_size, lambda out: call(self._deliver, out))
+        self._loop.start()
+        self._model = await asyncio.wrap_future(self._loop.loaded)
+        self._slicer = Slicer(FirstTokenDecider(self._model).decide)
+        return self._model.info
+
+    @handles(Generate)
+    async def generate(self, message: Generate) -> AsyncGenerator[list[ChatEvent], None]:
+        if message.id in self._cancelled_early:
+            return
+        if len(self._outboxes) >= (most := self._settings.batch_size + self._settings.queue_size):
+            raise BusyError(f"The model already has {most} requests. Try again shortly, or raise TANDEM_QUEUE_SIZE.")
+        outbox = self._outboxes[message.id] = _Outbox()
+        try:
+            self._loop.inbox.put(await asyncio.to_thread(Generation, message.id, message.request, self._model))
+            yield [Accepted()]
+            while True:
+                events: list[ChatEvent] = []
+                while not events or not outbox.empty():
+                    item = await outbox.get()
+                    if item is None:
+                        return
+                    if isinstance(item, TandemError):
+                        raise item
+                    events += item
+                yield events
+                if isinstance(events[-1], Finished):
+                    return
+        finally:
+            del self._outboxes[message.id]
+            self._loop.inbox.put(Cancel(message.id))
+
+    @handles(Cancel)
+    async def cancel(self, message: Cancel) -> None:
+        if message.id in self._outboxes:
+            self._outboxes[message.id].put_nowait(None)
+        else:
+            self._cancelled_early.append(message.id)
+
+    @handles(CancelAll)
+    async def cancel_all(self, _: CancelAll) -> None:
+        for request_id, outbox in self._outboxes.items():
+            outbox.put_nowait(None)
+            self._loop.inbox.put(Cancel(request_id))
+
+    @handles(Hold)
+    async def hold(self, message: Hold) -> None:
+        parked, call = asyncio.Event(), asyncio.get_running_loop().call_soon_threadsafe
+        self._loop.inbox.put(Park(message, lambda: call(parked.set)))
+        await parked.wait()
+
+    @handles(Resume)
+    async def resume(self, message: Resume) -> None:
+        self._loop.inbox.put(message)
+
+    @handles(ReadStats)
+    async def read_stats(self, _: ReadStats) -> EngineStats:
+        return self._loop.stats
+
+    @handles(RunSlice)
+    async def run_slice(self, message: RunSlice) -> Answers | None:
+        return await self._slicer.run(message)
+
+    @handles(DropJob)
+    async def drop_job(self, message: DropJob) -> None:
+        self._slicer.drop(message.id)
+
+    def _deliver(self, outputs: list[Output]) -> None:
+        for request_id, item in outputs:
+            if item and request_id in self._outboxes:
+                self._outboxes[request_id].put_nowait(item)

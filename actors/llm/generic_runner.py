@@ -1,0 +1,81 @@
+"""Any causal model that transformers can run, on transformers' own caches: one forward a sequence a step."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers.cache_utils import DynamicCache, DynamicLayer
+from transformers.modeling_layers import GradientCheckpointingLayer
+
+from tandem.actors.devices import pause_before
+from tandem.actors.llm.int8 import int8_linear
+from tandem.actors.llm.runner import Span
+
+_SMALLEST_INT8_SIDE = 256  # gates and routers are small, sensitive, and often read by their `.weight`
+
+
+def _tensor_bytes(value: object) -> int:
+    if isinstance(value, Tensor):
+        return value.nbytes
+    if isinstance(value, dict):
+        value = list(value.values())
+    return sum(map(_tensor_bytes, value)) if isinstance(value, list) else 0
+
+
+def _quantise_in_place(model: nn.Module) -> None:
+    for parent in list(model.modules()):
+        for name, child in list(parent.named_children()):
+            if type(child) is nn.Linear and min(child.weight.shape) >= _SMALLEST_INT8_SIDE:
+                setattr(parent, name, int8_linear(child.weight, child.bias))
+    for parameter in model.parameters():  # a view left of the mapped checkpoint would keep all of it resident
+        parameter.data = parameter.data.clone()
+
+
+class GenericRunner:
+    def __init__(self, model: Any, *, int8: bool) -> None:
+        if int8:
+            _quantise_in_place(model)
+        self._model = model
+        pause_before(model, GradientCheckpointingLayer, model.device)  # the base class of every decoder layer
+        self.can_rewind = all(type(layer) is DynamicLayer for layer in self.new_state().layers)
+        self._fixed_bytes, self._token_bytes = self._measure_cache()
+
+    def new_state(self) -> Any:
+        return DynamicCache(config=self._model.config)
+
+    @torch.inference_mode()
+    def copy_state(self, state: Any, length: int) -> Any:
+        twin = copy.deepcopy(state)
+        self.rewind(twin, length)
+        return twin
+
+    def rewind(self, state: Any, length: int) -> None:
+        if self.can_rewind:
+            state.crop(length - state.get_seq_length())
+
+    def state_bytes(self, length: int) -> int:
+        return self._fixed_bytes + self._token_bytes * length
+
+    @torch.inference_mode()
+    def run(self, spans: Sequence[Span]) -> Tensor:
+        logits = []
+        for span in spans:
+            output = self._model(
+                input_ids=torch.tensor([span.tokens], device=self._model.device),
+                past_key_values=span.state,
+                use_cache=True,
+                logits_to_keep=max(span.logit_rows, 1),
+            )
+            if span.logit_rows:
+                logits.append(output.logits[0, -span.logit_rows :].float())
+        return torch.cat(logits) if logits else torch.empty(0, 0)
+
+    def _measure_cache(self) -> tuple[int, int]:
+        """Bytes that a cache takes at any length, and bytes a token: an upper bound for sliding windows."""
+        state, sizes = self.new_state(), []
+        for _ in range(2):
+            self.run([Span(state, [0], 0)])
+            sizes.append(_tensor_bytes([vars(layer) for layer in state.layers]))
+        return 2 * sizes[0] - sizes[1], sizes[1] - sizes[0]

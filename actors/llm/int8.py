@@ -1,0 +1,95 @@
+"""Linear layers with int8 weights, one scale an output row, on the CPU's vector kernels."""
+
+from functools import cache
+
+import torch
+from torch import Tensor, nn
+
+_LEVELS = 127.0
+_FINE = 254.0  # a rounding error lies within ±0.5, so this factor spreads it over the whole int8 range
+_ROWS_AT_ONCE = 256  # keeps the float copy of a weight in the CPU's cache while it is quantised
+
+
+def _quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """[out, in] -> int8 [out, in] and float scales [out]."""
+    values = torch.empty(weight.shape, dtype=torch.int8)
+    scales = torch.empty(len(weight))
+    for start in range(0, len(weight), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        block = weight[rows].to(torch.float32, copy=True)
+        scales[rows] = block.abs().amax(1).clamp_min_(1e-12) / _LEVELS
+        values[rows] = block.div_(scales[rows, None]).round_()
+    return values, scales
+
+
+class IntegerLinear(nn.Module):
+    """int8 x int8 on oneDNN's prepacked VNNI or AMX kernels.
+
+    Activations have outliers that eight bits cannot hold, so each row goes in twice: rounded, and as its rounding
+    error. That is 15 bits, and it is free while decoding, where the time goes to reading the weights.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        values, scales = _quantise(weight)
+        self._packed = torch.ops.onednn.qlinear_prepack(values, None)
+        self._scales = scales / _LEVELS
+        self._zero_points = torch.zeros(len(scales), dtype=torch.long)
+        self._bias = None if bias is None else bias.float().clone()
+        self._levels = torch.tensor([_LEVELS, _LEVELS * _FINE]).view(2, 1, 1)
+
+    def forward(self, x: Tensor) -> Tensor:
+        rows = x.reshape(-1, x.shape[-1]).float()
+        peak = rows.abs().amax(1, keepdim=True).clamp_min_(1e-12)  # [rows, 1]
+        both = (rows * (self._levels / peak)).round_()  # [2, rows, in]
+        coarse, fine = both.unbind()
+        fine.sub_(coarse, alpha=_FINE)
+        coarse, fine = torch.ops.onednn.qlinear_pointwise.default(
+            both.to(torch.int8), 1.0, 0, self._packed, self._scales, self._zero_points,
+            None, 1.0, 0, torch.float32, "none", [], "",
+        ).unbind()  # fmt: skip
+        out = coarse.add_(fine, alpha=1 / _FINE).mul_(peak)
+        if self._bias is not None:
+            out += self._bias
+        return out.view(*x.shape[:-1], -1).to(x.dtype)
+
+
+class WeightOnlyLinear(nn.Module):
+    """int8 weights against float activations: the path for Arm, and for x86 without VNNI."""
+
+    _MOST_ROWS = 16  # past this, expanding the weights once beats the row-by-row kernel
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        self._values, self._scales = _quantise(weight)
+        self._ones = torch.ones(len(weight), dtype=torch.bfloat16)
+        self._bias = None if bias is None else bias.float().clone()
+
+    def forward(self, x: Tensor) -> Tensor:
+        rows = x.reshape(-1, x.shape[-1])
+        # The kernel is vectorised for bf16 only, and reads whole vectors of 16.
+        if len(rows) <= self._MOST_ROWS and rows.shape[1] % 16 == 0:
+            out = torch._weight_int8pack_mm(rows.bfloat16().contiguous(), self._values, self._ones)
+        else:
+            out = torch.cat([rows.float() @ block.float().T for block in self._values.split(2048)], dim=1)
+        out = out * self._scales
+        if self._bias is not None:
+            out += self._bias
+        return out.view(*x.shape[:-1], -1).to(x.dtype)
+
+
+@cache
+def _integer_kernel_is_exact() -> bool:
+    """Without VNNI, oneDNN adds products in 16 bits and saturates; full-scale operands show it."""
+    if not torch.cpu._is_vnni_supported():
+        return False
+    try:
+        product = IntegerLinear(torch.ones(64, 64), None)(torch.ones(1, 64))
+    except (RuntimeError, AttributeError):
+        return False
+    return torch.allclose(product, torch.tensor(64.0), rtol=1e-4)
+
+
+def int8_linear(weight: Tensor, bias: Tensor | None) -> nn.Module:
+    kind = IntegerLinear if _integer_kernel_is_exact() else WeightOnlyLinear
+    return kind(weight.detach(), None if bias is None else bias.detach())

@@ -1,0 +1,69 @@
+"""The compute thread. It owns the engine, and hears from the actor's mailbox only through a queue."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+
+from tandem.actors.devices import use_all_cores
+from tandem.actors.llm.checkpoint import Checkpoint
+from tandem.actors.llm.engine import Engine, Output
+from tandem.actors.llm.generation import Generation
+from tandem.actors.llm.model import Model
+from tandem.actors.messages.llm import Cancel, EngineStats, Hold, Resume
+
+
+@dataclass(frozen=True, slots=True)
+class Park:
+    hold: Hold
+    parked: Callable[[], object]
+
+
+class DecodeLoop(threading.Thread):
+    """It also loads the model: OpenMP keeps a pool for each thread that computes, and spare pools slow the first."""
+
+    def __init__(self, checkpoint: Checkpoint, batch_size: int, send: Callable[[list[Output]], object]) -> None:
+        super().__init__(daemon=True, name="decode")
+        self._checkpoint, self._batch_size, self._send = checkpoint, batch_size, send
+        self._held_until = 0.0
+        self._hold_number = self._resumed_number = 0
+        self.inbox: queue.SimpleQueue[Generation | Cancel | Park | Resume] = queue.SimpleQueue()
+        self.loaded: Future[Model] = Future()
+        self.stats = EngineStats()
+
+    def run(self) -> None:
+        try:
+            use_all_cores()
+            model = self._checkpoint.load()
+        except Exception as error:
+            self.loaded.set_exception(error)
+            return
+        engine = Engine(model, batch_size=self._batch_size)
+        self.loaded.set_result(model)
+        while True:
+            self._read_inbox(engine)
+            self._send(engine.step())
+
+    def _read_inbox(self, engine: Engine) -> None:
+        """Returns when there is a step to make, and nothing holds it back."""
+        while True:
+            self.stats = engine.stats()
+            try:
+                item = self.inbox.get(timeout=max(0.0, self._held_until - time.monotonic()) if engine.busy else None)
+            except queue.Empty:
+                return
+            match item:
+                case Generation():
+                    engine.add(item)
+                case Cancel():
+                    engine.remove(item.id)
+                case Park(hold, parked):
+                    if hold.number != self._resumed_number:  # its Resume may have overtaken it
+                        self._hold_number, self._held_until = hold.number, time.monotonic() + hold.lease_ms / 1000
+                    parked()
+                case Resume(number):
+                    self._resumed_number = number
+                    if number == self._hold_number:
+                        self._held_until = 0.0

@@ -1,0 +1,59 @@
+"""The caches of finished sequences, kept for the next prompt that begins the same way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tandem.actors.llm.runner import State, States
+
+_MOST_ENTRIES = 256
+
+
+def shared_length(a: Sequence[int], b: Sequence[int], limit: int) -> int:
+    """Bisects with slice comparisons, which run at C speed."""
+    low, high = 0, min(len(a), len(b), limit)
+    while low < high:
+        middle = (low + high + 1) // 2
+        if a[low:middle] == b[low:middle]:
+            low = middle
+        else:
+            high = middle - 1
+    return low
+
+
+@dataclass(eq=False, slots=True)
+class Entry:
+    tokens: list[int]
+    state: State
+    history_length: int  # a prompt that shares this much continues the same chat; the rest was only its answer
+
+
+class PrefixCache:
+    def __init__(self, states: States) -> None:
+        self._states = states
+        self._entries: list[Entry] = []  # least recently used first
+        self.bytes = 0
+
+    def best(self, tokens: list[int]) -> tuple[Entry | None, int]:
+        """The entry that saves most work, and how much. One token is always left, to give the next logits."""
+        best, most = None, 0
+        for entry in self._entries:
+            shared = shared_length(entry.tokens, tokens, len(tokens) - 1)
+            if shared and shared >= most and (self._states.can_rewind or shared == len(entry.tokens)):
+                best, most = entry, shared
+        return best, most
+
+    def add(self, entry: Entry) -> None:
+        for twin in [old for old in self._entries if old.tokens == entry.tokens]:
+            self.remove(twin)
+        self._entries.append(entry)
+        self.bytes += self._states.state_bytes(len(entry.tokens))
+        if len(self._entries) > _MOST_ENTRIES:
+            self.remove(self._entries[0])
+
+    def remove(self, entry: Entry) -> None:
+        self._entries.remove(entry)
+        self.bytes -= self._states.state_bytes(len(entry.tokens))
+
+    def shrink_to(self, budget_bytes: int) -> None:
+        while self._entries and self.bytes > budget_bytes:
+            self.remove(self._entries[0])

@@ -1,0 +1,57 @@
+"""How much main memory and how many cores there are, as this process is allowed to use them."""
+
+import contextlib
+import resource
+import sys
+from pathlib import Path
+
+import psutil
+
+_CGROUPS = Path("/sys/fs/cgroup")
+# (mount, limit, usage, the line of memory.stat for page cache that can be dropped) in version 2, then version 1
+_CGROUP_FILES = (
+    ("", "memory.max", "memory.current", "inactive_file"),
+    ("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"),
+)
+
+
+def cgroup_room(root: Path = _CGROUPS, membership: Path = Path("/proc/self/cgroup")) -> int | None:
+    """The least room under the limits of this process's cgroup and its ancestors."""
+    try:
+        groups = {line.split(":", 2)[2].lstrip("/") for line in membership.read_text().splitlines()}
+    except OSError:
+        return None
+    rooms = []
+    for mount, limit, usage, inactive in _CGROUP_FILES:
+        for group in {ancestor for own in map(Path, groups) for ancestor in (own, *own.parents)}:
+            folder = root / mount / group
+            with contextlib.suppress(OSError, ValueError):  # not mounted, or "max"
+                room = int((folder / limit).read_text()) - int((folder / usage).read_text())
+                stats = dict(line.split() for line in (folder / "memory.stat").read_text().splitlines())
+                cache = (inactive, inactive.replace("inactive", "active"))
+                rooms.append(max(0, room + sum(int(stats.get(name, 0)) for name in cache)))
+    return min(rooms, default=None)
+
+
+def cgroup_cores(root: Path = _CGROUPS) -> int | None:
+    """A container's CPU quota: threads beyond it are throttled while the others spin."""
+    try:
+        quota, period = (root / "cpu.max").read_text().split()
+        return max(1, int(quota) // int(period))
+    except (OSError, ValueError):
+        return None
+
+
+def free_bytes() -> int:
+    available, room = psutil.virtual_memory().available, cgroup_room()
+    return available if room is None else min(available, room)
+
+
+def resident_bytes() -> int:
+    """Without mapped files, which the system counts as free."""
+    info = psutil.Process().memory_info()
+    return int(info.rss - getattr(info, "shared", 0))
+
+
+def peak_bytes() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

@@ -1,0 +1,1 @@
+"""Every message between actors, one module a receiver."""

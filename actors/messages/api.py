@@ -1,0 +1,54 @@
+"""To the API actor, from the driver that supervises the others."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from tandem.actors.actor import Address, Message
+from tandem.actors.messages.model import ModelInfo
+
+State = Literal["unloaded", "loading", "ready", "refused", "failed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Peer:
+    name: str
+    kind: str
+    state: State = "loading"
+    address: Address | None = None  # set while it is ready
+    pid: int | None = None
+    node: str | None = None
+    restarts: int = 0
+    problem: str = ""  # why it was refused, or failed
+    model: ModelInfo | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Directory(Message[None]):
+    version: int
+    peers: Mapping[str, Peer]
+
+
+@dataclass(frozen=True, slots=True)
+class Listen(Message[None]):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Drain(Message[None]):
+    """Stop listening, and give the requests in flight this long."""
+
+    grace_s: float
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    name: str
+    state: Literal["loaded", "unloaded"]
+    evictable: bool = True
+    claim_bytes: int = 0  # what its roles declare; the model's own estimate counts if it is larger
+
+
+@dataclass(frozen=True, slots=True)
+class NextWish(Message[Wish]):
+    """The driver has no mailbox, so it asks which actor to start or stop next."""

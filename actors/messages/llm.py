@@ -1,0 +1,51 @@
+"""To the LLM actor. It also takes the messages of `model` and, as the decider `self`, those of `decider`."""
+
+from dataclasses import dataclass
+
+from tandem.actors.actor import Message, Subscription
+from tandem.actors.chat import ChatEvent, ChatRequest
+
+
+@dataclass(frozen=True, slots=True)
+class Generate(Subscription[list[ChatEvent]]):
+    """Events come in whatever batch has gathered."""
+
+    id: str
+    request: ChatRequest
+
+
+@dataclass(frozen=True, slots=True)
+class Cancel(Message[None]):
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class CancelAll(Message[None]):
+    """The API actor has died, and its callers with it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hold(Message[None]):
+    """Answered once the engine stands between two steps. It stays there until `Resume`, or until the lease ends."""
+
+    number: int
+    lease_ms: float
+
+
+@dataclass(frozen=True, slots=True)
+class Resume(Message[None]):
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
+class EngineStats:
+    running: int = 0
+    waiting: int = 0
+    cache_bytes: int = 0
+    cache_budget_bytes: int = 0
+    steps: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class ReadStats(Message[EngineStats]):
+    pass

@@ -1,0 +1,39 @@
+"""To any actor that owns weights. It is built empty, says what it needs, and loads once the planner has admitted it."""
+
+from dataclasses import dataclass
+
+from tandem.actors.actor import Message
+
+
+@dataclass(frozen=True, slots=True)
+class ModelInfo:
+    name: str
+    device: str
+    precision: str
+    context_tokens: int
+    tokenizer_sha256: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    """In bytes, on the actor's device."""
+
+    device: str
+    free: int
+    resident: int
+    peak: int
+
+
+@dataclass(frozen=True, slots=True)
+class EstimateClaim(Message[int]):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class ReportMemory(Message[Memory]):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Load(Message[ModelInfo]):
+    pass

@@ -1,0 +1,1 @@
+"""The residency actor: which model may take how much memory."""

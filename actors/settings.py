@@ -1,0 +1,120 @@
+"""What `tandem serve` was told, by flag or by TANDEM_* variable. Fixed for the life of the server."""
+
+import ipaddress
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from platformdirs import user_data_path
+from pydantic import BeforeValidator, Field, HttpUrl, SecretStr, field_validator, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+GIB = 2**30
+SELF = "self"
+MINILM = "minilm"
+LAYA_SUBFOLDERS = {"laya-english": "", "laya-multilingual": "multilingual", "laya-typed-decisions": "typed-decisions"}
+
+Precision = Literal["auto", "fp32", "bf16", "int8"]
+LibraryMode = Literal["off", "shadow", "on"]
+
+
+def _items(value: Any) -> Any:
+    return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
+
+
+def _pairs(value: Any) -> Any:
+    """`a=1,b` or `["a=1", "b"]` to `{"a": "1", "b": None}`."""
+    if isinstance(value, dict):
+        return value
+    split = (item.partition("=") for item in _items(value))
+    return {name: rest or None for name, _, rest in split}
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+def backend_model(name: str | None) -> tuple[str, str] | None:
+    """The id and the model's name in `backend:ID/NAME`."""
+    found = re.fullmatch(r"backend:([^/]+)/(.+)", name or "")
+    return (found[1], found[2]) if found else None
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="TANDEM_", env_ignore_empty=True, frozen=True)
+
+    model: str | None = None
+    backend: Annotated[dict[str, HttpUrl], NoDecode, BeforeValidator(_pairs)] = {}
+    backend_key: SecretStr | None = None
+    backend_timeout_s: float = Field(600, gt=0)
+    precision: Precision = "auto"
+    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+    context: int | None = Field(None, ge=64)
+    cache_gib: float | None = Field(None, gt=0, allow_inf_nan=False)
+    batch_size: int = Field(8, ge=1)
+    queue_size: int = Field(64, ge=0)
+    decider_models: Annotated[dict[str, Path | None], NoDecode, BeforeValidator(_pairs)] = dict.fromkeys(
+        ["laya-english", MINILM, SELF]
+    )
+    decider_precision: Literal["fp32", "bf16"] = "fp32"
+    memory_floor_gib: float = Field(0.5, ge=0, allow_inf_nan=False)
+    skills: Annotated[tuple[Path, ...], NoDecode, BeforeValidator(_items)] = ()
+    library: LibraryMode | None = None
+    library_rate: int = Field(240, ge=1)
+    ask_rate: int = Field(240, ge=1)
+    retention_days: float = Field(30, gt=0, allow_inf_nan=False)
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    allow_host: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_items)] = ()
+    allow_origin: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_items)] = ()
+    insecure: bool = False
+    api_key: SecretStr | None = None
+    admin_token: SecretStr | None = None
+    home: Path = Field(default_factory=lambda: user_data_path("tandem"))
+
+    def key_of_backend(self, backend_id: str) -> str | None:
+        own = os.environ.get(f"TANDEM_BACKEND_{re.sub(r'[^A-Z0-9]', '_', backend_id.upper())}_KEY")
+        return own or (self.backend_key.get_secret_value() if self.backend_key else None)
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, path: Path) -> Path:
+        return path.expanduser().absolute()
+
+    @field_validator("skills")
+    @classmethod
+    def _skill_folders(cls, paths: tuple[Path, ...]) -> tuple[Path, ...]:
+        return tuple(map(_folder, paths))
+
+    @field_validator("decider_models")
+    @classmethod
+    def _known_deciders(cls, deciders: dict[str, Path | None]) -> dict[str, Path | None]:
+        if list(deciders) == ["none"]:
+            return {}
+        known = [*LAYA_SUBFOLDERS, MINILM, SELF]
+        for name, folder in deciders.items():
+            if folder is None and name not in known:
+                raise ValueError(f"there is no decider {name!r}; name {', '.join(known)}, NAME=DIR, or only none")
+            if folder and (name in (SELF, "auto", "none") or not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", name)):
+                raise ValueError(f"{name!r} cannot name a folder's decider; choose a name such as my-laya")
+        return {name: folder and _folder(folder) for name, folder in deciders.items()}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if not (is_loopback(self.host) or self.api_key or self.insecure):
+            raise ValueError(f"--host {self.host} is reachable by others: set TANDEM_API_KEY, or pass --insecure")
+        remote = backend_model(self.model)
+        if self.model and self.model.startswith("backend:") and (not remote or remote[0] not in self.backend):
+            raise ValueError(f"--model {self.model} must read backend:ID/NAME, with an ID given by --backend ID=URL")
+        return self
+
+
+def _folder(path: Path) -> Path:
+    path = path.expanduser().absolute()
+    if not path.is_dir():
+        raise ValueError(f"{path} is not a folder")
+    return path

@@ -1,0 +1,96 @@
+"""Runs a decider's jobs in slices. A job has a thread, which sleeps in the middle of its forward between grants."""
+
+import asyncio
+import math
+import queue
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+
+from tandem.actors.errors import FailedError
+from tandem.actors.messages.decider import Answers, Job, RunSlice
+
+_LONGEST_PAUSE_S = 120  # past any deadline: whoever granted the job has died
+
+
+class _DroppedError(BaseException):
+    """Unwinds a paused forward; not an Exception, so that no library on the way catches it."""
+
+
+@dataclass(slots=True)
+class _Grant:
+    budget_ms: float | None
+    reply: Future[Answers | None] = field(default_factory=Future)
+
+
+class _JobThread(threading.Thread):
+    _grant: _Grant
+
+    def __init__(self, work: Callable[[], Answers], forget: Callable[[], object]) -> None:
+        super().__init__(daemon=True)
+        self.grants: queue.SimpleQueue[_Grant | None] = queue.SimpleQueue()
+        self.deadline = math.inf
+        self._work, self._forget = work, forget
+
+    def run(self) -> None:
+        try:
+            self._await_grant()
+            answers = self._work()
+            self._grant.reply.set_result(answers)
+        except _DroppedError:
+            pass
+        except Exception as error:
+            self._grant.reply.set_exception(error)
+        finally:
+            self._forget()
+
+    def pause(self) -> None:
+        self._grant.reply.set_result(None)
+        self._await_grant()
+
+    def _await_grant(self) -> None:
+        try:
+            grant = self.grants.get(timeout=_LONGEST_PAUSE_S)
+        except queue.Empty:
+            grant = None
+        if grant is None:
+            raise _DroppedError
+        grant.reply.set_running_or_notify_cancel()
+        self._grant = grant
+        self.deadline = math.inf if grant.budget_ms is None else time.monotonic() + grant.budget_ms / 1000
+
+
+def pause_point(settle: Callable[[], None] | None = None) -> None:
+    """Call between the pieces of a forward. `settle` waits for a device's queued work. Free outside a job's thread."""
+    thread = threading.current_thread()
+    if isinstance(thread, _JobThread):
+        if settle:
+            settle()
+        if time.monotonic() >= thread.deadline:
+            thread.pause()
+
+
+class Slicer:
+    def __init__(self, decide: Callable[[Job], Answers]) -> None:
+        self._decide = decide
+        self._threads: dict[int, _JobThread] = {}
+
+    async def run(self, message: RunSlice) -> Answers | None:
+        if (job := message.job) is not None:
+            loop = asyncio.get_running_loop()
+            self._threads[message.id] = _JobThread(
+                work=lambda: self._decide(job),
+                forget=lambda: loop.is_closed() or loop.call_soon_threadsafe(self._threads.pop, message.id, None),
+            )
+            self._threads[message.id].start()
+        if message.id not in self._threads:
+            raise FailedError("The decider restarted in the middle of this question. Ask again.")
+        grant = _Grant(message.budget_ms)
+        self._threads[message.id].grants.put(grant)
+        return await asyncio.wrap_future(grant.reply)
+
+    def drop(self, job_id: int) -> None:
+        if thread := self._threads.pop(job_id, None):
+            thread.grants.put(None)

@@ -1,0 +1,1 @@
+"""The store actor: everything kept in SQLite."""

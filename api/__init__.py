@@ -1,0 +1,1 @@
+"""The API actor: routes, the conductor and the window scheduler."""

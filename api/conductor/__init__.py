@@ -1,0 +1,1 @@
+"""The conductor: which guidance goes into which turn."""

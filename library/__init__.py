@@ -1,0 +1,1 @@
+"""Skills: reading SKILL.md files and searching them."""

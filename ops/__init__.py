@@ -1,0 +1,1 @@
+"""The tandem command, start-up and supervision."""
