@@ -96,3 +96,8 @@ class FailedError(RetryLaterError):
 
 class ActorLostError(FailedError):
     """The receiver's process ended before it replied."""
+
+
+def first_line(error: BaseException) -> str:
+    """Another library's error, as a clause for one of ours."""
+    return (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")[:300]

@@ -15,7 +15,7 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from tandem.actors.chat import Sampling
 from tandem.actors.devices import choose_device, has_fast_bf16, report_memory
-from tandem.actors.errors import StartupError
+from tandem.actors.errors import StartupError, first_line
 from tandem.actors.llm.generic_runner import GenericRunner
 from tandem.actors.llm.model import Model
 from tandem.actors.llm.packed_runner import PackedRunner, is_packable
@@ -35,10 +35,6 @@ _DEFAULT_TEMPERATURE = 0.7
 _GATE_VERSION = 1  # raise it when the int8 arithmetic changes, so that stored verdicts are measured again
 
 
-def _first_line(error: Exception) -> str:
-    return (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
-
-
 def _return_freed_memory() -> None:
     gc.collect()
     with contextlib.suppress(AttributeError, OSError):  # glibc only
@@ -56,7 +52,7 @@ class Checkpoint:
         try:
             self._config = AutoConfig.from_pretrained(folder)
         except (OSError, ValueError) as error:
-            raise StartupError(f"{name} is not a model that transformers can load: {_first_line(error)}.") from None
+            raise StartupError(f"{name} is not a model that transformers can load: {first_line(error)}.") from None
         self.device = choose_device(settings.device)
         self._precision = self._first_precision()
         self._dtype = torch.float32 if self._precision == "fp32" else torch.bfloat16
@@ -71,7 +67,7 @@ class Checkpoint:
             tokenizer = AutoTokenizer.from_pretrained(self._folder)
             model = self._read_weights()
         except Exception as error:  # each format and quantiser has errors of its own
-            raise StartupError(f"{self._name} cannot be loaded: {_first_line(error)}.") from None
+            raise StartupError(f"{self._name} cannot be loaded: {first_line(error)}.") from None
         generation = model.generation_config
         ends = generation.eos_token_id if isinstance(generation.eos_token_id, list) else [generation.eos_token_id]
         size = self._config.get_text_config().vocab_size

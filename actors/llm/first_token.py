@@ -4,7 +4,7 @@ from tandem.actors.chat import ChatRequest
 from tandem.actors.devices import use_all_cores
 from tandem.actors.llm.model import Model
 from tandem.actors.llm.runner import Span
-from tandem.actors.messages.decider import Answers, Job, Question
+from tandem.actors.messages.decider import Answer, Answers, Job, Question, as_string
 from tandem.actors.quiz import as_chat, calibrated, first_words
 
 _CHUNK_TOKENS = 192  # keeps the work between two pause points short
@@ -16,11 +16,9 @@ class FirstTokenDecider:
 
     def decide(self, job: Job) -> Answers:
         use_all_cores()
-        answers = [[self._ask(text, question) for question in job.questions] for text in job.texts]
-        probabilities = tuple(tuple(answer for answer, _ in row) for row in answers)
-        return Answers(probabilities, sum(tokens for row in answers for _, tokens in row))
+        return tuple(tuple(self._ask(as_string(text), question) for question in job.questions) for text in job.texts)
 
-    def _ask(self, text: str, question: Question) -> tuple[tuple[float, ...], int]:
+    def _ask(self, text: str, question: Question) -> Answer:
         runner = self._model.runner
         tokens = self._model.template.render(ChatRequest(as_chat(text, question), thinking=False)).tokens
         state = runner.new_state()
@@ -28,4 +26,4 @@ class FirstTokenDecider:
             end = start + _CHUNK_TOKENS
             logits = runner.run([Span(state, tokens[start:end], int(end >= len(tokens)))])
         wanted = [self._model.vocabulary.encode(word)[-1] for word in first_words(question)]
-        return calibrated(logits[0, wanted].tolist(), question), len(tokens)
+        return Answer(calibrated(logits[0, wanted].tolist(), question), len(tokens))

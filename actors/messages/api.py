@@ -46,9 +46,15 @@ class Wish:
     name: str
     state: Literal["loaded", "unloaded"]
     evictable: bool = True
-    claim_bytes: int = 0  # what its roles declare; the model's own estimate counts if it is larger
 
 
 @dataclass(frozen=True, slots=True)
 class NextWish(Message[Wish]):
     """The driver has no mailbox, so it asks which actor to start or stop next."""
+
+
+@dataclass(frozen=True, slots=True)
+class DeclaredClaim(Message[int]):
+    """The bytes that a model's roles declare. Its own estimate counts instead if that is larger."""
+
+    name: str

@@ -1,11 +1,19 @@
 """To a decider. A job is a few questions about texts, and advances one granted slice at a time."""
 
+import json
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from tandem.actors.actor import Message
 
 QuestionType = Literal["choice", "score", "noul"]
+Text = str | list[Any] | dict[str, Any]  # Laya reads structured states in a way of its own
+
+NONE = "none"  # the label of the option that wins when no other fits
+
+
+def as_string(text: Text) -> str:
+    return text if isinstance(text, str) else json.dumps(text, ensure_ascii=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +36,22 @@ class Question:
 class Job:
     """Every question is asked of every text."""
 
-    texts: tuple[str, ...]
+    texts: tuple[Text, ...]
     questions: tuple[Question, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Answers:
-    probabilities: tuple[tuple[tuple[float, ...], ...], ...]  # [text][question][option]
+class Answer:
+    probabilities: tuple[float, ...]  # one an option
     tokens: int
+    act_probability: float | None = None  # Laya's estimate that the answer is safe to act on
+
+    @property
+    def best(self) -> int:
+        return self.probabilities.index(max(self.probabilities))
+
+
+Answers = tuple[tuple[Answer, ...], ...]  # [text][question]
 
 
 @dataclass(frozen=True, slots=True)

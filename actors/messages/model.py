@@ -10,7 +10,7 @@ class ModelInfo:
     name: str
     device: str
     precision: str
-    context_tokens: int
+    context_tokens: int  # of a decider: how much of a text it reads
     tokenizer_sha256: str = ""
 
 

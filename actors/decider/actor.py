@@ -1,0 +1,85 @@
+"""A decider actor's mailbox."""
+
+import asyncio
+from pathlib import Path
+from typing import Protocol
+
+import torch
+import transformers
+
+from tandem.actors.actor import Actor, handles
+from tandem.actors.decider.embedder import Embedder
+from tandem.actors.devices import choose_device, report_memory, use_all_cores
+from tandem.actors.errors import StartupError, first_line
+from tandem.actors.messages.decider import Answers, DropJob, Job, RunSlice
+from tandem.actors.messages.model import EstimateClaim, Load, Memory, ModelInfo, ReportMemory
+from tandem.actors.settings import GIB, MINILM, Settings
+from tandem.actors.slices import Slicer
+
+_WORKING_BYTES = GIB * 3 // 4  # the interpreter, torch, and the activations of a few paused jobs
+_PEAK_PER_FILE_BYTE = 3  # 16-bit weights are widened to fp32 while the file is still mapped
+
+
+class Decider(Protocol):
+    info: ModelInfo
+
+    def decide(self, job: Job) -> Answers: ...
+
+
+class DeciderActor(Actor):
+    """Owns one decision model. Its death fails the questions that it had begun.
+
+    Being a process of its own, it has its own CUDA memory pool, and all of that is returned when it is unloaded.
+    """
+
+    _slicer: Slicer
+
+    def __init__(self, name: str, folder: Path, settings: Settings) -> None:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        self._name, self._folder, self._precision = name, folder, settings.decider_precision
+        # MiniLM takes milliseconds on a CPU, less than a CUDA context is worth.
+        self._device = choose_device("cpu" if name == MINILM else settings.device)
+        self._weights = folder / "model.safetensors"
+        if not self._weights.is_file():
+            raise StartupError(f"{folder} has no model.safetensors, so it is not a decision model's folder.")
+
+    @handles(EstimateClaim)
+    async def estimate_claim(self, _: EstimateClaim) -> int:
+        return self._weights.stat().st_size * _PEAK_PER_FILE_BYTE + _WORKING_BYTES
+
+    @handles(ReportMemory)
+    async def report_memory(self, _: ReportMemory) -> Memory:
+        return report_memory(self._device)
+
+    @handles(Load)
+    async def load(self, _: Load) -> ModelInfo:
+        try:
+            decider = await asyncio.to_thread(self._read)
+        except Exception as error:  # each library has errors of its own
+            raise StartupError(f"{self._folder} cannot be loaded: {first_line(error)}.") from None
+        stream = torch.cuda.Stream() if self._device.type == "cuda" else None
+
+        def decide(job: Job) -> Answers:
+            use_all_cores()
+            with torch.inference_mode(), torch.cuda.stream(stream):
+                return decider.decide(job)
+
+        self._slicer = Slicer(decide)
+        return decider.info
+
+    @handles(RunSlice)
+    async def run_slice(self, message: RunSlice) -> Answers | None:
+        return await self._slicer.run(message)
+
+    @handles(DropJob)
+    async def drop_job(self, message: DropJob) -> None:
+        self._slicer.drop(message.id)
+
+    def _read(self) -> Decider:
+        torch.set_num_threads(1)  # an OpenMP pool left on this thread would stop the jobs' pools from spinning
+        if self._name == MINILM:
+            return Embedder(self._name, self._folder)
+        from tandem.actors.decider.laya_model import LayaModel  # only a Laya actor pays for importing the SDK
+
+        return LayaModel(self._name, self._folder, self._device, self._precision)

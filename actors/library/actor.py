@@ -1,0 +1,120 @@
+"""The library actor's mailbox."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tandem.actors.actor import Actor, handles, in_background
+from tandem.actors.errors import LoadingError, NotFoundError
+from tandem.actors.messages.library import (
+    Catalog,
+    Hit,
+    Listing,
+    ListSkills,
+    NextCatalog,
+    ReadSkill,
+    Search,
+    UsePackages,
+)
+from tandem.library.index import Index
+from tandem.library.shelf import SHIPPED, Problem, Shelf
+from tandem.library.skill import Skill
+from tandem.packages.package import Packages
+
+log = logging.getLogger(__name__)
+
+_LOOK_EVERY_S = 0.4
+
+
+def enabled_skills(on_disk: Mapping[str, Skill], document: Packages) -> dict[str, Skill]:
+    """Every enabled library package. A skill on disk is one, unless the document has a package of its name."""
+    skills = {name: skill for name, skill in on_disk.items() if name not in document.packages}
+    for name, package in document.packages.items():
+        skill = on_disk.get(package.skill) if package.skill else Skill(name, "", package.text or "")
+        if skill and package.enabled and package.library:
+            skills[name] = replace(skill, name=name, description=package.description or skill.description)
+    return dict(sorted(skills.items()))
+
+
+class LibraryActor(Actor):
+    """Owns the index and the watch on the skill files. Its death costs searches until it has read them again."""
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        self._shelf = Shelf([*folders, SHIPPED])
+        self._wanted: UsePackages | None = None
+        self._built_for: UsePackages | None = None
+        self._skills: dict[str, Skill] = {}
+        self._problems: tuple[Problem, ...] = ()
+        self._index: Index | None = None
+        self._catalog = Catalog(0, frozenset(), {}, 0, 0)
+        self._wake, self._published = asyncio.Event(), asyncio.Event()
+        in_background(self._keep_current())
+
+    @handles(UsePackages)
+    async def use_packages(self, message: UsePackages) -> Catalog:
+        if self._wanted is None or message.version > self._wanted.version:
+            self._wanted = message
+            self._wake.set()
+        while self._built_for is None or self._built_for.version < message.version:
+            await self._published.wait()
+        return self._catalog
+
+    @handles(NextCatalog)
+    async def next_catalog(self, message: NextCatalog) -> Catalog:
+        while self._catalog.version <= message.after_version:
+            await self._published.wait()
+        return self._catalog
+
+    @handles(Search)
+    async def search(self, message: Search) -> list[Hit]:
+        found = self._ready_index().search(message.query, message.k, message.turn_class)
+        return [Hit(skill.name, skill.description, score) for skill, score in found]
+
+    @handles(ReadSkill)
+    async def read_skill(self, message: ReadSkill) -> Skill:
+        self._ready_index()
+        if message.name not in self._skills:
+            raise NotFoundError(f"There is no skill {message.name[:80]!r}. Find one with /v1/library/search?q=...")
+        return self._skills[message.name]
+
+    @handles(ListSkills)
+    async def list_skills(self, _: ListSkills) -> Listing:
+        self._ready_index()
+        skills = tuple(Skill(skill.name, skill.description, "", classes=skill.classes) for skill in self._skills.values())
+        return Listing(skills, self._problems)
+
+    def _ready_index(self) -> Index:
+        if self._index is None:
+            raise LoadingError("The library is still being read. Try again shortly.")
+        return self._index
+
+    async def _keep_current(self) -> None:
+        """Reads and builds on a thread, so that searches go on against the last index."""
+        await asyncio.to_thread(self._shelf.read)
+        while True:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._wake.wait(), _LOOK_EVERY_S)
+            self._wake.clear()
+            try:
+                if changed := await asyncio.to_thread(self._shelf.changed):
+                    await asyncio.to_thread(self._shelf.read)
+                if self._wanted and (changed or self._wanted is not self._built_for):
+                    await self._rebuild(self._wanted)
+            except Exception:
+                log.exception("The library could not be brought up to date")
+
+    async def _rebuild(self, wanted: UsePackages) -> None:
+        on_disk = self._shelf.skills
+        skills = enabled_skills(on_disk, wanted.packages)
+        if self._index is None or skills != self._skills:
+            self._index = await asyncio.to_thread(Index, skills.values())
+        self._skills, self._problems, self._built_for = skills, self._shelf.problems, wanted
+        named = {package.skill for package in wanted.packages.packages.values()}
+        sources = {name: skill for name, skill in on_disk.items() if name in named}
+        version = self._catalog.version + 1
+        self._catalog = Catalog(version, frozenset(on_disk), sources, self._shelf.own_count, len(self._problems))
+        self._published.set()
+        self._published = asyncio.Event()

@@ -1,0 +1,81 @@
+"""The residency planner's mailbox."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Sequence
+
+from tandem.actors.actor import Actor, handles
+from tandem.actors.errors import ActorLostError
+from tandem.actors.messages.model import ReportMemory
+from tandem.actors.messages.residency import Admit, Claim, Holding, Loaded, ReadLedger, Release, Used
+from tandem.actors.residency.ledger import Resident, make_room
+
+_FIRST_USE_S = 2.0  # a model that was just loaded on demand gets time to receive its question
+
+
+class ResidencyActor(Actor):
+    """Owns the memory ledger and the order of loads. Its death delays loads; the driver gives it the claims again."""
+
+    def __init__(self, floor_bytes: int, granted: Sequence[Claim]) -> None:
+        self._floor_bytes = floor_bytes
+        self._claims = {claim.name: claim for claim in granted}
+        self._used_until: dict[str, float] = {}
+        self._line: dict[str, asyncio.Event] = {}  # in order of arrival; the first is loading
+
+    @handles(Admit)
+    async def admit(self, message: Admit) -> tuple[str, ...]:
+        claim = message.claim
+        turn = self._line[claim.name] = asyncio.Event()
+        if len(self._line) > 1:
+            await turn.wait()
+        granted = False
+        try:
+            others = [resident for resident in await self._residents() if resident.name != claim.name]
+            evict = make_room(await self._measure(claim), others, self._floor_bytes)
+            if granted := not evict and self._line.get(claim.name) is turn:
+                self._claims[claim.name] = claim
+            return evict
+        finally:
+            if not granted and self._line.get(claim.name) is turn:
+                self._leave_line(claim.name)
+
+    @handles(Loaded)
+    async def loaded(self, message: Loaded) -> None:
+        self._used_until[message.name] = time.monotonic() + _FIRST_USE_S
+        self._leave_line(message.name)
+
+    @handles(Release)
+    async def release(self, message: Release) -> None:
+        self._claims.pop(message.name, None)
+        self._leave_line(message.name)
+
+    @handles(Used)
+    async def used(self, message: Used) -> None:
+        self._used_until[message.name] = time.monotonic() + message.for_s
+
+    @handles(ReadLedger)
+    async def read_ledger(self, _: ReadLedger) -> tuple[Holding, ...]:
+        return tuple(
+            Holding(r.name, r.memory.device, r.claim_bytes, r.memory.resident, r.memory.peak)
+            for r in await self._residents()
+        )
+
+    def _leave_line(self, name: str) -> None:
+        if turn := self._line.pop(name, None):
+            turn.set()
+        if self._line:
+            next(iter(self._line.values())).set()
+
+    async def _measure(self, claim: Claim) -> Resident:
+        """Each actor measures itself, since only it knows its device."""
+        memory = await claim.address.ask(ReportMemory())
+        idle_for_s = time.monotonic() - self._used_until.get(claim.name, 0.0)
+        return Resident(claim.name, claim.bytes, memory, idle_for_s if claim.evictable and idle_for_s >= 0 else None)
+
+    async def _residents(self) -> list[Resident]:
+        residents = []
+        for claim in list(self._claims.values()):
+            with contextlib.suppress(ActorLostError):
+                residents.append(await self._measure(claim))
+        return residents

@@ -1,0 +1,55 @@
+"""The documents and their history. A version is never changed or removed."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Mapping
+
+from tandem.actors.chat import Json
+from tandem.actors.errors import ConflictError
+from tandem.actors.messages.store import SaveDocument, Version
+
+
+class DocumentTable:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def latest(self, shipped: Mapping[str, Json]) -> dict[str, Version]:
+        for name, document in shipped.items():
+            if not self.versions(name, 1):
+                self.save(SaveDocument(name, document, 0, "As shipped", shipped=document))
+        return {name: self.versions(name, 1)[0] for name in shipped}
+
+    def versions(self, name: str, limit: int, before: int | None = None) -> list[Version]:
+        rows = self._database.execute(
+            "SELECT version, document, note, created_at FROM documents WHERE name = ? AND version < ? "
+            "ORDER BY version DESC LIMIT ?",
+            (name, before or 2**62, limit),
+        )
+        return [Version(version, json.loads(document), note, at) for version, document, note, at in rows]
+
+    def shipped(self, name: str) -> Json:
+        (text,) = self._database.execute("SELECT document FROM shipped WHERE name = ?", (name,)).fetchone()
+        document: Json = json.loads(text)
+        return document
+
+    def save(self, save: SaveDocument) -> int:
+        execute = self._database.execute
+        (live,) = execute("SELECT coalesce(max(version), 0) FROM documents WHERE name = ?", (save.name,)).fetchone()
+        if save.base_version != live:
+            raise stale_base(save.name, save.base_version, live)
+        execute("PRAGMA synchronous = FULL")  # a save survives a power cut; the journal need not
+        try:
+            with self._database:
+                row = (save.name, live + 1, json.dumps(save.document), save.note, time.time())
+                execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
+                if save.shipped is not None:
+                    execute("REPLACE INTO shipped VALUES (?, ?)", (save.name, json.dumps(save.shipped)))
+        finally:
+            execute("PRAGMA synchronous = NORMAL")
+        return int(live) + 1
+
+
+def stale_base(name: str, base: int, live: int) -> ConflictError:
+    message = f"This edit of `{name}` is based on version {base}, but {live} is live. Read it again, and redo the edit."
+    return ConflictError(message, param="base_version")

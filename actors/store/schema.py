@@ -1,0 +1,59 @@
+"""The database's format. MIGRATIONS only ever grows: a home's version is the number of them that it has had."""
+
+import sqlite3
+from pathlib import Path
+
+from tandem.actors.errors import StartupError
+
+DATABASE = "tandem.db"
+
+_FIRST_TABLES = """
+CREATE TABLE documents (
+    name TEXT NOT NULL, version INTEGER NOT NULL, document TEXT NOT NULL, note TEXT NOT NULL, created_at REAL NOT NULL,
+    PRIMARY KEY (name, version)
+);
+CREATE TABLE shipped (name TEXT PRIMARY KEY, document TEXT NOT NULL);
+CREATE TABLE journal (id INTEGER PRIMARY KEY, at REAL NOT NULL, kind TEXT NOT NULL, fields TEXT NOT NULL);
+CREATE INDEX journal_by_kind ON journal (kind, id);
+CREATE TABLE sessions (
+    key TEXT NOT NULL, variant TEXT NOT NULL, session TEXT NOT NULL, used_at REAL NOT NULL, UNIQUE (key, variant)
+);
+CREATE INDEX sessions_by_use ON sessions (used_at);
+CREATE TABLE notes (digest TEXT PRIMARY KEY, text TEXT NOT NULL, used_at REAL NOT NULL);
+CREATE TABLE grants (digest TEXT PRIMARY KEY, used_at REAL NOT NULL);
+"""
+
+MIGRATIONS = [_FIRST_TABLES]
+
+
+def check_version(home: Path) -> None:
+    """Changes nothing in the home."""
+    path = home / DATABASE
+    if not path.exists():
+        return
+    # Even a read-only connection leaves files beside a WAL database, unless it is told that nothing is pending.
+    mode = "mode=ro" if path.with_name(f"{DATABASE}-wal").exists() else "immutable=1"
+    try:
+        database = sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True)
+        try:
+            version = database.execute("PRAGMA user_version").fetchone()[0]
+        finally:
+            database.close()
+    except sqlite3.Error as error:
+        raise StartupError(f"{path} cannot be opened ({error}); restore it, or choose another --home.") from None
+    if version > len(MIGRATIONS):
+        raise StartupError(f"{home} was written by a newer Tandem (format {version}); upgrade, or choose another --home.")
+
+
+def open_database(home: Path) -> sqlite3.Connection:
+    check_version(home)
+    try:
+        database = sqlite3.connect(home / DATABASE)
+        database.execute("PRAGMA journal_mode = WAL")
+        database.execute("PRAGMA synchronous = NORMAL")
+        done = database.execute("PRAGMA user_version").fetchone()[0]
+        for version, script in enumerate(MIGRATIONS[done:], start=done + 1):
+            database.executescript(f"BEGIN; {script} PRAGMA user_version = {version}; COMMIT;")
+    except sqlite3.Error as error:
+        raise StartupError(f"{home / DATABASE} cannot be opened for writing: {error}.") from None
+    return database

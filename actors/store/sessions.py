@@ -1,0 +1,71 @@
+"""Conversations' notes, found by hashes of their histories. A note's text is kept once, however many turns hold it."""
+
+import hashlib
+import json
+import sqlite3
+import time
+from collections.abc import Sequence
+
+from tandem.actors.messages.store import Session
+
+GRANT_LIFE_S = 24 * 3600
+
+
+class SessionTable:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def find(self, chain: Sequence[str], variant: str) -> tuple[int, Session] | None:
+        for place in reversed(range(len(chain))):
+            session = self._read(chain[place], variant, any_variant=place < len(chain) - 1)
+            if session:
+                return place, session
+        return None
+
+    def save(self, key: str, variant: str, session: Session) -> Session:
+        if first := self._read(key, variant, any_variant=False):
+            return first
+        now = time.time()
+        digests = {text: hashlib.sha256(text.encode()).hexdigest()[:32] for _, text in session.notes}
+        record = {
+            "id": session.id,
+            "class": session.turn_class,
+            "live": session.live,
+            "notes": [(place, digests[text]) for place, text in session.notes],
+            "grant": session.grant,
+        }
+        with self._database:
+            self._database.executemany(
+                "INSERT INTO notes VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET used_at = excluded.used_at",
+                [(digest, text, now) for text, digest in digests.items()],
+            )
+            self._database.execute("REPLACE INTO sessions VALUES (?, ?, ?, ?)", (key, variant, json.dumps(record), now))
+        return session
+
+    def renew_grant(self, digest: str) -> None:
+        with self._database:
+            self._database.execute("REPLACE INTO grants VALUES (?, ?)", (digest, time.time()))
+
+    def has_grant(self, digest: str) -> bool:
+        query = "SELECT 1 FROM grants WHERE digest = ? AND used_at > ?"
+        return self._database.execute(query, (digest, time.time() - GRANT_LIFE_S)).fetchone() is not None
+
+    def prune(self, before: float) -> None:
+        """A note is used at least as late as any session that holds it, so none is left dangling."""
+        with self._database:
+            for table in ("sessions", "notes", "grants"):
+                self._database.execute(f"DELETE FROM {table} WHERE used_at < ?", (before,))
+
+    def _read(self, key: str, variant: str, *, any_variant: bool) -> Session | None:
+        row = self._database.execute(
+            "SELECT session FROM sessions WHERE key = ? AND (variant = ? OR ?) ORDER BY variant = ? DESC, rowid LIMIT 1",
+            (key, variant, any_variant, variant),
+        ).fetchone()
+        if row is None:
+            return None
+        record = json.loads(row[0])
+        notes = tuple(
+            (place, self._database.execute("SELECT text FROM notes WHERE digest = ?", (digest,)).fetchone()[0])
+            for place, digest in record["notes"]
+        )
+        return Session(record["id"], record["class"], tuple(record["live"]), notes, record["grant"])

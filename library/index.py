@@ -1,0 +1,82 @@
+"""BM25 over skills, on tantivy (k1 1.2, b 0.75). An index never changes; a new one replaces it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import tantivy
+from tantivy import Filter, Occur, Query
+
+from tandem.library.skill import Skill
+
+_STOP_WORDS = """a about after all also am an and any are as at be been before being both but by can could did do does
+for from get give had has have he her here him his how i if in into is it its just let like me more most my need no not
+of on or other our out over please she should so some such than that the their them then there these they this those to
+up us very want was we were what when where which while who why will with would you your s t m d ll re ve""".split()  # noqa: SIM905
+_ANALYZER = (
+    tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.simple())
+    .filter(Filter.remove_long(40))
+    .filter(Filter.lowercase())
+    .filter(Filter.ascii_fold())
+    .filter(Filter.custom_stopword(_STOP_WORDS))
+    .filter(Filter.stemmer("english"))
+    .build()
+)
+_UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")  # CJK: each character is a word
+_SYMBOL_NAMES = {"c++": "cpp", "C++": "cpp", "c#": "csharp", "C#": "csharp"}
+_WORD_IN_NAME = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_EVERY_CLASS = "*"
+_LEAST_HEAP_BYTES = 15_000_000
+
+
+def _plain(text: str) -> str:
+    for symbol, word in _SYMBOL_NAMES.items():
+        text = text.replace(symbol, word)
+    return text if text.isascii() else _UNSPACED.sub(r" \g<0> ", unicodedata.normalize("NFKC", text))
+
+
+def terms(text: str) -> list[str]:
+    return _ANALYZER.analyze(_plain(text))
+
+
+def weighted_text(skill: Skill) -> str:
+    """The weights multiply term frequencies within one field, which field boosts would not do."""
+    return " ".join([_WORD_IN_NAME.sub(" ", skill.name)] * 3 + [skill.description] * 2 + [skill.body])
+
+
+class Index:
+    def __init__(self, skills: Iterable[Skill]) -> None:
+        self._skills = sorted(skills, key=lambda skill: skill.name)  # tantivy breaks ties by position
+        builder = tantivy.SchemaBuilder()
+        builder.add_text_field("text", tokenizer_name="words", index_option="freq")
+        builder.add_text_field("class", tokenizer_name="raw", index_option="basic")
+        builder.add_unsigned_field("place", fast=True)
+        self._schema = builder.build()
+        index = tantivy.Index(self._schema)
+        index.register_tokenizer("words", _ANALYZER)
+        index.config_reader(reload_policy="manual")
+        size = sum(len(skill.body) for skill in self._skills)
+        writer = index.writer(heap_size=min(_LEAST_HEAP_BYTES + 4 * size, 2**31), num_threads=1)
+        for place, skill in enumerate(self._skills):
+            document = tantivy.Document()
+            document.add_text("text", _plain(weighted_text(skill)))
+            for turn_class in skill.classes or [_EVERY_CLASS]:
+                document.add_text("class", turn_class)
+            document.add_unsigned("place", place)
+            writer.add_document(document)
+        writer.commit()
+        writer.wait_merging_threads()
+        index.reload()
+        self._searcher = index.searcher()
+
+    def search(self, query: str, k: int, turn_class: str | None = None) -> list[tuple[Skill, float]]:
+        """Best first, ties by name. The query is only ever words: it never meets tantivy's query parser."""
+        schema, term_query, should = self._schema, Query.term_query, Occur.Should
+        words = dict.fromkeys(terms(query))
+        matching = Query.boolean_query([(should, term_query(schema, "text", word, "freq")) for word in words])
+        if turn_class:
+            fitting = Query.const_score_query(Query.term_set_query(schema, "class", [turn_class, _EVERY_CLASS]), 0.0)
+            matching = Query.boolean_query([(Occur.Must, matching), (Occur.Must, fitting)])
+        hits = self._searcher.search(matching, k, count=False).hits
+        places = self._searcher.fast_field_values("place", [address for _, address in hits])
+        return [(self._skills[int(place or 0)], score) for place, (score, _) in zip(places, hits, strict=True)]

@@ -1,0 +1,146 @@
+"""Reads a Markdown file with YAML frontmatter, as people really save it. Shared by skills, packages and workers."""
+
+import codecs
+import re
+import stat
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+MOST_FILE_BYTES = 2**20
+MOST_FRONTMATTER_CHARS = 2**16
+MOST_DEPTH = 16
+
+_FRONTMATTER = re.compile(r"\A\s*---+[^\S\n]*\n(.*?)^(?:---+|\.\.\.)[^\S\n]*$\n?", re.DOTALL | re.MULTILINE)
+_KEY = re.compile(r"""^["']?([A-Za-z_][\w .-]*?)["']?[^\S\n]*:(?!//)""", re.MULTILINE)
+
+
+class FileError(ValueError):
+    def __init__(self, cause: str, line: int = 1) -> None:
+        super().__init__(f"line {line}: {cause}")
+        self.cause, self.line = cause, line
+
+
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """Dates stay text, as JSON would have them."""
+
+
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+
+
+@dataclass(frozen=True, slots=True)
+class Markdown:
+    fields: dict[str, Any]
+    body: str
+    written: dict[str, str] = field(default_factory=dict)  # each key's value as it stands in the file
+    lines: dict[str, int] = field(default_factory=dict)
+    broken: dict[str, FileError] = field(default_factory=dict)  # keys whose value could not be read
+
+    def text(self, key: str) -> str:
+        """A value that is meant as words, even where YAML takes it for a number, a list or a mapping."""
+        value = self.fields.get(key)
+        if not isinstance(value, str):
+            value = "" if key in self.fields and value is None else self.written.get(key, "")
+        return " ".join(value.split())
+
+
+def read_text(path: Path) -> str:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise FileError("it is not a regular file")
+        if status.st_size > MOST_FILE_BYTES:
+            raise FileError(f"it has {status.st_size} bytes, and the limit is {MOST_FILE_BYTES}")
+        return decode(path.read_bytes())
+    except OSError as error:
+        raise FileError(f"it cannot be read: {error.strerror}") from None
+
+
+def decode(data: bytes) -> str:
+    """Any common encoding and line ending, to text with `\\n`."""
+    start = data[:64]
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        text = data.decode("utf-32", errors="replace")
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    elif start.count(0) > len(start) // 4:  # UTF-16 with no mark: every other byte of ASCII is zero
+        text = data.decode("utf-16-be" if start[0] == 0 else "utf-16-le", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8")
+        except UnicodeDecodeError:
+            text = data.decode("utf-8", errors="tandem-windows-1252")
+    return text.lstrip("\ufeff").rstrip("\x1a\x00").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """Byte by byte, so that one pasted quote does not garble the rest of a UTF-8 file."""
+    if not isinstance(error, UnicodeDecodeError):
+        raise error
+    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
+
+
+codecs.register_error("tandem-windows-1252", _as_windows_1252)
+
+
+def parse(text: str) -> Markdown:
+    found = _FRONTMATTER.match(text)
+    if not found:
+        if text.lstrip().startswith("---"):
+            raise FileError("the frontmatter has no closing `---` line")
+        raise FileError("there is no frontmatter; begin the file with `---`, `description: ...` and `---`")
+    source, first_line = found[1], text.count("\n", 0, found.start(1)) + 1
+    if len(source) > MOST_FRONTMATTER_CHARS:
+        raise FileError(f"the frontmatter is over {MOST_FRONTMATTER_CHARS} characters", first_line)
+    document = Markdown({}, text[found.end() :].strip("\n").rstrip())
+    keys = list(_KEY.finditer(source))
+    blocks: dict[str, str] = {}
+    line, counted = first_line, 0
+    for key, end in zip(keys, [*(key.start() for key in keys[1:]), len(source)], strict=False):
+        line, counted = line + source.count("\n", counted, key.start()), key.start()
+        blocks[key[1]] = source[key.end() : end]
+        document.written[key[1]], document.lines[key[1]] = blocks[key[1]].strip(), line
+    try:
+        fields = _load(source)
+        if not isinstance(fields, dict | None):
+            raise ValueError("it is not a list of `key: value` lines")
+        document.fields.update({str(key): value for key, value in (fields or {}).items()})
+    except (yaml.YAMLError, ValueError) as error:
+        if not keys:
+            raise FileError(f"the frontmatter cannot be read: {_problem(error)}", first_line) from None
+        for name, block in blocks.items():
+            _rescue(document, name, block)
+    return document
+
+
+def _rescue(document: Markdown, key: str, block: str) -> None:
+    """Reads one key alone, so that a fault in another does not cost it."""
+    try:
+        document.fields[key] = _load(f"key: {block}".replace("\t", "  "))["key"]
+    except (yaml.YAMLError, ValueError) as error:
+        opening = block.partition("\n")[0].strip()
+        if opening and opening[0] not in "[{&":  # words with a colon or a stray quote in them
+            words = re.sub(r"\A[|>][+-]?\s", "", block.strip())
+            document.fields[key] = words[1:-1] if words[0] == words[-1] and words[0] in "\"'" else words
+        else:
+            document.broken[key] = FileError(f"`{key}` cannot be read: {_problem(error)}", document.lines[key])
+
+
+def _load(source: str) -> Any:
+    # Checked on the event stream first: nesting overflows libyaml's stack, and aliases can expand without bound.
+    depth = 0
+    for event in yaml.parse(source, _Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MOST_DEPTH:
+            raise ValueError(f"it is nested more than {MOST_DEPTH} deep")
+        if isinstance(event, yaml.AliasEvent):
+            raise ValueError("YAML aliases are not supported")
+        if getattr(event, "tag", None):
+            raise ValueError("YAML tags are not supported")
+    return yaml.load(source, _Loader)
+
+
+def _problem(error: Exception) -> str:
+    return str(getattr(error, "problem", None) or error).splitlines()[0]
