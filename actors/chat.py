@@ -2,7 +2,8 @@
 
 import json
 import secrets
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 Json = dict[str, Any]
@@ -82,12 +83,17 @@ class ChatRequest:
     response_schema: Json | None = None
     sampling: Sampling = Sampling()
     max_tokens: int | None = None
+    least_room_tokens: int = 1  # a prompt that leaves the answer less than this is too long
     stop: tuple[str, ...] = ()
     ignore_eos: bool = False
     top_logprobs: int | None = None  # None: no logprobs; 0: the chosen token's only
     thinking: bool | None = None
     thinking_cap_tokens: int | None = None
     wire: Json | None = field(default=None, compare=False)  # the fields beside `messages` as they came, for a backend
+
+    def without_wire(self) -> "ChatRequest":
+        """The wire form doubles a request's size, and may hold images that a local model never sees."""
+        return replace(self, wire=None, messages=tuple(replace(message, wire=None) for message in self.messages))
 
     @property
     def callable_tools(self) -> tuple[Tool, ...]:
@@ -116,6 +122,7 @@ class ToolCallDelta:
     arguments: str
     id: str = ""
     name: str = ""
+    extra: Json | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,3 +151,12 @@ class Finished:
 
 
 ChatEvent = Accepted | Delta | Finished
+
+
+def joined_calls(deltas: Iterable[Delta]) -> list[ToolCallDelta]:
+    """Each call whole, from its pieces."""
+    calls: dict[int, ToolCallDelta] = {}
+    for piece in (piece for delta in deltas for piece in delta.tool_calls):
+        first = calls.setdefault(piece.index, replace(piece, arguments=""))
+        calls[piece.index] = replace(first, name=first.name or piece.name, arguments=first.arguments + piece.arguments)
+    return list(calls.values())

@@ -1,4 +1,4 @@
-"""The only module that knows Ray: a private one-node cluster, the shell around every actor, and its address."""
+"""The only module that knows Ray: starting or joining a cluster, the shell around every actor, and its address."""
 
 import asyncio
 import contextlib
@@ -6,7 +6,8 @@ import logging
 import os
 import pkgutil
 import secrets
-import shutil
+import subprocess
+import sys
 import tempfile
 from collections.abc import AsyncGenerator, Iterator
 from dataclasses import dataclass
@@ -16,26 +17,28 @@ from typing import Any
 import psutil
 
 from tandem.actors.actor import Actor, Message, Reply, Subscription
-from tandem.actors.errors import ActorLostError, TandemError
+from tandem.actors.errors import ActorLostError, StartupError, TandemError, first_line
 
 # Ray reads these as it is imported.
 os.environ.update(
     RAY_USAGE_STATS_ENABLED="0",
-    RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",  # or it looks up a route to a public address
     RAY_ENABLE_UV_RUN_RUNTIME_ENV="0",
     RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO="0",  # actors share the GPU by the planner's claims, not by Ray's count
     RAY_memory_monitor_refresh_ms="0",  # memory is the planner's to manage
     RAY_task_events_report_interval_ms="0",  # nothing reads them
     RAY_enable_metrics_collection="0",
-    RAY_AUTH_MODE="token",
 )
+os.environ.setdefault("RAY_AUTH_MODE", "token")
 import ray
 import ray._private.node
+import ray._private.ray_constants
 import ray.exceptions
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 _OBJECT_STORE_BYTES = 128 * 2**20
 _MOST_CALLS_IN_FLIGHT = 10_000
 _MOST_LOG_LINES_WAITING = 1_000
+_LOSSES = (ray.exceptions.RayActorError, ray.exceptions.ObjectLostError, ray.exceptions.ActorUnschedulableError)
 
 
 def disable_dashboard() -> None:
@@ -43,14 +46,23 @@ def disable_dashboard() -> None:
     ray._private.node.Node.start_api_server = lambda *args, **kwargs: None  # type: ignore[method-assign]
 
 
+def stay_on_loopback() -> None:
+    """Or Ray looks up a route to a public address, and listens on the interface that it finds."""
+    os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    ray._private.ray_constants.ENABLE_RAY_CLUSTER = False
+
+
 @contextlib.contextmanager
 def private_cluster(home: Path) -> Iterator[None]:
     disable_dashboard()
+    stay_on_loopback()
     token = home / "ray-token"
     token.touch(mode=0o600)
     token.write_text(secrets.token_hex(32))
     os.environ["RAY_AUTH_TOKEN_PATH"] = str(token)
     scratch = tempfile.mkdtemp(prefix="tandem-", dir="/tmp")  # a longer path overflows Ray's socket names
+    command = [sys.executable, "-m", "tandem.actors.reaper", scratch]
+    reaper = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
     try:
         ray.init(
             address="local",
@@ -67,10 +79,40 @@ def private_cluster(home: Path) -> Iterator[None]:
     finally:
         started = psutil.Process().children(recursive=True)
         ray.shutdown()
+        reaper.communicate()
         for process in started:
             with contextlib.suppress(psutil.NoSuchProcess):
                 process.kill()
-        shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextlib.contextmanager
+def joined_cluster(address: str) -> Iterator[None]:
+    try:
+        ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
+    except Exception as error:  # a refused token, another version and no answer each have a class of their own
+        raise StartupError(f"The Ray cluster at {address} cannot be joined: {first_line(error)}.") from None
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
+def start_node(arguments: list[str]) -> None:
+    """`ray start`, without the dashboard."""
+    from ray.scripts.scripts import start
+
+    disable_dashboard()
+    start.main([*arguments, "--disable-usage-stats"], prog_name="tandem node")
+
+
+def own_node() -> str:
+    node: str = ray.get_runtime_context().get_node_id()
+    return node
+
+
+def live_nodes() -> list[str]:
+    """This one first."""
+    return sorted((node["NodeID"] for node in ray.nodes() if node["Alive"]), key=lambda node: node != own_node())
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,13 +130,13 @@ class _Shell:
     def __init__(self) -> None:
         self._log: asyncio.Queue[tuple[int, str]] = asyncio.Queue(_MOST_LOG_LINES_WAITING)
 
-    async def build(self, factory: str, arguments: tuple[Any, ...]) -> tuple[int, str] | _Raised:
+    async def build(self, factory: str, arguments: tuple[Any, ...]) -> int | _Raised:
         self._forward_log()
         try:
             self._actor = pkgutil.resolve_name(factory)(*arguments)
         except TandemError as error:
             return _Raised(error)
-        return os.getpid(), ray.get_runtime_context().get_node_id()
+        return os.getpid()
 
     async def ask(self, message: Message[Any]) -> Any:
         try:
@@ -143,10 +185,9 @@ class RayAddress:
         async for item in self.handle.stream.remote(message):
             yield await self._reply(item)
 
-    async def build(self, factory: str, arguments: tuple[Any, ...]) -> tuple[int, str]:
-        """`factory` is `module:name`. Returns the process id and the node."""
-        pid, node = await self._reply(self.handle.build.remote(factory, arguments))
-        return pid, node
+    async def build(self, factory: str, arguments: tuple[Any, ...]) -> int:
+        """`factory` is `module:name`. Returns the process id."""
+        return int(await self._reply(self.handle.build.remote(factory, arguments)))
 
     async def relay_log(self) -> None:
         """Logs the actor's lines in this process, and returns when the actor has died."""
@@ -161,13 +202,14 @@ class RayAddress:
     async def _reply(self, reference: Any) -> Any:
         try:
             reply = await reference
-        except (ray.exceptions.RayActorError, ray.exceptions.ObjectLostError) as error:
+        except _LOSSES as error:
             raise ActorLostError(f"The {self.name} actor stopped and is being restarted. Try again shortly.") from error
         if isinstance(reply, _Raised):
             raise reply.error
         return reply
 
 
-def spawn(name: str) -> RayAddress:
+def spawn(name: str, node: str) -> RayAddress:
     """An empty actor, to `build`. Call it from the driver: an actor dies with the process that made it."""
-    return RayAddress(name, _RemoteShell.remote())
+    there = NodeAffinitySchedulingStrategy(node, soft=False)
+    return RayAddress(name, _RemoteShell.options(scheduling_strategy=there).remote())

@@ -63,6 +63,11 @@ class UnprocessableError(BadRequestError):
     status = 422
 
 
+class BackendError(TandemError):
+    status = 502
+    type = "backend_error"
+
+
 class RetryLaterError(TandemError):
     """Answered with a Retry-After header."""
 

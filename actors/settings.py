@@ -15,6 +15,8 @@ SELF = "self"
 MINILM = "minilm"
 LAYA_SUBFOLDERS = {"laya-english": "", "laya-multilingual": "multilingual", "laya-typed-decisions": "typed-decisions"}
 
+_RESERVED = re.compile(r"self|auto|none|api|store|library|residency|llm(-\d+)?")
+
 Precision = Literal["auto", "fp32", "bf16", "int8"]
 LibraryMode = Literal["off", "shadow", "on"]
 
@@ -63,6 +65,9 @@ class Settings(BaseSettings):
     decider_precision: Literal["fp32", "bf16"] = "fp32"
     memory_floor_gib: float = Field(0.5, ge=0, allow_inf_nan=False)
     skills: Annotated[tuple[Path, ...], NoDecode, BeforeValidator(_items)] = ()
+    workforce: Path | None = None
+    block_timeout_s: float = Field(30, gt=0, allow_inf_nan=False)
+    worker_steps: int = Field(8, ge=1)
     library: LibraryMode | None = None
     library_rate: int = Field(240, ge=1)
     ask_rate: int = Field(240, ge=1)
@@ -75,6 +80,19 @@ class Settings(BaseSettings):
     api_key: SecretStr | None = None
     admin_token: SecretStr | None = None
     home: Path = Field(default_factory=lambda: user_data_path("tandem"))
+    ray_address: str | None = None
+    replicas: int = Field(1, ge=1, le=64)
+    drain_s: float = Field(30, ge=0, allow_inf_nan=False)
+
+    @property
+    def reasoner_names(self) -> list[str]:
+        """The LLM actors; there is none behind a backend."""
+        return [] if backend_model(self.model) else ["llm", *(f"llm-{n + 1}" for n in range(1, self.replicas))]
+
+    @property
+    def decider_names(self) -> list[str]:
+        """The deciders that are actors of their own."""
+        return [name for name in self.decider_models if name != SELF]
 
     def key_of_backend(self, backend_id: str) -> str | None:
         own = os.environ.get(f"TANDEM_BACKEND_{re.sub(r'[^A-Z0-9]', '_', backend_id.upper())}_KEY")
@@ -90,6 +108,11 @@ class Settings(BaseSettings):
     def _skill_folders(cls, paths: tuple[Path, ...]) -> tuple[Path, ...]:
         return tuple(map(_folder, paths))
 
+    @field_validator("workforce")
+    @classmethod
+    def _workforce_folder(cls, path: Path | None) -> Path | None:
+        return path and _folder(path)
+
     @field_validator("decider_models")
     @classmethod
     def _known_deciders(cls, deciders: dict[str, Path | None]) -> dict[str, Path | None]:
@@ -99,7 +122,7 @@ class Settings(BaseSettings):
         for name, folder in deciders.items():
             if folder is None and name not in known:
                 raise ValueError(f"there is no decider {name!r}; name {', '.join(known)}, NAME=DIR, or only none")
-            if folder and (name in (SELF, "auto", "none") or not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", name)):
+            if folder and (_RESERVED.fullmatch(name) or not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", name)):
                 raise ValueError(f"{name!r} cannot name a folder's decider; choose a name such as my-laya")
         return {name: folder and _folder(folder) for name, folder in deciders.items()}
 

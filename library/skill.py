@@ -22,6 +22,7 @@ class Skill:
     reference: str = ""  # what the model reads on request
     classes: tuple[str, ...] | None = None  # None: it fits every class
     frontmatter: dict[str, str] = field(default_factory=dict)
+    folder: str = field(default="", compare=False)
 
     def fits(self, turn_class: str) -> bool:
         return self.classes is None or turn_class in self.classes
@@ -42,7 +43,7 @@ def read_skill(path: Path) -> Skill:
     if not description:
         raise FileError("the frontmatter needs a `description`", document.lines.get("description", 1))
     body, reference = _split(document.body)
-    return Skill(name, description, body, reference, frontmatter=document.written)
+    return Skill(name, description, body, reference, frontmatter=document.written, folder=str(path.parent).encode(errors="replace").decode())
 
 
 def _split(text: str) -> tuple[str, str]:

@@ -1,7 +1,6 @@
 """A decider actor's mailbox."""
 
 import asyncio
-from pathlib import Path
 from typing import Protocol
 
 import torch
@@ -11,6 +10,7 @@ from tandem.actors.actor import Actor, handles
 from tandem.actors.decider.embedder import Embedder
 from tandem.actors.devices import choose_device, report_memory, use_all_cores
 from tandem.actors.errors import StartupError, first_line
+from tandem.actors.hub import decider_folder
 from tandem.actors.messages.decider import Answers, DropJob, Job, RunSlice
 from tandem.actors.messages.model import EstimateClaim, Load, Memory, ModelInfo, ReportMemory
 from tandem.actors.settings import GIB, MINILM, Settings
@@ -34,7 +34,8 @@ class DeciderActor(Actor):
 
     _slicer: Slicer
 
-    def __init__(self, name: str, folder: Path, settings: Settings) -> None:
+    def __init__(self, name: str, settings: Settings) -> None:
+        folder = decider_folder(name, settings)
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self._name, self._folder, self._precision = name, folder, settings.decider_precision

@@ -3,12 +3,12 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator
-from pathlib import Path
 
 from tandem.actors.actor import Actor, handles
 from tandem.actors.chat import Accepted, ChatEvent, Finished
 from tandem.actors.devices import report_memory
 from tandem.actors.errors import BusyError, TandemError
+from tandem.actors.hub import model_folder
 from tandem.actors.llm.checkpoint import Checkpoint
 from tandem.actors.llm.engine import Output
 from tandem.actors.llm.first_token import FirstTokenDecider
@@ -16,7 +16,7 @@ from tandem.actors.llm.generation import Generation
 from tandem.actors.llm.loop import DecodeLoop, Park
 from tandem.actors.llm.model import Model
 from tandem.actors.messages.decider import Answers, DropJob, RunSlice
-from tandem.actors.messages.llm import Cancel, CancelAll, EngineStats, Generate, Hold, ReadStats, Resume
+from tandem.actors.messages.llm import Cancel, CancelAll, CountTokens, EngineStats, Generate, Hold, ReadStats, Resume
 from tandem.actors.messages.model import EstimateClaim, Load, Memory, ModelInfo, ReportMemory
 from tandem.actors.settings import Settings
 from tandem.actors.slices import Slicer
@@ -31,9 +31,9 @@ class LlmActor(Actor):
     _loop: DecodeLoop
     _slicer: Slicer
 
-    def __init__(self, name: str, folder: Path, settings: Settings) -> None:
+    def __init__(self, name: str, settings: Settings) -> None:
         self._settings = settings
-        self._checkpoint = Checkpoint(name, folder, settings)
+        self._checkpoint = Checkpoint(name, model_folder(name), settings)
         self._outboxes: dict[str, _Outbox] = {}
         self._cancelled_early: deque[str] = deque(maxlen=1024)  # a Cancel may overtake its Generate
 
@@ -106,6 +106,11 @@ class LlmActor(Actor):
     @handles(ReadStats)
     async def read_stats(self, _: ReadStats) -> EngineStats:
         return self._loop.stats
+
+    @handles(CountTokens)
+    async def count_tokens(self, message: CountTokens) -> list[int]:
+        vocabulary = self._model.vocabulary
+        return await asyncio.to_thread(lambda: [len(vocabulary.encode(vocabulary.defuse(t))) for t in message.texts])
 
     @handles(RunSlice)
     async def run_slice(self, message: RunSlice) -> Answers | None:

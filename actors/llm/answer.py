@@ -1,23 +1,12 @@
 """Splits a model's text, as it streams, into reasoning, content and tool calls, and ends it at a stop string."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from tandem.actors.chat import Delta, Tool, ToolCallDelta
 from tandem.actors.llm.tool_calls import CLOSE, OPEN, find_close, parse_calls
+from tandem.actors.markers import unsettled
 
 THINK, END_THINK = "<think>", "</think>"
-
-
-def unsettled(text: str, markers: Iterable[str]) -> int:
-    """How many characters at the end of `text` may yet turn out to begin a marker."""
-    longest = 0
-    for marker in markers:
-        start = text.find(marker[0], max(0, len(text) - len(marker) + 1))
-        while start >= 0 and not marker.startswith(text[start:]):
-            start = text.find(marker[0], start + 1)
-        if start >= 0:
-            longest = max(longest, len(text) - start)
-    return longest
 
 
 class AnswerParser:

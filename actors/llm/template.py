@@ -112,7 +112,7 @@ class ChatTemplate:
         if constrained and thinking and self._can_think and not opens_reasoning:
             tokens += self._vocabulary.encode(THINK + "\n")  # the grammar must know whether reasoning comes first
             opens_reasoning = True
-        if len(tokens) >= self._context_tokens:
+        if len(tokens) + request.least_room_tokens > self._context_tokens:
             raise ContextLengthError.of(len(tokens), self._context_tokens)
         return Prompt(tokens, history_length, opens_reasoning)
 

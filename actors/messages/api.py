@@ -19,6 +19,7 @@ class Peer:
     pid: int | None = None
     node: str | None = None
     restarts: int = 0
+    starts: int = 0  # attempts so far, which tells a new refusal from an old one
     problem: str = ""  # why it was refused, or failed
     model: ModelInfo | None = None
 
@@ -58,3 +59,19 @@ class DeclaredClaim(Message[int]):
     """The bytes that a model's roles declare. Its own estimate counts instead if that is larger."""
 
     name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Greeting:
+    """What start-up prints beside the directory."""
+
+    skill_count: int
+    own_skill_count: int
+    problem_count: int
+    library_mode: str
+    sign_in_code: str
+
+
+@dataclass(frozen=True, slots=True)
+class AwaitReady(Message[Greeting]):
+    pass

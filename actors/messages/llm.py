@@ -49,3 +49,8 @@ class EngineStats:
 @dataclass(frozen=True, slots=True)
 class ReadStats(Message[EngineStats]):
     pass
+
+
+@dataclass(frozen=True, slots=True)
+class CountTokens(Message[list[int]]):
+    texts: tuple[str, ...]

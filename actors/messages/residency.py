@@ -11,6 +11,7 @@ class Claim:
     address: Address
     bytes: int
     evictable: bool
+    node: str = ""
 
 
 @dataclass(frozen=True, slots=True)

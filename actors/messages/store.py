@@ -29,6 +29,7 @@ class SaveDocument(Message[int]):
     base_version: int
     note: str
     shipped: Json | None = None  # set by a migration: the release's document that this version catches up with
+    applies: str | None = None  # the proposal that it carries out
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +58,12 @@ class ReadJournal(Message[list[Json]]):
     kind: str | None
     limit: int
     before: int | None = None
+    tag: str | None = None  # `package:NAME`, `class:NAME` or `session:ID`
+
+
+@dataclass(frozen=True, slots=True)
+class CountPackageUses(Message[dict[str, int]]):
+    hours: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +75,7 @@ class Session:
     live: tuple[str, ...] = ()  # the packages and cards in its notes
     notes: tuple[tuple[int, str], ...] = ()  # (place in the history, text)
     grant: str = ""  # the token in its {tandem_url}
+    latest_packages: tuple[str, ...] = ()  # those of its last note
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,3 +103,95 @@ class RenewGrant(Message[None]):
 @dataclass(frozen=True, slots=True)
 class CheckGrant(Message[bool]):
     digest: str
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    id: str
+    package: str
+    mode: str  # replace or append
+    title: str
+    reason: str
+    text: str
+    base_sha256: str  # of the package's text when the model proposed the change
+    evidence: Json
+    created_at: float
+    status: str = "pending"
+
+
+@dataclass(frozen=True, slots=True)
+class AddProposal(Message[None]):
+    proposal: Proposal
+
+
+@dataclass(frozen=True, slots=True)
+class ReadProposals(Message[list[Proposal]]):
+    """Those that are pending, and the latest that were decided; newest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReadProposal(Message[Proposal]):
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class RejectProposal(Message[None]):
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class KeptMemory:
+    id: str
+    title: str
+    text: str
+    created_at: float
+
+
+@dataclass(frozen=True, slots=True)
+class AddMemory(Message[str]):
+    title: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class SearchMemories(Message[list[tuple[KeptMemory, float]]]):
+    """With no query, the newest."""
+
+    query: str | None
+    k: int
+
+
+@dataclass(frozen=True, slots=True)
+class ReadMemory(Message[KeptMemory]):
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class DeleteMemory(Message[None]):
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class SaveWorkerSteps(Message[None]):
+    """The calls and results behind an answer, which the client never sees and so cannot send back."""
+
+    key: str
+    steps: list[Json]
+
+
+@dataclass(frozen=True, slots=True)
+class ReadWorkerSteps(Message[dict[str, list[Json]]]):
+    keys: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SaveEval(Message[None]):
+    package: str
+    text_sha256: str
+    model: str
+    result: Json
+
+
+@dataclass(frozen=True, slots=True)
+class ReadEvals(Message[list[SaveEval]]):
+    """Newest first."""

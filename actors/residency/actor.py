@@ -31,7 +31,7 @@ class ResidencyActor(Actor):
             await turn.wait()
         granted = False
         try:
-            others = [resident for resident in await self._residents() if resident.name != claim.name]
+            others = await self._residents([c for c in self._claims.values() if c.node == claim.node and c.name != claim.name])
             evict = make_room(await self._measure(claim), others, self._floor_bytes)
             if granted := not evict and self._line.get(claim.name) is turn:
                 self._claims[claim.name] = claim
@@ -58,7 +58,7 @@ class ResidencyActor(Actor):
     async def read_ledger(self, _: ReadLedger) -> tuple[Holding, ...]:
         return tuple(
             Holding(r.name, r.memory.device, r.claim_bytes, r.memory.resident, r.memory.peak)
-            for r in await self._residents()
+            for r in await self._residents(list(self._claims.values()))
         )
 
     def _leave_line(self, name: str) -> None:
@@ -73,9 +73,9 @@ class ResidencyActor(Actor):
         idle_for_s = time.monotonic() - self._used_until.get(claim.name, 0.0)
         return Resident(claim.name, claim.bytes, memory, idle_for_s if claim.evictable and idle_for_s >= 0 else None)
 
-    async def _residents(self) -> list[Resident]:
+    async def _residents(self, claims: list[Claim]) -> list[Resident]:
         residents = []
-        for claim in list(self._claims.values()):
+        for claim in claims:
             with contextlib.suppress(ActorLostError):
                 residents.append(await self._measure(claim))
         return residents

@@ -12,7 +12,10 @@ from tandem.actors.chat import Json
 from tandem.actors.errors import FailedError
 from tandem.actors.messages import store
 from tandem.actors.store.documents import DocumentTable
+from tandem.actors.store.evals import EvalTable
 from tandem.actors.store.journal import JournalTable
+from tandem.actors.store.memories import MemoryFiles
+from tandem.actors.store.proposals import ProposalFiles
 from tandem.actors.store.schema import open_database
 from tandem.actors.store.sessions import SessionTable
 
@@ -22,19 +25,22 @@ _PRUNE_EVERY_S = 3600
 
 
 class StoreActor(Actor):
-    """Owns the SQLite database. Its death costs journal rows in flight; whatever it acknowledged is on disk."""
+    """Owns the database, the proposals and the memories. Its death costs journal rows in flight, and nothing acknowledged."""
 
     def __init__(self, home: Path, retention_days: float) -> None:
         database = open_database(home)
         self._documents = DocumentTable(database)
         self._journal = JournalTable(database)
         self._sessions = SessionTable(database)
+        self._evals = EvalTable(database)
+        self._proposals = ProposalFiles(home, database)
+        self._memories = MemoryFiles(home)
         in_background(self._prune(retention_days * 24 * 3600))
 
     async def receive(self, message: Message[Any] | Subscription[Any]) -> Any:
         try:
             return await super().receive(message)
-        except sqlite3.OperationalError as error:
+        except (sqlite3.OperationalError, OSError) as error:
             raise FailedError(f"Nothing was saved: {error}. Check the disk that holds the home folder.") from None
 
     @handles(store.ReadDocuments)
@@ -76,6 +82,58 @@ class StoreActor(Actor):
     @handles(store.CheckGrant)
     async def check_grant(self, message: store.CheckGrant) -> bool:
         return self._sessions.has_grant(message.digest)
+
+    @handles(store.CountPackageUses)
+    async def count_package_uses(self, message: store.CountPackageUses) -> dict[str, int]:
+        return self._journal.package_uses(message.hours)
+
+    @handles(store.AddProposal)
+    async def add_proposal(self, message: store.AddProposal) -> None:
+        self._proposals.add(message.proposal)
+
+    @handles(store.ReadProposals)
+    async def read_proposals(self, _: store.ReadProposals) -> list[store.Proposal]:
+        return self._proposals.listed()
+
+    @handles(store.ReadProposal)
+    async def read_proposal(self, message: store.ReadProposal) -> store.Proposal:
+        return self._proposals.read(message.id)
+
+    @handles(store.RejectProposal)
+    async def reject_proposal(self, message: store.RejectProposal) -> None:
+        self._proposals.reject(message.id)
+
+    @handles(store.AddMemory)
+    async def add_memory(self, message: store.AddMemory) -> str:
+        return self._memories.add(message.title, message.text)
+
+    @handles(store.SearchMemories)
+    async def search_memories(self, message: store.SearchMemories) -> list[tuple[store.KeptMemory, float]]:
+        return self._memories.search(message.query, message.k)
+
+    @handles(store.ReadMemory)
+    async def read_memory(self, message: store.ReadMemory) -> store.KeptMemory:
+        return self._memories.read(message.id)
+
+    @handles(store.DeleteMemory)
+    async def delete_memory(self, message: store.DeleteMemory) -> None:
+        self._memories.delete(message.id)
+
+    @handles(store.SaveWorkerSteps)
+    async def save_worker_steps(self, message: store.SaveWorkerSteps) -> None:
+        self._sessions.save_steps(message.key, message.steps)
+
+    @handles(store.ReadWorkerSteps)
+    async def read_worker_steps(self, message: store.ReadWorkerSteps) -> dict[str, list[Json]]:
+        return self._sessions.read_steps(message.keys)
+
+    @handles(store.SaveEval)
+    async def save_eval(self, message: store.SaveEval) -> None:
+        self._evals.save(message)
+
+    @handles(store.ReadEvals)
+    async def read_evals(self, _: store.ReadEvals) -> list[store.SaveEval]:
+        return self._evals.read()
 
     async def _prune(self, retention_s: float) -> None:
         while True:

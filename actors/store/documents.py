@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from tandem.actors.chat import Json
 from tandem.actors.errors import ConflictError
 from tandem.actors.messages.store import SaveDocument, Version
+from tandem.actors.store.proposals import record_decision
+from tandem.actors.store.schema import durably
 
 
 class DocumentTable:
@@ -38,15 +40,13 @@ class DocumentTable:
         (live,) = execute("SELECT coalesce(max(version), 0) FROM documents WHERE name = ?", (save.name,)).fetchone()
         if save.base_version != live:
             raise stale_base(save.name, save.base_version, live)
-        execute("PRAGMA synchronous = FULL")  # a save survives a power cut; the journal need not
-        try:
-            with self._database:
-                row = (save.name, live + 1, json.dumps(save.document), save.note, time.time())
-                execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
-                if save.shipped is not None:
-                    execute("REPLACE INTO shipped VALUES (?, ?)", (save.name, json.dumps(save.shipped)))
-        finally:
-            execute("PRAGMA synchronous = NORMAL")
+        with durably(self._database):
+            row = (save.name, live + 1, json.dumps(save.document), save.note, time.time())
+            execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
+            if save.shipped is not None:
+                execute("REPLACE INTO shipped VALUES (?, ?)", (save.name, json.dumps(save.shipped)))
+            if save.applies:
+                record_decision(self._database, save.applies, "applied", live + 1)
         return int(live) + 1
 
 

@@ -1,6 +1,8 @@
 """The database's format. MIGRATIONS only ever grows: a home's version is the number of them that it has had."""
 
+import contextlib
 import sqlite3
+from collections.abc import Iterator
 from pathlib import Path
 
 from tandem.actors.errors import StartupError
@@ -21,6 +23,14 @@ CREATE TABLE sessions (
 CREATE INDEX sessions_by_use ON sessions (used_at);
 CREATE TABLE notes (digest TEXT PRIMARY KEY, text TEXT NOT NULL, used_at REAL NOT NULL);
 CREATE TABLE grants (digest TEXT PRIMARY KEY, used_at REAL NOT NULL);
+CREATE TABLE journal_tags (tag TEXT NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (tag, id)) WITHOUT ROWID;
+CREATE TABLE package_uses (hour INTEGER NOT NULL, name TEXT NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (hour, name));
+CREATE TABLE proposal_decisions (id TEXT PRIMARY KEY, status TEXT NOT NULL, version INTEGER, at REAL NOT NULL);
+CREATE TABLE worker_steps (key TEXT PRIMARY KEY, steps TEXT NOT NULL, used_at REAL NOT NULL);
+CREATE TABLE evals (
+    package TEXT NOT NULL, text_sha256 TEXT NOT NULL, model TEXT NOT NULL, result TEXT NOT NULL, at REAL NOT NULL,
+    PRIMARY KEY (package, text_sha256, model)
+);
 """
 
 MIGRATIONS = [_FIRST_TABLES]
@@ -57,3 +67,14 @@ def open_database(home: Path) -> sqlite3.Connection:
     except sqlite3.Error as error:
         raise StartupError(f"{home / DATABASE} cannot be opened for writing: {error}.") from None
     return database
+
+
+@contextlib.contextmanager
+def durably(database: sqlite3.Connection) -> Iterator[None]:
+    """A transaction that survives a power cut, which journal rows need not."""
+    database.execute("PRAGMA synchronous = FULL")
+    try:
+        with database:
+            yield
+    finally:
+        database.execute("PRAGMA synchronous = NORMAL")

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from collections.abc import Sequence
 
+from tandem.actors.chat import Json
 from tandem.actors.messages.store import Session
 
 GRANT_LIFE_S = 24 * 3600
@@ -33,6 +34,7 @@ class SessionTable:
             "live": session.live,
             "notes": [(place, digests[text]) for place, text in session.notes],
             "grant": session.grant,
+            "latest_packages": session.latest_packages,
         }
         with self._database:
             self._database.executemany(
@@ -50,10 +52,19 @@ class SessionTable:
         query = "SELECT 1 FROM grants WHERE digest = ? AND used_at > ?"
         return self._database.execute(query, (digest, time.time() - GRANT_LIFE_S)).fetchone() is not None
 
+    def save_steps(self, key: str, steps: list[Json]) -> None:
+        with self._database:
+            self._database.execute("REPLACE INTO worker_steps VALUES (?, ?, ?)", (key, json.dumps(steps), time.time()))
+
+    def read_steps(self, keys: Sequence[str]) -> dict[str, list[Json]]:
+        found = "WHERE key IN (SELECT value FROM json_each(?))"
+        rows = self._database.execute(f"SELECT key, steps FROM worker_steps {found}", (json.dumps(keys),))
+        return {key: json.loads(steps) for key, steps in rows}
+
     def prune(self, before: float) -> None:
         """A note is used at least as late as any session that holds it, so none is left dangling."""
         with self._database:
-            for table in ("sessions", "notes", "grants"):
+            for table in ("sessions", "notes", "grants", "worker_steps"):
                 self._database.execute(f"DELETE FROM {table} WHERE used_at < ?", (before,))
 
     def _read(self, key: str, variant: str, *, any_variant: bool) -> Session | None:
@@ -68,4 +79,5 @@ class SessionTable:
             (place, self._database.execute("SELECT text FROM notes WHERE digest = ?", (digest,)).fetchone()[0])
             for place, digest in record["notes"]
         )
-        return Session(record["id"], record["class"], tuple(record["live"]), notes, record["grant"])
+        live, latest = tuple(record["live"]), tuple(record["latest_packages"])
+        return Session(record["id"], record["class"], live, notes, record["grant"], latest)

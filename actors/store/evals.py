@@ -1,0 +1,22 @@
+"""What `tandem eval` measured, by package text and model."""
+
+import json
+import sqlite3
+import time
+
+from tandem.actors.messages.store import SaveEval
+from tandem.actors.store.schema import durably
+
+
+class EvalTable:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def save(self, save: SaveEval) -> None:
+        with durably(self._database):
+            row = (save.package, save.text_sha256, save.model, json.dumps(save.result), time.time())
+            self._database.execute("REPLACE INTO evals VALUES (?, ?, ?, ?, ?)", row)
+
+    def read(self) -> list[SaveEval]:
+        rows = self._database.execute("SELECT package, text_sha256, model, result FROM evals ORDER BY at DESC")
+        return [SaveEval(package, text_sha256, model, json.loads(result)) for package, text_sha256, model, result in rows]

@@ -1,0 +1,58 @@
+"""Memories: a Markdown file each, searched with the library's index."""
+
+import hashlib
+import json
+import logging
+import time
+from pathlib import Path
+
+from tandem.actors.errors import NotFoundError, RefusedError
+from tandem.actors.messages.store import KeptMemory
+from tandem.actors.store.files import write_durably
+from tandem.library.index import Index
+from tandem.library.skill import Skill
+from tandem.packages import frontmatter
+
+log = logging.getLogger(__name__)
+
+MOST_MEMORIES = 5_000
+
+
+class MemoryFiles:
+    def __init__(self, home: Path) -> None:
+        self._folder = home / "memory"
+        self._memories: dict[str, KeptMemory] = {}
+        self._index: Index | None = None
+        for path in self._folder.glob("[!.]*.md"):
+            try:
+                file = frontmatter.parse(frontmatter.read_text(path))
+                self._memories[path.stem] = KeptMemory(path.stem, file.text("title"), file.body, path.stat().st_mtime)
+            except frontmatter.FileError as error:
+                log.warning("%s is left out: %s", path, error)
+
+    def add(self, title: str, text: str) -> str:
+        """The same words twice are one memory."""
+        memory_id = hashlib.sha256(text.encode()).hexdigest()[:16]
+        if memory_id not in self._memories:
+            if len(self._memories) >= MOST_MEMORIES:
+                raise RefusedError(f"There are {MOST_MEMORIES} memories. Delete some on the dashboard.")
+            heading = f"---\ntitle: {json.dumps(title, ensure_ascii=False)}\n---\n\n"
+            write_durably(self._folder / f"{memory_id}.md", f"{heading}{text}\n")
+            self._memories[memory_id], self._index = KeptMemory(memory_id, title, text, time.time()), None
+        return memory_id
+
+    def search(self, query: str | None, k: int) -> list[tuple[KeptMemory, float]]:
+        if query is None:
+            return [(memory, 0.0) for memory in sorted(self._memories.values(), key=lambda m: -m.created_at)[:k]]
+        self._index = self._index or Index(Skill(m.id, m.title, m.text) for m in self._memories.values())
+        return [(self._memories[found.name], score) for found, score in self._index.search(query, k)]
+
+    def read(self, memory_id: str) -> KeptMemory:
+        if memory_id not in self._memories:
+            raise NotFoundError(f"There is no memory {memory_id[:80]!r}. Find one with /v1/memory/search?q=...")
+        return self._memories[memory_id]
+
+    def delete(self, memory_id: str) -> None:
+        (self._folder / f"{self.read(memory_id).id}.md").unlink(missing_ok=True)
+        del self._memories[memory_id]
+        self._index = None

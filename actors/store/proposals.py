@@ -1,0 +1,67 @@
+"""Proposals: a file each, never changed. What became of one is a row, written with the version that applies it."""
+
+import json
+import logging
+import sqlite3
+import time
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from tandem.actors.errors import ConflictError, NotFoundError, RefusedError
+from tandem.actors.messages.store import Proposal
+from tandem.actors.store.files import write_durably
+from tandem.actors.store.schema import durably
+from tandem.packages.frontmatter import read_text
+
+log = logging.getLogger(__name__)
+
+MOST_PENDING = 500
+
+_DECIDED_LISTED = 100
+_PROPOSAL = TypeAdapter(Proposal)
+
+
+def record_decision(database: sqlite3.Connection, proposal_id: str, status: str, version: int | None = None) -> None:
+    try:
+        database.execute("INSERT INTO proposal_decisions VALUES (?, ?, ?, ?)", (proposal_id, status, version, time.time()))
+    except sqlite3.IntegrityError:
+        raise ConflictError("This proposal has already been decided.") from None
+
+
+class ProposalFiles:
+    def __init__(self, home: Path, database: sqlite3.Connection) -> None:
+        self._folder, self._database = home / "proposals", database
+        self._proposals: dict[str, Proposal] = {}
+        for path in self._folder.glob("*.json"):
+            try:
+                self._proposals[path.stem] = replace(_PROPOSAL.validate_json(read_text(path)), id=path.stem)
+            except ValueError as error:
+                log.warning("%s is left out: %s", path, error)
+
+    def add(self, proposal: Proposal) -> None:
+        pending = [known for known in self.listed() if known.status == "pending"]
+        if any((p.package, p.mode, p.text) == (proposal.package, proposal.mode, proposal.text) for p in pending):
+            return
+        if len(pending) >= MOST_PENDING:
+            raise RefusedError(f"{MOST_PENDING} proposals are pending. Apply or reject some.")
+        fields = {key: value for key, value in asdict(proposal).items() if key != "status"}
+        write_durably(self._folder / f"{proposal.id}.json", json.dumps(fields, indent=2, ensure_ascii=False))
+        self._proposals[proposal.id] = proposal
+
+    def listed(self) -> list[Proposal]:
+        decided = dict(self._database.execute("SELECT id, status FROM proposal_decisions"))
+        newest = sorted(self._proposals.values(), key=lambda proposal: -proposal.created_at)
+        past = [replace(proposal, status=decided[proposal.id]) for proposal in newest if proposal.id in decided]
+        return [proposal for proposal in newest if proposal.id not in decided] + past[:_DECIDED_LISTED]
+
+    def read(self, proposal_id: str) -> Proposal:
+        if proposal_id not in self._proposals:
+            raise NotFoundError(f"There is no proposal {proposal_id[:80]!r}.")
+        row = self._database.execute("SELECT status FROM proposal_decisions WHERE id = ?", (proposal_id,)).fetchone()
+        return replace(self._proposals[proposal_id], status=row[0] if row else "pending")
+
+    def reject(self, proposal_id: str) -> None:
+        with durably(self._database):
+            record_decision(self._database, self.read(proposal_id).id, "rejected")

@@ -1,0 +1,51 @@
+"""The routes, behind the access rules."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from tandem.actors.errors import NotFoundError
+from tandem.api.routes import (
+    actors,
+    chat,
+    dashboard,
+    documents,
+    journal,
+    kit,
+    laya,
+    library,
+    memory,
+    packages,
+    proposals,
+    status,
+    systemone,
+)
+from tandem.api.services import Services
+from tandem.api.web.access import Access
+from tandem.api.web.errors import error_response, invalid
+
+
+def build_app(services: Services) -> FastAPI:
+    app = FastAPI(title="Tandem", version=version("tandem-conductor"), docs_url=None, redoc_url=None, redirect_slashes=False)
+    app.state.services = services
+    modules = [chat, status, library, kit, memory, documents, packages, proposals, journal, actors, dashboard]
+    for module in modules + ([laya, systemone] if services.settings.decider_models else []):
+        app.include_router(module.router)
+    app.add_middleware(Access, services=services)
+
+    @app.exception_handler(RequestValidationError)
+    async def refuse_input(request: Request, error: RequestValidationError) -> Response:
+        return error_response(invalid(request.scope["path"], error.errors()))
+
+    @app.exception_handler(HTTPException)
+    async def refuse_route(request: Request, error: HTTPException) -> Response:
+        refusal = NotFoundError(f"There is no route {request.method} {request.scope['path'][:200]!r}; see /openapi.json.")
+        refusal.status = error.status_code
+        response = error_response(refusal)
+        response.headers.update(error.headers or {})
+        return response
+
+    return app

@@ -1,0 +1,55 @@
+"""What a request's tools can do, read off their schemas."""
+
+import re
+from collections.abc import Iterable
+
+from tandem.actors.chat import Tool
+from tandem.packages.package import Capability
+
+_COMMANDS = {"command", "cmd", "commandline", "shellcommand"}
+_PATHS = {"path", "filepath", "filename", "file", "absolutepath", "targetfile", "relativepath"}
+_CONTENTS = {"content", "contents", "text", "filetext", "filecontent", "data", "body"}
+# These have the arguments of a shell or a file tool, and work on something that is not the user's machine.
+_ELSEWHERE = {"kb", "knowledge", "memory", "memories", "note", "notes", "skill", "skills", "sql", "redis", "wiki", "http"}
+_READING = {"read", "view", "cat", "open", "show", "get", "load"}
+
+
+def _plain(names: Iterable[object]) -> set[str]:
+    return {re.sub(r"[^a-z]", "", str(name).lower()) for name in names}
+
+
+def path_argument(tool: Tool) -> str | None:
+    return next((name for name in tool.properties if _plain([name]) & _PATHS), None)
+
+
+def abilities_of(tool: Tool) -> set[Capability]:
+    words = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tool.name).lower()))
+    if words & _ELSEWHERE:
+        return set()
+    offered = _plain(tool.properties)
+    # A schema that requires nothing says nothing, so then every argument counts.
+    needed = _plain(tool.required) or offered
+    abilities: set[Capability] = set()
+    if any(_plain([name]) & _COMMANDS & needed and not _is_menu(tool, name) for name in tool.properties):
+        abilities.add("shell")
+    if needed & _PATHS and offered & _CONTENTS:
+        abilities.add("file_write")
+    elif needed & _PATHS and words & _READING:
+        abilities.add("file_read")
+    return abilities
+
+
+def _is_menu(tool: Tool, name: str) -> bool:
+    """An editor's `command` is one of view, create and insert."""
+    schema = tool.properties[name]
+    return isinstance(schema, dict) and "enum" in schema
+
+
+def abilities(tools: Iterable[Tool]) -> frozenset[Capability]:
+    return frozenset(ability for tool in tools for ability in abilities_of(tool))
+
+
+def signature(tool: Tool) -> str:
+    """As the tool card shows it: `write(path*, content*) takes a path`."""
+    arguments = ", ".join(name + "*" * (name in tool.required) for name in tool.properties)
+    return f"{tool.name}({arguments})" + " takes a path" * bool(path_argument(tool))

@@ -1,0 +1,59 @@
+"""Who sent a request: its client, and the profile that fits."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tandem.actors.chat import ChatRequest
+from tandem.actors.errors import BadRequestError
+from tandem.api.documents.profiles import Client, Profiles
+from tandem.packages.package import Capability
+
+Mode = Literal["", "raw", "shadow", "fresh"]
+
+UNKNOWN = "unknown"
+
+_MODES: tuple[Mode, ...] = ("", "raw", "shadow", "fresh")
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    origin: str  # the address by which it reached this server
+    headers: Mapping[str, str] = field(default_factory=dict)  # names in lower case
+    backend_key: str | None = None  # its bearer token, when that means nothing to this server
+
+    @property
+    def mode(self) -> Mode:
+        wanted = self.headers.get("x-tandem", "").strip().lower()
+        for mode in _MODES:
+            if mode == wanted:
+                return mode
+        raise BadRequestError("The X-Tandem header takes raw, shadow or fresh.", param="X-Tandem")
+
+
+def _shows(client: Client, caller: Caller, request: ChatRequest) -> bool:
+    agent = caller.headers.get("user-agent", "").lower()
+    return bool(
+        (client.user_agent and agent.startswith(client.user_agent.lower()))
+        or (client.header and any(name.startswith(client.header.lower()) for name in caller.headers))
+        or (client.tool_names and set(client.tool_names) <= {tool.name for tool in request.tools})
+    )
+
+
+def client_of(caller: Caller, request: ChatRequest, profiles: Profiles) -> str:
+    return next((name for name, client in profiles.clients.items() if _shows(client, caller, request)), UNKNOWN)
+
+
+def profile_of(caller: Caller, client: str, has_tools: bool, can: Collection[Capability], profiles: Profiles) -> str:
+    if caller.mode == "raw":
+        return "raw"
+    if wanted := caller.headers.get("x-tandem-profile", "").strip():
+        if wanted not in profiles.profiles:
+            known = ", ".join(profiles.profiles)
+            raise BadRequestError(f"There is no profile {wanted[:80]!r}; there are {known}.", param="X-Tandem-Profile")
+        return wanted
+    for rule in profiles.rules:
+        fits = all(ability in can for ability in rule.can) and not any(ability in can for ability in rule.cannot)
+        if fits and rule.client in (None, client) and rule.has_tools in (None, has_tools):
+            return rule.profile
+    return profiles.default

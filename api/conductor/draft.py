@@ -1,0 +1,136 @@
+"""Puts one turn's note together: what fits the tools, is not live yet, and is within the budget."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from tandem.actors.chat import Tool
+from tandem.api.conductor.abilities import signature
+from tandem.api.documents.router import TurnClass
+from tandem.api.documents.whole import Documents
+from tandem.library.skill import Skill
+from tandem.packages.note import SCRATCH, note_text, package_text
+from tandem.packages.package import Capability, Package, estimate_tokens, skill_package
+
+_MISSING_TOOLS = "+missing-tools"  # stands among the live packages, and is no valid name for one
+_MOST_TOOLS_NAMED = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Circumstances:
+    documents: Documents
+    skills: Mapping[str, Skill]
+    tools: Sequence[Tool]
+    can: Collection[Capability]
+    url: str
+    live: Collection[str]
+    room_tokens: int
+
+
+class Draft:
+    def __init__(self, circumstances: Circumstances) -> None:
+        self._given = circumstances
+        self._skills = dict(circumstances.skills)
+        self._packages = circumstances.documents.packages.packages
+        self._effort = ""
+        self._texts: dict[str, str] = {}
+        self._lacks_tools = False
+        self.left_out: dict[str, str] = {}
+
+    @property
+    def packages(self) -> tuple[str, ...]:
+        return tuple(self._texts)
+
+    @property
+    def live(self) -> tuple[str, ...]:
+        return (*self._given.live, *self._texts, *[_MISSING_TOOLS] * bool(self._tools_sentence()))
+
+    @property
+    def note(self) -> str:
+        return note_text([self._effort, *self._texts.values(), self._tools_sentence()])
+
+    def enter_class(self, turn_class: TurnClass, *, is_new: bool) -> None:
+        """The effort sentence, the general packages, then the core."""
+        if is_new and self._has_room(turn_class.policy.effort):
+            self._effort = turn_class.policy.effort
+        general = [name for name in turn_class.all_packages if name in self._packages and self._packages[name].general]
+        for name in dict.fromkeys([*general, *turn_class.policy.core]):
+            self.add(name)
+
+    def candidates(self, turn_class: TurnClass) -> dict[str, str]:
+        """The rest of the class's packages that could go in, with their descriptions."""
+        rest = [name for name in turn_class.packages if name not in self._texts and name not in self.left_out]
+        return {name: self._description(name) for name in map(self._fitting, rest) if name}
+
+    def add(self, name: str) -> None:
+        if fitting := self._fitting(name):
+            text = self._text(fitting)
+            if self._has_room(text):
+                self._texts[fitting] = text
+            else:
+                self.left_out[fitting] = "the session's notes would pass their share of the context"
+
+    def add_skill(self, skill: Skill) -> None:
+        """One that retrieval found, which the packages document need not name."""
+        package = self._packages.get(skill.name) or skill_package(skill.name)
+        self._packages = self._packages | {skill.name: package}
+        self._skills[package.skill or skill.name] = skill
+        self.left_out.pop(skill.name, None)
+        self.add(skill.name)
+
+    def _fitting(self, first: str) -> str | None:
+        """The package, or the first of its fallbacks, that the tools can carry out."""
+        name: str | None = first
+        tried = set()
+        while name is not None and name not in tried:
+            tried.add(name)
+            package = self._packages.get(name)
+            if name in self._texts:
+                return None
+            if package is None or (reason := self._reason_against(name, package)):
+                self.left_out[name] = reason if package else "there is no such package"
+                return None
+            missing = [need for need in package.needs(self._source(package)) if need not in self._given.can]
+            if not missing:
+                return name
+            self._lacks_tools |= package.kind != "card"
+            instead = f"; {package.fallback} stands in" if package.fallback else ""
+            self.left_out[name] = f"the chat's tools have no {' or '.join(missing)}{instead}"
+            name = package.fallback
+        return None
+
+    def _reason_against(self, name: str, package: Package) -> str:
+        if not package.enabled:
+            return "it is switched off"
+        if name in self._given.live:
+            return "it is already live in this session"
+        return "" if self._source(package).strip() else "it has no text, or its skill is not on disk"
+
+    def _source(self, package: Package) -> str:
+        if package.skill:
+            return self._skills[package.skill].body if package.skill in self._skills else ""
+        return package.text or ""
+
+    def _description(self, name: str) -> str:
+        package = self._packages[name]
+        return package.description or (self._skills[package.skill].description if package.skill else "")
+
+    def _text(self, name: str) -> str:
+        package = self._packages[name]
+        values = {
+            "tandem_url": self._given.url,
+            "tandem_scratch": SCRATCH,
+            "tandem_tools": "\n".join(f"- {signature(tool)}" for tool in self._given.tools),
+        }
+        return package_text(name, package, self._source(package), values)
+
+    def _tools_sentence(self) -> str:
+        if not self._lacks_tools or _MISSING_TOOLS in self._given.live or "file_write" in self._given.can:
+            return ""
+        names = [tool.name for tool in self._given.tools]
+        listed = ", ".join(names[:_MOST_TOOLS_NAMED]) + ", and more" * (len(names) > _MOST_TOOLS_NAMED)
+        sentence = self._given.documents.router.missing_tools.replace("{tandem_tools}", listed or "none")
+        fits = estimate_tokens(note_text([self._effort, *self._texts.values(), sentence])) <= self._given.room_tokens
+        return sentence if fits else ""
+
+    def _has_room(self, text: str) -> bool:
+        return estimate_tokens(note_text([self._effort, *self._texts.values(), text])) <= self._given.room_tokens

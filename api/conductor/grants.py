@@ -1,0 +1,15 @@
+"""The token in `{tandem_url}`, which lets a model's scripts reach a few routes without knowing the key."""
+
+import hashlib
+import secrets
+
+GRANTED_ROUTES = ("/v1/library", "/v1/laya", "/v1/memory")
+
+
+def new_grant() -> str:
+    return secrets.token_hex(12)
+
+
+def grant_digest(api_key: str, token: str) -> str:
+    """The key is a part of it, so changing the key ends every token until its session is replayed with the new one."""
+    return hashlib.sha256(f"{api_key}\0{token}".encode(errors="replace")).hexdigest()

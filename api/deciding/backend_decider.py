@@ -1,0 +1,67 @@
+"""A backend's model as a decider: the log-probabilities of its first token."""
+
+import asyncio
+import math
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Any
+
+from tandem.actors.actor import Actor, Message, Reply, Subscription, handles, in_background
+from tandem.actors.chat import ChatRequest, Delta, Finished, Sampling
+from tandem.actors.errors import FailedError, TandemError
+from tandem.actors.messages.decider import Answer, Answers, DropJob, Job, Question, RunSlice, as_string
+from tandem.actors.quiz import as_chat, calibrated, first_words
+from tandem.api.reasoners.backend import Backend
+
+_UNLISTED_LOGPROB = -20.0
+
+
+class BackendDecider(Actor):
+    """It lives in the API actor, so it is its own address. A request cannot be paused: a slice only waits for it."""
+
+    def __init__(self, backend: Backend, model: str) -> None:
+        self._backend, self._model = backend, model
+        self._jobs: dict[int, asyncio.Task[Answers]] = {}
+
+    async def ask(self, message: Message[Reply]) -> Reply:
+        reply: Reply = await self.receive(message)
+        return reply
+
+    def tell(self, message: Message[Any]) -> None:
+        in_background(self.ask(message))
+
+    def stream(self, message: Subscription[Reply]) -> AsyncGenerator[Reply, None]:
+        stream: AsyncGenerator[Reply, None] = self.receive(message)
+        return stream
+
+    @handles(RunSlice)
+    async def run_slice(self, message: RunSlice) -> Answers | None:
+        if message.job:
+            self._jobs[message.id] = in_background(self._decide(message.job))
+        done, _ = await asyncio.wait([self._jobs[message.id]], timeout=message.budget_ms and message.budget_ms / 1000)
+        return self._jobs.pop(message.id).result() if done else None
+
+    @handles(DropJob)
+    async def drop_job(self, message: DropJob) -> None:
+        if job := self._jobs.pop(message.id, None):
+            job.cancel()
+
+    async def _decide(self, job: Job) -> Answers:
+        try:
+            return tuple([tuple([await self._answer(as_string(t), q) for q in job.questions]) for t in job.texts])
+        except TandemError as error:
+            raise FailedError(f"{self._model} could not decide: {error.message}") from None
+
+    async def _answer(self, text: str, question: Question) -> Answer:
+        request = ChatRequest(as_chat(text, question), sampling=Sampling(0.0), max_tokens=1, top_logprobs=20, thinking=False)
+        async with aclosing(self._backend.generate(self._model, request)) as batches:
+            events = [event async for batch in batches for event in batch]
+        first = next((event.logprobs[0] for event in events if isinstance(event, Delta) and event.logprobs), None)
+        if first is None:
+            raise FailedError("its backend sends no logprobs.")
+        logprobs = []
+        for word in first_words(question):
+            spellings = [top.logprob for top in first.top or [first] if top.token.strip().lower() == word.lower().encode()]
+            logprobs.append(math.log(sum(map(math.exp, spellings)) + math.exp(_UNLISTED_LOGPROB)))
+        usage = events[-1].usage if isinstance(events[-1], Finished) else None
+        return Answer(calibrated(logprobs, question), usage.prompt_tokens if usage else 0)

@@ -1,0 +1,38 @@
+"""Which device a model computes on, and so whose scheduler it must ask."""
+
+from tandem.actors.actor import Address
+from tandem.actors.messages.api import Peer
+from tandem.actors.settings import Settings, backend_model, is_loopback
+from tandem.api.activity import Activity
+from tandem.api.deciding.device import Device
+from tandem.api.metrics import Metrics
+from tandem.api.peers import Peers
+
+
+class Devices:
+    def __init__(self, settings: Settings, peers: Peers, metrics: Metrics, activity: Activity) -> None:
+        self._settings, self._peers, self._metrics, self._activity = settings, peers, metrics, activity
+        self._devices: dict[str, Device] = {}
+
+    def of_actor(self, name: str) -> Device:
+        return self._device(self._key(self._peers[name]))
+
+    def of_backend(self, backend_id: str) -> Device:
+        return self._device(f"backend:{backend_id}")
+
+    def _key(self, peer: Peer) -> str:
+        """A backend on this machine may be using any of its devices, so they count as one."""
+        remote = backend_model(self._settings.model)
+        if remote and is_loopback(self._settings.backend[remote[0]].host or "") and peer.node == self._peers["api"].node:
+            return f"backend:{remote[0]}"
+        return f"{peer.node}/{peer.model.device if peer.model else ''}"
+
+    def _device(self, key: str) -> Device:
+        if key not in self._devices:
+            self._devices[key] = Device(lambda: self._engines(key), self._metrics, self._activity)
+        return self._devices[key]
+
+    def _engines(self, key: str) -> list[Address]:
+        """On CUDA a decider has a stream of its own, and the engine need not stand still."""
+        reasoners = (self._peers[name] for name in self._settings.reasoner_names)
+        return [] if key.endswith("/cuda") else [p.address for p in reasoners if p.address and self._key(p) == key]

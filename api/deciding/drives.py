@@ -1,0 +1,58 @@
+"""Driver sessions: a playtest asks many quick questions, at a rate of its own, and leaves one journal row."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from tandem.actors.errors import RateLimitError
+from tandem.api.journal import Journal, digest
+from tandem.api.rate import Rate
+from tandem.api.recent import Recent
+
+TEXTS_A_SECOND = 10
+MOST_SESSIONS = 32
+ABANDONED_S = 120
+
+_SUMMARY_COUNTS = ("episodes", "steps", "wins", "deaths", "stuck", "late")
+
+
+@dataclass(slots=True)
+class _Drive:
+    rate: Rate = field(default_factory=lambda: Rate(TEXTS_A_SECOND, 1, "texts a second in a driver session"))
+    started_at: float = field(default_factory=time.monotonic)
+    texts: int = 0
+    timer: asyncio.TimerHandle | None = None
+
+
+class Drives:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._drives: dict[str, _Drive] = {}
+        self._ended: Recent[str, None] = Recent(256)
+
+    def take(self, session: str, texts: int) -> None:
+        if session not in self._drives and len(self._drives) >= MOST_SESSIONS:
+            raise RateLimitError(f"{MOST_SESSIONS} driver sessions are open. End one with /v1/laya/drive/end.")
+        drive = self._drives.setdefault(session, _Drive())
+        if drive.timer:
+            drive.timer.cancel()
+        drive.timer = asyncio.get_running_loop().call_later(ABANDONED_S, self.end, session, None)
+        drive.rate.take(texts)
+        drive.texts += texts
+
+    def is_open(self, session: str) -> bool:
+        return session in self._drives
+
+    def end(self, session: str, summary: Any) -> int:
+        """Of the summary, only known counts are kept: the rest may be the user's text."""
+        if session in self._ended and session not in self._drives:
+            return 0
+        drive, self._ended[session] = self._drives.pop(session, _Drive()), None
+        if drive.timer:
+            drive.timer.cancel()
+        given = summary if isinstance(summary, dict) else {}
+        counts = {key: given[key] for key in _SUMMARY_COUNTS if isinstance(given.get(key), int) and abs(given[key]) < 2**31}
+        seconds = round(time.monotonic() - drive.started_at, 1)
+        self._journal.write("drive", session=digest(session), texts=drive.texts, seconds=seconds, summary=counts)
+        return drive.texts

@@ -1,0 +1,176 @@
+"""Every fault of a document: in its shape, and in how it fits the others and this server."""
+
+import copy
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from tandem.actors.chat import Json
+from tandem.actors.settings import LAYA_SUBFOLDERS, MINILM, SELF, backend_model
+from tandem.api.documents.roles import TASKS, Role
+from tandem.api.documents.router import MOST_PACKAGES
+from tandem.api.documents.whole import SHAPES, Documents
+from tandem.packages.package import Strict, literal_address
+
+_MOST_SALVAGE_ROUNDS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    path: str  # from the document's name down
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.message}"
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """None where the server is not there to ask."""
+
+    skills: Collection[str] | None = None
+    deciders: Collection[str] | None = None
+    backends: Collection[str] | None = None
+    tokenizer_sha256: str | None = None
+
+
+def check(name: str, document: Json, live: Documents, surroundings: Surroundings) -> tuple[Strict | None, list[Fault]]:
+    """A fault that is already live, such as a skill whose folder is not given today, blocks no other edit."""
+    parsed, faults, dropped = _salvage(name, document)
+    if parsed is not None:
+        known = set(faults_of(live, surroundings))
+        found = faults_of(replace(live, **{name: parsed}), surroundings)  # type: ignore[arg-type]
+        faults += [f for f in found if f not in known and not any(f"`{entry}`" in f.message for entry in dropped)]
+    return parsed, faults
+
+
+def _salvage(name: str, document: Json) -> tuple[Strict | None, list[Fault], list[Any]]:
+    """Leaves out what is misshapen, so that the rest can still be checked. Also gives the entries that went whole."""
+    document, faults, dropped = copy.deepcopy(document), [], []
+    for attempt in range(_MOST_SALVAGE_ROUNDS):
+        try:
+            return SHAPES[name].model_validate(document), faults, dropped
+        except ValidationError as error:
+            for problem in reversed(error.errors()):  # from the end, so that places in lists hold
+                path = [part for part in problem["loc"] if part != "[key]"]
+                if attempt == 0:
+                    faults.insert(0, Fault(".".join(map(str, [name, *path])), problem["msg"]))
+                path = path[:-1] if problem["type"] == "missing" else path
+                dropped += path[1:] if len(path) == 2 else []
+                _remove(document, path)
+    return None, faults, dropped
+
+
+def _remove(value: Any, path: list[Any]) -> None:
+    try:
+        for part in path[:-1]:
+            value = value[part]
+        del value[path[-1]]
+    except (LookupError, TypeError):
+        pass
+
+
+def faults_of(documents: Documents, surroundings: Surroundings) -> list[Fault]:
+    return [
+        *_package_faults(documents, surroundings),
+        *_router_faults(documents),
+        *_profile_faults(documents),
+        *_role_faults(documents, surroundings),
+    ]
+
+
+def _dangling(path: str, names: Collection[str | None], known: Collection[str], what: str) -> Iterator[Fault]:
+    return (Fault(path, f"there is no {what} `{name}`") for name in names if name is not None and name not in known)
+
+
+def _cycle(path: str, start: str, following: Callable[[str], str | None]) -> Iterator[Fault]:
+    chain = [start]
+    while (name := following(chain[-1])) is not None and name not in chain:
+        chain.append(name)
+    if name == start == min(chain):  # reported once, at its first name
+        yield Fault(path, f"the fallbacks form a cycle: {' -> '.join([*chain, start])}")
+
+
+def _package_faults(documents: Documents, surroundings: Surroundings) -> Iterator[Fault]:
+    packages = documents.packages.packages
+    for name, package in packages.items():
+        path = f"packages.packages.{name}"
+        yield from _dangling(f"{path}.fallback", [package.fallback], packages, "package")
+        yield from _cycle(f"{path}.fallback", name, lambda n: packages[n].fallback if n in packages else None)
+        if surroundings.skills is not None:
+            yield from _dangling(f"{path}.source", [package.skill], surroundings.skills, "skill on disk named")
+        if address := literal_address(package.text or ""):
+            yield Fault(f"{path}.text", f"{address} is a literal address; write {{tandem_url}} before /v1/")
+        if not package.skill and not (package.text or "").strip() and package.general:
+            yield Fault(f"{path}.text", "a general package needs a text")
+
+
+def _router_faults(documents: Documents) -> Iterator[Fault]:
+    for name, turn_class in documents.router.classes.items():
+        path = f"router.classes.{name}.packages"
+        if len(turn_class.all_packages) > MOST_PACKAGES:
+            yield Fault(path, f"a class has at most {MOST_PACKAGES} packages, and this has {len(turn_class.all_packages)}")
+        yield from _dangling(path, turn_class.all_packages, documents.packages.packages, "package")
+    deciders = [name for name, role in documents.roles.roles.items() if role.kind == "decider"]
+    yield from _dangling("router.stages", [stage.role for stage in documents.router.stages], deciders, "decider role")
+
+
+def _profile_faults(documents: Documents) -> Iterator[Fault]:
+    document, packages = documents.profiles, documents.packages.packages
+    yield from _dangling("profiles.default", [document.default], document.profiles, "profile")
+    yield from _dangling("profiles.rules", [rule.profile for rule in document.rules], document.profiles, "profile")
+    yield from _dangling("profiles.rules", [rule.client for rule in document.rules], document.clients, "client")
+    for name, client in document.clients.items():
+        yield from _dangling(f"profiles.clients.{name}.pitfalls", [client.pitfalls], packages, "package")
+    for name, profile in document.profiles.items():
+        path = f"profiles.profiles.{name}"
+        yield from _dangling(f"{path}.cards", profile.cards, packages, "package")
+        yield from _dangling(f"{path}.default_class", [profile.default_class], documents.router.classes, "class")
+
+
+def _role_faults(documents: Documents, surroundings: Surroundings) -> Iterator[Fault]:
+    roles = documents.roles.roles
+    yield from _dangling("roles.roles", ["reasoner"], roles, "role")
+    for name, role in roles.items():
+        path = f"roles.roles.{name}"
+        yield from (Fault(f"{path}.{key}", message) for key, message in _breaches(name, role, surroundings))
+        alike = [other for other in roles if roles[other].kind == role.kind]
+        yield from _dangling(f"{path}.fallback", [role.next_role], alike, f"{role.kind} role")
+        yield from _cycle(f"{path}.fallback", name, lambda n: roles[n].next_role if n in roles else None)
+
+
+def _breaches(name: str, role: Role, surroundings: Surroundings) -> Iterator[tuple[str, str]]:
+    if role.kind != TASKS.get(name, role.kind):
+        yield "kind", f"this task asks for a {TASKS[name]}"
+    if role.kind == "reasoner" and (name, role.mode, role.window) != ("reasoner", "on", "any"):
+        yield "kind", "there is one reasoner: the role named reasoner, switched on, with the window any"
+    if role.window == "in_decode" and role.kind not in ("decider", "probe"):
+        yield "window", "only a decider or a probe may run in_decode"
+    if role.writes == "tokens" and role.kind != "reasoner":
+        yield "writes", "only the reasoner may write tokens that the client sees"
+    if name == "memory-writer" and role.mode == "on" and role.writes != "memory":
+        yield "writes", "the memory writer must declare that it writes memory"
+    if "text" not in role.sharing:
+        yield "sharing", "every role shares text"
+    if "states" in role.sharing and (role.kind, role.served_by) != ("probe", SELF):
+        yield "sharing", "only a probe inside the engine (served_by: self) may share states"
+    engine_hash = surroundings.tokenizer_sha256
+    if "tokens" in role.sharing and (not role.tokenizer_sha256 or engine_hash not in (None, role.tokenizer_sha256)):
+        yield "tokenizer_sha256", f"sharing tokens takes the engine's own tokenizer hash ({engine_hash or 'none is loaded'})"
+    if problem := _server_problem(name, role, surroundings):
+        yield "served_by", problem
+
+
+def _server_problem(name: str, role: Role, surroundings: Surroundings) -> str | None:
+    fixed = "templates" if name == "narrator" else {"reasoner": SELF, "librarian": "index"}.get(role.kind)
+    if fixed:
+        return None if role.served_by == fixed else f"this role can only be served by {fixed}"
+    if remote := backend_model(role.served_by):
+        known = surroundings.backends is None or remote[0] in surroundings.backends
+        return None if known else f"there is no backend `{remote[0]}`; give it with --backend"
+    models = [SELF] if role.kind == "clerk" else ["auto", SELF, MINILM, *LAYA_SUBFOLDERS, *(surroundings.deciders or [])]
+    if role.served_by in models or (surroundings.deciders is None and role.kind != "clerk"):
+        return None
+    return f"there is no model `{role.served_by}`; name {', '.join(dict.fromkeys(models))} or backend:ID/MODEL"

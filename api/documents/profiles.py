@@ -1,0 +1,41 @@
+"""The profiles document: how to know a client, and how much guidance its turns get."""
+
+from pydantic import Field
+
+from tandem.actors.settings import LibraryMode
+from tandem.packages.package import Capability, Name, Strict
+
+
+class Client(Strict):
+    """Known by any one of these signs."""
+
+    user_agent: str | None = Field(None, min_length=1, max_length=200)  # how it begins
+    header: str | None = Field(None, min_length=1, max_length=200)  # how a header's name begins
+    tool_names: tuple[str, ...] = Field((), max_length=20)  # it offers all of them
+    pitfalls: Name | None = None  # the package that follows the tool card
+
+
+class Rule(Strict):
+    """Applies when all that it states is so."""
+
+    profile: Name
+    client: Name | None = None
+    has_tools: bool | None = None
+    can: tuple[Capability, ...] = ()
+    cannot: tuple[Capability, ...] = ()
+
+
+class Profile(Strict):
+    description: str = Field("", max_length=1000)
+    notes: bool = True
+    shadow: bool = False  # plan and journal, but send the client's own prompt
+    default_class: Name = "chat"
+    cards: tuple[Name, ...] = Field((), max_length=12)
+    library: LibraryMode = "off"
+
+
+class Profiles(Strict):
+    default: Name
+    profiles: dict[Name, Profile] = Field(min_length=1, max_length=64)
+    clients: dict[Name, Client] = Field({}, max_length=64)
+    rules: tuple[Rule, ...] = Field((), max_length=64)  # the first that applies wins

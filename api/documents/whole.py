@@ -1,0 +1,47 @@
+"""The documents as one value, and as they are shipped."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import yaml
+
+from tandem.actors.chat import Json
+from tandem.api.documents.profiles import Profiles
+from tandem.api.documents.roles import DeciderPolicies, Roles
+from tandem.api.documents.router import Router
+from tandem.library.shelf import SHIPPED, Shelf
+from tandem.packages.package import Package, Packages, Strict, skill_package
+from tandem.packages.shipped import TEXTS, shipped_packages
+
+SHAPES: dict[str, type[Strict]] = {
+    "packages": Packages,
+    "router": Router,
+    "profiles": Profiles,
+    "roles": Roles,
+    "deciders": DeciderPolicies,
+}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Documents:
+    packages: Packages
+    router: Router
+    profiles: Profiles
+    roles: Roles
+    deciders: DeciderPolicies
+
+    @classmethod
+    def parse(cls, documents: dict[str, Json]) -> Self:
+        return cls(**{name: shape.model_validate(documents[name]) for name, shape in SHAPES.items()})  # type: ignore[arg-type]
+
+
+@cache
+def shipped_documents() -> dict[str, Json]:
+    """With every default written out, so that a user sees what there is to set."""
+    shelf = Shelf([SHIPPED])
+    shelf.read()
+    skills: dict[str, Package] = {name: skill_package(name) for name in shelf.skills}
+    written = {name: yaml.safe_load((TEXTS / f"{name}.yaml").read_bytes()) for name in SHAPES if name != "packages"}
+    written["packages"] = {"packages": shipped_packages() | skills}
+    return {name: shape.model_validate(written[name]).model_dump(mode="json") for name, shape in SHAPES.items()}

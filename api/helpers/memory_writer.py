@@ -1,0 +1,93 @@
+"""The memory writer: when a session has gone quiet, a decider gates it and a hidden turn writes its memories."""
+
+import asyncio
+import logging
+import time
+from contextlib import aclosing
+from dataclasses import dataclass, field
+
+from pydantic import BaseModel, Field, ValidationError
+
+from tandem.actors.actor import in_background
+from tandem.actors.chat import ChatMessage, ChatRequest, Delta, Sampling
+from tandem.actors.errors import TandemError
+from tandem.actors.messages.store import AddMemory
+from tandem.api.completions import Completions
+from tandem.api.deciding.asking import Asking, Inquiry
+from tandem.api.documents.live import LiveDocuments
+from tandem.api.helpers.questions import transcript, yes_or_no
+from tandem.api.journal import Journal
+from tandem.api.peers import Peers
+from tandem.api.reasoners.reasoner import Reasoners
+from tandem.api.recent import Recent
+from tandem.api.turns import Traffic, Turn
+
+log = logging.getLogger(__name__)
+
+_GATE = yes_or_no("Does the user state a lasting fact or preference that would help in a later conversation?")
+_TASK = (
+    "From this conversation, list the lasting facts and preferences that the user stated, each as one full sentence. "
+    'Leave out passwords and keys. Answer as JSON: {"memories": ["..."]}'
+)
+
+
+class _Written(BaseModel):
+    memories: list[str] = Field(max_length=3)
+
+
+@dataclass(slots=True)
+class MemoryWriter:
+    documents: LiveDocuments
+    asking: Asking
+    reasoners: Reasoners
+    completions: Completions
+    peers: Peers
+    journal: Journal
+    traffic: Traffic
+    _sessions: Recent[str, tuple[float, str]] = field(default_factory=lambda: Recent(64))  # in memory only
+    _writing: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        self.traffic.on_answered.append(self._note)
+        self.traffic.on_arrival.append(lambda: self._writing and self._writing.cancel())
+        in_background(self._watch())
+
+    def _note(self, turn: Turn) -> None:
+        if turn.plan and self.documents.current.roles.mode("memory-writer") != "off":
+            self._sessions[turn.plan.session] = time.monotonic(), transcript(turn)
+
+    async def _watch(self) -> None:
+        """An interrupted session keeps its place, and is tried again in the next lull."""
+        while True:
+            await asyncio.sleep(0.5)
+            if not self._sessions or self.traffic.in_flight:
+                continue
+            session, (heard_at, text) = next(iter(self._sessions.items()))
+            if time.monotonic() - heard_at >= self.documents.current.roles.quiet_s:
+                self._writing = in_background(self._write(session, text))
+                await asyncio.wait([self._writing])
+                if not self._writing.cancelled():
+                    self._sessions.pop(session, None)
+
+    async def _write(self, session: str, text: str) -> None:
+        role = self.documents.current.roles.roles.get("memory-writer")
+        if role is None or role.mode == "off":
+            return
+        try:
+            gate = await self.asking.ask("memory-gate", Inquiry((text,), (_GATE,), asker=session))
+            worth, memories = gate.answers[0][0].probabilities[1], []
+            if worth >= 0.5:
+                async with asyncio.timeout(role.latency_budget_ms and role.latency_budget_ms / 1000):
+                    memories = await self._hidden_turn(text, role.served_by)
+            kept = [await self.peers.ask("store", AddMemory(m[:80], m)) for m in memories if role.mode == "on"]
+            self.journal.write("memory", session=session, by="writer", gate=round(worth, 4), found=len(memories), kept=kept)
+        except (TandemError, TimeoutError, ValidationError) as error:
+            self.journal.write("memory", session=session, by="writer", error=type(error).__name__)
+
+    async def _hidden_turn(self, text: str, model: str) -> list[str]:
+        messages = (ChatMessage("user", f"<conversation>\n{text}\n</conversation>\n\n{_TASK}"),)
+        schema = _Written.model_json_schema()
+        request = ChatRequest(messages, response_schema=schema, sampling=Sampling(0.0), max_tokens=300, thinking=False)
+        async with aclosing(self.completions.run(self.reasoners.choose(request, model), request)) as batches:
+            answer = "".join([event.content async for batch in batches for event in batch if isinstance(event, Delta)])
+        return [memory.strip() for memory in _Written.model_validate_json(answer).memories if memory.strip()]

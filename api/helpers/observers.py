@@ -1,0 +1,74 @@
+"""The test judge and the shadow reader. They are asked after a turn, in the idle window, and journaled."""
+
+import contextlib
+from collections.abc import Coroutine, MutableMapping
+from typing import Any
+
+from tandem.actors.actor import in_background
+from tandem.actors.errors import TandemError
+from tandem.actors.messages.decider import Option, Question
+from tandem.api.conductor.outcome import Reading, latest_runs
+from tandem.api.deciding.asking import Asking, Inquiry
+from tandem.api.documents.live import LiveDocuments
+from tandem.api.helpers.judge_report import SURE
+from tandem.api.helpers.questions import transcript, yes_or_no
+from tandem.api.journal import Journal, digest
+from tandem.api.turns import Turn
+
+_MOST_WAITING = 16
+_JUDGED = Question(
+    "choice",
+    "Does this output of a command show a failure?",
+    (Option("failure", "an error, a crash or a failed test"), Option("clean", "it ran normally and succeeded")),
+)
+_READ = {
+    "stuck": yes_or_no("Is the assistant stuck, repeating a step that keeps failing?"),
+    "done": yes_or_no("Has the assistant finished what the user asked for?"),
+}
+
+
+class Observers:
+    def __init__(self, documents: LiveDocuments, asking: Asking, journal: Journal, suspicions: MutableMapping[str, str]) -> None:
+        self._documents, self._asking, self._journal, self._suspicions = documents, asking, journal, suspicions
+        self._waiting = 0
+
+    def observe(self, turn: Turn) -> None:
+        roles, session = self._documents.current.roles, turn.plan.session if turn.plan else ""
+        if roles.mode("tester") != "off":
+            for run in latest_runs(turn.request):
+                if not run.certain and run.text.strip():
+                    self._begin(self._judge(run, session, acts=roles.mode("tester") == "on"))
+        if roles.mode("shadow-reader") != "off":
+            self._begin(self._read(transcript(turn), session, acts=roles.mode("shadow-reader") == "on"))
+
+    def _begin(self, work: Coroutine[Any, Any, None]) -> None:
+        async def counted() -> None:
+            with contextlib.suppress(TandemError):  # a busy server goes unobserved
+                await work
+
+        def ended(_: object) -> None:
+            self._waiting -= 1
+
+        if self._waiting >= _MOST_WAITING:
+            work.close()
+        else:
+            self._waiting += 1
+            in_background(counted()).add_done_callback(ended)
+
+    async def _judge(self, run: Reading, session: str, *, acts: bool) -> None:
+        verdict = await self._asking.ask("tester", Inquiry((run.text,), (_JUDGED,), asker=session))
+        answer = verdict.answers[0][0]
+        label, p = _JUDGED.options[answer.best].label, max(answer.probabilities)
+        twin = "failure" if run.failed else "clean"
+        fields = {"output_hash": digest(run.text), "output_chars": len(run.text), "model": verdict.model}
+        self._journal.write("judge", session=session, label=label, p=round(p, 4), structural=twin, **fields)
+        if acts and label == "failure" and p >= SURE:
+            self._suspicions[session] = "judge"
+
+    async def _read(self, text: str, session: str, *, acts: bool) -> None:
+        inquiry = Inquiry((text,), tuple(_READ.values()), asker=session)
+        verdict = await self._asking.ask("shadow-reader", inquiry, kind="probe")
+        yes = {name: round(answer.probabilities[1], 4) for name, answer in zip(_READ, verdict.answers[0], strict=True)}
+        self._journal.write("reader", session=session, model=verdict.model, **yes)
+        if acts and yes["stuck"] >= SURE:
+            self._suspicions[session] = "reader"

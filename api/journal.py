@@ -1,0 +1,21 @@
+"""Writes journal rows without waiting for the store."""
+
+import hashlib
+import time
+from typing import Any
+
+from tandem.actors.messages.store import AppendJournal
+from tandem.api.peers import Peers
+
+
+def digest(text: str) -> str:
+    """What a row keeps of a user's text, beside its length."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+class Journal:
+    def __init__(self, peers: Peers) -> None:
+        self._peers = peers
+
+    def write(self, kind: str, **fields: Any) -> None:
+        self._peers.tell("store", AppendJournal(time.time(), kind, fields))

@@ -1,0 +1,1 @@
+"""What a model keeps for later: memories, and proposed changes to packages."""

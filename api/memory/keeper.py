@@ -1,0 +1,77 @@
+"""Takes the blocks out of an answer and stores them. One that cannot be stored stays visible, so nothing is lost."""
+
+import secrets
+import time
+from contextlib import aclosing
+from dataclasses import replace
+
+from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished
+from tandem.actors.errors import TandemError
+from tandem.actors.messages.store import AddMemory, AddProposal, Proposal
+from tandem.api.conductor.outcome import trouble
+from tandem.api.conductor.plan import Plan
+from tandem.api.documents.texts import PackageTexts
+from tandem.api.journal import Journal
+from tandem.api.memory.blocks import Block, BlockFinder
+from tandem.api.peers import Peers
+from tandem.api.reasoners.reasoner import Events
+from tandem.packages.note import text_sha256
+
+MOST_BLOCKS_AN_ANSWER = 8
+
+
+class BlockKeeper:
+    def __init__(self, peers: Peers, texts: PackageTexts, journal: Journal) -> None:
+        self._peers, self._texts, self._journal = peers, texts, journal
+
+    async def filtered(self, events: Events, plan: Plan, request: ChatRequest) -> Events:
+        finder, kept = BlockFinder(), 0
+
+        async def visible(text: str, *, last: bool) -> str:
+            nonlocal kept
+            shown = ""
+            for part in finder.feed(text, last=last):
+                if isinstance(part, str):
+                    shown += part
+                elif kept < MOST_BLOCKS_AN_ANSWER and await self._keep(part, plan, request):
+                    kept += 1
+                else:
+                    shown += part.written
+            return shown
+
+        async with aclosing(events):
+            async for batch in events:
+                passed: list[ChatEvent] = []
+                for event in batch:
+                    if isinstance(event, Finished):
+                        passed.append(Delta(await visible("", last=True)))
+                    elif isinstance(event, Delta) and event.content:
+                        event = replace(event, content=await visible(event.content, last=False))
+                    passed.append(event)
+                if passed := [event for event in passed if event != Delta()]:
+                    yield passed
+
+    async def _keep(self, block: Block, plan: Plan, request: ChatRequest) -> bool:
+        try:
+            if block.op == "add":
+                memory_id = await self._peers.ask("store", AddMemory(block.title, block.text))
+                self._journal.write("memory", session=plan.session, memory=memory_id, by="block")
+                return True
+            base = text_sha256((await self._texts.read(block.name)).source)
+            went_badly = trouble(request)
+            evidence = {
+                "session": plan.session,
+                "client": plan.client,
+                "profile": plan.profile,
+                "class": plan.turn_class,
+                "package_was_live": block.name in plan.live,
+                "messages": len(request.messages),
+                "last_run": went_badly[0] if went_badly else None,
+            }
+            fields = (block.name, block.mode, block.title, block.reason, block.text, base, evidence, time.time())
+            proposal = Proposal(secrets.token_hex(8), *fields)
+            await self._peers.ask("store", AddProposal(proposal))
+            self._journal.write("proposal", session=plan.session, proposal=proposal.id, packages=[block.name])
+        except TandemError:
+            return False
+        return True

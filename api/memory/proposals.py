@@ -1,0 +1,56 @@
+"""What an admin does with a proposal."""
+
+from dataclasses import asdict
+
+from tandem.actors.chat import Json
+from tandem.actors.errors import ConflictError, NotFoundError
+from tandem.actors.messages.store import Proposal, ReadProposal
+from tandem.api.documents.diff import text_diff
+from tandem.api.documents.live import LiveDocuments
+from tandem.api.documents.texts import PackageTexts
+from tandem.api.peers import Peers
+from tandem.packages.note import text_sha256
+from tandem.packages.package import estimate_tokens
+
+
+def _proposed_text(proposal: Proposal, live: str) -> str:
+    return f"{live.rstrip()}\n\n{proposal.text}".strip() if proposal.mode == "append" else proposal.text
+
+
+def _is_stale(proposal: Proposal, live: str) -> bool:
+    return proposal.mode == "replace" and proposal.base_sha256 != text_sha256(live)
+
+
+async def described(proposal: Proposal, texts: PackageTexts) -> Json:
+    shown = asdict(proposal) | {"name": proposal.package, "diff": "", "stale": False, "proposed_text": proposal.text}
+    if proposal.status != "pending":
+        return shown
+    try:
+        live = (await texts.read(proposal.package)).source
+    except NotFoundError:
+        return shown | {"stale": True}
+    proposed = _proposed_text(proposal, live)
+    return shown | {"diff": text_diff(proposal.package, live, proposed), "stale": _is_stale(proposal, live), "proposed_text": proposed}
+
+
+async def apply(proposal_id: str, peers: Peers, documents: LiveDocuments, texts: PackageTexts) -> int:
+    """A skill's file is not ours to write, so its package becomes an inline one."""
+    proposal = await peers.ask("store", ReadProposal(proposal_id))
+    if proposal.status != "pending":
+        raise ConflictError(f"This proposal has already been {proposal.status}.")
+    base = documents.version("packages")
+    try:
+        live = await texts.read(proposal.package)
+    except NotFoundError:
+        raise ConflictError(f"The package {proposal.package} is gone. Reject this proposal.") from None
+    if _is_stale(proposal, live.source):
+        raise ConflictError(f"{proposal.package} has changed since this was proposed. Reject it, or edit the package.")
+    text = _proposed_text(proposal, live.source)
+    package = live.package.model_dump(mode="json") | {
+        "source": "inline",
+        "text": text,
+        "description": live.package.description or (live.skill.description[:1000] if live.skill else ""),
+        "max_tokens": max(live.package.max_tokens, min(estimate_tokens(text), 32_000)),  # or the change would be cut off
+    }
+    document = {"packages": base.document["packages"] | {proposal.package: package}}
+    return await documents.save("packages", document, base.version, f"Proposal: {proposal.title}", applies=proposal.id)

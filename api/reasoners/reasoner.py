@@ -1,0 +1,78 @@
+"""One interface over both, and the choice of a replica for a chat."""
+
+import secrets
+from collections import Counter
+from collections.abc import AsyncGenerator, Callable, Mapping
+from contextlib import aclosing
+from dataclasses import dataclass
+from functools import partial
+
+from tandem.actors.chat import ChatEvent, ChatRequest, Finished
+from tandem.actors.errors import FailedError, NotFoundError
+from tandem.actors.messages.llm import Cancel, Generate
+from tandem.actors.settings import Settings, backend_model
+from tandem.api.deciding.device import Device
+from tandem.api.deciding.devices import Devices
+from tandem.api.journal import digest
+from tandem.api.peers import Peers
+from tandem.api.reasoners.backend import Backend
+from tandem.api.recent import Recent
+
+Events = AsyncGenerator[list[ChatEvent], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Reasoner:
+    name: str
+    device: Device
+    generate: Callable[[ChatRequest], Events]  # from Accepted to Finished; closing it cancels the work
+
+
+class Reasoners:
+    def __init__(self, settings: Settings, peers: Peers, devices: Devices, backends: Mapping[str, Backend]) -> None:
+        self._settings, self._peers, self._devices, self._backends = settings, peers, devices, backends
+        self._homes: Recent[str, str] = Recent(4096)
+        self._load: Counter[str] = Counter()
+
+    def choose(self, request: ChatRequest, model: str | None = None, backend_key: str | None = None) -> Reasoner:
+        """`model` may name a backend's; anything else is the served model."""
+        if remote := backend_model(model) or backend_model(self._settings.model):
+            backend_id, name = remote
+            if backend_id not in self._backends:
+                message = f"There is no backend {backend_id[:80]!r}; start the server with --backend ID=URL."
+                raise NotFoundError(message, param="model", code="model_not_found")
+            generate = partial(self._backends[backend_id].generate, name, key=backend_key)
+            return Reasoner(f"backend:{backend_id}", self._devices.of_backend(backend_id), generate)
+        replica = self._replica(request)
+        return Reasoner(replica, self._devices.of_actor(replica), partial(self._generate, replica))
+
+    def _replica(self, request: ChatRequest) -> str:
+        """A chat stays where its cache is. A new one goes where there is least work, then to the fewest chats."""
+        ready = [name for name in self._settings.reasoner_names if self._peers[name].address]
+        if not ready:
+            raise self._peers.absence("llm")
+        if self._settings.replicas == 1:
+            return ready[0]
+        chat = digest(next((message.text for message in request.messages if message.role == "user"), ""))
+        home = self._homes.get(chat)
+        if home not in ready:
+            settled = Counter(self._homes.values())
+            home = min(ready, key=lambda name: (self._load[name], settled[name]))
+        self._homes[chat] = home
+        return home
+
+    async def _generate(self, replica: str, request: ChatRequest) -> Events:
+        address, request_id, finished = self._peers.address(replica), secrets.token_hex(8), False
+        self._load[replica] += 1
+        try:
+            async with aclosing(address.stream(Generate(request_id, request.without_wire()))) as batches:
+                async for batch in batches:
+                    finished = isinstance(batch[-1], Finished)
+                    yield batch
+                    if finished:
+                        return
+            raise FailedError("The model dropped this request. Try again.")
+        finally:
+            self._load[replica] -= 1
+            if not finished:
+                address.tell(Cancel(request_id))

@@ -1,0 +1,96 @@
+"""Reading, checking, saving and migrating the documents."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from fastapi import Query
+from pydantic import BaseModel, Field
+
+from tandem.actors.chat import Json
+from tandem.actors.errors import NotFoundError
+from tandem.actors.messages.store import ReadJournal, ReadVersions
+from tandem.api.documents.checks import Fault
+from tandem.api.documents.diff import diff
+from tandem.api.documents.live import MOST_FAULTS, FaultsError
+from tandem.api.helpers.judge_report import ROWS_READ, judge_report
+from tandem.api.routes.common import Server, new_router
+from tandem.api.services import Services
+
+router = new_router("/v1/conductor")
+
+
+class Unsaved(BaseModel):
+    document: Json
+
+
+class Save(Unsaved):
+    base_version: int
+    note: str = Field("", max_length=1000)
+
+
+class MigrateOptions(BaseModel):
+    dry_run: bool = False
+
+
+async def _judge_faults(server: Services, name: str, checked: Json) -> list[Fault]:
+    """The one rule that needs the journal."""
+    if name != "roles" or server.documents.current.roles.mode("tester") == "on":
+        return []
+    if checked["roles"].get("tester", {}).get("mode") != "on":
+        return []
+    report = judge_report(await server.peers.ask("store", ReadJournal("judge", ROWS_READ)))
+    message = f"the judge may act only once `tandem judge-report` shows {report['rule']}"
+    return [] if report["may_act"] else [Fault("roles.roles.tester.mode", message)]
+
+
+@router.get("/documents/{name}")
+async def read_document(name: str, server: Server) -> Json:
+    version = server.documents.version(name)
+    return {"version": version.version, "document": version.document}
+
+
+@router.put("/documents/{name}")
+async def save_document(name: str, body: Save, server: Server) -> Json:
+    if name == "roles":
+        checked, faults = server.documents.check(name, body.document)
+        if not faults and (faults := await _judge_faults(server, name, checked)):
+            raise FaultsError(faults)
+    version = await server.documents.save(name, body.document, body.base_version, body.note)
+    server.journal.write("document", name=name, version=version)
+    if name in ("router", "roles"):
+        await server.classifier.warm(server.documents.current)
+    return {"version": version}
+
+
+@router.post("/documents/{name}/check")
+async def check_document(name: str, body: Unsaved, server: Server) -> Json:
+    checked, faults = server.documents.check(name, body.document)
+    faults = faults or await _judge_faults(server, name, checked)
+    live = server.documents.version(name)
+    listed = list(map(asdict, faults[:MOST_FAULTS]))
+    return {"ok": not faults, "faults": listed, "diff": diff(name, live.document, checked), "version": live.version}
+
+
+@router.get("/documents/{name}/versions")
+async def list_versions(
+    name: str,
+    server: Server,
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+    before: Annotated[int | None, Query(ge=1, lt=2**62)] = None,
+) -> Json:
+    server.documents.version(name)
+    versions = await server.peers.ask("store", ReadVersions(name, limit, before))
+    return {"versions": [{"version": v.version, "note": v.note, "created_at": v.created_at} for v in versions]}
+
+
+@router.get("/documents/{name}/versions/{number}")
+async def read_version(name: str, number: int, server: Server) -> Json:
+    if not 1 <= number <= server.documents.version(name).version:
+        raise NotFoundError(f"`{name}` has no such version.")
+    return asdict((await server.peers.ask("store", ReadVersions(name, 1, number + 1)))[0])
+
+
+@router.post("/migrate")
+async def migrate(body: MigrateOptions, server: Server) -> Json:
+    migration = await server.documents.migrate(dry_run=body.dry_run)
+    return {"documents": [save.name for save in migration.saves], "diff": migration.diff, "kept": migration.kept}

@@ -1,0 +1,136 @@
+"""The small, stable way for a script to ask a decider."""
+
+import time
+from typing import Annotated, Any, Self
+
+from fastapi import Request
+from pydantic import Field, StringConstraints, model_validator
+
+from tandem.actors.chat import Json
+from tandem.actors.errors import RetryLaterError, TooLargeError, UnprocessableError
+from tandem.actors.messages.decider import Answer, Option, Question
+from tandem.api.deciding import drives
+from tandem.api.deciding.asking import Inquiry
+from tandem.api.deciding.deciders import AUTO
+from tandem.api.journal import digest
+from tandem.api.routes.common import Server, new_router
+from tandem.api.services import Services
+from tandem.api.web.bodies import while_connected
+from tandem.packages.package import Strict
+
+router = new_router("/v1/laya")
+
+MOST_TEXT_CHARS = 100_000
+LIMITS = {"question_chars": 400, "choices": 20, "scale": 10, "texts": 16, "text_chars": MOST_TEXT_CHARS, "deadline_ms": 60_000}
+
+Label = Annotated[str, StringConstraints(pattern=r"\S", max_length=100)]
+Meaning = Annotated[str, StringConstraints(max_length=400)]
+SessionName = Annotated[str, StringConstraints(min_length=1, max_length=128)]
+
+
+class Ask(Strict):
+    question: str = Field(pattern=r"\S", max_length=LIMITS["question_chars"])
+    choices: list[Label] | dict[Label, Meaning | None] | None = Field(None, min_length=2, max_length=LIMITS["choices"])
+    scale: list[Meaning] | None = Field(None, min_length=2, max_length=LIMITS["scale"])
+    text: str | None = None
+    texts: list[str] | None = Field(None, min_length=1, max_length=LIMITS["texts"])
+    model: str = Field(AUTO, max_length=300)
+    threshold: float = Field(0.8, ge=0, le=1)
+    deadline_ms: float | None = Field(None, gt=0, le=LIMITS["deadline_ms"])
+    session: SessionName | None = None
+
+    @model_validator(mode="after")
+    def _one_of_each(self) -> Self:
+        if self.choices and self.scale:
+            raise ValueError("give `choices` or `scale`, not both")
+        if (self.text is None) == (self.texts is None):
+            raise ValueError("give one of `text` and `texts`")
+        if self.choices and len(set(self.choices)) < len(self.choices):
+            raise ValueError("each of the `choices` must be different")
+        return self
+
+    def typed(self) -> Question:
+        if self.scale:
+            return Question("score", self.question, tuple(Option(str(n), level) for n, level in enumerate(self.scale)))
+        if self.choices:
+            meanings = self.choices if isinstance(self.choices, dict) else dict.fromkeys(self.choices)
+            return Question("choice", self.question, tuple(Option(label, text or "") for label, text in meanings.items()))
+        return Question("noul", self.question, (Option("false"), Option("true")))
+
+
+class DriveEnd(Strict):
+    session: SessionName
+    summary: Any = None
+
+
+def served_model(server: Services, name: str) -> str | None:
+    """None leaves the choice to the role. A caller may name only what --deciders lists."""
+    if name != AUTO and name not in server.settings.decider_models:
+        served = ", ".join([AUTO, *server.settings.decider_models])
+        raise UnprocessableError(f"There is no decider {name[:80]!r}; this server has {served}.", param="model")
+    return None if name == AUTO else name
+
+
+def _shown(body: Ask, question: Question, answer: Answer, chars: int, read_chars: int) -> Json:
+    labels = ["no", "yes"] if question.type == "noul" else [option.label for option in question.options]
+    probs = {label: round(p, 6) for label, p in zip(labels, answer.probabilities, strict=True)}
+    label = labels[answer.best]
+    shown = {"label": label, "p": probs[label], "sure": probs[label] >= body.threshold, "probs": probs}
+    if body.scale:
+        score = sum(level * p for level, p in enumerate(answer.probabilities))
+        shown |= {"label": body.scale[answer.best], "level": answer.best, "score": round(score, 6)}
+    elif question.type == "noul":
+        shown["yes"] = label == "yes"
+    return shown | {"chars": chars, "read_chars": min(chars, read_chars), "clipped": chars > read_chars}
+
+
+@router.post("/ask")
+async def ask(body: Ask, request: Request, server: Server) -> Json:
+    started_at, texts, question = time.monotonic(), body.texts or [body.text or ""], body.typed()
+    if max(map(len, texts)) > MOST_TEXT_CHARS:
+        raise TooLargeError(f"A text may have {MOST_TEXT_CHARS} characters; send its head and its tail.", param="text")
+    inquiry = Inquiry(tuple(texts), (question,), served_model(server, body.model), body.deadline_ms, asker=body.session or "")
+    if body.session:
+        server.drives.take(body.session, len(texts))
+    else:
+        server.ask_rate.take(len(texts))
+
+    def record(**fields: Any) -> float:
+        ms = round((time.monotonic() - started_at) * 1000, 1)
+        if not body.session:
+            asked = {"question_hash": digest(body.question), "type": question.type, "texts": len(texts)}
+            server.journal.write("ask", **asked, chars=sum(map(len, texts)), ms=ms, **fields)
+        return ms
+
+    try:
+        verdict = await while_connected(request.receive, server.asking.ask("ask", inquiry))
+    except RetryLaterError as error:
+        record(outcome=error.type)
+        raise
+    about = {"model": verdict.model, "ms": record(outcome="answered", model=verdict.model)}
+    about |= {"stale": True} if verdict.stale else {}
+    answers = [_shown(body, question, row[0], len(t), verdict.read_chars) for t, row in zip(texts, verdict.answers, strict=True)]
+    return {"answers": answers} | about if body.texts else answers[0] | about
+
+
+@router.post("/drive/end")
+async def end_drive(body: DriveEnd, server: Server) -> Json:
+    if not server.drives.is_open(body.session):
+        server.ask_rate.take()
+    return {"session": body.session, "texts": server.drives.end(body.session, body.summary)}
+
+
+@router.get("")
+async def describe(server: Server) -> Json:
+    deciders = server.deciders
+    models = [{"name": n, "state": deciders.state(n), "read_chars": deciders.read_chars(n)} for n in server.settings.decider_models]
+    return {
+        "loaded": [model["name"] for model in models if model["state"] == "ready"],
+        "models": models,
+        "shapes": {
+            "choice": {"question": "...", "choices": {"label": "meaning", "other": "meaning"}, "text": "..."},
+            "scale": {"question": "...", "scale": ["lowest", "highest"], "text": "..."},
+            "yes_no": {"question": "...", "texts": ["...", "..."]},
+        },
+        "limits": LIMITS | {"texts_a_minute": server.settings.ask_rate, "session_texts_a_second": drives.TEXTS_A_SECOND},
+    }

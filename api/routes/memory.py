@@ -1,0 +1,39 @@
+"""The kept memories: searched by a model's scripts, listed and deleted by an admin."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from fastapi import Query
+
+from tandem.actors.chat import Json
+from tandem.actors.messages.store import DeleteMemory, ReadMemory, SearchMemories
+from tandem.api.routes.common import Server, new_router
+from tandem.api.routes.library import HitCount, Words
+
+router = new_router("/v1")
+
+
+@router.get("/memory/search")
+async def search_memories(server: Server, q: Words, k: HitCount = 5) -> list[Json]:
+    server.memory_rate.take()
+    return [asdict(memory) | {"score": score} for memory, score in await server.peers.ask("store", SearchMemories(q, k))]
+
+
+@router.get("/memory/{memory_id}")
+async def read_memory(memory_id: str, server: Server) -> Json:
+    server.memory_rate.take()
+    return asdict(await server.peers.ask("store", ReadMemory(memory_id)))
+
+
+@router.get("/conductor/memories")
+async def list_memories(
+    server: Server, q: Annotated[str, Query(max_length=1000)] = "", limit: Annotated[int, Query(ge=1, le=5000)] = 200
+) -> Json:
+    found = await server.peers.ask("store", SearchMemories(q.strip() or None, limit))
+    return {"memories": [asdict(memory) for memory, _ in found]}
+
+
+@router.delete("/conductor/memories/{memory_id}")
+async def delete_memory(memory_id: str, server: Server) -> Json:
+    await server.peers.ask("store", DeleteMemory(memory_id))
+    return {"deleted": memory_id}

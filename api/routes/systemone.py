@@ -1,0 +1,97 @@
+"""Typed decisions in the shape of the `laya` SDK and of the `typesafe-sdk` client."""
+
+import json
+import math
+import time
+from typing import Any, Self
+
+from fastapi import Request
+from pydantic import BaseModel, Field, model_validator
+
+from tandem.actors.chat import Json
+from tandem.actors.errors import TooLargeError
+from tandem.actors.messages.decider import Answer, Option, Question, QuestionType, Text, as_string
+from tandem.api.deciding.asking import Inquiry
+from tandem.api.deciding.deciders import AUTO
+from tandem.api.routes.common import Server, new_router
+from tandem.api.routes.laya import MOST_TEXT_CHARS, served_model
+from tandem.api.web.bodies import while_connected
+
+router = new_router("/v1")
+
+MOST_OPTIONS = 26
+MOST_QUESTION_CHARS = 8_000
+
+_DEADLINE_MS = 9_000  # typesafe-sdk gives up at 10 s
+
+
+def _words(value: Any) -> str:
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+class TypedQuestion(BaseModel):
+    type: QuestionType
+    instructions: Any = None
+    criteria: dict[str, Any] | list[Any] | None = None
+
+    @model_validator(mode="after")
+    def _fits_its_type(self) -> Self:
+        if self.type == "noul" and self.criteria and (isinstance(self.criteria, list) or set(self.criteria) - {"true", "false"}):
+            raise ValueError("the criteria of a noul are `true` and `false`")
+        if self.type == "score" and not isinstance(self.criteria, list):
+            raise ValueError("the criteria of a score are a list of levels, lowest first")
+        if not 2 <= len(self.typed().options) <= MOST_OPTIONS:
+            raise ValueError(f"give 2 to {MOST_OPTIONS} different criteria")
+        if len(_words(self.instructions) + _words(self.criteria)) > MOST_QUESTION_CHARS:
+            raise ValueError(f"a question may have {MOST_QUESTION_CHARS} characters")
+        return self
+
+    def typed(self) -> Question:
+        given = self.criteria or {}
+        if isinstance(given, list):
+            given = dict(enumerate(given)) if self.type == "score" else dict.fromkeys(map(_words, given))  # type: ignore[arg-type]
+        labels = ["false", "true"] if self.type == "noul" else given
+        return Question(self.type, _words(self.instructions), tuple(Option(str(n), _words(given.get(n))) for n in labels))
+
+
+class Decision(BaseModel):
+    state: Text
+    questions: dict[str, TypedQuestion] = Field(min_length=1, max_length=32)
+    model: str | None = Field(None, max_length=300)
+    deadline_ms: float = Field(_DEADLINE_MS, gt=0, le=60_000)
+
+
+def _shown(question: Question, answer: Answer) -> Json:
+    probabilities = answer.probabilities
+    shown: Json = {"type": question.type, "answer_confidence": round(max(probabilities), 4)}
+    if answer.act_probability is not None:
+        shown["action"] = {"act_probability": round(answer.act_probability, 4)}
+    if question.type == "noul":
+        return shown | {"noul": round(probabilities[1], 4), "confidence": shown["answer_confidence"]}
+    entropy = -sum(p * math.log(p) for p in probabilities if p > 0)
+    shown["confidence"] = round(max(0.0, 1 - entropy / math.log(len(probabilities))), 4)
+    shown["probabilities"] = {option.label: round(p, 4) for option, p in zip(question.options, probabilities, strict=True)}
+    if question.type == "choice":
+        return shown | {"choice": question.options[answer.best].label}
+    score = round(sum(level * p for level, p in enumerate(probabilities)), 4)
+    return shown | {"score": score, "legend": {option.label: option.meaning for option in question.options}}
+
+
+@router.post("/systemone")
+@router.post("/predict")
+async def decide(body: Decision, request: Request, server: Server) -> Json:
+    started_at, chars = time.monotonic(), len(as_string(body.state))
+    if chars > MOST_TEXT_CHARS:
+        raise TooLargeError(f"The state may have {MOST_TEXT_CHARS} characters; shorten it.", param="state")
+    questions = {name: question.typed() for name, question in body.questions.items()}
+    model = served_model(server, AUTO if body.model in (None, "jev-latest") else str(body.model))
+    inquiry = Inquiry((body.state,), tuple(questions.values()), model, body.deadline_ms, clip=False)
+    verdict = await while_connected(request.receive, server.asking.ask("ask", inquiry))
+    ms = round((time.monotonic() - started_at) * 1000, 1)
+    server.journal.write("systemone", questions=len(questions), chars=chars, model=verdict.model, ms=ms)
+    answers = dict(zip(questions, verdict.answers[0], strict=True))
+    return {
+        "model": verdict.model,
+        "answers": {name: _shown(questions[name], answer) for name, answer in answers.items()},
+        "usage": {"input_tokens": sum(answer.tokens for answer in answers.values()), "output_tokens": 0},
+    }

@@ -1,0 +1,1 @@
+"""HTTP plumbing that every route shares: access rules, bodies, errors and disconnects."""

@@ -1,0 +1,93 @@
+"""Reads a request's JSON body within limits, and ends a handler whose client has gone."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, TypeVar
+
+from fastapi.routing import APIRoute
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import Receive
+
+from tandem.actors.errors import BusyError, TooLargeError
+from tandem.api.web.errors import bad_input
+from tandem.api.wire.json_text import read_json
+
+Result = TypeVar("Result")
+
+MOST_BODY_BYTES = 32 * 2**20
+MOST_BYTES_ARRIVING = 256 * 2**20  # over all requests
+
+_BODY_TIMEOUT_S = 60
+_arriving_bytes = 0
+
+
+class _ReadRequest(Request):
+    content = b""
+    value: Any = None
+
+    async def body(self) -> bytes:
+        return self.content
+
+    async def json(self) -> Any:
+        return self.value
+
+
+async def _content(request: Request) -> bytes:
+    global _arriving_bytes
+    too_large = TooLargeError(f"A request's body may have {MOST_BODY_BYTES // 2**20} MiB; send less.")
+    content = bytearray()
+    if int(request.headers.get("content-length") or 0) > MOST_BODY_BYTES:
+        raise too_large
+    try:
+        async with asyncio.timeout(_BODY_TIMEOUT_S):
+            async for piece in request.stream():
+                content += piece
+                _arriving_bytes += len(piece)
+                if len(content) > MOST_BODY_BYTES:
+                    raise too_large
+                if _arriving_bytes > MOST_BYTES_ARRIVING:
+                    raise BusyError("Too many large requests are arriving at once. Try again shortly.")
+    except TimeoutError:
+        raise bad_input(request.url.path, f"The body did not arrive within {_BODY_TIMEOUT_S} s.") from None
+    finally:
+        _arriving_bytes -= len(content)
+    return bytes(content)
+
+
+class JsonRoute(APIRoute):
+    """A page can send a form or plain text anywhere without asking, so only JSON is taken."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_json(request: Request) -> Response:
+            read, path = _ReadRequest(request.scope, request.receive), request.scope["path"]
+            if request.method in ("POST", "PUT") and (content := await _content(request)):
+                if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+                    raise bad_input(path, "Send the body as JSON, with the header Content-Type: application/json.")
+                try:
+                    read.content, read.value = content, read_json(content)
+                except ValueError as error:
+                    raise bad_input(path, f"The body is not valid JSON: {error}.") from None
+            return await handle(read)
+
+        return handle_json
+
+
+async def while_connected(receive: Receive, work: Awaitable[Result]) -> Result:
+    """Call it once the body has been read."""
+
+    async def disconnect() -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+
+    working, watching = asyncio.ensure_future(work), asyncio.create_task(disconnect())
+    try:
+        await asyncio.wait([working, watching], return_when=asyncio.FIRST_COMPLETED)
+        if not working.done():
+            raise ClientDisconnect
+        return working.result()
+    finally:
+        watching.cancel()
+        working.cancel()

@@ -1,0 +1,17 @@
+"""JSON from outside, read within limits."""
+
+import re
+from typing import Any
+
+from pydantic_core import from_json
+
+_ESCAPE = re.compile(rb"\\(?:ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(ud[89a-f][0-9a-f]{2})|.)", re.IGNORECASE | re.DOTALL)
+
+
+def read_json(content: bytes) -> Any:
+    """Raises ValueError, also past 200 levels of nesting. Half a surrogate pair, from a text that was cut, is mended."""
+    content = content.removeprefix(b"\xef\xbb\xbf")
+    try:
+        return from_json(content, allow_inf_nan=False)
+    except ValueError:
+        return from_json(_ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], content), allow_inf_nan=False)
