@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-SOURCES := actors api library ops packages
+SOURCES := actors api kit library ops packages
 PREFIX ?= $(HOME)/.local
 
 .PHONY: serve test test-long lint install constraints

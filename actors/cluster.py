@@ -56,6 +56,8 @@ def stay_on_loopback() -> None:
 def private_cluster(home: Path) -> Iterator[None]:
     disable_dashboard()
     stay_on_loopback()
+    for unused in ("start_monitor", "start_log_monitor"):  # an autoscaler and a log shipper, at 80 MB each
+        setattr(ray._private.node.Node, unused, lambda *args, **kwargs: None)
     token = home / "ray-token"
     token.touch(mode=0o600)
     token.write_text(secrets.token_hex(32))
@@ -166,7 +168,8 @@ class _Shell:
         logging.getLogger("tandem").setLevel(logging.INFO)
 
 
-_RemoteShell: Any = ray.remote(num_cpus=0, max_restarts=0, max_concurrency=_MOST_CALLS_IN_FLIGHT)(_Shell)
+_OPTIONS: dict[str, Any] = {"num_cpus": 0, "max_restarts": 0, "max_concurrency": _MOST_CALLS_IN_FLIGHT}
+_RemoteShell: Any = ray.remote(**_OPTIONS)(_Shell)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,22 +14,24 @@ _LAYA_FILES = ["rl_agent_config.json", "model.safetensors", "tokenizer/*", "enco
 _MODEL_FILES = ["*.json", "*.safetensors", "*.jinja", "*.txt", "*.model"]
 
 
-def model_folder(name: str) -> Path:
+def model_folder(name: str, *, download: bool = True) -> Path:
     path = Path(name).expanduser()
     if path.is_dir():
         return path
     if name.startswith(("/", ".", "~")):
         raise StartupError(f"The model {name} is not a folder; give a model's folder, or its id on the hub.")
-    return _snapshot(name, _MODEL_FILES, skipped=["*/*"])
+    return _snapshot(name, _MODEL_FILES, download, skipped=["*/*"])
 
 
-def decider_folder(name: str, settings: Settings) -> Path:
+def decider_folder(name: str, settings: Settings, *, download: bool = True) -> Path:
     if own := settings.decider_models[name]:
         return own
     if name == MINILM:
-        return model_folder(_MINILM)
+        return model_folder(_MINILM, download=download)
     subfolder = LAYA_SUBFOLDERS[name]
-    return _snapshot(_LAYA, [(Path(subfolder) / pattern).as_posix() for pattern in _LAYA_FILES], subfolder=subfolder)
+    return _snapshot(
+        _LAYA, [(Path(subfolder) / pattern).as_posix() for pattern in _LAYA_FILES], download, subfolder=subfolder
+    )
 
 
 def _is_whole(folder: Path) -> bool:
@@ -42,7 +44,9 @@ def _is_whole(folder: Path) -> bool:
     return all((folder / name).exists() for name in weights | beside)
 
 
-def _snapshot(repository: str, wanted: list[str], *, skipped: list[str] | None = None, subfolder: str = "") -> Path:
+def _snapshot(
+    repository: str, wanted: list[str], download: bool, *, skipped: list[str] | None = None, subfolder: str = ""
+) -> Path:
     """A whole local copy is used without asking the hub, so a server starts offline and tells nobody."""
 
     def fetch(*, local: bool) -> Path:
@@ -54,6 +58,8 @@ def _snapshot(repository: str, wanted: list[str], *, skipped: list[str] | None =
             return folder
     except (OSError, ValueError):
         pass
+    if not download:
+        raise StartupError(f"{repository} is not on disk; `tandem serve` will try to download it.")
     try:
         return fetch(local=False)
     except errors.GatedRepoError:

@@ -19,7 +19,9 @@ def first_words(question: Question) -> list[str]:
 
 def as_chat(text: str, question: Question) -> tuple[ChatMessage, ...]:
     if question.type == "noul":
-        meanings = [f"{w} means: {o.meaning}" for w, o in zip(["No", "Yes"], question.options, strict=True) if o.meaning]
+        meanings = [
+            f"{w} means: {o.meaning}" for w, o in zip(["No", "Yes"], question.options, strict=True) if o.meaning
+        ]
         task = "\n".join([question.instructions, *meanings, "Answer Yes or No."])
     else:
         named = question.type == "choice"

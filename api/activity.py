@@ -43,5 +43,7 @@ class Activity:
     def tokens_per_second(self) -> float | None:
         """Of the answers that ended within the window, a stream at a time."""
         now = time.monotonic()
-        decodes = [(s.tokens - 1, s.end - s.start) for s in self._spans if s.tokens > 1 and s.end and now - s.end < WINDOW_S]
+        decodes = [
+            (s.tokens - 1, s.end - s.start) for s in self._spans if s.tokens > 1 and s.end and now - s.end < WINDOW_S
+        ]
         return sum(n for n, _ in decodes) / max(sum(took for _, took in decodes), 1e-6) if decodes else None

@@ -47,7 +47,9 @@ class ApiActor(Actor):
         before = dict(peers.all)
         peers.update(message)
         for name, peer in peers.all.items():
-            self.services.metrics.restarts.labels(peer.kind).inc(peer.restarts - (before[name].restarts if name in before else 0))
+            self.services.metrics.restarts.labels(peer.kind).inc(
+                peer.restarts - (before[name].restarts if name in before else 0)
+            )
 
     @handles(Listen)
     async def listen(self, _: Listen) -> None:
@@ -69,8 +71,12 @@ class ApiActor(Actor):
         """A role served by `auto` is sized for Laya, so its claim does not count against MiniLM or the reasoner."""
         documents, name = self.services.documents, message.name
         await documents.loaded.wait()
-        names = {SELF} if name in self.services.settings.reasoner_names else {name} if name == MINILM else {name, "auto"}
-        roles = [role for role in documents.current.roles.roles.values() if role.mode != "off" and role.served_by in names]
+        names = (
+            {SELF} if name in self.services.settings.reasoner_names else {name} if name == MINILM else {name, "auto"}
+        )
+        roles = [
+            role for role in documents.current.roles.roles.values() if role.mode != "off" and role.served_by in names
+        ]
         return int(max((role.memory_claim_gib for role in roles), default=0) * GIB)
 
     @handles(AwaitReady)

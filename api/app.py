@@ -29,7 +29,9 @@ from tandem.api.web.errors import error_response, invalid
 
 
 def build_app(services: Services) -> FastAPI:
-    app = FastAPI(title="Tandem", version=version("tandem-conductor"), docs_url=None, redoc_url=None, redirect_slashes=False)
+    app = FastAPI(
+        title="Tandem", version=version("tandem-conductor"), docs_url=None, redoc_url=None, redirect_slashes=False
+    )
     app.state.services = services
     modules = [chat, status, library, kit, memory, documents, packages, proposals, journal, actors, dashboard]
     for module in modules + ([laya, systemone] if services.settings.decider_models else []):
@@ -42,7 +44,9 @@ def build_app(services: Services) -> FastAPI:
 
     @app.exception_handler(HTTPException)
     async def refuse_route(request: Request, error: HTTPException) -> Response:
-        refusal = NotFoundError(f"There is no route {request.method} {request.scope['path'][:200]!r}; see /openapi.json.")
+        refusal = NotFoundError(
+            f"There is no route {request.method} {request.scope['path'][:200]!r}; see /openapi.json."
+        )
         refusal.status = error.status_code
         response = error_response(refusal)
         response.headers.update(error.headers or {})

@@ -4,9 +4,9 @@ import asyncio
 import time
 from contextlib import aclosing
 
-from tandem.actors.chat import ChatRequest, Delta, Finished
+from tandem.actors.chat import ChatRequest, Delta, Finished, Usage
 from tandem.actors.errors import BusyError, TandemError
-from tandem.api.activity import Activity
+from tandem.api.activity import Activity, Span
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.metrics import Metrics
 from tandem.api.reasoners.reasoner import Events, Reasoner
@@ -21,31 +21,25 @@ class Completions:
     async def run(self, reasoner: Reasoner, request: ChatRequest) -> Events:
         """The device is free again before the last event is handed on."""
         budget_ms = self._documents.current.roles.roles["reasoner"].latency_budget_ms
-        started_at, outcome, last = time.monotonic(), "cancelled", []
-        span = self._activity.open("prefill")
+        first_token_by = asyncio.get_running_loop().time() + budget_ms / 1000 if budget_ms else None
+        prefill = span = self._activity.open("prefill")
+        outcome = "cancelled"
         try:
             with reasoner.device.chat() as chat:
                 await reasoner.device.complete(chat)
                 async with aclosing(reasoner.generate(request)) as batches:
-                    while not last:
-                        waiting = budget_ms and span.lane == "prefill"
-                        async with asyncio.timeout(started_at + budget_ms / 1000 - time.monotonic() if waiting and budget_ms else None):
+                    while True:
+                        async with asyncio.timeout_at(first_token_by if span is prefill else None):
                             batch = await anext(batches)
-                        if span.lane == "prefill" and any(isinstance(event, Delta | Finished) for event in batch):
-                            span.close()
+                        if span is prefill and any(isinstance(event, Delta | Finished) for event in batch):
+                            prefill.close()
                             span = self._activity.open("decode")
-                            self._metrics.first_token.observe(span.start - started_at)
-                        if batch and isinstance(finished := batch[-1], Finished):
-                            last = batch
-                        else:
-                            yield batch
-            outcome = finished.reason if finished.reason in _OUTCOMES else "stop"
-            if usage := finished.usage:
-                span.tokens = usage.completion_tokens
-                for kind in ("prompt", "cached", "completion"):
-                    self._metrics.tokens.labels(kind).inc(getattr(usage, f"{kind}_tokens"))
-                if span.tokens > 1:
-                    self._metrics.between_tokens.observe((time.monotonic() - span.start) / (span.tokens - 1))
+                            self._metrics.first_token.observe(span.start - prefill.start)
+                        if batch and isinstance(batch[-1], Finished):
+                            outcome = batch[-1].reason if batch[-1].reason in _OUTCOMES else "stop"
+                            self._count(batch[-1].usage or Usage(0, 0), span)
+                            break
+                        yield batch
         except TimeoutError:
             outcome = "error"
             raise BusyError("No token came within the reasoner role's latency_budget_ms. Try again.") from None
@@ -55,4 +49,11 @@ class Completions:
         finally:
             span.close()
             self._metrics.completions.labels(outcome).inc()
-        yield last
+        yield batch
+
+    def _count(self, usage: Usage, decode: Span) -> None:
+        decode.tokens = usage.completion_tokens
+        for kind in ("prompt", "cached", "completion"):
+            self._metrics.tokens.labels(kind).inc(getattr(usage, f"{kind}_tokens"))
+        if decode.tokens > 1:
+            self._metrics.between_tokens.observe((time.monotonic() - decode.start) / (decode.tokens - 1))

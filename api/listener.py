@@ -13,6 +13,8 @@ def bind(host: str, port: int) -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise StartupError(f"Port {port} on {host} is already in use; free it, or choose another --port.") from None
-        raise StartupError(f"{host}:{port} cannot be listened on ({error.strerror}); check --host and --port.") from None
+        raise StartupError(
+            f"{host}:{port} cannot be listened on ({error.strerror}); check --host and --port."
+        ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it: a token leaves at once
     return listener

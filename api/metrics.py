@@ -26,7 +26,9 @@ class Metrics:
         self.between_tokens = seconds("between_tokens", "A completion's mean time from one token to the next")
         self.planning = seconds("planning", "The conductor's time on a turn", "turn")
         self.turns = counter("turns", "Planned turns", "profile", "class")
-        self.packages = counter("packages", "Packages put into notes; skills that no document names are `skill`", "package")
+        self.packages = counter(
+            "packages", "Packages put into notes; skills that no document names are `skill`", "package"
+        )
         self.library_calls = counter("library_calls", "Calls of the library's routes", "call")
         self.window_wait = seconds("window_wait", "A question's wait for its first slice", "window")
         self.window_drops = counter("window_drops", "Questions dropped unanswered", "window", "reason")
@@ -36,7 +38,9 @@ class Metrics:
         self.queue = gauge("queue_requests", "Requests in an engine", "actor", "state")
         self.cache = gauge("cache_bytes", "An engine's KV cache", "actor", "kind")
         self.memory = gauge("memory_bytes", "A model's claim, and what it measures", "actor", "kind")
-        self.actor_up = gauge("actor_up", "1 while an actor is ready; one that is unloaded on purpose is not listed", "actor")
+        self.actor_up = gauge(
+            "actor_up", "1 while an actor is ready; one that is unloaded on purpose is not listed", "actor"
+        )
         self.restarts = counter("actor_restarts", "Restarts after a death", "kind")
         for window in ("idle", "in_decode", "any"):  # a rate needs to have seen the zero
             for reason in ("deadline", "left"):

@@ -26,6 +26,7 @@ from tandem.api.reasoners.reasoner import Reasoners
 from tandem.api.turns import Traffic, Turns
 from tandem.api.web.sign_in import SignIn
 from tandem.api.workers.loop import Workers
+from tandem.api.workers.processes import Processes
 from tandem.packages.workforce.profile import WorkerProfile
 
 
@@ -55,8 +56,22 @@ class Services:
 
         reasoners = Reasoners(settings, peers, devices, backends)
         completions = Completions(documents, metrics, self.activity)
-        self.turns = Turns(self.conductor, reasoners, completions, BlockKeeper(peers, self.texts, journal), journal, metrics)
-        self.workers = Workers(settings, roster, peers, reasoners, completions, self.conductor, documents, journal, metrics)
+        self.turns = Turns(
+            self.conductor, reasoners, completions, BlockKeeper(peers, self.texts, journal), journal, metrics
+        )
+        processes = Processes(peers, settings.block_timeout_s)
+        self.workers = Workers(
+            roster,
+            settings.worker_steps,
+            processes,
+            peers,
+            reasoners,
+            completions,
+            self.classifier,
+            documents,
+            journal,
+            metrics,
+        )
         self._writer = MemoryWriter(documents, self.asking, reasoners, completions, peers, journal, self.traffic)
         self._warm = False
 

@@ -109,7 +109,11 @@ class Turns:
         usage, last = turn.finished and turn.finished.usage, turn.request.messages[-1].text
         self.journal.write(
             "turn",
-            **{key: value for key, value in plan.explained().items() if key not in ("note", "live", "left_out", "tools")},
+            **{
+                key: value
+                for key, value in plan.explained().items()
+                if key not in ("note", "live", "left_out", "tools")
+            },
             shadow_stages=plan.choice.shadows,
             session=plan.session,
             tool_turn=plan.tool_turn,

@@ -43,7 +43,14 @@ def read_skill(path: Path) -> Skill:
     if not description:
         raise FileError("the frontmatter needs a `description`", document.lines.get("description", 1))
     body, reference = _split(document.body)
-    return Skill(name, description, body, reference, frontmatter=document.written, folder=str(path.parent).encode(errors="replace").decode())
+    return Skill(
+        name,
+        description,
+        body,
+        reference,
+        frontmatter=document.written,
+        folder=str(path.parent).encode(errors="replace").decode(),
+    )
 
 
 def _split(text: str) -> tuple[str, str]:

@@ -27,7 +27,9 @@ def locked(home: Path, url: str = "") -> Iterator[None]:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = (home / _LOCK).open("a")
     except OSError as error:
-        raise StartupError(f"The home folder {home} cannot be written ({error.strerror}); choose another --home.") from None
+        raise StartupError(
+            f"The home folder {home} cannot be written ({error.strerror}); choose another --home."
+        ) from None
     with lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

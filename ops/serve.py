@@ -8,19 +8,20 @@ import shlex
 import signal
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from pydantic import SecretStr
 
 from tandem.actors import cluster
-from tandem.actors.errors import TandemError
+from tandem.actors.errors import StartupError, TandemError
 from tandem.actors.hub import decider_folder, model_folder
 from tandem.actors.messages.api import AwaitReady, Drain, Greeting, Peer
-from tandem.actors.settings import GIB, Settings
+from tandem.actors.settings import GIB, Settings, backend_model
 from tandem.api.listener import bind
 from tandem.ops import home
 from tandem.ops.default_model import default_model
 from tandem.ops.supervisor import Post, Supervisor
-from tandem.ops.workforce import hire_for_serving
+from tandem.ops.workforce import Hired, hire
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,11 @@ def serve(settings: Settings) -> None:
     """Everything that can be refused cheaply is, before Ray starts."""
     with bind(settings.host, settings.port) as listener:
         settings = settings.model_copy(update={"port": listener.getsockname()[1]})
-    roster = hire_for_serving(settings)
+    hired = hire(settings.workforce, settings.skills) if settings.workforce else None
+    roster = {seat.id: seat.profile() for seat in hired.seats} if hired else {}
+    for worker in roster.values():
+        if (remote := backend_model(worker.model)) and remote[0] not in settings.backend:
+            raise StartupError(f"The worker {worker.id} has `model: {worker.model}`; give --backend {remote[0]}=URL.")
     with home.locked(settings.home, _url(settings)):
         token = SecretStr(home.ensure_admin_token(settings))
         model = settings.model or default_model(settings)
@@ -40,14 +45,17 @@ def serve(settings: Settings) -> None:
             log.info("Finding %s", model)
             model_folder(model)
         posts = [
-            *(Post(name, "llm", "tandem.actors.llm.actor:LlmActor", (model, settings)) for name in settings.reasoner_names),
+            *(
+                Post(name, "llm", "tandem.actors.llm.actor:LlmActor", (model, settings))
+                for name in settings.reasoner_names
+            ),
             Post("api", "api", "tandem.api.actor:ApiActor", (settings, roster)),
             *_helper_posts(settings),
         ]
         log.info("Starting the actors")
         address = settings.ray_address
         with cluster.joined_cluster(address) if address else cluster.private_cluster(settings.home):
-            asyncio.run(_supervise(settings, {post.name: post for post in posts}))
+            asyncio.run(_supervise(settings, {post.name: post for post in posts}, hired))
 
 
 def _helper_posts(settings: Settings) -> list[Post]:
@@ -64,9 +72,10 @@ def _helper_posts(settings: Settings) -> list[Post]:
     ]
 
 
-async def _supervise(settings: Settings, posts: Mapping[str, Post]) -> None:
+async def _supervise(settings: Settings, posts: Mapping[str, Post], hired: Hired | None) -> None:
     def worker_post(name: str) -> Post:
-        return Post(name, "worker", "tandem.actors.worker.actor:WorkerActor", (name, settings, _url(settings)))
+        code = (hired.records[name.partition("/")[2]], hired.registry) if hired else ()
+        return Post(name, "worker", "tandem.actors.worker.actor:WorkerActor", (*code, settings, _url(settings)))
 
     supervisor = Supervisor(posts, worker_post)
     signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
@@ -80,7 +89,8 @@ async def _supervise(settings: Settings, posts: Mapping[str, Post]) -> None:
 
     supervisor.start()
     greeter, stop = asyncio.create_task(greet()), asyncio.create_task(signals.get())
-    await asyncio.wait([stop, supervisor.fatal], return_when=asyncio.FIRST_COMPLETED)
+    endings: list[asyncio.Future[Any]] = [stop, supervisor.fatal]
+    await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
     greeter.cancel()
     if supervisor.fatal.done():
         return supervisor.fatal.result()
@@ -110,7 +120,9 @@ def _banner(settings: Settings, peers: Mapping[str, Peer], greeting: Greeting) -
     deciders = [f"{name} ({peers[name].state})" if name in peers else name for name in settings.decider_models]
     library = f"{greeting.skill_count} skills"
     if settings.skills:
-        library += f", {greeting.own_skill_count} loaded from --skills, {greeting.problem_count} problems (see /v1/library)"
+        library += (
+            f", {greeting.own_skill_count} loaded from --skills, {greeting.problem_count} problems (see /v1/library)"
+        )
     key = ' -H "Authorization: Bearer $TANDEM_API_KEY"' if settings.api_key else ""
     body = json.dumps({"model": "tandem", "messages": [{"role": "user", "content": "Say hello."}]})
     return f"""

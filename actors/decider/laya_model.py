@@ -60,7 +60,9 @@ class LayaModel:
         rows = max(1, self._batch_chars // (head + max(len(as_string(text)) for text in job.texts) + 1))
         answers: list[list[Answer]] = [[] for _ in job.texts]
         for start in range(0, len(job.questions), rows):  # the SDK would put all of a text's questions in one forward
-            questions = {str(n): sdk_question(question) for n, question in enumerate(job.questions[start : start + rows])}
+            questions = {
+                str(n): sdk_question(question) for n, question in enumerate(job.questions[start : start + rows])
+            }
             try:
                 results = self._agent.predict_batch(job.texts, questions, batch_size=max(1, rows // len(questions)))
             except ValueError as error:

@@ -83,7 +83,9 @@ class LibraryActor(Actor):
     @handles(ListSkills)
     async def list_skills(self, _: ListSkills) -> Listing:
         self._ready_index()
-        skills = tuple(Skill(skill.name, skill.description, "", classes=skill.classes) for skill in self._skills.values())
+        skills = tuple(
+            Skill(skill.name, skill.description, "", classes=skill.classes) for skill in self._skills.values()
+        )
         return Listing(skills, self._problems)
 
     def _ready_index(self) -> Index:

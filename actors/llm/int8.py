@@ -48,7 +48,7 @@ class IntegerLinear(nn.Module):
             both.to(torch.int8), 1.0, 0, self._packed, self._scales, self._zero_points,
             None, 1.0, 0, torch.float32, "none", [], "",
         ).unbind()  # fmt: skip
-        out = coarse.add_(fine, alpha=1 / _FINE).mul_(peak)
+        out: Tensor = coarse.add_(fine, alpha=1 / _FINE).mul_(peak)
         if self._bias is not None:
             out += self._bias
         return out.view(*x.shape[:-1], -1).to(x.dtype)

@@ -164,9 +164,7 @@ class PackedRunner:
         qk.mul_(cos).addcmul_(turned, sin)
         return qkv.to(self._cache_dtype)
 
-    def _attend(
-        self, qkv: Tensor, cache: Tensor, start: int, window: int | None, masks: dict[Any, Tensor]
-    ) -> Tensor:
+    def _attend(self, qkv: Tensor, cache: Tensor, start: int, window: int | None, masks: dict[Any, Tensor]) -> Tensor:
         count = len(qkv)
         end = start + count
         cache[:, :, start:end] = qkv[:, self._heads :].view(count, 2, self._kv_heads, -1).permute(1, 2, 0, 3)

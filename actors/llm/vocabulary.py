@@ -24,7 +24,9 @@ class Vocabulary:
         self.guidance = llguidance.hf.from_tokenizer(tokenizer, max(size, len(tokenizer)), sorted(end_tokens))
 
         added = tokenizer.added_tokens_decoder
-        control = {n for n, token in added.items() if token.special and str(token) not in (THINK, END_THINK, OPEN, CLOSE)}
+        control = {
+            n for n, token in added.items() if token.special and str(token) not in (THINK, END_THINK, OPEN, CLOSE)
+        }
         self._added = {n: b"" if n in control else str(token).encode() for n, token in added.items()}
         self._control_text = re.compile("|".join(re.escape(str(added[n])) for n in control) or "(?!)")
         self._known = len(tokenizer)

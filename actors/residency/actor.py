@@ -31,7 +31,9 @@ class ResidencyActor(Actor):
             await turn.wait()
         granted = False
         try:
-            others = await self._residents([c for c in self._claims.values() if c.node == claim.node and c.name != claim.name])
+            others = await self._residents(
+                [c for c in self._claims.values() if c.node == claim.node and c.name != claim.name]
+            )
             evict = make_room(await self._measure(claim), others, self._floor_bytes)
             if granted := not evict and self._line.get(claim.name) is turn:
                 self._claims[claim.name] = claim

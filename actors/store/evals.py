@@ -19,4 +19,6 @@ class EvalTable:
 
     def read(self) -> list[SaveEval]:
         rows = self._database.execute("SELECT package, text_sha256, model, result FROM evals ORDER BY at DESC")
-        return [SaveEval(package, text_sha256, model, json.loads(result)) for package, text_sha256, model, result in rows]
+        return [
+            SaveEval(package, text_sha256, model, json.loads(result)) for package, text_sha256, model, result in rows
+        ]

@@ -50,7 +50,9 @@ class JournalTable:
 
     def prune_some(self, before: float) -> bool:
         """Whether there may be more. It looks only at the oldest rows, so it never holds the store up."""
-        oldest = self._database.execute("SELECT id, at, fields FROM journal ORDER BY id LIMIT ?", (_ROWS_PRUNED_AT_ONCE,))
+        oldest = self._database.execute(
+            "SELECT id, at, fields FROM journal ORDER BY id LIMIT ?", (_ROWS_PRUNED_AT_ONCE,)
+        )
         old = {row_id: json.loads(fields) for row_id, at, fields in oldest if at < before}
         with self._database:
             tags = [(tag, row_id) for row_id, fields in old.items() for tag in _tags(fields)]

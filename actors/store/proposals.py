@@ -25,7 +25,9 @@ _PROPOSAL = TypeAdapter(Proposal)
 
 def record_decision(database: sqlite3.Connection, proposal_id: str, status: str, version: int | None = None) -> None:
     try:
-        database.execute("INSERT INTO proposal_decisions VALUES (?, ?, ?, ?)", (proposal_id, status, version, time.time()))
+        database.execute(
+            "INSERT INTO proposal_decisions VALUES (?, ?, ?, ?)", (proposal_id, status, version, time.time())
+        )
     except sqlite3.IntegrityError:
         raise ConflictError("This proposal has already been decided.") from None
 

@@ -52,7 +52,9 @@ def check_version(home: Path) -> None:
     except sqlite3.Error as error:
         raise StartupError(f"{path} cannot be opened ({error}); restore it, or choose another --home.") from None
     if version > len(MIGRATIONS):
-        raise StartupError(f"{home} was written by a newer Tandem (format {version}); upgrade, or choose another --home.")
+        raise StartupError(
+            f"{home} was written by a newer Tandem (format {version}); upgrade, or choose another --home."
+        )
 
 
 def open_database(home: Path) -> sqlite3.Connection:

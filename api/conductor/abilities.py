@@ -10,7 +10,20 @@ _COMMANDS = {"command", "cmd", "commandline", "shellcommand"}
 _PATHS = {"path", "filepath", "filename", "file", "absolutepath", "targetfile", "relativepath"}
 _CONTENTS = {"content", "contents", "text", "filetext", "filecontent", "data", "body"}
 # These have the arguments of a shell or a file tool, and work on something that is not the user's machine.
-_ELSEWHERE = {"kb", "knowledge", "memory", "memories", "note", "notes", "skill", "skills", "sql", "redis", "wiki", "http"}
+_ELSEWHERE = {
+    "kb",
+    "knowledge",
+    "memory",
+    "memories",
+    "note",
+    "notes",
+    "skill",
+    "skills",
+    "sql",
+    "redis",
+    "wiki",
+    "http",
+}
 _READING = {"read", "view", "cat", "open", "show", "get", "load"}
 
 

@@ -49,7 +49,8 @@ class Classifier:
         self._settings, self._asking = settings, asking
 
     async def classify(self, words: str, ongoing: str | None, documents: Documents, asker: str) -> Choice:
-        question, probs, shadows = class_question(documents), {}, {}
+        question, shadows = class_question(documents), {}
+        probs: dict[str, float] = {}
         with contextlib.suppress(SkippedError):
             for stage in self._stages(documents):
                 if verdict := await self._ask(stage, Inquiry((words,), (question,), asker=asker), urgent=True):
@@ -63,14 +64,18 @@ class Classifier:
                         probs = probs or found
         return Choice(None, probs, "", shadows)
 
-    async def pick(self, words: str, candidates: Mapping[str, str], documents: Documents, *, urgent: bool = True) -> Choice:
+    async def pick(
+        self, words: str, candidates: Mapping[str, str], documents: Documents, *, urgent: bool = True
+    ) -> Choice:
         """The first stage that answers decides: being unsure means none, and is not worth a slower stage's time."""
         options = [Option(name, description[:_DESCRIPTION_CHARS]) for name, description in candidates.items()]
         options.append(Option(NONE, "none of these guides fits"))
         inquiry = Inquiry((words,), (Question("choice", "Which guide would help with this request?", tuple(options)),))
         with contextlib.suppress(SkippedError):
             for stage in self._stages(documents) if candidates else []:
-                if documents.roles.mode(stage.role) == "on" and (verdict := await self._ask(stage, inquiry, urgent=urgent)):
+                if documents.roles.mode(stage.role) == "on" and (
+                    verdict := await self._ask(stage, inquiry, urgent=urgent)
+                ):
                     answer = verdict.answers[0][0]
                     probs = {option.label: round(p, 4) for option, p in zip(options, answer.probabilities, strict=True)}
                     best = options[answer.best].label
@@ -88,7 +93,11 @@ class Classifier:
 
     def _stages(self, documents: Documents) -> list[Stage]:
         """Behind a backend, `self` is not asked: each turn would cost a second request there."""
-        served = {stage.role: role.served_by for stage in documents.router.stages if (role := documents.roles.roles.get(stage.role))}
+        served = {
+            stage.role: role.served_by
+            for stage in documents.router.stages
+            if (role := documents.roles.roles.get(stage.role))
+        }
         return [
             stage
             for stage in documents.router.stages

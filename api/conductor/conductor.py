@@ -77,7 +77,9 @@ class Conductor:
                 found = await self._peers.ask("store", FindSession(history.chain, variant))
         place, session = found or (-1, Session(history.chain[0][:12], grant=new_grant()))
         spoken = [(n, index) for n, index in enumerate(history.indexes) if request.messages[index].role == "user"]
-        words = tuple(users_words(request.messages[index].text) for _, index in spoken[-1 - _EARLIER_MESSAGES_CLASSIFIED :])
+        words = tuple(
+            users_words(request.messages[index].text) for _, index in spoken[-1 - _EARLIER_MESSAGES_CLASSIFIED :]
+        )
         has_new_words = bool(spoken) and spoken[-1][0] > place
         turn = _Turn(request, caller, documents, profile, history, session, has_new_words, words, keep)
         plan = replace(plan, session=session.id, tool_turn=request.messages[history.indexes[-1]].role == "tool")
@@ -122,13 +124,17 @@ class Conductor:
         name = choice.label or turn.profile.default_class
         turn_class = documents.router.classes.get(name)
         if turn_class is None or turn.request.messages[turn.history.indexes[-1]].role == "assistant":
-            return replace(plan, choice=choice), session  # the client has begun the answer: there is no tail to write at
+            return replace(
+                plan, choice=choice
+            ), session  # the client has begun the answer: there is no tail to write at
         draft = Draft(self._circumstances(turn, plan))
         if turn.has_new_words:
             draft.enter_class(turn_class, is_new=name != session.turn_class)
             candidates = draft.candidates(turn_class)
             pick = await self._classifier.pick(turn.words[-1], candidates, documents)
-            draft.left_out |= {other: "the package question did not pick it" for other in candidates if other != pick.label}
+            draft.left_out |= {
+                other: "the package question did not pick it" for other in candidates if other != pick.label
+            }
             if pick.label:
                 draft.add(pick.label)
             if turn_class.policy.coding and turn.request.callable_tools:
@@ -152,7 +158,9 @@ class Conductor:
         for words in turn.words[-1:] if ongoing else turn.words:
             choice = await self._classifier.classify(words, ongoing, turn.documents, turn.session.id)
             ongoing = choice.label or ongoing
-        return choice if choice.label else replace(choice, label=ongoing, decided_by="session" if ongoing else "default")
+        return (
+            choice if choice.label else replace(choice, label=ongoing, decided_by="session" if ongoing else "default")
+        )
 
     def _circumstances(self, turn: _Turn, plan: Plan) -> Circumstances:
         model = next((m for name in self._settings.reasoner_names if (m := self._peers[name].model)), None)
@@ -164,7 +172,9 @@ class Conductor:
             room = min(room, context - written - spent - ANSWER_ROOM_TOKENS)
         url = turn.caller.origin + f"/s/{turn.session.grant}" * bool(self._settings.api_key)
         skills = self._documents.catalog.sources if self._documents.catalog else {}
-        return Circumstances(turn.documents, skills, turn.request.callable_tools, plan.can, url, turn.session.live, room)
+        return Circumstances(
+            turn.documents, skills, turn.request.callable_tools, plan.can, url, turn.session.live, room
+        )
 
     async def _retrieve(self, turn: _Turn, turn_class: str, draft: Draft) -> None:
         mode = self.library_mode(turn.profile, turn.documents)

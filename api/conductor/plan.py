@@ -49,7 +49,9 @@ class Plan:
     def with_fewer_notes(self, *, none: bool) -> "Plan":
         """The newest goes first, which keeps the cached beginning."""
         reasons = dict.fromkeys(self.packages, "the context is full")
-        return replace(self, notes=() if none else self.notes[:-1], note="", packages=(), left_out=self.left_out | reasons)
+        return replace(
+            self, notes=() if none else self.notes[:-1], note="", packages=(), left_out=self.left_out | reasons
+        )
 
     def explained(self) -> Json:
         return {

@@ -53,7 +53,9 @@ class BackendDecider(Actor):
             raise FailedError(f"{self._model} could not decide: {error.message}") from None
 
     async def _answer(self, text: str, question: Question) -> Answer:
-        request = ChatRequest(as_chat(text, question), sampling=Sampling(0.0), max_tokens=1, top_logprobs=20, thinking=False)
+        request = ChatRequest(
+            as_chat(text, question), sampling=Sampling(0.0), max_tokens=1, top_logprobs=20, thinking=False
+        )
         async with aclosing(self._backend.generate(self._model, request)) as batches:
             events = [event async for batch in batches for event in batch]
         first = next((event.logprobs[0] for event in events if isinstance(event, Delta) and event.logprobs), None)
@@ -61,7 +63,9 @@ class BackendDecider(Actor):
             raise FailedError("its backend sends no logprobs.")
         logprobs = []
         for word in first_words(question):
-            spellings = [top.logprob for top in first.top or [first] if top.token.strip().lower() == word.lower().encode()]
+            spellings = [
+                top.logprob for top in first.top or [first] if top.token.strip().lower() == word.lower().encode()
+            ]
             logprobs.append(math.log(sum(map(math.exp, spellings)) + math.exp(_UNLISTED_LOGPROB)))
         usage = events[-1].usage if isinstance(events[-1], Finished) else None
         return Answer(calibrated(logprobs, question), usage.prompt_tokens if usage else 0)

@@ -38,7 +38,12 @@ def suits(name: str, questions: Sequence[Question]) -> bool:
 
 class Deciders:
     def __init__(
-        self, settings: Settings, peers: Peers, devices: Devices, documents: LiveDocuments, backends: Mapping[str, Backend]
+        self,
+        settings: Settings,
+        peers: Peers,
+        devices: Devices,
+        documents: LiveDocuments,
+        backends: Mapping[str, Backend],
     ) -> None:
         self._settings, self._peers, self._devices = settings, peers, devices
         self._documents, self._backends = documents, backends
@@ -100,7 +105,9 @@ class Deciders:
         if remote := backend_model(self._settings.model if name == SELF else name):
             backend_id, model = remote
             if backend_id not in self._backends:
-                raise RefusedError(f"There is no backend {backend_id!r}; start the server with --backend {backend_id}=URL.")
+                raise RefusedError(
+                    f"There is no backend {backend_id!r}; start the server with --backend {backend_id}=URL."
+                )
             decider = BackendDecider(self._backends[backend_id], model)
             return Decider(name, decider, self._devices.of_backend(backend_id), _CHAT_MODEL_READS_CHARS, False)
         actor = self._replica() if name == SELF else name

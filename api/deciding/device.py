@@ -75,7 +75,15 @@ class Device:
         await started.wait()
 
     async def decide(
-        self, name: str, decider: Address, job: Job, *, window: Window, deadline_s: float, preemptible: bool, urgent: bool
+        self,
+        name: str,
+        decider: Address,
+        job: Job,
+        *,
+        window: Window,
+        deadline_s: float,
+        preemptible: bool,
+        urgent: bool,
     ) -> Answers:
         if not urgent and self.scheduler.waiting >= MOST_WAITING:
             raise BusyError(f"{MOST_WAITING} questions are already waiting for the device. Try again shortly.")
@@ -94,7 +102,9 @@ class Device:
         finally:
             del self._asked[ticket.id]
 
-    def _carry_out(self, commands: list[Command], result_of: Callable[[int], Answers | TandemError] | None = None) -> None:
+    def _carry_out(
+        self, commands: list[Command], result_of: Callable[[int], Answers | TandemError] | None = None
+    ) -> None:
         for command in commands:
             match command:
                 case windows.Start(chat):
@@ -105,7 +115,9 @@ class Device:
                     self._reply(ticket, result_of(ticket))
                 case windows.Expire(ticket):
                     self._metrics.window_drops.labels(self._asked[ticket][0].ticket.window, "deadline").inc()
-                    self._reply(ticket, BusyError("The device was busy until the deadline. Try again, or allow longer."))
+                    self._reply(
+                        ticket, BusyError("The device was busy until the deadline. Try again, or allow longer.")
+                    )
                 case windows.Drop(job):
                     self._begun.pop(job).decider.tell(DropJob(job))
         if self._timer:
@@ -164,4 +176,6 @@ class Device:
         now = time.monotonic()
         commands = self.scheduler.slice_ended(grant.job, now, finished=result is not None, took_s=now - started_at)
         outcome = result or ()
-        self._carry_out(commands, lambda ticket: outcome if isinstance(outcome, TandemError) else outcome[begun.rows[ticket]])
+        self._carry_out(
+            commands, lambda ticket: outcome if isinstance(outcome, TandemError) else outcome[begun.rows[ticket]]
+        )

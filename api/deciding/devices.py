@@ -23,7 +23,11 @@ class Devices:
     def _key(self, peer: Peer) -> str:
         """A backend on this machine may be using any of its devices, so they count as one."""
         remote = backend_model(self._settings.model)
-        if remote and is_loopback(self._settings.backend[remote[0]].host or "") and peer.node == self._peers["api"].node:
+        if (
+            remote
+            and is_loopback(self._settings.backend[remote[0]].host or "")
+            and peer.node == self._peers["api"].node
+        ):
             return f"backend:{remote[0]}"
         return f"{peer.node}/{peer.model.device if peer.model else ''}"
 

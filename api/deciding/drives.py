@@ -52,7 +52,9 @@ class Drives:
         if drive.timer:
             drive.timer.cancel()
         given = summary if isinstance(summary, dict) else {}
-        counts = {key: given[key] for key in _SUMMARY_COUNTS if isinstance(given.get(key), int) and abs(given[key]) < 2**31}
+        counts = {
+            key: given[key] for key in _SUMMARY_COUNTS if isinstance(given.get(key), int) and abs(given[key]) < 2**31
+        }
         seconds = round(time.monotonic() - drive.started_at, 1)
         self._journal.write("drive", session=digest(session), texts=drive.texts, seconds=seconds, summary=counts)
         return drive.texts

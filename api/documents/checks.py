@@ -48,7 +48,9 @@ def check(name: str, document: Json, live: Documents, surroundings: Surroundings
 
 def _salvage(name: str, document: Json) -> tuple[Strict | None, list[Fault], list[Any]]:
     """Leaves out what is misshapen, so that the rest can still be checked. Also gives the entries that went whole."""
-    document, faults, dropped = copy.deepcopy(document), [], []
+    document = copy.deepcopy(document)
+    faults: list[Fault] = []
+    dropped: list[Any] = []
     for attempt in range(_MOST_SALVAGE_ROUNDS):
         try:
             return SHAPES[name].model_validate(document), faults, dropped
@@ -111,7 +113,9 @@ def _router_faults(documents: Documents) -> Iterator[Fault]:
     for name, turn_class in documents.router.classes.items():
         path = f"router.classes.{name}.packages"
         if len(turn_class.all_packages) > MOST_PACKAGES:
-            yield Fault(path, f"a class has at most {MOST_PACKAGES} packages, and this has {len(turn_class.all_packages)}")
+            yield Fault(
+                path, f"a class has at most {MOST_PACKAGES} packages, and this has {len(turn_class.all_packages)}"
+            )
         yield from _dangling(path, turn_class.all_packages, documents.packages.packages, "package")
     deciders = [name for name, role in documents.roles.roles.items() if role.kind == "decider"]
     yield from _dangling("router.stages", [stage.role for stage in documents.router.stages], deciders, "decider role")
@@ -158,7 +162,10 @@ def _breaches(name: str, role: Role, surroundings: Surroundings) -> Iterator[tup
         yield "sharing", "only a probe inside the engine (served_by: self) may share states"
     engine_hash = surroundings.tokenizer_sha256
     if "tokens" in role.sharing and (not role.tokenizer_sha256 or engine_hash not in (None, role.tokenizer_sha256)):
-        yield "tokenizer_sha256", f"sharing tokens takes the engine's own tokenizer hash ({engine_hash or 'none is loaded'})"
+        yield (
+            "tokenizer_sha256",
+            f"sharing tokens takes the engine's own tokenizer hash ({engine_hash or 'none is loaded'})",
+        )
     if problem := _server_problem(name, role, surroundings):
         yield "served_by", problem
 
@@ -170,7 +177,9 @@ def _server_problem(name: str, role: Role, surroundings: Surroundings) -> str | 
     if remote := backend_model(role.served_by):
         known = surroundings.backends is None or remote[0] in surroundings.backends
         return None if known else f"there is no backend `{remote[0]}`; give it with --backend"
-    models = [SELF] if role.kind == "clerk" else ["auto", SELF, MINILM, *LAYA_SUBFOLDERS, *(surroundings.deciders or [])]
+    models = (
+        [SELF] if role.kind == "clerk" else ["auto", SELF, MINILM, *LAYA_SUBFOLDERS, *(surroundings.deciders or [])]
+    )
     if role.served_by in models or (surroundings.deciders is None and role.kind != "clerk"):
         return None
     return f"there is no model `{role.served_by}`; name {', '.join(dict.fromkeys(models))} or backend:ID/MODEL"

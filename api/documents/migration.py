@@ -20,6 +20,9 @@ class Migration:
     diff: str
     kept: list[str]  # values that the user and the release have both changed
 
+    def summary(self) -> Json:
+        return {"documents": [save.name for save in self.saves], "diff": self.diff, "kept": self.kept}
+
 
 def _merge(path: str, then: Any, now: Any, live: Any, kept: list[str]) -> Any:
     if live == then:
@@ -29,7 +32,7 @@ def _merge(path: str, then: Any, now: Any, live: Any, kept: list[str]) -> Any:
     if not all(isinstance(value, dict) for value in (then, now, live)):
         kept.append(path)
         return live
-    parts = {k: _merge(f"{path}.{k}", *(side.get(k, _ABSENT) for side in (then, now, live)), kept) for k in live | now}
+    parts = {k: _merge(f"{path}.{k}", then.get(k, _ABSENT), now.get(k, _ABSENT), live.get(k, _ABSENT), kept) for k in live | now}
     return {key: value for key, value in parts.items() if value is not _ABSENT}
 
 

@@ -80,7 +80,9 @@ class MemoryWriter:
                 async with asyncio.timeout(role.latency_budget_ms and role.latency_budget_ms / 1000):
                     memories = await self._hidden_turn(text, role.served_by)
             kept = [await self.peers.ask("store", AddMemory(m[:80], m)) for m in memories if role.mode == "on"]
-            self.journal.write("memory", session=session, by="writer", gate=round(worth, 4), found=len(memories), kept=kept)
+            self.journal.write(
+                "memory", session=session, by="writer", gate=round(worth, 4), found=len(memories), kept=kept
+            )
         except (TandemError, TimeoutError, ValidationError) as error:
             self.journal.write("memory", session=session, by="writer", error=type(error).__name__)
 

@@ -25,5 +25,7 @@ async def narrated(events: Events, every_s: float) -> Events:
                 await asyncio.wait([coming])
             if (batch := coming.result()) is None:
                 return
-            doing = "Preparing the next step" if any(isinstance(e, Delta) for e in batch) else "Reading the conversation"
+            doing = (
+                "Preparing the next step" if any(isinstance(e, Delta) for e in batch) else "Reading the conversation"
+            )
             yield batch

@@ -28,7 +28,9 @@ _READ = {
 
 
 class Observers:
-    def __init__(self, documents: LiveDocuments, asking: Asking, journal: Journal, suspicions: MutableMapping[str, str]) -> None:
+    def __init__(
+        self, documents: LiveDocuments, asking: Asking, journal: Journal, suspicions: MutableMapping[str, str]
+    ) -> None:
         self._documents, self._asking, self._journal, self._suspicions = documents, asking, journal, suspicions
         self._waiting = 0
 

@@ -30,7 +30,11 @@ async def described(proposal: Proposal, texts: PackageTexts) -> Json:
     except NotFoundError:
         return shown | {"stale": True}
     proposed = _proposed_text(proposal, live)
-    return shown | {"diff": text_diff(proposal.package, live, proposed), "stale": _is_stale(proposal, live), "proposed_text": proposed}
+    return shown | {
+        "diff": text_diff(proposal.package, live, proposed),
+        "stale": _is_stale(proposal, live),
+        "proposed_text": proposed,
+    }
 
 
 async def apply(proposal_id: str, peers: Peers, documents: LiveDocuments, texts: PackageTexts) -> int:
@@ -50,7 +54,9 @@ async def apply(proposal_id: str, peers: Peers, documents: LiveDocuments, texts:
         "source": "inline",
         "text": text,
         "description": live.package.description or (live.skill.description[:1000] if live.skill else ""),
-        "max_tokens": max(live.package.max_tokens, min(estimate_tokens(text), 32_000)),  # or the change would be cut off
+        "max_tokens": max(
+            live.package.max_tokens, min(estimate_tokens(text), 32_000)
+        ),  # or the change would be cut off
     }
     document = {"packages": base.document["packages"] | {proposal.package: package}}
     return await documents.save("packages", document, base.version, f"Proposal: {proposal.title}", applies=proposal.id)

@@ -33,7 +33,9 @@ class Backend:
             trust_env=not is_loopback(url.host or ""),  # a proxy is no way to this machine
         )
 
-    async def generate(self, model: str, request: ChatRequest, key: str | None = None) -> AsyncGenerator[list[ChatEvent], None]:
+    async def generate(
+        self, model: str, request: ChatRequest, key: str | None = None
+    ) -> AsyncGenerator[list[ChatEvent], None]:
         """`key` is the caller's, and is used only if the backend has none of its own."""
         try:
             response = await self._open(backend_body(model, request), self._key or key)
@@ -54,7 +56,9 @@ class Backend:
             late.status = 504
             raise late from error
         except httpx.HTTPError as error:
-            raise BackendError(f"The backend {self._id} failed ({first_line(error)}); check that it is running.") from error
+            raise BackendError(
+                f"The backend {self._id} failed ({first_line(error)}); check that it is running."
+            ) from error
 
     async def _open(self, body: Json, key: str | None) -> httpx.Response:
         headers = {"content-type": "application/json"} | ({"authorization": f"Bearer {key}"} if key else {})
@@ -74,7 +78,7 @@ class Backend:
         if status in (400, 413, 422, 500) and _OVERFLOW.search(f"{said.message} {said.code} {said.type}"):
             message = f"This model's maximum context length is exceeded: {said.message}"
             return ContextLengthError(message, param="messages", code="context_length_exceeded")
-        error = said
+        error: BackendError | RetryLaterError = said
         if status in (429, 503):
             error = RetryLaterError(said.message, param=said.param, code=said.code)
             wait = response.headers.get("retry-after", "")

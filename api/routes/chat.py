@@ -16,7 +16,7 @@ from tandem.api.web.access import bearer, same_secret
 from tandem.api.web.chat_response import ChatResponse
 from tandem.api.wire.client_reply import Reply
 from tandem.api.wire.client_request import ChatBody, read_request
-from tandem.api.workers.loop import WORKER
+from tandem.api.workers.processes import WORKER
 
 router = new_router("/v1")
 
@@ -62,7 +62,11 @@ def _model(server: Services, name: str) -> Json:
 async def list_models(server: Server) -> Json:
     names = [_SERVED, *(WORKER + worker for worker in server.roster)]
     deciders = [
-        {"name": name, "description": "A decider for choices, scores and yes-or-no questions", "release_date": _NO_RELEASE_DATE}
+        {
+            "name": name,
+            "description": "A decider for choices, scores and yes-or-no questions",
+            "release_date": _NO_RELEASE_DATE,
+        }
         for name in server.settings.decider_models
     ]
     return {"object": "list", "data": [_model(server, name) for name in names], "models": deciders}

@@ -30,7 +30,9 @@ class Token(BaseModel):
 
 def _signed_in(response: Response, request: Request, server: Services) -> Response:
     secure = request.scope["scheme"] == "https"
-    response.set_cookie(COOKIE, server.sign_in.new_cookie(), COOKIE_LIFE_S, secure=secure, httponly=True, samesite="strict")
+    response.set_cookie(
+        COOKIE, server.sign_in.new_cookie(), COOKIE_LIFE_S, secure=secure, httponly=True, samesite="strict"
+    )
     return response
 
 
@@ -57,7 +59,9 @@ async def sign_in_by_link(request: Request, server: Server, code: str = "") -> R
 @router.post("/session")
 async def sign_in_by_token(body: Token, request: Request, server: Server) -> Response:
     if not same_secret(body.token.strip(), server.sign_in.admin_token):
-        raise UnauthorizedError("That is not the admin token. It is in the file admin-token, in the server's home folder.")
+        raise UnauthorizedError(
+            "That is not the admin token. It is in the file admin-token, in the server's home folder."
+        )
     return _signed_in(JSONResponse({"signed_in": True}), request, server)
 
 

@@ -92,5 +92,4 @@ async def read_version(name: str, number: int, server: Server) -> Json:
 
 @router.post("/migrate")
 async def migrate(body: MigrateOptions, server: Server) -> Json:
-    migration = await server.documents.migrate(dry_run=body.dry_run)
-    return {"documents": [save.name for save in migration.saves], "diff": migration.diff, "kept": migration.kept}
+    return (await server.documents.migrate(dry_run=body.dry_run)).summary()

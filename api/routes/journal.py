@@ -25,10 +25,16 @@ async def read_journal(
     session: Filter = "",
     turn_class: Annotated[str, Query(alias="class", max_length=200)] = "",
 ) -> Json:
-    tags = [f"{key}:{value}" for key, value in {"package": package, "session": session, "class": turn_class}.items() if value]
+    tags = [
+        f"{key}:{value}"
+        for key, value in {"package": package, "session": session, "class": turn_class}.items()
+        if value
+    ]
     if len(tags) > 1:
         raise UnprocessableError("Filter by one of `package`, `session` and `class` at a time.")
-    return {"rows": await server.peers.ask("store", ReadJournal(kind or None, limit, before, tags[0] if tags else None))}
+    return {
+        "rows": await server.peers.ask("store", ReadJournal(kind or None, limit, before, tags[0] if tags else None))
+    }
 
 
 @router.get("/judge-report")

@@ -21,7 +21,14 @@ from tandem.packages.package import Strict
 router = new_router("/v1/laya")
 
 MOST_TEXT_CHARS = 100_000
-LIMITS = {"question_chars": 400, "choices": 20, "scale": 10, "texts": 16, "text_chars": MOST_TEXT_CHARS, "deadline_ms": 60_000}
+LIMITS = {
+    "question_chars": 400,
+    "choices": 20,
+    "scale": 10,
+    "texts": 16,
+    "text_chars": MOST_TEXT_CHARS,
+    "deadline_ms": 60_000,
+}
 
 Label = Annotated[str, StringConstraints(pattern=r"\S", max_length=100)]
 Meaning = Annotated[str, StringConstraints(max_length=400)]
@@ -54,7 +61,9 @@ class Ask(Strict):
             return Question("score", self.question, tuple(Option(str(n), level) for n, level in enumerate(self.scale)))
         if self.choices:
             meanings = self.choices if isinstance(self.choices, dict) else dict.fromkeys(self.choices)
-            return Question("choice", self.question, tuple(Option(label, text or "") for label, text in meanings.items()))
+            return Question(
+                "choice", self.question, tuple(Option(label, text or "") for label, text in meanings.items())
+            )
         return Question("noul", self.question, (Option("false"), Option("true")))
 
 
@@ -89,7 +98,9 @@ async def ask(body: Ask, request: Request, server: Server) -> Json:
     started_at, texts, question = time.monotonic(), body.texts or [body.text or ""], body.typed()
     if max(map(len, texts)) > MOST_TEXT_CHARS:
         raise TooLargeError(f"A text may have {MOST_TEXT_CHARS} characters; send its head and its tail.", param="text")
-    inquiry = Inquiry(tuple(texts), (question,), served_model(server, body.model), body.deadline_ms, asker=body.session or "")
+    inquiry = Inquiry(
+        tuple(texts), (question,), served_model(server, body.model), body.deadline_ms, asker=body.session or ""
+    )
     if body.session:
         server.drives.take(body.session, len(texts))
     else:
@@ -109,7 +120,10 @@ async def ask(body: Ask, request: Request, server: Server) -> Json:
         raise
     about = {"model": verdict.model, "ms": record(outcome="answered", model=verdict.model)}
     about |= {"stale": True} if verdict.stale else {}
-    answers = [_shown(body, question, row[0], len(t), verdict.read_chars) for t, row in zip(texts, verdict.answers, strict=True)]
+    answers = [
+        _shown(body, question, row[0], len(t), verdict.read_chars)
+        for t, row in zip(texts, verdict.answers, strict=True)
+    ]
     return {"answers": answers} | about if body.texts else answers[0] | about
 
 
@@ -123,7 +137,10 @@ async def end_drive(body: DriveEnd, server: Server) -> Json:
 @router.get("")
 async def describe(server: Server) -> Json:
     deciders = server.deciders
-    models = [{"name": n, "state": deciders.state(n), "read_chars": deciders.read_chars(n)} for n in server.settings.decider_models]
+    models = [
+        {"name": n, "state": deciders.state(n), "read_chars": deciders.read_chars(n)}
+        for n in server.settings.decider_models
+    ]
     return {
         "loaded": [model["name"] for model in models if model["state"] == "ready"],
         "models": models,
@@ -132,5 +149,6 @@ async def describe(server: Server) -> Json:
             "scale": {"question": "...", "scale": ["lowest", "highest"], "text": "..."},
             "yes_no": {"question": "...", "texts": ["...", "..."]},
         },
-        "limits": LIMITS | {"texts_a_minute": server.settings.ask_rate, "session_texts_a_second": drives.TEXTS_A_SECOND},
+        "limits": LIMITS
+        | {"texts_a_minute": server.settings.ask_rate, "session_texts_a_second": drives.TEXTS_A_SECOND},
     }

@@ -35,7 +35,12 @@ async def list_skills(server: Server) -> Json:
     listing = await server.peers.ask("library", ListSkills())
     server.journal.write("library", call="list")
     skills = [_summary(server, skill) for skill in listing.skills]
-    return {"object": "library", "count": len(skills), "skills": skills, "problems": list(map(asdict, listing.problems))}
+    return {
+        "object": "library",
+        "count": len(skills),
+        "skills": skills,
+        "problems": list(map(asdict, listing.problems)),
+    }
 
 
 @router.get("/search")
@@ -43,10 +48,14 @@ async def search_skills(
     server: Server, q: Words, k: HitCount = 5, turn_class: Annotated[str, Query(alias="class")] = ""
 ) -> list[Json]:
     if turn_class and turn_class not in (classes := server.documents.current.router.classes):
-        raise UnprocessableError(f"There is no class {turn_class[:80]!r}; there are {', '.join(classes)}.", param="class")
+        raise UnprocessableError(
+            f"There is no class {turn_class[:80]!r}; there are {', '.join(classes)}.", param="class"
+        )
     _count(server, "search")
     hits = await server.peers.ask("library", Search(q, k, turn_class or None))
-    server.journal.write("library", call="search", query_hash=digest(q), query_chars=len(q), hits=[h.name for h in hits])
+    server.journal.write(
+        "library", call="search", query_hash=digest(q), query_chars=len(q), hits=[h.name for h in hits]
+    )
     return list(map(asdict, hits))
 
 

@@ -16,7 +16,9 @@ router = new_router("/v1")
 @router.get("/memory/search")
 async def search_memories(server: Server, q: Words, k: HitCount = 5) -> list[Json]:
     server.memory_rate.take()
-    return [asdict(memory) | {"score": score} for memory, score in await server.peers.ask("store", SearchMemories(q, k))]
+    return [
+        asdict(memory) | {"score": score} for memory, score in await server.peers.ask("store", SearchMemories(q, k))
+    ]
 
 
 @router.get("/memory/{memory_id}")

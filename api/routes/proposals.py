@@ -10,7 +10,11 @@ router = new_router("/v1/conductor/proposals")
 
 @router.get("")
 async def list_proposals(server: Server) -> Json:
-    return {"proposals": [await proposals.described(p, server.texts) for p in await server.peers.ask("store", ReadProposals())]}
+    return {
+        "proposals": [
+            await proposals.described(p, server.texts) for p in await server.peers.ask("store", ReadProposals())
+        ]
+    }
 
 
 @router.post("/{proposal_id}/apply")

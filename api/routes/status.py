@@ -41,7 +41,10 @@ async def health() -> Json:
 async def ready(server: Server) -> Json:
     if reasons := server.not_ready():
         raise LoadingError(" ".join(reasons))
-    return {"status": "ready", "without": {name: peer.problem for name, peer in server.peers.all.items() if peer.problem}}
+    return {
+        "status": "ready",
+        "without": {name: peer.problem for name, peer in server.peers.all.items() if peer.problem},
+    }
 
 
 @router.get("/metrics")

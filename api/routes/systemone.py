@@ -36,7 +36,11 @@ class TypedQuestion(BaseModel):
 
     @model_validator(mode="after")
     def _fits_its_type(self) -> Self:
-        if self.type == "noul" and self.criteria and (isinstance(self.criteria, list) or set(self.criteria) - {"true", "false"}):
+        if (
+            self.type == "noul"
+            and self.criteria
+            and (isinstance(self.criteria, list) or set(self.criteria) - {"true", "false"})
+        ):
             raise ValueError("the criteria of a noul are `true` and `false`")
         if self.type == "score" and not isinstance(self.criteria, list):
             raise ValueError("the criteria of a score are a list of levels, lowest first")
@@ -51,7 +55,9 @@ class TypedQuestion(BaseModel):
         if isinstance(given, list):
             given = dict(enumerate(given)) if self.type == "score" else dict.fromkeys(map(_words, given))  # type: ignore[arg-type]
         labels = ["false", "true"] if self.type == "noul" else given
-        return Question(self.type, _words(self.instructions), tuple(Option(str(n), _words(given.get(n))) for n in labels))
+        return Question(
+            self.type, _words(self.instructions), tuple(Option(str(n), _words(given.get(n))) for n in labels)
+        )
 
 
 class Decision(BaseModel):
@@ -70,7 +76,9 @@ def _shown(question: Question, answer: Answer) -> Json:
         return shown | {"noul": round(probabilities[1], 4), "confidence": shown["answer_confidence"]}
     entropy = -sum(p * math.log(p) for p in probabilities if p > 0)
     shown["confidence"] = round(max(0.0, 1 - entropy / math.log(len(probabilities))), 4)
-    shown["probabilities"] = {option.label: round(p, 4) for option, p in zip(question.options, probabilities, strict=True)}
+    shown["probabilities"] = {
+        option.label: round(p, 4) for option, p in zip(question.options, probabilities, strict=True)
+    }
     if question.type == "choice":
         return shown | {"choice": question.options[answer.best].label}
     score = round(sum(level * p for level, p in enumerate(probabilities)), 4)

@@ -91,8 +91,14 @@ class Access:
         origin = headers.get("origin")
         if origin is not None and origin.lower().partition("://")[2] != headers["host"].lower():
             if not (_under(path, _CORS_ROUTES) and self._allows(origin)):
-                raise ForbiddenError("Pages from other origins may call only /v1/library and /v1/laya; see --allow-origin.")
-            added |= {"access-control-allow-origin": origin, "access-control-expose-headers": "Retry-After", "vary": "Origin"}
+                raise ForbiddenError(
+                    "Pages from other origins may call only /v1/library and /v1/laya; see --allow-origin."
+                )
+            added |= {
+                "access-control-allow-origin": origin,
+                "access-control-expose-headers": "Retry-After",
+                "vary": "Origin",
+            }
             if scope["method"] == "OPTIONS":
                 allowed = {"access-control-allow-methods": "GET, POST", "access-control-max-age": "600"}
                 return Response(None, 204, allowed | {"access-control-allow-headers": "Authorization, Content-Type"})
@@ -100,12 +106,17 @@ class Access:
             await self._check_grant(grant[1], path)
         elif _under(path, self._admin_routes):
             if not self._is_admin(headers):
-                raise UnauthorizedError("This route needs the admin token as a bearer token: see admin-token in the home folder.")
+                raise UnauthorizedError(
+                    "This route needs the admin token as a bearer token: see admin-token in the home folder."
+                )
             added["cache-control"] = "no-store"
-        elif self._key and not _under(path, ("/dashboard",)):  # the page holds nothing, and asks for the token itself
-            if not same_secret(bearer(headers), self._key) and not self._is_admin(headers):
-                raise UnauthorizedError("Send the server's TANDEM_API_KEY as a bearer token.", code="invalid_api_key")
+        elif not _under(path, ("/dashboard",)):  # the page holds nothing, and asks for the token itself
+            self._check_key(headers)
         return self._app
+
+    def _check_key(self, headers: Headers) -> None:
+        if self._key and not same_secret(bearer(headers), self._key) and not self._is_admin(headers):
+            raise UnauthorizedError("Send the server's TANDEM_API_KEY as a bearer token.", code="invalid_api_key")
 
     def _check_host(self, header: str) -> None:
         """A name that is not ours means a page whose own name has been pointed at this machine."""

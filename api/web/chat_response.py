@@ -75,7 +75,9 @@ class ChatResponse(Response):
     async def _send_piece(self, send: Send, body: bytes, *, last: bool = False) -> None:
         self._sent_at = time.monotonic()
         if not self._started:
-            await self._start(send, {"content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no"})
+            await self._start(
+                send, {"content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no"}
+            )
         try:
             async with asyncio.timeout(UNREAD_S):
                 if body:

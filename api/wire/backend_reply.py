@@ -76,7 +76,9 @@ class ReplyReader:
         if self._reason is None and not self.done:
             raise BackendError("The backend's reply broke off before its end. Try again.")
         reason = self._reason or "stop"
-        return Finished("tool_calls" if reason == "stop" and self._call_ids else reason, self._usage, self._extra or None)
+        return Finished(
+            "tool_calls" if reason == "stop" and self._call_ids else reason, self._usage, self._extra or None
+        )
 
     def _events(self, reply: Json) -> list[ChatEvent]:
         self._extra |= _others(reply, _OWN_REPLY_FIELDS) or {}
@@ -107,4 +109,6 @@ class ReplyReader:
             return ToolCallDelta(place, arguments)
         self._places[call.get("index")] = len(self._call_ids)
         self._call_ids.append(given_id or new_call_id())
-        return ToolCallDelta(len(self._call_ids) - 1, arguments, self._call_ids[-1], name, _others(call, _OWN_CALL_FIELDS))
+        return ToolCallDelta(
+            len(self._call_ids) - 1, arguments, self._call_ids[-1], name, _others(call, _OWN_CALL_FIELDS)
+        )

@@ -43,7 +43,9 @@ def backend_body(model: str, request: ChatRequest) -> Json:
     sent = {tool["function"]["name"] for tool in body.get("tools") or []}
     if added := [tool for tool in request.tools if tool.name not in sent]:  # a worker's
         functions = [{"name": t.name, "description": t.description, "parameters": t.parameters} for t in added]
-        body["tools"] = [{"type": "function", "function": function} for function in functions] + (body.get("tools") or [])
+        body["tools"] = [{"type": "function", "function": function} for function in functions] + (
+            body.get("tools") or []
+        )
     if request.tools and request.tool_choice in ("auto", "none") and not request.allowed_tools:
         changed = body.get("tool_choice") not in (None, request.tool_choice) or request.tool_choice == "none"
         body |= {"tool_choice": request.tool_choice} if changed else {}

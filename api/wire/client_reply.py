@@ -14,11 +14,17 @@ def server_sent(payload: Json) -> bytes:
 
 
 def _logprob(entry: Logprob) -> Json:
-    return {"token": entry.token.decode(errors="replace"), "logprob": max(entry.logprob, -9999.0), "bytes": list(entry.token)}
+    return {
+        "token": entry.token.decode(errors="replace"),
+        "logprob": max(entry.logprob, -9999.0),
+        "bytes": list(entry.token),
+    }
 
 
 def _logprobs(entries: Sequence[Logprob]) -> Json | None:
-    return {"content": [_logprob(e) | {"top_logprobs": list(map(_logprob, e.top))} for e in entries]} if entries else None
+    return (
+        {"content": [_logprob(e) | {"top_logprobs": list(map(_logprob, e.top))} for e in entries]} if entries else None
+    )
 
 
 def _usage(usage: Usage) -> Json:

@@ -111,7 +111,11 @@ class ChatBody(_Lenient):
     frequency_penalty: float | None = Field(None, ge=-2, le=2)
     logit_bias: dict[Int64, Annotated[float, Field(ge=-100, le=100)]] | None = Field(None, max_length=1024)
     seed: Int64 | None = None
-    stop: Annotated[str, Field(max_length=1000)] | Annotated[list[Annotated[str, Field(max_length=1000)]], Field(max_length=32)] | None = None
+    stop: (
+        Annotated[str, Field(max_length=1000)]
+        | Annotated[list[Annotated[str, Field(max_length=1000)]], Field(max_length=32)]
+        | None
+    ) = None
     max_tokens: int | None = Field(None, ge=1)
     max_completion_tokens: int | None = Field(None, ge=1)
     ignore_eos: bool | None = None
@@ -175,10 +179,11 @@ def _refuse_what_cannot_be_honoured(body: ChatBody) -> None:
 
 
 def _tool_choice(body: ChatBody, tools: tuple[Tool, ...]) -> tuple[ToolChoice, tuple[str, ...]]:
-    wanted, names = body.tool_choice or "auto", ()
+    wanted = body.tool_choice or "auto"
+    names: tuple[str, ...] = ()
     if isinstance(wanted, ChosenTools):
         if wanted.function:
-            wanted, names = "required", (wanted.function.name,)
+            names, wanted = (wanted.function.name,), "required"
         elif allowed := wanted.allowed_tools:
             wanted, names = allowed.mode, tuple(tool.function.name for tool in allowed.tools)
         else:
@@ -218,9 +223,13 @@ def _message(message: Message, wire: Json) -> ChatMessage:
     role: Role = "system" if message.role == "developer" else "tool" if message.role == "function" else message.role
     if role != "assistant":
         return ChatMessage(role, text, tool_call_id=message.tool_call_id or "", wire=wire)
-    calls = tuple(ToolCall(c.id or "", c.function.name, _arguments(c.function.arguments)) for c in message.tool_calls or [])
+    calls = tuple(
+        ToolCall(c.id or "", c.function.name, _arguments(c.function.arguments)) for c in message.tool_calls or []
+    )
     wire = {key: _without_status(value) if isinstance(value, str) else value for key, value in wire.items()}
-    return ChatMessage(role, _without_status(text), calls, reasoning=_without_status(message.reasoning_content or ""), wire=wire)
+    return ChatMessage(
+        role, _without_status(text), calls, reasoning=_without_status(message.reasoning_content or ""), wire=wire
+    )
 
 
 def _arguments(value: Any) -> str:

@@ -1,0 +1,1 @@
+"""Worker actors: where a hired worker's blocks run."""

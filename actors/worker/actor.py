@@ -1,0 +1,85 @@
+"""A worker actor's mailbox."""
+
+import asyncio
+import inspect
+import logging
+import os
+from typing import Any
+
+import httpx
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from tandem.actors.actor import Actor, handles
+from tandem.actors.errors import FailedError, StartupError, first_line
+from tandem.actors.messages.worker import BlockResult, BuildTools, RunBlock
+from tandem.actors.settings import Settings
+from tandem.packages import Block, Context, HireError, hire_workforce
+from tandem.packages.workforce.blocks import ToolSpec
+from tandem.packages.workforce.reader import WorkerRecord
+from tandem.packages.workforce.registry import OnFirstUse, Registry
+
+log = logging.getLogger(__name__)
+
+MOST_RESULT_CHARS = 8_000
+
+
+def _capped(text: str) -> str:
+    notice = f"\n[Cut: the result has {len(text)} characters, and the limit is {MOST_RESULT_CHARS}.]"
+    return (text[:MOST_RESULT_CHARS] + notice * (len(text) > MOST_RESULT_CHARS)).encode(errors="replace").decode()
+
+
+class WorkerActor(Actor):
+    """Owns one worker's blocks and their stores. Its death fails the calls in flight, which are never repeated."""
+
+    def __init__(self, record: WorkerRecord, registry: Registry, settings: Settings, url: str) -> None:
+        os.environ["TANDEM_URL"] = self._url = url
+        self._key = settings.api_key.get_secret_value() if settings.api_key else None
+        try:
+            (self._seat,) = hire_workforce([record.tools_only()], **registry.loaded())
+        except HireError as error:
+            raise StartupError(" ".join(str(error).split())) from None
+        self._built: dict[str, Block] = {}
+        declared = {name: opener for tool in self._seat.tools.values() for name, opener in tool.stores.items()}
+        stores = OnFirstUse({**self._seat.kind.stores, **declared})
+        self._context = Context(self._seat.id, self._seat.settings, stores, self._ask)
+
+    @handles(BuildTools)
+    async def build_tools(self, _: BuildTools) -> list[ToolSpec]:
+        try:
+            built = [tool for build in self._seat.equipment.tools_per_turn for tool in await asyncio.to_thread(build)]
+        except Exception as error:
+            raise FailedError(f"A preset of {self._seat.id} could not build its tools: {first_line(error)}.") from None
+        self._built |= {tool.name: tool for tool in built}
+        return [tool.spec for tool in built]
+
+    @handles(RunBlock)
+    async def run_block(self, message: RunBlock) -> BlockResult:
+        block = self._seat.tools.get(message.name) or self._built.get(message.name)
+        if block is None:
+            return BlockResult(f"Error: there is no tool {message.name}.", ok=False)
+        try:
+            keywords = block.keywords(message.arguments, self._context)
+        except ValidationError as error:
+            problems = "; ".join(f"{'.'.join(map(str, p['loc'])) or 'arguments'}: {p['msg']}" for p in error.errors())
+            return BlockResult(_capped(f"Error: wrong arguments, so the tool did not run. {problems}."), ok=False)
+        try:
+            if inspect.iscoroutinefunction(block.function):
+                result = await block(**keywords)
+            else:
+                result = await asyncio.to_thread(block, **keywords)
+            text = result if isinstance(result, str) else to_json(result, fallback=str, inf_nan_mode="strings").decode()
+        except BaseException as error:  # sys.exit() in a block is its failure, not this process's end
+            log.warning("The block %s raised %s", block.name, type(error).__name__, exc_info=error)
+            return BlockResult(_capped(f"Error: {type(error).__name__}: {error}"), ok=False)
+        return BlockResult(_capped(text), ok=True)
+
+    def _ask(self, question: str, **fields: Any) -> dict[str, Any]:
+        headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
+        body = {"question": question, **fields}
+        answer: dict[str, Any] = httpx.post(
+            f"{self._url}/v1/laya/ask", json=body, headers=headers, timeout=65, trust_env=False
+        ).json()
+        if "error" in answer:
+            raise FailedError(answer["error"]["message"])
+        return answer

@@ -1,0 +1,210 @@
+"""A chat with a worker: the tool loop runs here, and the client sees the words and the calls of its own tools."""
+
+import time
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+
+from tandem.actors.chat import (
+    Accepted,
+    ChatMessage,
+    ChatRequest,
+    Delta,
+    Finished,
+    Tool,
+    ToolCall,
+    Usage,
+    joined_calls,
+)
+from tandem.actors.errors import BadRequestError, TandemError
+from tandem.actors.messages.worker import BlockResult, BuildTools, RunBlock
+from tandem.api.completions import Completions
+from tandem.api.conductor.classifier import Classifier
+from tandem.api.conductor.plan import Plan
+from tandem.api.conductor.words import side_request
+from tandem.api.documents.live import LiveDocuments
+from tandem.api.journal import Journal, digest
+from tandem.api.metrics import Metrics
+from tandem.api.peers import Peers
+from tandem.api.reasoners.reasoner import Events, Reasoners
+from tandem.api.turns import Turn
+from tandem.api.workers.processes import WORKER, Processes
+from tandem.api.workers.skills import relevant_note
+from tandem.api.workers.steps import HiddenSteps
+from tandem.packages.workforce.profile import DELEGATE, WorkerProfile
+
+MOST_DELEGATION_DEPTH = 2
+MOST_CALLS_A_STEP = 16
+
+_INTERRUPTED = "Error: the turn was interrupted during this call. It may have run: check before you call it again."
+
+
+def _delegate_tool(worker: WorkerProfile) -> Tool:
+    properties = {"worker": {"type": "string", "enum": list(worker.delegates)}, "task": {"type": "string"}}
+    schema = {"type": "object", "properties": properties, "required": ["worker", "task"]}
+    return Tool(DELEGATE, "Hand a task to another worker and get its answer. It sees only the task.", schema)
+
+
+@dataclass(slots=True)
+class _Job:
+    worker: WorkerProfile
+    request: ChatRequest  # with the worker's instructions and tools
+    own_tools: set[str]
+    backend_key: str | None
+    hidden: HiddenSteps | None  # a delegate has no next turn
+    depth: int = 0
+    steps: list[ChatMessage] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Workers:
+    roster: Mapping[str, WorkerProfile]
+    most_steps: int
+    processes: Processes
+    peers: Peers
+    reasoners: Reasoners
+    completions: Completions
+    classifier: Classifier
+    documents: LiveDocuments
+    journal: Journal
+    metrics: Metrics
+    _under_way: Counter[str] = field(default_factory=Counter)
+
+    async def run(self, turn: Turn) -> Events:
+        worker, request = self.roster[turn.model.removeprefix(WORKER)], turn.request
+        turn.plan = Plan("", "worker")
+        if side_request(request):  # a client that wants a title must not set off a refund
+            job = _Job(worker, request, set(), turn.caller.backend_key, None)
+        else:
+            hidden = HiddenSteps(self.peers, worker.id, request.messages)
+            history, unfinished = await hidden.recall()
+            note = await relevant_note(worker.skills, history, self.classifier, self.documents.current)
+            history[-1] = replace(history[-1], note=note)
+            job = await self._job(worker, replace(request, messages=tuple(history)), turn.caller.backend_key, hidden)
+            job.steps = [] if self._under_way[hidden.key] else unfinished  # a twin that is still running is no retry
+        key, calls = job.hidden.key if job.hidden else "", []
+        self._under_way += Counter([key])
+        try:
+            async with aclosing(self._loop(job)) as batches:
+                async for batch in batches:
+                    turn.answer += "".join(event.content for event in batch if isinstance(event, Delta))
+                    calls += joined_calls(event for event in batch if isinstance(event, Delta))
+                    if isinstance(batch[-1], Finished) and job.hidden:
+                        shown = ChatMessage("assistant", turn.answer, tuple(ToolCall(c.id, c.name, "") for c in calls))
+                        await job.hidden.keep(shown, job.request.messages[-1].note, job.steps)
+                    yield batch
+        finally:
+            self._under_way -= Counter([key])
+
+    async def _job(
+        self, worker: WorkerProfile, request: ChatRequest, key: str | None, hidden: HiddenSteps | None
+    ) -> _Job:
+        specs = [*worker.tools, *(await self.processes.ask(worker.id, BuildTools()) if worker.tools_vary else [])]
+        own = [Tool(s.name, s.description, s.parameters) for s in specs] + [_delegate_tool(worker)] * bool(
+            worker.delegates
+        )
+        own_names, counts = {tool.name for tool in own}, Counter(tool.name for tool in (*own, *request.tools))
+        if clash := next((name for name in own_names if counts[name] > 1), None):
+            raise BadRequestError(
+                f"There are two tools named {clash!r}, one of them {worker.id}'s. Rename one.", param="tools"
+            )
+        system = (ChatMessage("system", worker.instructions),) if worker.instructions else ()
+        request = replace(request, messages=system + request.messages, tools=(*own, *request.tools))
+        if request.tool_choice == "required" and not request.tools:
+            raise BadRequestError(
+                f"`tool_choice: required` needs tools, and {worker.id} has none.", param="tool_choice"
+            )
+        return _Job(worker, request, own_names if request.tool_choice != "none" else set(), key, hidden)
+
+    async def _loop(self, job: _Job) -> Events:
+        request, written = job.request, 0
+        clients = {tool.name for tool in request.callable_tools} - job.own_tools
+        reasoner = self.reasoners.choose(request, job.worker.model, job.backend_key)
+        for step in range(self.most_steps + 1):
+            if job.steps and request.tool_choice != "none":  # `required` is met by the first call
+                request = replace(request, tool_choice="auto" if step < self.most_steps else "none", allowed_tools=())
+            deltas: list[Delta] = []
+            asked = replace(request, messages=(*request.messages, *job.steps))
+            async with aclosing(self.completions.run(reasoner, asked)) as batches:
+                async for batch in batches:
+                    new = [event for event in batch if isinstance(event, Delta)]
+                    deltas += new
+                    yield [Accepted(), *(replace(d, tool_calls=()) for d in new if d.content or d.reasoning)]
+            finished = batch[-1] if isinstance(batch[-1], Finished) else Finished("stop", None)
+            written += finished.usage.completion_tokens if finished.usage else 0
+            usage = replace(finished.usage or Usage(0, 0), completion_tokens=written)
+            calls = [] if finished.reason == "length" else joined_calls(deltas)
+            text, theirs = "".join(delta.content for delta in deltas), [call for call in calls if call.name in clients]
+            ours = [ToolCall(c.id, c.name, c.arguments) for c in calls if c.name not in clients][:MOST_CALLS_A_STEP]
+            if ours and step == self.most_steps:
+                notice = f"[Stopped: the limit of {self.most_steps} tool steps was reached.]"
+                job.steps.append(ChatMessage("assistant", notice))
+                yield [Delta(notice), Finished("length", usage)]
+                return
+            if ours:
+                await self._run_calls(job, text, ours)
+                text = ""
+            if theirs or not ours:
+                job.steps.append(
+                    ChatMessage("assistant", text, tuple(ToolCall(c.id, c.name, c.arguments) for c in theirs))
+                )
+                passed = [Delta(tool_calls=tuple(replace(c, index=n) for n, c in enumerate(theirs)))] * bool(theirs)
+                yield [*passed, Finished("tool_calls" if theirs else finished.reason, usage)]
+                return
+
+    async def _run_calls(self, job: _Job, text: str, calls: list[ToolCall]) -> None:
+        job.steps.append(ChatMessage("assistant", text, tuple(calls)))
+        first = len(job.steps)
+        job.steps += [ChatMessage("tool", _INTERRUPTED, tool_call_id=call.id) for call in calls]
+        for place, call in enumerate(calls, start=first):
+            if job.hidden:
+                await job.hidden.keep_unfinished(job.steps)
+            started_at = time.monotonic()
+            result = await self._call(job, call)
+            job.steps[place] = replace(job.steps[place], text=result.text)
+            took_s = time.monotonic() - started_at
+            self.metrics.block_calls.labels("ok" if result.ok else "error").inc()
+            self.metrics.block.observe(took_s)
+            self.journal.write(
+                "block",
+                worker=job.worker.id,
+                session=job.hidden.session if job.hidden else "",
+                tool=call.name if call.name in job.own_tools else "(not held)",
+                ok=result.ok,
+                arguments_hash=digest(call.arguments),
+                result_chars=len(result.text),
+                ms=round(took_s * 1000),
+            )
+        if job.hidden:
+            await job.hidden.keep_unfinished(job.steps)
+
+    async def _call(self, job: _Job, call: ToolCall) -> BlockResult:
+        if call.name not in job.own_tools:
+            held = ", ".join(sorted(job.own_tools)) or "none"
+            return BlockResult(f"Error: you have no tool named {call.name[:80]}. Your tools: {held}.", ok=False)
+        try:
+            if call.name == DELEGATE and job.worker.delegates:
+                return await self._delegate(job, call)
+            return await self.processes.ask(job.worker.id, RunBlock(call.name, call.arguments))
+        except TandemError as error:
+            return BlockResult(f"Error: {error.message}", ok=False)
+
+    async def _delegate(self, job: _Job, call: ToolCall) -> BlockResult:
+        arguments = call.parsed_arguments()
+        name, task = arguments.get("worker"), arguments.get("task")
+        if name not in job.worker.delegates or not isinstance(task, str):
+            return BlockResult(
+                f"Error: give a `task`, and a `worker` from: {', '.join(job.worker.delegates)}.", ok=False
+            )
+        if job.depth >= MOST_DELEGATION_DEPTH:
+            return BlockResult("Error: this task has been handed on too often. Answer it yourself.", ok=False)
+        request = ChatRequest(
+            (ChatMessage("user", task),), sampling=job.request.sampling, max_tokens=job.request.max_tokens
+        )
+        delegated = await self._job(self.roster[name], request, job.backend_key, None)
+        delegated.depth = job.depth + 1
+        async with aclosing(self._loop(delegated)) as batches:
+            async for _ in batches:
+                pass
+        return BlockResult(delegated.steps[-1].text, ok=True)

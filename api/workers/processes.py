@@ -1,0 +1,73 @@
+"""Starts a worker's actor when a block is first called, holds it to the time limit, and stops it when it is idle."""
+
+import asyncio
+import contextlib
+import time
+from collections import Counter
+
+from tandem.actors.actor import Message, Reply, in_background
+from tandem.actors.errors import ActorLostError, BusyError, FailedError
+from tandem.api.peers import Peers
+
+WORKER = "worker/"
+MOST_PROCESSES = 16
+IDLE_S = 600
+
+_START_S = 60
+_DEATH_NOTICED_S = 2
+
+
+class Processes:
+    def __init__(self, peers: Peers, timeout_s: float) -> None:
+        self._peers, self._timeout_s = peers, timeout_s
+        self._calls: Counter[str] = Counter()
+        self._used_at: dict[str, float] = {}
+        in_background(self._stop_idle())
+
+    async def ask(self, worker_id: str, message: Message[Reply]) -> Reply:
+        """Sent once. If the caller leaves, the call still ends or is ended, so no block is left running unwatched."""
+        return await asyncio.shield(in_background(self._ask(WORKER + worker_id, message)))
+
+    async def _ask(self, name: str, message: Message[Reply]) -> Reply:
+        self._calls[name] += 1
+        life = None
+        try:
+            async with asyncio.timeout(_START_S):
+                await self._make_room(name)
+                address = await self._peers.start(name)
+            life = self._peers[name]
+            async with asyncio.timeout(self._timeout_s):
+                return await address.ask(message)
+        except TimeoutError:
+            await self._peers.stop(name)  # a thread cannot be stopped, but its process can
+            limit = self._timeout_s if life else _START_S
+            raise FailedError(
+                f"The tool timed out after {limit:g} s and was stopped. It may have done part of its work."
+            ) from None
+        except ActorLostError:
+            with contextlib.suppress(TimeoutError):  # or the next call would go to the same dead process
+                await asyncio.wait_for(self._peers.until(lambda: self._peers[name] != life), _DEATH_NOTICED_S)
+            raise FailedError("The tool's process died. It may have done part of its work.") from None
+        finally:
+            self._calls[name] -= 1
+            self._used_at[name] = time.monotonic()
+
+    def _idle(self) -> list[str]:
+        """Longest idle first."""
+        running = (name for name, peer in self._peers.all.items() if peer.kind == "worker" and peer.address)
+        return sorted((name for name in running if not self._calls[name]), key=lambda name: self._used_at.get(name, 0))
+
+    async def _make_room(self, name: str) -> None:
+        idle = self._idle()
+        if self._peers[name].address or len(idle) + len(+self._calls) <= MOST_PROCESSES:
+            return
+        if not idle:
+            raise BusyError(f"{MOST_PROCESSES} workers are already running tools, so this one did not run.")
+        await self._peers.stop(idle[0])
+
+    async def _stop_idle(self) -> None:
+        while True:
+            await asyncio.sleep(IDLE_S / 10)
+            for name in self._idle()[:1]:
+                if time.monotonic() - self._used_at.get(name, 0) > IDLE_S:
+                    await self._peers.stop(name)

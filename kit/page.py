@@ -1,0 +1,178 @@
+"""`page`: one check of a page, and one short report."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+from typing import Any
+
+from tandem.kit.chrome import Tab, open_tab
+from tandem.kit.exits import CallFailedError, CannotRunError, short
+from tandem.kit.server import Tandem
+from tandem.kit.site import served
+from tandem.kit.steps import Step, Stepper, first_words_of, screenshot
+from tandem.kit.watch import Watch
+
+_LOAD_S, _LOOK_S, _SETTLE_S, _VERDICT_MS = 20.0, 10.0, 1.0, 8_000
+
+# A WebGL canvas reads as empty between frames unless its buffer is kept.
+_KEEP_BUFFERS = """{
+  const original = HTMLCanvasElement.prototype.getContext;
+  HTMLCanvasElement.prototype.getContext = function (kind, options) {
+    return original.call(this, kind, /webgl/.test(kind) ? {...options, preserveDrawingBuffer: true} : options);
+  };
+}"""
+_OVERFLOW = """() => {
+  const root = document.documentElement, clipped = e => {
+    for (let p = e.parentElement; p && p !== document.body && p !== root; p = p.parentElement)
+      if (getComputedStyle(p).overflowX !== 'visible') return true;
+    return false;
+  };
+  const reach = e => { const box = e.getBoundingClientRect();
+    return scrollX + (getComputedStyle(e).overflowX === 'visible' ? Math.max(box.right, box.left + e.scrollWidth) : box.right); };
+  let cause = null;
+  if (root.scrollWidth > root.clientWidth + 1 && document.body) {
+    const over = [...document.body.querySelectorAll('*')].slice(0, 5000).filter(e => reach(e) > root.clientWidth + 1 && !clipped(e));
+    const e = over.find(e => e.getBoundingClientRect().right + scrollX > root.clientWidth + 1) || over.at(-1) || document.body;
+    cause = e.localName + (e.id ? '#' + e.id : [...e.classList].slice(0, 2).map(c => '.' + c).join(''));
+  }
+  return {scroll_width: root.scrollWidth, overflow_x: cause !== null, overflow_element: cause};
+}"""
+_LOOK = """() => {
+  const shown = e => { const box = e.getBoundingClientRect(); return box.width > 0 && box.height > 0 && e.checkVisibility(); };
+  const painted = e => { const style = getComputedStyle(e);
+    return style.backgroundImage !== 'none' || style.backgroundColor !== 'rgba(0, 0, 0, 0)' || parseFloat(style.borderTopWidth) > 0; };
+  const flat = canvas => {
+    try {
+      const copy = new OffscreenCanvas(Math.min(canvas.width, 640), Math.min(canvas.height, 640)), pen = copy.getContext('2d');
+      pen.drawImage(canvas, 0, 0, copy.width, copy.height);
+      const pixels = new Uint32Array(pen.getImageData(0, 0, copy.width, copy.height).data.buffer);
+      return pixels.every(pixel => pixel === pixels[0]);
+    } catch { return false; }
+  };
+  const text = (document.body?.innerText ?? document.documentElement?.textContent ?? '').trim();
+  const things = [...document.querySelectorAll('body *, svg')].slice(0, 5000).filter(shown);
+  return {
+    title: document.title, text: text.slice(0, 900),
+    blank: !text && !things.some(e => e.matches('img, svg, canvas, video, iframe, input, button, select, textarea') || painted(e)),
+    flat: things.filter(e => e.localName === 'canvas').slice(0, 4).filter(flat).map(e => e.id ? '#' + e.id : ''),
+  };
+}"""
+
+
+def check_page(
+    target: str, steps: list[Step], widths: list[int], shots: Path, timeout_s: float, tandem: Tandem | None
+) -> dict[str, Any]:
+    started_at = time.monotonic()
+    deadline = started_at + timeout_s
+    report: dict[str, Any] = {"url": target, "ok": False, "steps": [], "widths": []}
+    seen = None
+    with served(target) as url, open_tab(widths[0]) as tab:
+        watch = Watch(tab, url)
+        try:
+            load_page(tab, url, watch, min(_LOAD_S, deadline - time.monotonic()))
+            _take_steps(Stepper(tab, shots, deadline), steps, report["steps"])
+            _settle(tab, watch)
+            seen = tab.do(tab.page.evaluate(_LOOK), min(_LOOK_S, deadline - time.monotonic()))
+            for width in widths:
+                report["widths"].append(_at_width(tab, width, shots, min(_LOOK_S, deadline - time.monotonic())))
+        except CannotRunError:
+            raise
+        except Exception as error:
+            if not (watch.errors and "net::" in str(error)):  # the watch has named a load that failed
+                watch.add(first_words_of(error))
+        errors, warnings = watch.errors, list(watch.warnings)
+    untaken = steps[len(report["steps"]) :]
+    report["steps"] += [{"step": step.written, "ok": False, "value": None, "error": "not run"} for step in untaken]
+    if seen:
+        warnings += ["the page is blank"] * seen["blank"]
+        warnings += [f"the canvas{short(name, 40)} is blank (one flat colour)" for name in seen["flat"]]
+    report.update(ok=not errors and all(step["ok"] for step in report["steps"]), errors=errors, warnings=warnings)
+    report["laya"] = _verdict(tandem, seen, report, deadline)
+    report["seconds"] = round(time.monotonic() - started_at, 2)
+    return report
+
+
+def load_page(tab: Tab, url: str, watch: Watch, timeout_s: float) -> None:
+    tab.do(tab.page.add_init_script(_KEEP_BUFFERS), timeout_s)
+    try:
+        tab.do(tab.page.goto(url, timeout=0), timeout_s)
+    except TimeoutError:
+        waiting = ", ".join(short(sent["request"]["url"], 80) for sent in list(watch.loading.values())[:3])
+        raise TimeoutError(
+            f"the page did not finish loading: {f'no answer from {waiting}' if waiting else 'a script may be looping for ever'}"
+        ) from None
+    _settle(tab, watch)
+
+
+def _settle(tab: Tab, watch: Watch) -> None:
+    """Lets timers and requests that are under way show their errors."""
+    tab.pause(0.15)
+    until = time.monotonic() + _SETTLE_S
+    while watch.loading and time.monotonic() < until:
+        tab.pause(0.05)
+
+
+def _take_steps(stepper: Stepper, steps: list[Step], taken: list[dict[str, Any]]) -> None:
+    for step in steps:
+        taken.append({"step": step.written, "ok": True, "value": None, "error": None})
+        try:
+            taken[-1]["value"] = stepper.take(step)
+        except Exception as error:
+            taken[-1].update(ok=False, error=first_words_of(error))
+            if isinstance(error, (TimeoutError, CannotRunError)):
+                raise
+            if step.verb != "expect":
+                return
+
+
+def _at_width(tab: Tab, width: int, shots: Path, timeout_s: float) -> dict[str, Any]:
+    tab.do(tab.page.set_viewport_size({"width": width, "height": 800}), timeout_s)
+    shot = screenshot(
+        tab, shots / f"page-{width}.png", timeout_s
+    )  # first, as it waits for the page to be laid out again
+    return {"width": width, **tab.do(tab.page.evaluate(_OVERFLOW), timeout_s), "shot": shot}
+
+
+def _verdict(
+    tandem: Tandem | None, seen: dict[str, Any] | None, report: dict[str, Any], deadline: float
+) -> dict[str, Any] | None:
+    budget_ms = min(_VERDICT_MS, int((deadline - time.monotonic()) * 1000))
+    if tandem is None or seen is None or budget_ms <= 0:
+        return None
+    text = "\n".join([f"Title: {seen['title']}", seen["text"], *report["errors"], *report["warnings"]])
+    choices = {
+        "working": "a finished page with its content and controls",
+        "broken": "blank, an error message, undefined or NaN",
+    }
+    try:
+        answer = tandem.ask("Does this web page look as if it works?", text, budget_ms, choices=choices)
+    except (CallFailedError, CannotRunError) as error:
+        report["warnings"].append(f"no verdict: {getattr(error, 'cause', error)}; your code is not the cause")
+        return None
+    return {key: answer.get(key) for key in ("label", "p", "sure", "model")}
+
+
+def page_text(report: dict[str, Any]) -> str:
+    lines = [f"{'PASS' if report['ok'] else 'FAIL'} {short(report['url'])} ({report['seconds']} s)"]
+    for step in report["steps"]:
+        shows_value = step["value"] is not None and not step["step"].startswith("expect")
+        result = f": {step['error']}" if step["error"] else f" -> {short(step['value'])}" if shows_value else ""
+        lines.append(f"{'ok' if step['ok'] else 'FAILED'} {short(step['step'], 80)}{result}")
+    lines += [f"error: {error}" for error in report["errors"]] + [
+        f"warning: {warning}" for warning in report["warnings"]
+    ]
+    for at in report["widths"]:
+        overflow = (
+            f"overflows to {at['scroll_width']} px at {short(at['overflow_element'], 60)}"
+            if at["overflow_x"]
+            else "fits"
+        )
+        lines.append(f"{at['width']} px: {overflow}, {at['shot']}")
+    if verdict := report["laya"]:
+        lines.append(
+            f"verdict, only a hint: {verdict['label'] if verdict['sure'] else 'unsure'} (p {verdict['p']:.2f}, {verdict['model']})"
+        )
+    elif not any(warning.startswith("no verdict") for warning in report["warnings"]):
+        lines.append("no verdict: none was asked for")
+    return "\n".join(lines)

@@ -1,0 +1,201 @@
+"""The three kinds of thing that can be played: a page, a process that speaks JSON lines, and a pair of commands."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import queue
+import re
+import shlex
+import signal
+import subprocess
+import tempfile
+import threading
+import time
+from typing import IO, Any
+
+from tandem.kit.chrome import Tab
+from tandem.kit.exits import CannotRunError, short
+from tandem.kit.page import load_page
+from tandem.kit.steps import first_words_of, key_name
+from tandem.kit.watch import Watch
+
+_STATE_S = 10
+_MOST_LINE_BYTES = 2**20
+
+
+class ProgramFailedError(Exception):
+    """The program's own fault: it crashed, hung, or gave no state."""
+
+
+class Program:
+    real_time = False
+    restarts = True
+
+    def begin(self) -> None:
+        """Starts a run."""
+
+    def state(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def act(self, action: str) -> None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        pass
+
+
+def _as_state(line: bytes) -> dict[str, Any] | None:
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def _end_group(process: subprocess.Popen[bytes]) -> None:
+    with contextlib.suppress(OSError):
+        os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
+    process.wait()
+
+
+def _last_words(file: IO[bytes]) -> str:
+    file.seek(max(0, file.seek(0, os.SEEK_END) - 2000))
+    return short(file.read().decode(errors="replace").strip().rpartition("\n")[2])
+
+
+class PageProgram(Program):
+    real_time = True
+
+    def __init__(self, tab: Tab, url: str, keys: dict[str, str], hold_ms: int) -> None:
+        self._tab, self._url, self._keys, self._hold_ms = tab, url, keys, hold_ms
+        self.watch = Watch(tab, url)
+
+    def begin(self) -> None:
+        try:
+            load_page(self._tab, self._url, self.watch, 2 * _STATE_S)
+        except Exception as error:
+            raise ProgramFailedError(first_words_of(error)) from None
+        with contextlib.suppress(ProgramFailedError):  # `state` says what is wrong
+            self._do(self._tab.page.wait_for_function("typeof tandem_state === 'function'", timeout=2000))
+
+    def state(self) -> dict[str, Any]:
+        state = self._do(self._tab.page.evaluate("async () => JSON.stringify(await window.tandem_state?.()) ?? ''"))
+        if (found := _as_state(state.encode(errors="replace"))) is not None:
+            return found
+        if self.watch.errors:
+            raise ProgramFailedError("the page gives no state")
+        raise CannotRunError("The page gives no state: add `window.tandem_state = () => ({x, y, dead, won})`.")
+
+    def act(self, action: str) -> None:
+        if key := self._keys.get(action):
+            self._do(self._tab.page.keyboard.press(key_name(key), delay=self._hold_ms))
+        else:
+            self._tab.pause(self._hold_ms / 1000)
+
+    def _do(self, call: Any) -> Any:
+        try:
+            return self._tab.do(call, _STATE_S)
+        except Exception as error:
+            if "Unknown key" in str(error):
+                raise CannotRunError(f"{first_words_of(error)}: use names such as ArrowRight, Space or a.") from None
+            raise ProgramFailedError(first_words_of(error)) from None
+
+
+class ProcessProgram(Program):
+    """It prints its state as a line of JSON, then reads an action's name as a line. Its other lines are ignored."""
+
+    def __init__(self, command: str) -> None:
+        self._command = command
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def begin(self) -> None:
+        self.close()
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the process
+        pipe, environment = subprocess.PIPE, {**os.environ, "PYTHONUNBUFFERED": "1"}
+        self._process = subprocess.Popen(
+            self._command,
+            shell=True,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=self._stderr,
+            env=environment,
+            start_new_session=True,
+        )
+        self._states: queue.Queue[dict[str, Any] | None] = queue.Queue(64)
+        threading.Thread(target=self._read, args=(self._process.stdout, self._states), daemon=True).start()
+
+    @staticmethod
+    def _read(output: IO[bytes], states: queue.Queue[dict[str, Any] | None]) -> None:
+        for line in iter(lambda: output.readline(_MOST_LINE_BYTES), b""):
+            if (state := _as_state(line)) is not None:
+                states.put(state)
+        states.put(None)
+
+    def state(self) -> dict[str, Any]:
+        try:
+            state = self._states.get(timeout=_STATE_S)
+        except queue.Empty:
+            raise ProgramFailedError(
+                f"no line of JSON came within {_STATE_S} s; print one, and flush, after each action"
+            ) from None
+        if state is None:
+            time.sleep(0.05)  # its exit code follows the end of its output
+            code, said = self._process and self._process.poll(), _last_words(self._stderr)
+            if code in (126, 127):
+                raise CannotRunError(f"The command cannot be run: {said}")
+            raise ProgramFailedError(
+                f"it ended (exit code {code}) before a state with `won` or `dead`" + f": {said}" * bool(said)
+            )
+        return state
+
+    def act(self, action: str) -> None:
+        if self._process and self._process.stdin:
+            with contextlib.suppress(OSError):  # the next `state` says how it ended
+                os.write(self._process.stdin.fileno(), f"{action}\n".encode())
+
+    def close(self) -> None:
+        if self._process:
+            _end_group(self._process)
+            self._stderr.close()
+            self._process = None
+
+
+class CommandProgram(Program):
+    def __init__(self, state: str, act: str, reset: str | None) -> None:
+        if "{action}" not in act:
+            raise CannotRunError("--act needs {action} where the action's name goes.")
+        self._state, self._act, self._reset = state, act, reset
+        self.restarts = reset is not None
+
+    def begin(self) -> None:
+        if self._reset:
+            self._run(self._reset)
+
+    def state(self) -> dict[str, Any]:
+        output = self._run(self._state)
+        for candidate in [output, *reversed(output.splitlines())]:
+            if (state := _as_state(candidate)) is not None:
+                return state
+        raise ProgramFailedError(f"--state printed no JSON object: {short(output.decode(errors='replace'), 80)}")
+
+    def act(self, action: str) -> None:
+        # The name may come from the program's state, so it reaches the shell as one quoted word.
+        self._run(re.sub(r"""(["']?)\{action\}\1""", lambda _: shlex.quote(action), self._act))
+
+    def _run(self, command: str) -> bytes:
+        with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+            process = subprocess.Popen(
+                command, shell=True, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, start_new_session=True
+            )
+            try:
+                code = process.wait(_STATE_S)
+            except subprocess.TimeoutExpired:
+                _end_group(process)
+                raise ProgramFailedError(f"`{short(command, 60)}` did not end within {_STATE_S} s") from None
+            if code:
+                kind = CannotRunError if code in (126, 127) else ProgramFailedError
+                raise kind(f"`{short(command, 60)}` exited with {code}: {_last_words(errors)}")
+            output.seek(0)
+            return output.read(_MOST_LINE_BYTES)

@@ -1,0 +1,196 @@
+"""The `tandem` command. Each command imports what it needs, so that the quick ones stay quick."""
+
+import json
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from pydantic import ValidationError
+from typer import Argument, Option
+
+from tandem.actors.errors import StartupError, TandemError
+from tandem.actors.settings import Settings
+from tandem.ops.bench.command import bench
+from tandem.ops.client import Client
+from tandem.ops.evals.command import evaluate
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+Url = Annotated[str | None, Option(help="The server. [default: TANDEM_URL, or http://127.0.0.1:8000]")]
+Home = Annotated[Path | None, Option(help="Where all state is kept. [default: the platform's user data folder]")]
+Folder = Annotated[Path, Argument(exists=True, file_okay=False, help="The workforce's folder.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+_PASSED_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
+
+
+def _settings(**flags: Any) -> Settings:
+    """A flag wins over its TANDEM_* variable, also where the value is a list of pairs."""
+    given = {name: value for name, value in flags.items() if value not in (None, []) and value is not False}
+    return Settings(**given)
+
+
+@app.command()
+def serve(
+    model: Annotated[str | None, Option(help="A hub id, a folder, or backend:ID/NAME.")] = None,
+    backend: Annotated[list[str] | None, Option(metavar="ID=URL", help="An OpenAI-compatible server.")] = None,
+    precision: Annotated[str | None, Option(metavar="auto|fp32|bf16|int8")] = None,
+    deciders: Annotated[
+        str | None, Option(metavar="none|NAME[=DIR],...", help="[default: laya-english,minilm,self]")
+    ] = None,
+    skills: Annotated[list[Path] | None, Option(help="A folder of SKILL.md files, at any depth.")] = None,
+    library: Annotated[str | None, Option(metavar="off|shadow|on", help="The router's own search of skills.")] = None,
+    workforce: Annotated[Path | None, Option(help="A folder of workers, served as worker/<id>.")] = None,
+    context: Annotated[int | None, Option(help="The context, in tokens.")] = None,
+    cache_gib: Annotated[float | None, Option(help="The KV cache's budget.")] = None,
+    host: Annotated[str | None, Option(help="[default: 127.0.0.1]")] = None,
+    port: Annotated[int | None, Option(help="0 takes a free one. [default: 8000]")] = None,
+    allow_host: Annotated[list[str] | None, Option(help="Another name by which this server is reached.")] = None,
+    allow_origin: Annotated[list[str] | None, Option(help="A web origin that may call the library and Laya.")] = None,
+    insecure: Annotated[bool, Option("--insecure", help="Listen beyond loopback with no TANDEM_API_KEY.")] = False,
+    home: Home = None,
+    ray_address: Annotated[str | None, Option(help="Join this Ray cluster instead of starting one.")] = None,
+    replicas: Annotated[int | None, Option(help="How many copies of the model to run.")] = None,
+) -> None:
+    """Run the server. Every flag has a TANDEM_* variable."""
+    flags = dict(locals())
+    settings = _settings(decider_models=flags.pop("deciders"), **flags)
+    from tandem.ops.serve import serve as run
+
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("tandem").setLevel(logging.INFO)
+    run(settings)
+
+
+@app.command()
+def chat(
+    url: Url = None,
+    model: Annotated[str, Option(help="tandem, or worker/<id>.")] = "tandem",
+    raw: Annotated[bool, Option("--raw", help="Send the prompt with no guidance.")] = False,
+    max_tokens: int | None = None,
+) -> None:
+    """Chat in the terminal, and see each turn's class and packages."""
+    from tandem.ops.terminal_chat import chat as run
+
+    run(Client(url), model, {"X-Tandem": "raw"} if raw else {}, max_tokens)
+
+
+@app.command(context_settings=_PASSED_ON)
+def ask(context: typer.Context) -> None:
+    """Ask a decider a question about the text on standard input."""
+    from tandem.kit.main import run
+
+    raise typer.Exit(run(["ask", *context.args]))
+
+
+@app.command(context_settings=_PASSED_ON)
+def drive(context: typer.Context) -> None:
+    """Check a page or play a game: the playtest kit."""
+    from tandem.kit.main import run
+
+    raise typer.Exit(run(context.args))
+
+
+@app.command()
+def doctor(model: str | None = None, deciders: str | None = None, port: int | None = None, home: Home = None) -> None:
+    """Check memory, device, models, browser and port."""
+    from tandem.ops.doctor import examine
+
+    failed = False
+    for finding in examine(_settings(model=model, decider_models=deciders, port=port, home=home)):
+        print(f"{finding.level:<5} {finding.topic:<8} {finding.text}")
+        failed |= finding.level == "fail"
+    raise typer.Exit(failed)
+
+
+@app.command()
+def migrate(
+    home: Home = None, dry_run: Annotated[bool, Option("--dry-run", help="Only show the diff.")] = False
+) -> None:
+    """Bring the stored texts up to the shipped ones, keeping your edits."""
+    from tandem.ops.migrate import migrate as run
+
+    print(run(_settings(home=home).home, dry_run=dry_run))
+
+
+@app.command()
+def judge_report(url: Url = None, home: Home = None, as_json: AsJson = False) -> None:
+    """Show the test judge's precision at coverage, against the structural reading."""
+    report = Client(url, home).call("GET", "/v1/conductor/judge-report")
+    if as_json:
+        return print(json.dumps(report))
+    print(f"{report['rows']} judged runs, by {report['model'] or 'no model yet'}\nthreshold  coverage  precision")
+    for row in report["thresholds"]:
+        precision = "-" if row["precision"] is None else f"{row['precision']:.2f}"
+        print(f"{row['threshold']:>9.2f}  {row['coverage']:>8.2f}  {precision:>9}")
+    return print(f"The judge {'may' if report['may_act'] else 'may not'} act. The rule: {report['rule']}.")
+
+
+@app.command()
+def equivalence(
+    decider: Annotated[str | None, Argument(metavar="[NAME[=DIR]|DIR]", help="[default: those of --deciders]")] = None,
+    deciders: str | None = None,
+    precision: Annotated[str | None, Option(metavar="fp32|bf16")] = None,
+) -> None:
+    """Hold the served path of a Laya model, batched and sliced, against the plain SDK."""
+    from tandem.ops.bench.equivalence import compare_all
+
+    named = f"laya={decider}" if decider and Path(decider).is_dir() else decider
+    raise typer.Exit(not compare_all(_settings(decider_models=named or deciders, decider_precision=precision)))
+
+
+@app.command()
+def gen(
+    folder: Folder, check: Annotated[bool, Option("--check", help="Write nothing; fail if it is stale.")] = False
+) -> None:
+    """Write the workforce's registry of the blocks that may run."""
+    from tandem.ops.workforce import generate
+
+    print(generate(folder, check=check))
+
+
+@app.command()
+def roster(folder: Folder, as_json: AsJson = False) -> None:
+    """Read and hire a workforce without serving it."""
+    from tandem.ops.workforce import hire
+
+    seats = hire(folder, Settings().skills).seats
+    if as_json:
+        workers = [
+            {"id": s.id, "packages": s.packages, "tools": list(s.tools), "instructions": s.instructions} for s in seats
+        ]
+        return print(json.dumps({"workers": workers}, indent=2))
+    for seat in seats:
+        print(f"{seat.id}  packages: {', '.join(seat.packages) or 'none'}  tools: {', '.join(seat.tools) or 'none'}")
+    return print(f"{len(seats)} hired.")
+
+
+@app.command(context_settings=_PASSED_ON)
+def node(context: typer.Context) -> None:
+    """Start a node of a cluster: `ray start`, without the part that calls outside addresses."""
+    from tandem.actors.cluster import start_node
+
+    start_node(context.args)
+
+
+app.command("bench")(bench)
+app.command("eval")(evaluate)
+
+
+def _about_settings(error: ValidationError) -> StartupError:
+    said = [(p["loc"], p["msg"].removeprefix("Value error, ")) for p in error.errors()]
+    named = [f"TANDEM_{str(loc[0]).upper()} (or its flag): {message}" if loc else message for loc, message in said]
+    return StartupError("; ".join(named) + ".")
+
+
+def main() -> None:
+    try:
+        app(prog_name="tandem")
+    except ValidationError as error:
+        sys.exit(f"tandem: {_about_settings(error).message}")
+    except TandemError as error:
+        sys.exit(f"tandem: {error.message}")
+    except OSError as error:
+        sys.exit(f"tandem: {error}")

@@ -1,0 +1,1 @@
+"""`tandem eval`: whether a package helps, measured on the user's own model."""

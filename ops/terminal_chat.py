@@ -1,0 +1,58 @@
+"""`tandem chat`."""
+
+import contextlib
+import re
+import sys
+
+from rich.console import Console
+
+from tandem.actors.chat import Json
+from tandem.ops.client import Client, ServerError
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a model's text must not drive the terminal
+
+
+def chat(client: Client, model: str, headers: dict[str, str], max_tokens: int | None) -> None:
+    console, interactive = Console(highlight=False, markup=False, emoji=False, soft_wrap=True), sys.stdin.isatty()
+    client.call("GET", "/health")
+    if interactive:
+        with contextlib.suppress(ImportError):
+            import readline  # noqa: F401 - gives input() its line editing
+        console.print("/new starts again, Ctrl-C stops an answer, and Ctrl-D leaves.", style="dim")
+    messages: list[Json] = []
+    while (line := _read_line(interactive)) not in (None, "/exit", "/quit"):
+        if line == "/new":
+            messages = []
+        elif line:
+            asked = [*messages, {"role": "user", "content": line}]
+            try:
+                answer = _answer(
+                    client, console, {"model": model, "messages": asked, "max_tokens": max_tokens}, headers
+                )
+                messages = [*asked, {"role": "assistant", "content": answer}]
+            except ServerError as error:
+                if not interactive:
+                    raise
+                console.print(error.message, style="red")
+
+
+def _read_line(interactive: bool) -> str | None:
+    try:
+        return input("> " if interactive else "").strip()
+    except (EOFError, KeyboardInterrupt):
+        return None
+
+
+def _answer(client: Client, console: Console, body: Json, headers: dict[str, str]) -> str:
+    answer = ""
+    with contextlib.suppress(KeyboardInterrupt):
+        reply, chunks = client.stream(body, headers)
+        turn_class, packages = (reply.get(f"x-tandem-{name}") or "none" for name in ("class", "packages"))
+        console.print(f"[class: {turn_class}; packages: {packages.replace(',', ', ')}]", style="cyan")
+        for chunk in chunks:
+            for delta in (choice["delta"] for choice in chunk["choices"]):
+                answer += delta.get("content") or ""
+                console.print(_CONTROL.sub("", delta.get("reasoning_content") or ""), style="dim", end="")
+                console.print(_CONTROL.sub("", delta.get("content") or ""), end="")
+    console.print("\n")
+    return answer

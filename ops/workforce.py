@@ -1,0 +1,65 @@
+"""`tandem gen` and `tandem roster`, and the hire that `serve` makes."""
+
+import contextlib
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tandem.actors.errors import StartupError
+from tandem.library.shelf import SHIPPED, Shelf
+from tandem.packages import HireError, Seat, hire_workforce, read_declared_roster
+from tandem.packages.workforce.reader import WorkerRecord
+from tandem.packages.workforce.registry import Registry, find_code
+from tandem.packages.workforce.tree import Problem
+
+
+@dataclass(frozen=True, slots=True)
+class Hired:
+    registry: Registry
+    records: dict[str, WorkerRecord]
+    seats: list[Seat]
+
+
+def _listed(problems: Sequence[Problem]) -> str:
+    return "\n".join(["The workforce has problems:", *dict.fromkeys(f"  - {problem}" for problem in problems)])
+
+
+def _stale(registry: Registry) -> str:
+    return f"{registry.path} does not list the blocks that are on disk: run tandem gen {registry.root}"
+
+
+def generate(root: Path, *, check: bool) -> str:
+    """A broken package is the roster's to report; only what is wrong among the code stops the registry."""
+    registry, problems = find_code(root)
+    if problems := [problem for problem in problems if problem.layer == "block" or "symlink" in problem.message]:
+        raise StartupError(_listed(problems))
+    if check and not registry.is_written():
+        raise StartupError(_stale(registry))
+    if not check:
+        registry.path.unlink(missing_ok=True)  # it might be a link
+        registry.path.write_text(registry.source(), encoding="utf-8")
+    count = sum(map(len, [*registry.seat_blocks.values(), *registry.package_blocks.values()]))
+    return f"{registry.path} lists {count} blocks and {len(registry.kinds)} kinds."
+
+
+def hire(root: Path, skill_folders: Sequence[Path] = ()) -> Hired:
+    """Raises one error with everything that is wrong. No code runs unless the registry lists it."""
+    workers, problems = read_declared_roster(root)
+    registry, code_problems = find_code(root)
+    refusals, seats = [_listed(problems + code_problems)] if problems or code_problems else [], []
+    if registry.is_written():
+        shelf = Shelf([*skill_folders, SHIPPED])
+        shelf.read()
+        try:
+            with contextlib.redirect_stdout(sys.stderr):  # a block may print as it is loaded
+                seats = hire_workforce(
+                    workers, **registry.loaded(), library={n: s.body for n, s in shelf.skills.items()}
+                )
+        except HireError as error:
+            refusals.append(str(error))
+    else:
+        refusals.append(_stale(registry))
+    if refusals:
+        raise StartupError("\n".join(refusals))
+    return Hired(registry, {worker.id: worker for worker in workers}, seats)

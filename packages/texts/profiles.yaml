@@ -1,0 +1,31 @@
+default: general
+profiles:
+  raw:
+    description: The client's prompt, token for token.
+    notes: false
+  general:
+    description: Any caller that nothing else fits.
+  chat:
+    description: Chat front ends, whose tools do not reach a project.
+  coding:
+    description: Agents with a shell and a file write.
+    default_class: code_edit
+    cards: &cards [tool-card, tandem-harness, tandem-library, tandem-memory]
+    library: shadow
+  hermes:
+    description: The hermes agent, which is asked for much besides code.
+    cards: *cards
+    library: shadow
+  tools:
+    description: Programs that offer tools but no shell. Notes only slow their loops down.
+    notes: false
+clients:
+  opencode: {user_agent: opencode/, header: x-opencode-, pitfalls: tools-opencode}
+  hermes: {tool_names: [terminal, write_file, skill_view], pitfalls: tools-hermes}
+  open-webui: {header: x-openwebui-, tool_names: [get_current_timestamp, calculate_timestamp]}
+  pi: {tool_names: [read, bash, edit, write]}
+rules:
+  - {profile: hermes, client: hermes}
+  - {profile: coding, can: [shell, file_write]}
+  - {profile: chat, client: open-webui}
+  - {profile: tools, client: null, has_tools: true, cannot: [shell]}

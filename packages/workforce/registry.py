@@ -1,0 +1,143 @@
+"""The registry of the code that may run. `tandem gen` writes it from file names alone; a file is run when it is hired."""
+
+import ast
+import json
+import sys
+import types
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tandem.packages import frontmatter
+from tandem.packages.workforce.blocks import Block
+from tandem.packages.workforce.kinds import Kind
+from tandem.packages.workforce.tree import NAMING_RULE, NO_LINKS, Problem, Tree, is_name
+
+REGISTRY = "workforce_gen.py"
+
+Value = TypeVar("Value")
+Blocks = Mapping[str, Mapping[str, Block]]  # by the owner's folder, then by the file's name
+
+
+class CodeError(Exception):
+    """A registered file cannot be used."""
+
+
+class OnFirstUse(Mapping[str, Value]):
+    def __init__(self, makers: Mapping[str, Callable[[], Value]]) -> None:
+        self._makers = makers
+        self._made: dict[str, Value] = {}
+
+    def __getitem__(self, name: str) -> Value:
+        if name not in self._made:
+            self._made[name] = self._makers[name]()
+        return self._made[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._makers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+
+def _defined_in(root: Path, relative: str, wanted: type[Value]) -> Value:
+    path, module = root / relative, types.ModuleType("tandem_workforce_" + relative.replace("/", "_").replace(".", "_"))
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # dataclasses and pydantic look a class's module up there
+    try:
+        if path.resolve() != path:
+            raise CodeError(NO_LINKS)
+        exec(compile(frontmatter.read_text(path), str(path), "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        raise CodeError(f'"{relative}" cannot be loaded: {type(error).__name__}: {error}') from error
+    found = {id(value): value for value in vars(module).values() if isinstance(value, wanted)}
+    if len(found) != 1:
+        raise CodeError(f'"{relative}" must define one {wanted.__name__.lower()}, and defines {len(found)}')
+    return next(iter(found.values()))
+
+
+def load_blocks(registry: str | Path, listed: Mapping[str, Sequence[str]]) -> Blocks:
+    root = Path(registry).parent.resolve()
+    return {
+        owner: OnFirstUse({name: partial(_defined_in, root, f"{owner}/blocks/{name}.py", Block) for name in names})
+        for owner, names in listed.items()
+    }
+
+
+def load_kinds(registry: str | Path, listed: Sequence[str]) -> Mapping[str, Kind]:
+    root = Path(registry).parent.resolve()
+    return OnFirstUse({name: partial(_defined_in, root, f"kinds/{name}.py", Kind) for name in listed})
+
+
+@dataclass(frozen=True, slots=True)
+class Registry:
+    root: Path
+    kinds: list[str]
+    seat_blocks: dict[str, list[str]]
+    package_blocks: dict[str, list[str]]
+
+    @property
+    def path(self) -> Path:
+        return self.root / REGISTRY
+
+    def source(self) -> str:
+        return (
+            '"""The code in this workforce that may run. Written by `tandem gen`: do not edit."""\n\n'
+            "from tandem.packages import load_blocks, load_kinds\n\n"
+            f"kinds = load_kinds(__file__, {json.dumps(self.kinds)})\n"
+            f"seat_blocks = load_blocks(__file__, {json.dumps(self.seat_blocks, indent=4)})\n"
+            f"package_blocks = load_blocks(__file__, {json.dumps(self.package_blocks, indent=4)})\n"
+        )
+
+    def is_written(self) -> bool:
+        """Compared as code, so that a formatter or other line endings do not make it stale."""
+        if self.path.is_symlink() or not self.path.exists():
+            return not (self.kinds or self.seat_blocks or self.package_blocks)
+        try:
+            return ast.dump(ast.parse(frontmatter.read_text(self.path))) == ast.dump(ast.parse(self.source()))
+        except (SyntaxError, ValueError):
+            return False
+
+    def loaded(self) -> dict[str, Any]:
+        """What the written file exports, as keywords for `hire_workforce`."""
+        return {
+            "kinds": load_kinds(self.path, self.kinds),
+            "seat_blocks": load_blocks(self.path, self.seat_blocks),
+            "package_blocks": load_blocks(self.path, self.package_blocks),
+        }
+
+
+def find_code(root: Path) -> tuple[Registry, list[Problem]]:
+    tree = Tree(root)
+    teams = tree.folders("team", "teams")
+    seats = [*teams, *(worker for team in teams for worker in tree.folders("worker", f"{team}/workers"))]
+    packages = [
+        path for owner in filter(None, [tree.org(), *seats]) for path in tree.folders("package", f"{owner}/packages")
+    ]
+    seat_blocks, package_blocks = (
+        {owner: names for owner in owners if (names := _modules(tree, f"{owner}/blocks"))}
+        for owners in (seats, packages)
+    )
+    return Registry(tree.root, _modules(tree, "kinds"), seat_blocks, package_blocks), tree.problems
+
+
+def _modules(tree: Tree, folder: str) -> list[str]:
+    names = []
+    for entry in tree.entries("block", folder):
+        path, name = f"{folder}/{entry.name}", entry.name.removesuffix(".py")
+        if entry.is_symlink():
+            tree.report("block", path, NO_LINKS)
+        elif entry.is_dir():
+            tree.report("block", path, "this folder holds Python files, and no folders")
+        elif name in (entry.name, "__init__"):
+            continue
+        elif is_name(name):
+            names.append(name)
+        else:
+            tree.report("block", path, f"rename the file: {NAMING_RULE}")
+    return names
