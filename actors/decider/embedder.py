@@ -73,11 +73,11 @@ class Embedder:
     def _scores(self, question: Question, texts: list[str], vectors: Vectors) -> Vectors:
         """Logits [texts, options]."""
         if any(option.examples for option in question.options):
-            return self._classifier(question).logits(texts, vectors)
+            return self._classifier(question).logits(texts)
         similarity = vectors @ self.embed([_describe(option, question) for option in question.options])[0].T
         similarity[:, [option.label == NONE for option in question.options]] = _NONE_SIMILARITY
         return similarity / np.float32(_TEMPERATURES[question.type])
 
     def _fit(self, question: Question) -> ExampleClassifier:
         groups = [[_describe(option, question), *option.examples] for option in question.options]
-        return ExampleClassifier(groups, self.embed([text for group in groups for text in group])[0])
+        return ExampleClassifier(groups, lambda texts: self.embed(texts)[0])

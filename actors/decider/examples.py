@@ -1,67 +1,83 @@
 """Classifies by examples with no training run: kernel ridge regression, solved in one step.
 
 An embedding mostly says what a text is about, while a class is mostly about what is asked of it ("summarise this
-bug report"). So the kernel adds the overlap of the words themselves to the embeddings' cosine.
+bug report"). So the kernel adds the embedding of the opening words, and the overlap of the words themselves.
 """
 
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
 
-# Chosen on ops/bench/cases/classes-fit.jsonl.
-_WORD_WEIGHT = 1.0
+# Chosen by leave-one-out accuracy over the shipped router's examples.
+_OPENING_WORDS = 6
+_OPENING_WEIGHT = 0.5
+_WORD_WEIGHT = 3.0
+_FADE_A_WORD = 0.1
+_PAIR_WEIGHT = 0.7
 _RIDGE = 0.5
 _SHARPNESS = 9.0
 _STEM_CHARS = 5
 
 
-def _features(text: str) -> set[str]:
-    words = [word[:_STEM_CHARS] for word in re.findall(r"\w+|\?", text.lower())]
-    return {*words, *(f"{a} {b}" for a, b in pairwise(["^", *words]))}
+def _features(text: str) -> dict[str, float]:
+    """Stems and their pairs, in the first and the last line. The earlier in its line, the more a word counts."""
+    lines = text.lower().split("\n")
+    features: dict[str, float] = {}
+    for line in (lines[0], lines[-1]):
+        words = [word[:_STEM_CHARS] for word in re.findall(r"\w+|\?", line)]
+        for place, (before, word) in enumerate(zip(["^", *words], words, strict=False)):
+            weight = 1 / (1 + _FADE_A_WORD * place)
+            features[word] = max(features.get(word, 0), weight)
+            features[f"{before} {word}"] = weight * _PAIR_WEIGHT
+    return features
 
 
 class ExampleClassifier:
-    def __init__(self, groups: Sequence[Sequence[str]], vectors: Vectors) -> None:
-        """`vectors` has a row for each text of each group, in order."""
-        features = [_features(text) for group in groups for text in group]
-        counts = Counter(feature for row in features for feature in row)
-        self._rarity = {feature: math.log(1 + len(features) / count) for feature, count in counts.items()}
+    def __init__(self, groups: Sequence[Sequence[str]], embed: Callable[[Sequence[str]], Vectors]) -> None:
+        texts = [text for group in groups for text in group]
+        self._embed, self._examples = embed, len(texts)
+        self._counts = Counter(feature for text in texts for feature in _features(text))
         holders: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
-        for place, row in enumerate(features):
-            for feature, weight in self._weighted(row).items():
+        for place, text in enumerate(texts):
+            for feature, weight in self._weighted(text).items():
                 holders[feature].append((place, weight))
         self._postings = {
             feature: (np.array([place for place, _ in pairs]), np.array([weight for _, weight in pairs], np.float32))
             for feature, pairs in holders.items()
         }
-        self._vectors = vectors
+        self._vectors = self._views(texts)
         sizes = np.array([len(group) for group in groups])
         labels = np.repeat(np.arange(len(groups)), sizes)
-        # A class with three examples must be able to win against one with fifty, so its errors cost more.
-        ridge = np.diag(_RIDGE * (sizes / sizes.max())[labels])
-        targets = np.eye(len(groups))[labels]
-        self._solution = np.linalg.solve(self._kernel(features, vectors) + ridge, targets).astype(np.float32)
+        # A class with three examples must be able to win against one with fifty, so it has more to aim for.
+        targets = np.eye(len(groups))[labels] * np.maximum(1, np.median(sizes) / sizes) ** 0.25
+        kernel = self._kernel(texts) + _RIDGE * np.eye(len(texts))
+        self._solution = np.linalg.solve(kernel, targets).astype(np.float32)
 
-    def logits(self, texts: Sequence[str], vectors: Vectors) -> Vectors:
-        return np.float32(_SHARPNESS) * self._kernel([_features(text) for text in texts], vectors) @ self._solution
+    def logits(self, texts: Sequence[str]) -> Vectors:
+        return np.float32(_SHARPNESS) * self._kernel(texts) @ self._solution
 
-    def _weighted(self, features: set[str]) -> dict[str, float]:
-        known = {feature: self._rarity[feature] for feature in features if feature in self._rarity}
-        length = math.hypot(*known.values())
-        return {feature: weight / length for feature, weight in known.items()}
+    def _views(self, texts: Sequence[str]) -> Vectors:
+        openings = [" ".join(text.split()[:_OPENING_WORDS]) for text in texts]
+        whole, opening = np.split(self._embed([*texts, *openings]), 2)
+        return np.hstack([whole, opening * np.float32(math.sqrt(_OPENING_WEIGHT))])
 
-    def _kernel(self, features: Sequence[set[str]], vectors: Vectors) -> Vectors:
+    def _weighted(self, text: str) -> dict[str, float]:
+        """A word that no example has still counts in the length, or a lone "the" would decide."""
+        rarity = {f: w * math.log(1 + self._examples / (self._counts[f] or 1)) for f, w in _features(text).items()}
+        length = math.hypot(*rarity.values())
+        return {feature: weight / length for feature, weight in rarity.items() if feature in self._counts}
+
+    def _kernel(self, texts: Sequence[str]) -> Vectors:
         """[texts, examples]"""
-        kernel = vectors @ self._vectors.T
-        for row, present in zip(kernel, features, strict=True):
-            for feature, weight in self._weighted(present).items():
+        kernel = self._views(texts) @ self._vectors.T
+        for row, text in zip(kernel, texts, strict=True):
+            for feature, weight in self._weighted(text).items():
                 places, weights = self._postings[feature]
                 row[places] += _WORD_WEIGHT * weight * weights
         return kernel

@@ -2,12 +2,14 @@
 
 import logging
 import time
+from itertools import islice
 
 from tandem.actors.chat import ChatEvent
 from tandem.actors.errors import FailedError, TandemError
 from tandem.actors.llm.generation import Generation
 from tandem.actors.llm.model import Model
 from tandem.actors.llm.runner import Span
+from tandem.actors.llm.sampler import Logits
 from tandem.actors.llm.scheduler import Scheduler, Sequence
 from tandem.actors.messages.llm import EngineStats
 
@@ -16,6 +18,8 @@ log = logging.getLogger(__name__)
 Output = tuple[str, list[ChatEvent] | TandemError]
 
 _PROGRESS_EVERY_S = 5.0
+_ROWS_WITH_GUESSES = 18
+_STREAMS_WITH_GUESSES = 3
 
 
 class Engine:
@@ -26,7 +30,7 @@ class Engine:
             budget_bytes=model.cache_bytes,
             batch_size=batch_size,
             # A step is also how long a disconnect or another chat's next token waits.
-            chunk_tokens=chunk_tokens or (256 if model.info.device == "cpu" else 2048),
+            chunk_tokens=chunk_tokens or (96 if model.info.device == "cpu" else 2048),
         )
         self._generations: dict[str, Generation] = {}
         self._reported_at: dict[str, float] = {}
@@ -54,24 +58,46 @@ class Engine:
         self._steps += 1
         try:
             batch = self._scheduler.schedule()
-            spans = [Span(s.state, s.tokens[s.computed : s.computed + n], int(n == s.pending)) for s, n in batch]
+            guesses = self._guesses(batch)
+            spans = [
+                Span(s.state, s.tokens[s.computed : s.computed + n] + guess, int(n == s.pending) + len(guess))
+                for (s, n), guess in zip(batch, guesses, strict=True)
+            ]
             rows = iter(self._runner.run(spans).cpu().numpy())
         except Exception as error:
             return self._fail([s.id for s in self._scheduler.running] or list(self._generations), error)
         outputs: list[Output] = []
-        for sequence, count in batch:
+        for (sequence, count), guess in zip(batch, guesses, strict=True):
             self._scheduler.advance(sequence, count)
             if sequence.pending:
                 self._report_progress(sequence)
                 continue
             generation = self._generations[sequence.id]
             try:
-                outputs.append((sequence.id, generation.advance(next(rows))))
+                outputs.append((sequence.id, self._advance(generation, guess, list(islice(rows, 1 + len(guess))))))
             except Exception as error:
                 outputs += self._fail([sequence.id], error)
             if generation.finished:
                 self.remove(sequence.id)
         return outputs
+
+    def _guesses(self, batch: list[tuple[Sequence, int]]) -> list[list[int]]:
+        """Guesses use the arithmetic that a step leaves idle while it reads the weights; a busy step has none."""
+        each = _ROWS_WITH_GUESSES // len(batch) - 1
+        if not self._runner.can_rewind or len(batch) > _STREAMS_WITH_GUESSES or any(s.pending > 1 for s, _ in batch):
+            return [[] for _ in batch]
+        return [self._generations[s.id].lookup.guess(s.tokens, each) for s, _ in batch]
+
+    def _advance(self, generation: Generation, guess: list[int], rows: list[Logits]) -> list[ChatEvent]:
+        sequence, events, accepted = generation.sequence, generation.advance(rows[0]), 0
+        while accepted < len(guess) and not generation.finished and sequence.tokens[-1] == guess[accepted]:
+            accepted += 1
+            self._scheduler.advance(sequence, 1)
+            events += generation.advance(rows[accepted])
+        generation.lookup.learn(len(guess), accepted)
+        if accepted < len(guess):
+            self._runner.rewind(sequence.state, sequence.computed)
+        return events
 
     def _fail(self, request_ids: list[str], error: Exception) -> list[Output]:
         """The states may be half written, so none is kept. The engine goes on with the next request."""

@@ -7,7 +7,7 @@ from tandem.actors.llm.runner import Span
 from tandem.actors.messages.decider import Answer, Answers, Job, Question, as_string
 from tandem.actors.quiz import as_chat, calibrated, first_words
 
-_CHUNK_TOKENS = 192  # keeps the work between two pause points short
+_CHUNK_TOKENS = 96  # keeps the work between two pause points short
 
 
 class FirstTokenDecider:

@@ -10,6 +10,7 @@ from tandem.actors.chat import ChatEvent, ChatRequest, Finished, Logprob, Usage
 from tandem.actors.errors import BadRequestError
 from tandem.actors.llm.answer import END_THINK, AnswerParser
 from tandem.actors.llm.constraint import Constraint
+from tandem.actors.llm.lookup import Lookup
 from tandem.actors.llm.model import Model
 from tandem.actors.llm.sampler import Logits, Sampler, log_softmax, top_indices, with_defaults
 from tandem.actors.llm.scheduler import Sequence
@@ -38,6 +39,7 @@ class Generation:
         self._forced: list[int] = []
         self._logprobs: list[Logprob] = []
         self._count = self._reasoning_count = 0
+        self.lookup = Lookup()
         self.finished = False
 
     def advance(self, logits: Logits) -> list[ChatEvent]:

@@ -10,7 +10,7 @@ from transformers.cache_utils import DynamicCache, DynamicLayer
 from transformers.modeling_layers import GradientCheckpointingLayer
 
 from tandem.actors.devices import pause_before
-from tandem.actors.llm.int8 import int8_linear
+from tandem.actors.llm.int8 import Quantiser
 from tandem.actors.llm.runner import Span
 
 _SMALLEST_INT8_SIDE = 256  # gates and routers are small, sensitive, and often read by their `.weight`
@@ -24,19 +24,19 @@ def _tensor_bytes(value: object) -> int:
     return sum(map(_tensor_bytes, value)) if isinstance(value, list) else 0
 
 
-def _quantise_in_place(model: nn.Module) -> None:
+def _quantise_in_place(model: nn.Module, quantise: Quantiser) -> None:
     for parent in list(model.modules()):
         for name, child in list(parent.named_children()):
             if type(child) is nn.Linear and min(child.weight.shape) >= _SMALLEST_INT8_SIDE:
-                setattr(parent, name, int8_linear(child.weight, child.bias))
+                setattr(parent, name, quantise([child]))
     for parameter in model.parameters():  # a view left of the mapped checkpoint would keep all of it resident
         parameter.data = parameter.data.clone()
 
 
 class GenericRunner:
-    def __init__(self, model: Any, *, int8: bool) -> None:
-        if int8:
-            _quantise_in_place(model)
+    def __init__(self, model: Any, quantise: Quantiser | None = None) -> None:
+        if quantise:
+            _quantise_in_place(model, quantise)
         self._model = model
         pause_before(model, GradientCheckpointingLayer, model.device)  # the base class of every decoder layer
         self.can_rewind = all(type(layer) is DynamicLayer for layer in self.new_state().layers)
@@ -52,7 +52,7 @@ class GenericRunner:
         return twin
 
     def rewind(self, state: Any, length: int) -> None:
-        if self.can_rewind:
+        if self.can_rewind and length < state.get_seq_length():
             state.crop(length - state.get_seq_length())
 
     def state_bytes(self, length: int) -> int:

@@ -1,9 +1,12 @@
-"""Linear layers with int8 weights, one scale an output row, on the CPU's vector kernels."""
+"""Linear layers with int8 weights, one scale an output row, on torch's kernels: for where kernels.c cannot be built."""
 
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import torch
 from torch import Tensor, nn
+
+Quantiser = Callable[[Sequence[nn.Linear]], nn.Module]  # the layers' outputs come side by side
 
 _LEVELS = 127.0
 _FINE = 254.0  # a rounding error lies within ±0.5, so this factor spreads it over the whole int8 range
@@ -90,6 +93,7 @@ def _integer_kernel_is_exact() -> bool:
     return torch.allclose(product, torch.tensor(64.0), rtol=1e-4)
 
 
-def int8_linear(weight: Tensor, bias: Tensor | None) -> nn.Module:
+def torch_int8(parts: Sequence[nn.Linear]) -> nn.Module:
     kind = IntegerLinear if _integer_kernel_is_exact() else WeightOnlyLinear
-    return kind(weight.detach(), None if bias is None else bias.detach())
+    bias = None if parts[0].bias is None else torch.cat([part.bias.detach() for part in parts])
+    return kind(torch.cat([part.weight.detach() for part in parts]), bias)

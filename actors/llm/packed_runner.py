@@ -4,21 +4,20 @@ Tokens are laid end to end with no padding. Only attention is done sequence by s
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import rms_norm, scaled_dot_product_attention, silu
 
 from tandem.actors.devices import synchronise
-from tandem.actors.llm.int8 import int8_linear
+from tandem.actors.llm.int8 import Quantiser
+from tandem.actors.llm.kv_states import KvStates
 from tandem.actors.llm.runner import Span
 from tandem.actors.slices import pause_point
 
 _FAMILIES = {"llama", "mistral", "qwen2", "qwen3", "qwen3_moe"}
-_BLOCK_TOKENS = 256  # a cache grows by this much, so a decode step copies nothing
 
 Projection = Callable[[Tensor], Tensor]
 
@@ -28,26 +27,29 @@ def is_packable(config: Any) -> bool:
     return config.model_type in _FAMILIES and config.rope_parameters["rope_type"] not in ("dynamic", "longrope")
 
 
-@dataclass(slots=True)
-class KvState:
-    layers: list[Tensor] = field(default_factory=list)  # each [2, kv_heads, capacity, head_dim]
-    length: int = 0
+def window_of(attention: Any, config: Any) -> int | None:
+    return getattr(attention, "sliding_window", config.sliding_window if config.model_type == "mistral" else None)
 
 
-def _capacity(length: int) -> int:
-    return -(-length // _BLOCK_TOKENS) * _BLOCK_TOKENS
+def _widened(module: nn.Module, x: Tensor) -> Tensor:
+    """bf16 weights against fp32 rows, for a CPU that only emulates bf16: but for one row, widening is far faster."""
+    if type(module) is not nn.Linear or module.weight.dtype == x.dtype:
+        out: Tensor = module(x)
+    elif len(x) == 1:
+        out = module(x.to(module.weight.dtype)).to(x.dtype)
+    else:
+        out = torch.cat([x @ block.to(x.dtype).T for block in module.weight.split(1024)], dim=1)
+        out = out if module.bias is None else out + module.bias
+    return out
 
 
-def _join(modules: Sequence[nn.Module], int8: bool) -> Projection:
+def _join(modules: Sequence[nn.Module], int8: Quantiser | None) -> Projection:
     """One projection whose output is the modules' outputs side by side."""
-    linears = [module for module in modules if isinstance(module, nn.Linear) and type(module) is nn.Linear]
-    if int8 and len(linears) == len(modules):
-        weight = torch.cat([linear.weight for linear in linears]) if len(linears) > 1 else linears[0].weight
-        bias = None if linears[0].bias is None else torch.cat([linear.bias for linear in linears])
-        return int8_linear(weight, bias).forward
+    if int8:
+        return int8(cast("Sequence[nn.Linear]", modules)).forward
     if len(modules) == 1:
-        return modules[0]
-    return lambda x: torch.cat([module(x) for module in modules], dim=-1)
+        return partial(_widened, modules[0])
+    return lambda x: torch.cat([_widened(module, x) for module in modules], dim=-1)
 
 
 class _Norm:
@@ -59,7 +61,7 @@ class _Norm:
         return rms_norm(x, self._weight.shape, self._weight, self._eps)
 
 
-def _feed_forward(mlp: Any, activation: str, int8: bool) -> Projection:
+def _feed_forward(mlp: Any, activation: str, int8: Quantiser | None) -> Projection:
     if not hasattr(mlp, "gate_proj") or activation != "silu":  # a mixture of experts runs as transformers wrote it
         dtype = next(mlp.parameters()).dtype
         return lambda x: mlp(x[None].to(dtype))[0].to(x.dtype)
@@ -73,7 +75,7 @@ def _feed_forward(mlp: Any, activation: str, int8: bool) -> Projection:
 
 
 class _Layer:
-    def __init__(self, source: Any, config: Any, dtype: torch.dtype, int8: bool) -> None:
+    def __init__(self, source: Any, config: Any, dtype: torch.dtype, int8: Quantiser | None) -> None:
         attention = source.self_attn
         self.attention_norm = _Norm(source.input_layernorm, dtype)
         self.qkv = _join([attention.q_proj, attention.k_proj, attention.v_proj], int8)
@@ -83,21 +85,17 @@ class _Layer:
         self.out = _join([attention.o_proj], int8)
         self.mlp_norm = _Norm(source.post_attention_layernorm, dtype)
         self.mlp = _feed_forward(source.mlp, config.hidden_act, int8)
-        model_window = config.sliding_window if config.model_type == "mistral" else None
-        self.window: int | None = getattr(attention, "sliding_window", model_window)
+        self.window = window_of(attention, config)
 
 
-class PackedRunner:
-    can_rewind = True  # sliding-window layers keep all their keys here, and mask the old ones
-
-    def __init__(self, model: Any, *, int8: bool, cache_dtype: torch.dtype) -> None:
+class PackedRunner(KvStates):
+    def __init__(self, model: Any, int8: Quantiser | None, cache_dtype: torch.dtype) -> None:
         config, body = model.config, model.model
-        self._dtype = torch.float32 if int8 else model.dtype
-        self._cache_dtype = cache_dtype
-        self._device = model.device
+        head_dim = body.layers[0].self_attn.head_dim
+        super().__init__(len(body.layers), config.num_key_value_heads, head_dim, cache_dtype, model.device)
+        self._dtype = torch.float32 if int8 else cache_dtype
         self._settle = partial(synchronise, model.device)
-        self._heads, self._kv_heads = config.num_attention_heads, config.num_key_value_heads
-        self._head_dim: int = body.layers[0].self_attn.head_dim
+        self._heads = config.num_attention_heads
         self._rotary = body.rotary_emb
         # Loaded weights are views of the mapped checkpoint, and one view left would keep all of it resident.
         self._embeddings = body.embed_tokens.weight.detach().clone() if int8 else body.embed_tokens.weight.detach()
@@ -105,36 +103,11 @@ class PackedRunner:
         self._norm = _Norm(body.norm, self._dtype)
         self._head = _join([model.lm_head], int8)
 
-    def new_state(self) -> KvState:
-        return KvState([self._allocate(0) for _ in self._layers])
-
-    def copy_state(self, state: KvState, length: int) -> KvState:
-        copy = KvState(list(state.layers), length)
-        self._reallocate(copy, _capacity(length))
-        return copy
-
-    def rewind(self, state: KvState, length: int) -> None:
-        state.length = length
-
-    def state_bytes(self, length: int) -> int:
-        token_bytes = len(self._layers) * 2 * self._kv_heads * self._head_dim * self._cache_dtype.itemsize
-        return int(_capacity(length) * token_bytes)
-
     @torch.inference_mode()
     def run(self, spans: Sequence[Span]) -> Tensor:
-        tokens: list[int] = []
-        positions: list[int] = []
-        wanted: list[int] = []
-        for span in spans:
-            state, end = span.state, span.state.length + len(span.tokens)
-            if state.layers[0].shape[2] != _capacity(end):
-                self._reallocate(state, _capacity(end))
-            tokens += span.tokens
-            positions += range(state.length, end)
-            wanted += range(len(tokens) - span.logit_rows, len(tokens))
-
-        x = self._embeddings[torch.tensor(tokens, device=self._device)].to(self._dtype)  # [tokens, hidden]
-        cos, sin = self._rotary(x, torch.tensor([positions], device=self._device))
+        packed = self._pack(spans)
+        x = self._embeddings[torch.tensor(packed.tokens, device=self._device)].to(self._dtype)  # [tokens, hidden]
+        cos, sin = self._rotary(x, torch.tensor([packed.positions], device=self._device))
         cos, sin = cos[0, :, None], sin[0, :, None].clone()  # [tokens, 1, head_dim]
         sin[..., : self._head_dim // 2].neg_()  # with the sign here, rotating the halves is a roll
         masks: dict[tuple[int, int, int | None], Tensor] = {}
@@ -151,7 +124,7 @@ class PackedRunner:
             pause_point(self._settle)
         for span in spans:
             span.state.length += len(span.tokens)
-        return self._head(self._norm(x[wanted])).float() if wanted else torch.empty(0, 0)
+        return self._head(self._norm(x[packed.wanted])).float() if packed.wanted else torch.empty(0, 0)
 
     def _project(self, layer: _Layer, x: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
         """Queries, keys and values as [tokens, heads + 2 * kv_heads, head_dim], positions applied."""
@@ -186,12 +159,3 @@ class PackedRunner:
         age = torch.arange(start, end, device=self._device)[:, None] - torch.arange(first, end, device=self._device)
         hidden = (age < 0) | (age >= (window or end))
         return torch.zeros_like(age, dtype=self._cache_dtype).masked_fill_(hidden, float("-inf"))
-
-    def _allocate(self, capacity: int) -> Tensor:
-        return torch.empty(2, self._kv_heads, capacity, self._head_dim, dtype=self._cache_dtype, device=self._device)
-
-    @torch.inference_mode()
-    def _reallocate(self, state: KvState, capacity: int) -> None:
-        for index, old in enumerate(state.layers):  # a layer at a time, so two whole caches never coexist
-            state.layers[index] = self._allocate(capacity)
-            state.layers[index][:, :, : state.length] = old[:, :, : state.length]
