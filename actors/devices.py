@@ -40,7 +40,7 @@ def synchronise(device: torch.device) -> None:
         torch.mps.synchronize()
 
 
-def pause_before(model: torch.nn.Module, kind: type, device: torch.device) -> None:
+def pause_before(model: torch.nn.Module, kind: type | tuple[type, ...], device: torch.device) -> None:
     """Lets a job pause before each of the model's modules of this kind."""
     settle = partial(synchronise, device)
     for module in model.modules():

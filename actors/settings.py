@@ -62,7 +62,7 @@ class Settings(BaseSettings):
     decider_models: Annotated[dict[str, Path | None], NoDecode, BeforeValidator(_pairs)] = dict.fromkeys(
         ["laya-english", MINILM, SELF]
     )
-    decider_precision: Literal["fp32", "bf16"] = "fp32"
+    decider_precision: Literal["fp32", "bf16", "int8"] = "fp32"
     memory_floor_gib: float = Field(0.5, ge=0, allow_inf_nan=False)
     skills: Annotated[tuple[Path, ...], NoDecode, BeforeValidator(_items)] = ()
     workforce: Path | None = None

@@ -132,7 +132,7 @@ def judge_report(url: Url = None, home: Home = None, as_json: AsJson = False) ->
 def equivalence(
     decider: Annotated[str | None, Argument(metavar="[NAME[=DIR]|DIR]", help="[default: those of --deciders]")] = None,
     deciders: str | None = None,
-    precision: Annotated[str | None, Option(metavar="fp32|bf16")] = None,
+    precision: Annotated[str | None, Option(metavar="fp32|bf16|int8")] = None,
 ) -> None:
     """Hold the served path of a Laya model, batched and sliced, against the plain SDK."""
     from tandem.ops.bench.equivalence import compare_all

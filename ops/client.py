@@ -74,7 +74,9 @@ class Client:
             return response
         response.read()
         try:
-            refusal = ServerError(response.json()["error"]["message"])
+            said = response.json()["error"]
+            refusal = ServerError(said["message"])
+            refusal.type = said["type"]
         except (ValueError, LookupError, TypeError):
             refusal = ServerError(f"{self.url} answered {response.status_code}; check that it is the right address.")
         refusal.status = response.status_code

@@ -38,7 +38,7 @@ class DeciderActor(Actor):
         folder = decider_folder(name, settings)
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        self._name, self._folder, self._precision = name, folder, settings.decider_precision
+        self._name, self._folder, self._settings = name, folder, settings
         # MiniLM takes milliseconds on a CPU, less than a CUDA context is worth.
         self._device = choose_device("cpu" if name == MINILM else settings.device)
         self._weights = folder / "model.safetensors"
@@ -83,4 +83,4 @@ class DeciderActor(Actor):
             return Embedder(self._name, self._folder)
         from tandem.actors.decider.laya_model import LayaModel  # only a Laya actor pays for importing the SDK
 
-        return LayaModel(self._name, self._folder, self._device, self._precision)
+        return LayaModel(self._name, self._folder, self._device, self._settings)

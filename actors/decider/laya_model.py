@@ -11,8 +11,11 @@ from laya.common import QTYPES, temp_bucket
 from tandem.actors.chat import Json
 from tandem.actors.devices import pause_before
 from tandem.actors.errors import UnprocessableError, first_line
+from tandem.actors.llm.int8 import INT8_LINEARS, best_quantiser, quantise_in_place
+from tandem.actors.llm.native import load_kernels
 from tandem.actors.messages.decider import Answer, Answers, Job, Question, as_string
 from tandem.actors.messages.model import ModelInfo
+from tandem.actors.settings import Settings
 
 # On a CPU, batching pays only while a forward is short enough to be bound by reading the weights.
 _BATCH_CHARS = {"cpu": 1_400}
@@ -42,17 +45,22 @@ class UnroundedAgent(laya.Agent):  # type: ignore[misc]
 
 
 class LayaModel:
-    def __init__(self, name: str, folder: Path, device: torch.device, precision: str) -> None:
+    def __init__(self, name: str, folder: Path, device: torch.device, settings: Settings) -> None:
+        precision = settings.decider_precision
         self._agent = agent = UnroundedAgent(str(folder), device=device.type)
         if precision == "bf16":
             agent.amp_enabled, agent.dtype = True, torch.bfloat16
             for module in agent.model.encoder.modules():  # or autocast would narrow them again at each forward
                 if isinstance(module, torch.nn.Linear):
                     module.bfloat16()
-        pause_before(agent.model, torch.nn.Linear, device)
+        if precision == "int8":
+            if device.type != "cpu":
+                raise ValueError("TANDEM_DECIDER_PRECISION=int8 is for CPUs; on a GPU choose bf16")
+            quantise_in_place(agent.model.encoder, best_quantiser(load_kernels(settings.home / "kernels")))
+        pause_before(agent.model, (torch.nn.Linear, *INT8_LINEARS), device)
         self._batch_chars = _BATCH_CHARS.get(device.type, _BATCH_CHARS_ON_A_GPU)
         text_tokens = agent.cfg.get("max_len", 512) - agent.cfg.get("head_max_len", 192)
-        used = {torch.bfloat16: "bf16", torch.float16: "fp16"}.get(agent.dtype, "fp32")
+        used = {torch.bfloat16: "bf16", torch.float16: "fp16"}.get(agent.dtype, precision)
         self.info = ModelInfo(name, agent.device.type, used, text_tokens)
 
     def decide(self, job: Job) -> Answers:

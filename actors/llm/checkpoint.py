@@ -6,7 +6,6 @@ import gc
 import hashlib
 import json
 import logging
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +17,9 @@ from tandem.actors.chat import Sampling
 from tandem.actors.devices import choose_device, has_fast_bf16, report_memory
 from tandem.actors.errors import StartupError, first_line
 from tandem.actors.llm.generic_runner import GenericRunner
-from tandem.actors.llm.int8 import torch_int8
+from tandem.actors.llm.int8 import best_quantiser
 from tandem.actors.llm.model import Model
-from tandem.actors.llm.native import NativeLinear, load_kernels
+from tandem.actors.llm.native import load_kernels
 from tandem.actors.llm.native_runner import NativeRunner, fits_kernels
 from tandem.actors.llm.packed_runner import PackedRunner, is_packable
 from tandem.actors.llm.quality import MOST_PERPLEXITY_RATIO, gate_text, perplexity
@@ -61,7 +60,9 @@ class Checkpoint:
         self._precision = self._first_precision()
         self._dtype = torch.float32 if self._precision == "fp32" else torch.bfloat16
         self._kernels = load_kernels(settings.home / "kernels") if self._precision == "int8" else None
-        self._cache_dtype = torch.bfloat16 if self._precision != "fp32" and has_fast_bf16(self.device) else torch.float32
+        self._cache_dtype = (
+            torch.bfloat16 if self._precision != "fp32" and has_fast_bf16(self.device) else torch.float32
+        )
         self._weight_bytes = self._estimate_weights()
         self._context_tokens, self._cache_bytes = self._fit_cache()
         self.claim_bytes = self._weight_bytes + self._cache_bytes + _WORKING_BYTES
@@ -113,7 +114,13 @@ class Checkpoint:
         head_size = getattr(text, "head_dim", None) or text.hidden_size // text.num_attention_heads
         kinds = getattr(text, "layer_types", None) or ["full_attention"] * text.num_hidden_layers
         layers = max(1, sum(kind in ("full_attention", "sliding_attention") for kind in kinds))
-        token_bytes = 2 * layers * heads * head_size * (2 if self._kernels and fits_kernels(self._config) else self._cache_dtype.itemsize)
+        token_bytes = (
+            2
+            * layers
+            * heads
+            * head_size
+            * (2 if self._kernels and fits_kernels(self._config) else self._cache_dtype.itemsize)
+        )
         trained = getattr(text, "max_position_embeddings", None) or 8192
         context = settings.context or trained
         if context > trained:
@@ -141,17 +148,23 @@ class Checkpoint:
             log.info("Quantising %s to int8", self._name)
         if int8 and self._kernels and fits_kernels(self._config):
             return NativeRunner(model, self._kernels)
-        quantise = (partial(NativeLinear, self._kernels) if self._kernels else torch_int8) if int8 else None
+        quantise = best_quantiser(self._kernels) if int8 else None
         if not is_packable(self._config):
             return GenericRunner(model, quantise)
-        return PackedRunner(model, quantise, model.dtype if hasattr(self._config, "quantization_config") else self._cache_dtype)
+        return PackedRunner(
+            model, quantise, model.dtype if hasattr(self._config, "quantization_config") else self._cache_dtype
+        )
 
     def _gated_runner(self, model: Any, vocabulary: Vocabulary) -> tuple[Runner, str]:
         """Under `auto`, int8 has to pass the quality gate. That is measured once for a model, and kept in the home."""
         if self._precision != "int8" or self._settings.precision == "int8":
             return self._runner(model, int8=self._precision == "int8"), self._precision
         identity = [
-            self._kernels and Path(self._kernels._name).name,_GATE_VERSION, gate_text(), *((str(f), f.stat().st_size, f.stat().st_mtime) for f in self._files)]
+            self._kernels and Path(self._kernels._name).name,
+            _GATE_VERSION,
+            gate_text(),
+            *((str(f), f.stat().st_size, f.stat().st_mtime) for f in self._files),
+        ]
         verdict = self._settings.home / "int8-gate" / hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
         runner = None
         try:

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from transformers.cache_utils import DynamicCache, DynamicLayer
 from transformers.modeling_layers import GradientCheckpointingLayer
 
 from tandem.actors.devices import pause_before
-from tandem.actors.llm.int8 import Quantiser
+from tandem.actors.llm.int8 import Quantiser, quantise_in_place
 from tandem.actors.llm.runner import Span
-
-_SMALLEST_INT8_SIDE = 256  # gates and routers are small, sensitive, and often read by their `.weight`
 
 
 def _tensor_bytes(value: object) -> int:
@@ -24,19 +22,10 @@ def _tensor_bytes(value: object) -> int:
     return sum(map(_tensor_bytes, value)) if isinstance(value, list) else 0
 
 
-def _quantise_in_place(model: nn.Module, quantise: Quantiser) -> None:
-    for parent in list(model.modules()):
-        for name, child in list(parent.named_children()):
-            if type(child) is nn.Linear and min(child.weight.shape) >= _SMALLEST_INT8_SIDE:
-                setattr(parent, name, quantise([child]))
-    for parameter in model.parameters():  # a view left of the mapped checkpoint would keep all of it resident
-        parameter.data = parameter.data.clone()
-
-
 class GenericRunner:
     def __init__(self, model: Any, quantise: Quantiser | None = None) -> None:
         if quantise:
-            _quantise_in_place(model, quantise)
+            quantise_in_place(model, quantise)
         self._model = model
         pause_before(model, GradientCheckpointingLayer, model.device)  # the base class of every decoder layer
         self.can_rewind = all(type(layer) is DynamicLayer for layer in self.new_state().layers)

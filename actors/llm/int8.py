@@ -1,13 +1,17 @@
-"""Linear layers with int8 weights, one scale an output row, on torch's kernels: for where kernels.c cannot be built."""
+"""Linear layers with int8 weights, one scale an output row, on kernels.c, or on torch's kernels where that cannot be built."""
 
+import ctypes
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 
 import torch
 from torch import Tensor, nn
 
+from tandem.actors.llm.native import NativeLinear
+
 Quantiser = Callable[[Sequence[nn.Linear]], nn.Module]  # the layers' outputs come side by side
 
+_SMALLEST_SIDE = 256  # gates and routers are small, sensitive, and often read by their `.weight`
 _LEVELS = 127.0
 _FINE = 254.0  # a rounding error lies within ±0.5, so this factor spreads it over the whole int8 range
 _ROWS_AT_ONCE = 256  # keeps the float copy of a weight in the CPU's cache while it is quantised
@@ -97,3 +101,19 @@ def torch_int8(parts: Sequence[nn.Linear]) -> nn.Module:
     kind = IntegerLinear if _integer_kernel_is_exact() else WeightOnlyLinear
     bias = None if parts[0].bias is None else torch.cat([part.bias.detach() for part in parts])
     return kind(torch.cat([part.weight.detach() for part in parts]), bias)
+
+
+def best_quantiser(kernels: ctypes.CDLL | None) -> Quantiser:
+    return partial(NativeLinear, kernels) if kernels else torch_int8
+
+
+def quantise_in_place(model: nn.Module, quantise: Quantiser) -> None:
+    for parent in list(model.modules()):
+        for name, child in list(parent.named_children()):
+            if type(child) is nn.Linear and min(child.weight.shape) >= _SMALLEST_SIDE and child.in_features % 2 == 0:
+                setattr(parent, name, quantise([child]))
+    for parameter in model.parameters():  # a view left of the mapped checkpoint would keep all of it resident
+        parameter.data = parameter.data.clone()
+
+
+INT8_LINEARS = (NativeLinear, IntegerLinear, WeightOnlyLinear)

@@ -40,7 +40,9 @@ class KvStates:
         state.length = length
 
     def state_bytes(self, length: int) -> int:
-        return capacity_for(length) * self._layer_count * 2 * self._kv_heads * self._head_dim * self._cache_dtype.itemsize
+        return (
+            capacity_for(length) * self._layer_count * 2 * self._kv_heads * self._head_dim * self._cache_dtype.itemsize
+        )
 
     def _pack(self, spans: Sequence[Span]) -> "Packed":
         packed = Packed([], [], [])

@@ -31,7 +31,9 @@ class _Layer:
     def __init__(self, kernels: ctypes.CDLL, source: Any, config: Any) -> None:
         attention, mlp = source.self_attn, source.mlp
         qkv = [attention.q_proj, attention.k_proj, attention.v_proj]
-        self._linears = [NativeLinear(kernels, p) for p in (qkv, [attention.o_proj], [mlp.gate_proj, mlp.up_proj], [mlp.down_proj])]
+        self._linears = [
+            NativeLinear(kernels, p) for p in (qkv, [attention.o_proj], [mlp.gate_proj, mlp.up_proj], [mlp.down_proj])
+        ]
         of_heads = (getattr(attention, name, None) for name in ("q_norm", "k_norm"))
         self._norms = list(map(_norm_weight, (source.input_layernorm, *of_heads, source.post_attention_layernorm)))
         self.struct = CLayer(
@@ -48,7 +50,9 @@ class _Layer:
 class NativeRunner(KvStates):
     def __init__(self, model: Any, kernels: ctypes.CDLL) -> None:
         config, body = model.config, model.model
-        super().__init__(len(body.layers), config.num_key_value_heads, body.layers[0].self_attn.head_dim, torch.float16, model.device)
+        super().__init__(
+            len(body.layers), config.num_key_value_heads, body.layers[0].self_attn.head_dim, torch.float16, model.device
+        )
         self._kernels, self._rotary, self._epsilon = kernels, body.rotary_emb, config.rms_norm_eps
         self._embeddings = body.embed_tokens.weight.detach().clone()  # a view would keep the whole checkpoint mapped
         self._layers = [_Layer(kernels, layer, config) for layer in body.layers]
@@ -67,7 +71,9 @@ class NativeRunner(KvStates):
         described, first_row = (CSpan * len(spans))(), 0
         for place, span in enumerate(spans):
             caches = (ctypes.c_void_p * len(self._layers))(*(cache.data_ptr() for cache in span.state.layers))
-            described[place] = CSpan(caches, first_row, len(span.tokens), span.state.length, span.state.layers[0].shape[2])
+            described[place] = CSpan(
+                caches, first_row, len(span.tokens), span.state.length, span.state.layers[0].shape[2]
+            )
             first_row += len(span.tokens)
         step = CStep(*(buffer.data_ptr() for buffer in buffers), described, rows, len(spans))
         longest = max(span.capacity for span in described)

@@ -32,7 +32,10 @@ def _merge(path: str, then: Any, now: Any, live: Any, kept: list[str]) -> Any:
     if not all(isinstance(value, dict) for value in (then, now, live)):
         kept.append(path)
         return live
-    parts = {k: _merge(f"{path}.{k}", then.get(k, _ABSENT), now.get(k, _ABSENT), live.get(k, _ABSENT), kept) for k in live | now}
+    parts = {
+        k: _merge(f"{path}.{k}", then.get(k, _ABSENT), now.get(k, _ABSENT), live.get(k, _ABSENT), kept)
+        for k in live | now
+    }
     return {key: value for key, value in parts.items() if value is not _ABSENT}
 
 

@@ -24,7 +24,7 @@ from tandem.api.conductor.classifier import Classifier
 from tandem.api.conductor.plan import Plan
 from tandem.api.conductor.words import side_request
 from tandem.api.documents.live import LiveDocuments
-from tandem.api.journal import Journal, digest
+from tandem.api.journal import Journal, arguments_digest
 from tandem.api.metrics import Metrics
 from tandem.api.peers import Peers
 from tandem.api.reasoners.reasoner import Events, Reasoners
@@ -172,7 +172,7 @@ class Workers:
                 session=job.hidden.session if job.hidden else "",
                 tool=call.name if call.name in job.own_tools else "(not held)",
                 ok=result.ok,
-                arguments_hash=digest(call.arguments),
+                arguments_hash=arguments_digest(call.arguments),
                 result_chars=len(result.text),
                 ms=round(took_s * 1000),
             )

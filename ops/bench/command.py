@@ -1,2 +1,57 @@
-def bench() -> None:
-    pass
+"""`tandem bench`."""
+
+import json
+import pkgutil
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter, Option
+
+from tandem.ops.bench.figures import Options
+
+SUITES = {
+    "speed": "speed:measure",
+    "router": "router:measure",
+    "library": "library:measure",
+    "deciders": "deciders:measure",
+    "windows": "windows:measure",
+    "engine": "engine:measure",
+    "proxy": "proxy:measure",
+    "store": "store:measure",
+    "kit": "kit:measure",
+    "workers": "workers:measure",
+    "soak": "soak:measure",
+}
+
+
+def bench(
+    suites: Annotated[list[str] | None, Argument(help=f"Of {', '.join(SUITES)}. [default: speed]")] = None,
+    url: Annotated[str | None, Option(help="The server, for speed, router, deciders and workers.")] = None,
+    home: Annotated[Path | None, Option(help="That server's home, for its admin token.")] = None,
+    peer: Annotated[list[str] | None, Option(metavar="NAME=URL", help="Another OpenAI-compatible server.")] = None,
+    rows: Annotated[str, Option(help="Of speed: decode,prefill,streams,rewrite,agents.")] = "",
+    rounds: Annotated[int, Option(min=1)] = 3,
+    model: Annotated[str | None, Option(help="For the suites that start a server of their own.")] = None,
+    data: Annotated[
+        Path | None, Option(exists=True, help="A folder with the public sets; see docs/performance.md.")
+    ] = None,
+    laya: Annotated[Path | None, Option(exists=True, help="A Laya-format folder, for windows.")] = None,
+    minutes: Annotated[float, Option(min=0.1, help="Of the soak.")] = 20,
+    as_json: Annotated[bool, Option("--json")] = False,
+) -> None:
+    """Measure speed and accuracy, beside peers in the same run."""
+    if unknown := set(suites or []) - set(SUITES):
+        raise BadParameter(f"there is no suite {min(unknown)!r}; there are {', '.join(SUITES)}")
+    if any("=" not in pair for pair in peer or []):
+        raise BadParameter("write --peer as NAME=URL")
+    peers = {name: address for name, _, address in (pair.partition("=") for pair in peer or [])}
+    options = Options(url, home, peers, tuple(filter(None, rows.split(","))), rounds, model, data, laya, minutes)
+    figures = []
+    for suite in suites or ["speed"]:
+        for figure in pkgutil.resolve_name(f"tandem.ops.bench.{SUITES[suite]}")(options):
+            figures.append({"suite": suite} | asdict(figure))
+            if not as_json:
+                print(figure, flush=True)
+    if as_json:
+        print(json.dumps({"figures": figures}))

@@ -1,0 +1,3 @@
+from tandem.ops.cli import main
+
+main()

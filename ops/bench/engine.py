@@ -1,0 +1,95 @@
+"""What the server costs around its engine: start-up, memory, Ray and HTTP. And plain transformers, for scale."""
+
+import random
+import time
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from transformers import AutoModelForCausalLM
+
+from tandem.actors.chat import ChatMessage, ChatRequest, Sampling
+from tandem.actors.devices import use_all_cores
+from tandem.actors.hub import model_folder
+from tandem.actors.llm.checkpoint import Checkpoint
+from tandem.actors.llm.engine import Engine
+from tandem.actors.llm.generation import Generation
+from tandem.actors.llm.model import Model
+from tandem.actors.settings import GIB, Settings
+from tandem.ops.bench.figures import Figure, Options, alternating, medians, scratch, seconds
+from tandem.ops.bench.traffic import RAW, story, timed, user
+from tandem.ops.default_model import CPU_MODEL
+from tandem.ops.launch import Launched
+
+_TOKENS = 48
+_GREETING = "Say hello."  # cached after its first use, so its first token takes one step and overheads stand out
+
+
+def _in_process(engine: Engine, model: Model, prompt: str, tokens: int, seed: int = 0) -> tuple[float, float]:
+    """Milliseconds to the first token, and tokens a second after it."""
+    started_at, first_at = time.perf_counter(), 0.0
+    request = ChatRequest(
+        (ChatMessage("user", prompt),), sampling=Sampling(1.0, seed=seed), max_tokens=tokens, ignore_eos=True
+    )
+    engine.add(Generation("bench", request, model))
+    while engine.busy:
+        first_at = time.perf_counter() if engine.step() and not first_at else first_at
+    return (first_at - started_at) * 1000, (tokens - 1) / (time.perf_counter() - first_at)
+
+
+def _read_rate() -> float:
+    """GB/s with every core reading: what bounds a decode step."""
+    block = torch.from_numpy(np.ones(GIB // 4, np.float32))
+    return GIB / 1e9 / min(seconds(block.sum) for _ in range(8))
+
+
+def _plain_rate(name: str) -> float:
+    model = AutoModelForCausalLM.from_pretrained(model_folder(name), dtype=torch.bfloat16)
+
+    def took(tokens: int) -> float:
+        return seconds(lambda: model.generate(torch.tensor([[1]]), min_new_tokens=tokens, max_new_tokens=tokens))
+
+    took(2)
+    return 16 / (took(17) - took(1))
+
+
+def measure(options: Options) -> Iterator[Figure]:
+    name = options.model or CPU_MODEL
+    use_all_cores()
+    with scratch() as folder:
+        for start in ("first start (builds the kernel, checks int8)", "start to ready"):
+            started_at = time.perf_counter()
+            with Launched(folder / "home", "--model", name):
+                yield Figure(start, "tandem", time.perf_counter() - started_at, "s")
+        with Launched(folder / "home", "--model", name) as server:
+            client, chance = server.client(), random.Random(0)
+            timed(client, story(chance, 8))
+            cache_bytes = client.call("GET", "/v1/conductor/overview")["cache_bytes"]
+            yield Figure(
+                "memory of all processes, less the KV cache",
+                "tandem",
+                (server.memory_bytes() - cache_bytes) / 1e9,
+                "GB",
+            )
+            model = Checkpoint(name, model_folder(name), Settings(home=folder / "home")).load()
+            engine, ours, theirs = Engine(model, batch_size=8), random.Random(1), random.Random(1)
+
+            def decode_in_process() -> float:
+                body = story(theirs, _TOKENS)
+                return _in_process(engine, model, body["messages"][0]["content"], _TOKENS, body["seed"])[1]
+
+            decode = {
+                "HTTP": lambda: timed(client, story(ours, _TOKENS), RAW).decode_rate,
+                "in-process": decode_in_process,
+            }
+            yield from medians("decode", alternating(decode, options.rounds * 2), "tokens/s")
+            first = {
+                "HTTP": lambda: (
+                    timed(client, {"messages": [user(_GREETING)], "max_tokens": 2, "temperature": 0}, RAW).first_s
+                    * 1000
+                ),
+                "in-process": lambda: _in_process(engine, model, _GREETING, 2)[0],
+            }
+            yield from medians("first token of a cached prompt", alternating(first, options.rounds * 7), "ms")
+    yield Figure("decode", "transformers", _plain_rate(name), "tokens/s in bf16")
+    yield Figure("memory bandwidth, reading", "machine", _read_rate(), "GB/s")

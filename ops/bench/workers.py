@@ -1,0 +1,65 @@
+"""How long a large hire takes, and how often the example's billing worker makes the right call."""
+
+import json
+from collections.abc import Iterator
+
+from tandem.api.journal import arguments_digest
+from tandem.ops.bench.figures import Figure, Options, medians, scratch, seconds
+from tandem.ops.bench.traffic import user
+from tandem.ops.workforce import generate, hire
+
+_WORKER = "worker/support.billing"
+_BLOCK = (
+    'from tandem.packages import block\n\n@block\ndef lookup(key: str) -> str:\n    """Look up."""\n    return key\n'
+)
+_LOOKUP, _REFUND = "lookup-invoice", "issue-refund"
+_REQUESTS = (
+    ("Can you look up invoice INV-1001?", _LOOKUP, {"invoice_id": "INV-1001"}),
+    ("What's the status of INV-1002?", _LOOKUP, {"invoice_id": "INV-1002"}),
+    ("how much was i charged on INV-1003", _LOOKUP, {"invoice_id": "INV-1003"}),
+    ("I need the details for my bill, the number is INV-1004.", _LOOKUP, {"invoice_id": "INV-1004"}),
+    ("INV-1005: has any of it been paid back yet?", _LOOKUP, {"invoice_id": "INV-1005"}),
+    ("Please refund $20 on invoice INV-1001.", _REFUND, {"invoice_id": "INV-1001", "amount": 20}),
+    (
+        "I was overcharged by 15 dollars on INV-1002 and want it back.",
+        _REFUND,
+        {"invoice_id": "INV-1002", "amount": 15},
+    ),
+    ("Issue a refund of 12.50 against INV-1003.", _REFUND, {"invoice_id": "INV-1003", "amount": 12.5}),
+    ("The lamp arrived broken. Give me $30 back, invoice INV-1004.", _REFUND, {"invoice_id": "INV-1004", "amount": 30}),
+    ("INV-1005 refund 5 please", _REFUND, {"invoice_id": "INV-1005", "amount": 5}),
+)
+
+
+def _hiring(rounds: int) -> Iterator[Figure]:
+    with scratch() as root:
+        files = {
+            "org/packages/lookups/PACKAGE.md": "---\ndescription: d\n---\nLook first.",
+            "org/packages/lookups/blocks/lookup.py": _BLOCK,
+        }
+        for number in range(1000):
+            worker = f"teams/team-{number // 50}/workers/worker-{number}"
+            files[f"{worker}/WORKER.md"] = "---\ndescription: d\npackages: [lookups]\n---\nBe brief."
+            files[f"{worker}/packages/own/PACKAGE.md"] = "---\ndescription: d\n---\nSign your name."
+        for path, text in files.items():
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            (root / path).write_text(text)
+        generate(root, check=False)
+        yield from medians(
+            "reading and hiring 1,000 workers", {"tandem": [seconds(lambda: hire(root)) for _ in range(rounds)]}, "s"
+        )
+
+
+def measure(options: Options) -> Iterator[Figure]:
+    """The second part needs a server with `--workforce examples/workforce`."""
+    yield from _hiring(options.rounds)
+    client, right = options.client(), 0
+    for request, tool, arguments in _REQUESTS:
+        newest = client.call("GET", "/v1/conductor/journal?limit=1")["rows"]
+        body = {"model": _WORKER, "messages": [user(request)], "temperature": 0, "max_tokens": 120}
+        client.call("POST", "/v1/chat/completions", body)
+        rows = client.call("GET", "/v1/conductor/journal?kind=block&limit=20")["rows"]
+        calls = {(row["tool"], row["arguments_hash"]) for row in rows if not newest or row["id"] > newest[0]["id"]}
+        unasked_refund = tool != _REFUND and any(name == _REFUND for name, _ in calls)
+        right += (tool, arguments_digest(json.dumps(arguments))) in calls and not unasked_refund
+    yield Figure(f"right tool and arguments, of {len(_REQUESTS)}", _WORKER, right)
