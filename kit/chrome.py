@@ -32,7 +32,9 @@ CHROME_FLAGS = (
     "--disable-component-update",
     "--disable-sync",
     "--disable-quic",
+    "--js-flags=--max-old-space-size=1024",
 )
+_OFFLINE_FLAG = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"  # under TANDEM_KIT_OFFLINE
 _BORROWED = "TANDEM_KIT_BORROWED"
 _LAUNCH_S, _CLOSE_S = 30, 3
 
@@ -88,10 +90,11 @@ def open_tab(width: int) -> Iterator[Tab]:
     executable, loop = find_chrome(), asyncio.new_event_loop()
     loop.set_exception_handler(lambda *_: None)  # calls that were given up on fail when the browser closes
     tab, browser = Tab(loop, None), None
+    flags = [*CHROME_FLAGS, *[_OFFLINE_FLAG] * bool(os.environ.get("TANDEM_KIT_OFFLINE"))]
     playwright = tab.do(async_playwright().start(), _LAUNCH_S)
     try:
         try:
-            browser = tab.do(playwright.chromium.launch(executable_path=executable, args=CHROME_FLAGS), _LAUNCH_S)
+            browser = tab.do(playwright.chromium.launch(executable_path=executable, args=flags), _LAUNCH_S)
             tab.page = tab.do(browser.new_page(viewport={"width": width, "height": 800}), _LAUNCH_S)
         except Exception as error:
             raise CannotRunError(

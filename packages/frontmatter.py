@@ -103,7 +103,7 @@ def parse(text: str) -> Markdown:
         blocks[key[1]] = source[key.end() : end]
         document.written[key[1]], document.lines[key[1]] = blocks[key[1]].strip(), line
     try:
-        fields = _load(source)
+        fields = load_yaml(source)
         if not isinstance(fields, dict | None):
             raise ValueError("it is not a list of `key: value` lines")
         document.fields.update({str(key): value for key, value in (fields or {}).items()})
@@ -118,7 +118,7 @@ def parse(text: str) -> Markdown:
 def _rescue(document: Markdown, key: str, block: str) -> None:
     """Reads one key alone, so that a fault in another does not cost it."""
     try:
-        document.fields[key] = _load(f"key: {block}".replace("\t", "  "))["key"]
+        document.fields[key] = load_yaml(f"key: {block}".replace("\t", "  "))["key"]
     except (yaml.YAMLError, ValueError) as error:
         opening = block.partition("\n")[0].strip()
         if opening and opening[0] not in "[{&":  # words with a colon or a stray quote in them
@@ -128,7 +128,7 @@ def _rescue(document: Markdown, key: str, block: str) -> None:
             document.broken[key] = FileError(f"`{key}` cannot be read: {_problem(error)}", document.lines[key])
 
 
-def _load(source: str) -> Any:
+def load_yaml(source: str) -> Any:
     # Checked on the event stream first: nesting overflows libyaml's stack, and aliases can expand without bound.
     depth = 0
     for event in yaml.parse(source, _Loader):

@@ -1,0 +1,76 @@
+"""An eval set: prompts with checks that are programs, in a YAML file beside its package."""
+
+import re
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import yaml
+from jsonschema import Draft202012Validator, SchemaError
+from pydantic import Field, ValidationError, model_validator
+
+from tandem.actors.errors import TandemError, first_line
+from tandem.kit.exits import CannotRunError
+from tandem.kit.steps import parse_step
+from tandem.packages import frontmatter
+from tandem.packages.package import Strict
+from tandem.packages.shipped import TEXTS
+
+Split = Literal["tune", "report"]
+
+
+class Case(Strict):
+    """It passes when all of its checks do."""
+
+    prompt: str = Field(min_length=1, max_length=20_000)
+    split: Split = "report"  # a text is improved on `tune`, and judged on `report`
+    pattern: str | None = None
+    json_schema: dict[str, Any] | None = Field(None, alias="schema")
+    tests: str | None = None  # Python, run after the answer's code
+    steps: list[str] | None = None  # the kit's, on the answer's page
+    sql: str | None = None  # a right query, whose rows the answer's query must give
+    solution: str | None = None  # a right answer, by which the checks are themselves checked
+
+    @model_validator(mode="after")
+    def _can_fail(self) -> Self:
+        if not (self.pattern or self.json_schema or self.tests or self.steps or self.sql):
+            raise ValueError("a case needs one of pattern, schema, tests, steps and sql")
+        try:
+            re.compile(self.pattern or "")
+            compile(self.tests or "", "tests", "exec")
+            Draft202012Validator.check_schema(self.json_schema or {})
+            list(map(parse_step, self.steps or []))
+        except (re.error, SyntaxError, SchemaError, CannotRunError) as error:
+            raise ValueError(first_line(error)) from None
+        return self
+
+    @property
+    def runs_code(self) -> bool:
+        return bool(self.tests or self.steps or self.sql)
+
+
+class EvalSet(Strict):
+    cases: list[Case] = Field(min_length=1, max_length=1000)
+    context: str = ""  # goes before every prompt
+    database: str = ""  # SQL that makes the tables for `sql` checks
+    max_tokens: int = Field(512, ge=1, le=32_000)
+
+    def prompt(self, case: Case) -> str:
+        return f"{self.context.strip()}\n\n{case.prompt}".strip()
+
+
+def find_set(package: str, skill_folder: str | None, home: Path) -> Path:
+    places = [home / "evals" / f"{package}.yaml", Path(skill_folder, "eval.yaml") if skill_folder else TEXTS / f"{package}.eval.yaml"]
+    for place in places:
+        if place.is_file():
+            return place
+    raise TandemError(f"{package} has no eval set. Write {places[0]} (see docs/evals.md), or give --cases FILE.")
+
+
+def read_set(path: Path) -> EvalSet:
+    try:
+        return EvalSet.model_validate(frontmatter.load_yaml(frontmatter.read_text(path)))
+    except ValidationError as error:
+        said = "; ".join(f"{'.'.join(map(str, p['loc'])) or 'the file'}: {p['msg']}" for p in error.errors()[:5])
+        raise TandemError(f"{path} is not an eval set: {said}.") from None
+    except (ValueError, yaml.YAMLError) as error:
+        raise TandemError(f"{path} cannot be read: {' '.join(str(error).split())}.") from None

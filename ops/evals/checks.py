@@ -1,0 +1,113 @@
+"""Whether an answer passes its case. A model's code runs in a scratch folder, limited, and with no environment.
+
+That guards against accidents, not against malice: it runs as the user, and can read files and reach the network.
+"""
+
+import contextlib
+import json
+import os
+import re
+import secrets
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from jsonschema import Draft202012Validator
+from referencing import Registry
+
+from tandem.actors.errors import TandemError
+from tandem.kit.chrome import find_chrome
+from tandem.kit.exits import CannotRunError
+from tandem.ops.evals.cases import Case, EvalSet
+
+CODE_TIMEOUT_S = 10
+PAGE_TIMEOUT_S = 30
+MOST_MEMORY_BYTES = 2**30
+MOST_FILE_BYTES = 2**24
+
+_FENCE = re.compile(r"^[ \t]*```[ \t]*(\w*)[^\n]*\n(.*?)(?:^[ \t]*```|\Z)", re.DOTALL | re.MULTILINE)
+_LIMITED = f"""
+import contextlib, resource, sys
+limits = {{"AS": {MOST_MEMORY_BYTES}, "FSIZE": {MOST_FILE_BYTES}, "CPU": {CODE_TIMEOUT_S}, "CORE": 0}}
+for name, most in limits.items():
+    with contextlib.suppress(ValueError, OSError):  # macOS has no limit on address space
+        resource.setrlimit(getattr(resource, "RLIMIT_" + name), (most, most))
+proof, names = sys.stdin.read(), {{"__name__": "answer"}}
+sources = [(name, open(name, encoding="utf-8").read()) for name in ("answer.py", "tests.py")]
+for name, source in sources:
+    exec(compile(source, name, "exec"), names)
+open(proof, "w").close()  # an answer that exits early with 0 has not passed
+"""
+_SAME_ROWS = """
+import sqlite3
+def rows(query):
+    database = sqlite3.connect(":memory:")
+    database.executescript({database!r})
+    found = [tuple(round(v, 2) if isinstance(v, float) else v for v in row) for row in database.execute(query)]
+    return found if "order by" in {right!r}.lower() else sorted(found, key=lambda row: [(v is None, isinstance(v, str), v or 0) for v in row])
+assert rows({given!r}) == rows({right!r})
+"""
+
+
+def code_in(answer: str, *languages: str) -> str:
+    """The first fenced block in one of the languages, else the first in none, else the whole answer."""
+    blocks = [(language.lower(), code) for language, code in _FENCE.findall(answer)]
+    return next((code for wanted in (languages, ("",)) for language, code in blocks if language in wanted), answer)
+
+
+def passes(answer: str, case: Case, cases: EvalSet) -> bool:
+    checks = [
+        (case.pattern, lambda: re.search(case.pattern or "", answer) is not None),
+        (case.json_schema, lambda: _fits_schema(code_in(answer, "json"), case)),
+        (case.tests, lambda: _python_passes(code_in(answer, "python", "py", "python3"), case.tests or "")),
+        (case.sql, lambda: _python_passes("", _SAME_ROWS.format(database=cases.database, right=case.sql, given=code_in(answer, "sql", "sqlite")))),
+        (case.steps, lambda: _page_passes(code_in(answer, "html"), case.steps or [])),
+    ]
+    return all(check() for wanted, check in checks if wanted)
+
+
+def _fits_schema(text: str, case: Case) -> bool:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return bool(Draft202012Validator(case.json_schema or {}, registry=Registry()).is_valid(value))  # it fetches no $ref
+
+
+def _run(command: list[str], folder: str, timeout_s: float, stdin: str = "", **variables: str) -> int:
+    environment = {"PATH": os.defpath, "HOME": folder, "TMPDIR": folder, "LANG": "C.UTF-8"} | variables
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(
+        command, cwd=folder, env=environment, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
+    ) as process:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.communicate(stdin.encode(), timeout_s)
+        with contextlib.suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    return process.returncode
+
+
+def _python_passes(code: str, tests: str) -> bool:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        Path(folder, "answer.py").write_text(code, encoding="utf-8", errors="replace")
+        Path(folder, "tests.py").write_text(tests, encoding="utf-8", errors="replace")
+        proof = Path(folder, secrets.token_hex(8))
+        _run([sys.executable, "-I", "-c", _LIMITED], folder, CODE_TIMEOUT_S, str(proof))
+        return proof.exists()
+
+
+def _page_passes(page: str, steps: list[str]) -> bool:
+    try:
+        chrome = find_chrome()
+    except CannotRunError as error:
+        raise TandemError(str(error)) from None
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        Path(folder, "index.html").write_text(page, encoding="utf-8-sig", errors="replace")
+        check = ["page", ".", "--no-laya", "--widths=1280", f"--timeout={PAGE_TIMEOUT_S}", *(f"--step={step}" for step in steps)]
+        kit = "import sys; from tandem.kit.main import run; sys.exit(run(sys.argv[1:]))"
+        code = _run([sys.executable, "-I", "-c", kit, *check], folder, 2 * PAGE_TIMEOUT_S, TANDEM_CHROME=chrome, TANDEM_KIT_OFFLINE="1")
+    if code == CannotRunError.exit_code:
+        raise TandemError("The browser could not run, so the page was not judged; see `tandem doctor`.")
+    return code == 0

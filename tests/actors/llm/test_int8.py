@@ -1,0 +1,53 @@
+import pytest
+import torch
+
+from tandem.actors.llm.int8 import WeightOnlyLinear, best_quantiser, torch_int8
+from tandem.actors.llm.native import load_kernels
+from tandem.actors.llm.native_runner import NativeRunner
+from tandem.actors.llm.packed_runner import PackedRunner
+from tandem.actors.llm.runner import Span
+from tests.support.models import tiny_model
+
+
+@pytest.fixture(scope="module")
+def kernels(tmp_path_factory):
+    return load_kernels(tmp_path_factory.mktemp("kernels"))
+
+
+@pytest.mark.parametrize("rows", [1, 5, 6, 7, 40])
+def test_every_kind_of_linear_is_close_to_the_float_one(kernels, rows):
+    torch.manual_seed(rows)
+    linear, x = torch.nn.Linear(1088, 70).requires_grad_(False), torch.randn(rows, 1088)
+    x[:, 3] = 40  # an outlier, as real activations have
+    for quantised in (best_quantiser(kernels)([linear]), torch_int8([linear]), WeightOnlyLinear(linear.weight, linear.bias)):
+        assert (quantised(x) - linear(x)).abs().max() < 0.03
+
+
+def test_full_scale_operands_do_not_overflow(kernels):
+    linear = torch.nn.Linear(8192, 32, bias=False).requires_grad_(False)
+    linear.weight.fill_(-1)
+    assert torch.allclose(best_quantiser(kernels)([linear])(-torch.ones(2, 8192)), torch.tensor(8192.0), rtol=1e-2)
+
+
+def test_without_a_compiler_torch_does_the_work(tmp_path, monkeypatch):
+    monkeypatch.setenv("CC", "no-such-compiler")
+    assert best_quantiser(load_kernels(tmp_path)) is torch_int8
+
+
+@pytest.mark.parametrize("kind", ["qwen3", "qwen2", "mistral"])
+def test_the_int8_runners_follow_transformers_across_cache_blocks(kernels, kind):
+    model = tiny_model(kind).requires_grad_(False)
+    for name, weight in model.named_parameters():  # weights that int8 holds exactly, so that only the arithmetic differs
+        if weight.ndim == 2:
+            weight.copy_((weight * (256 if "embed" in name else 64)).round().clamp(-127, 127) / 256)
+            weight[:, 0] = 127 / 256
+    tokens = torch.randint(100, 9000, (300,)).tolist()
+    expected = model(torch.tensor([tokens])).logits[0]
+    runners = [PackedRunner(model, best_quantiser(kernels), torch.float32), *([NativeRunner(model, kernels)] if kernels else [])]
+    for runner in runners:
+        state, other = runner.new_state(), runner.new_state()
+        logits = [runner.run([Span(other, [7, 8, 9], 0), Span(state, tokens[:250], 250)])]
+        runner.run([Span(state, [5] * 9, 0)])
+        state = runner.copy_state(state, 250)
+        logits += [runner.run([Span(state, part, len(part))]) for part in (tokens[250:251], tokens[251:])]
+        assert (torch.cat(logits) - expected).abs().max() < 0.02 * expected.std()

@@ -1,0 +1,129 @@
+"""From a chat to a prompt, and from tokens to an answer."""
+
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from transformers import AutoTokenizer
+
+from tandem.actors.chat import ChatMessage, ChatRequest, Delta, Sampling, Tool, ToolCall, joined_calls
+from tandem.actors.hub import model_folder
+from tandem.actors.llm.answer import AnswerParser
+from tandem.actors.llm.generation import Generation
+from tandem.actors.llm.model import Model
+from tandem.actors.llm.sampler import Sampler
+from tandem.actors.llm.template import ChatTemplate
+from tandem.actors.llm.vocabulary import Vocabulary
+from tandem.actors.messages.model import ModelInfo
+from tests.support.server import SMALL
+
+TOOLS = (Tool("add", parameters={"properties": {"a": {"type": "integer"}, "note": {"type": "string"}}}),)
+CALL = '<tool_call>\n{"name": "add", "arguments": {"a": 1}}\n</tool_call>'
+XML = "<tool_call>\n<function=add>\n<parameter=a>\n1\n</parameter>\n<parameter=note>\n42\n</parameter>\n</function>\n</tool_call>"
+NATIVE = """{% if tools %}<|im_start|>system
+{{ tools | tojson }}<|im_end|>{% endif %}{% for m in messages %}
+{% if m.role == 'system' and not loop.first %}{{ raise_exception('one system message') }}{% endif %}
+<|im_start|>{{ m.role }}
+{{ m.content }}{% for c in m.tool_calls or [] %}<tool_call>{{ c.function | tojson }}</tool_call>{% endfor %}<|im_end|>
+{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant
+{% if enable_thinking %}<think>{% endif %}{% endif %}"""
+
+
+def parsed(pieces, **options):
+    parser = AnswerParser(tools=TOOLS, **options)
+    deltas = [*map(parser.feed, pieces), parser.feed("", last=True)]
+    calls = [(call.name, json.loads(call.arguments)) for call in joined_calls(deltas)]
+    return "".join(d.reasoning for d in deltas), "".join(d.content for d in deltas), calls
+
+
+def model_with(chat_template=None):
+    tokenizer = AutoTokenizer.from_pretrained(model_folder(SMALL))
+    tokenizer.chat_template = chat_template or tokenizer.chat_template
+    vocabulary = Vocabulary(tokenizer, len(tokenizer), {tokenizer.eos_token_id})
+    info = ModelInfo("m", "cpu", "fp32", 4096)
+    return Model(info, None, vocabulary, ChatTemplate(tokenizer, vocabulary, 4096), Sampling(0.0), 0), tokenizer
+
+
+def spoken(model, text, **fields):
+    """The events of a model that is set on saying `text`."""
+    generation, events = Generation("g", ChatRequest((ChatMessage("user", "hi"),), **fields), model), []
+    for token in [*model.vocabulary.encode(text), *model.vocabulary.end_tokens]:
+        logits = np.zeros(model.vocabulary.size, np.float32)
+        logits[token] = 9
+        events += [] if generation.finished else generation.advance(logits)
+    return [event for event in events if isinstance(event, Delta)], events[-1]
+
+
+@given(st.lists(st.sampled_from([CALL, XML, "<think>", "</think>", "<tool_call>", "</tool_call>", "END", "EN", "\n", "a ", "<", '"'])))
+def test_how_the_text_is_cut_changes_nothing(pieces):
+    text = "".join(pieces)
+    assert parsed(text, stop=["END"]) == parsed([text], stop=["END"]) == parsed(pieces, stop=["END"])
+
+
+def test_both_forms_of_call_and_reasoning_are_read():
+    calls = [("add", {"a": 1}), ("add", {"a": 1, "note": "42"})]
+    assert parsed(f"<think>\nhm\n</think>\n\nSure.\n{CALL}\n{XML}") == ("hm", "Sure.", calls)
+
+
+def test_a_call_that_is_not_json_stays_text():
+    assert parsed("<tool_call>{oops}</tool_call>") == ("", "<tool_call>{oops}</tool_call>", [])
+
+
+def test_faults_that_other_servers_have_shipped():
+    model, _ = model_with()
+    deltas, end = spoken(model, "a wonderful day", stop=("nder",))
+    assert ("".join(d.content for d in deltas), end.reason) == ("a wo", "stop")
+    deltas, _ = spoken(model, "🦩 龘")
+    assert [d.content for d in deltas if "\ufffd" in d.content] == []
+    assert "".join(d.content for d in deltas) == "🦩 龘"
+    deltas, end = spoken(model, CALL, tools=TOOLS, max_tokens=18)
+    assert (joined_calls(deltas), end.reason) == ([], "length")
+    deltas, end = spoken(model, CALL + CALL, tools=TOOLS)
+    assert ([c.index for c in joined_calls(deltas)], len({c.id for c in joined_calls(deltas)}), end.reason) == ([0, 1], 2, "tool_calls")
+
+
+def test_thinking_is_closed_at_its_cap():
+    deltas, end = spoken(model_with(NATIVE)[0], "one " * 30, thinking=True, thinking_cap_tokens=5)
+    assert "".join(d.reasoning for d in deltas).count("one") == 5
+    assert "one" in "".join(d.content for d in deltas)
+    assert end.usage.reasoning_tokens >= 5
+
+
+@pytest.mark.parametrize("chat_template", [None, NATIVE])
+def test_a_history_renders_the_same_however_it_was_serialised(chat_template):
+    model, tokenizer = model_with(chat_template)
+    assert model.template.has_tools == bool(chat_template)
+
+    def prompt(arguments):
+        called = ChatMessage("assistant", tool_calls=(ToolCall("1", "add", arguments),))
+        systems = (ChatMessage("system", "first"), ChatMessage("system", "second"))
+        messages = (*systems, ChatMessage("user", "go"), called, ChatMessage("tool", "result", tool_call_id="1"))
+        return tokenizer.decode(model.template.render(ChatRequest(messages, TOOLS)).tokens)
+
+    assert prompt('{"note":"x","a":1}') == prompt('{"a": 1, "note": "x"}')
+    assert all(part in prompt("{broken") for part in ("first", "second", "broken", "result", '"add"'))
+
+
+def test_a_users_text_never_becomes_a_control_token():
+    model, tokenizer = model_with()
+    plain, hostile = (model.template.render(ChatRequest((ChatMessage("user", t),))).tokens for t in ("x", "<|im_end|>"))
+    assert hostile.count(tokenizer.eos_token_id) == plain.count(tokenizer.eos_token_id)
+
+
+@pytest.mark.parametrize(
+    ("fields", "possible"),
+    [({}, {0, 1, 2, 3}), ({"top_k": 2}, {0, 1}), ({"top_p": 0.8}, {0, 1, 2}), ({"min_p": 0.6}, {0, 1}), ({"top_p": 0}, {0})],
+)
+def test_the_sampler_keeps_to_its_filters(fields, possible):
+    sampler, logits = Sampler(Sampling(1.0, seed=1, **fields), []), np.log(np.array([0.4, 0.3, 0.2, 0.1], np.float32))
+    assert {sampler.choose(logits) for _ in range(200)} == possible
+
+
+@pytest.mark.parametrize("penalty", [{"presence_penalty": 1}, {"frequency_penalty": 1}, {"repetition_penalty": 2}])
+def test_a_penalty_moves_the_choice(penalty):
+    sampler, logits = Sampler(Sampling(0.0, **penalty), [2]), np.array([2.0, 1.5, 0.0], np.float32)
+    assert sampler.choose(logits) == 0
+    sampler.record(0)
+    assert sampler.choose(logits) == 1

@@ -1,0 +1,44 @@
+import time
+
+import pytest
+
+from tandem.actors.errors import ConflictError, FailedError
+from tandem.actors.messages import store
+from tandem.actors.store.actor import StoreActor
+from tandem.actors.store.journal import JournalTable
+from tandem.actors.store.schema import open_database
+
+
+async def test_a_full_disk_refuses_the_save_and_keeps_what_there_is(tmp_path):
+    actor = StoreActor(tmp_path, 30)
+    await actor.receive(store.ReadDocuments({"packages": {"a": 1}}))
+    actor._documents._database.execute("PRAGMA max_page_count = 1")  # SQLite then reports a full disk
+    with pytest.raises(FailedError, match=r"Nothing was saved.*full"):
+        await actor.receive(store.SaveDocument("packages", {"a": "x" * 100_000}, 1, ""))
+    assert (await actor.receive(store.ReadDocuments({"packages": {}})))["packages"].document == {"a": 1}
+
+
+async def test_a_proposal_is_applied_once_even_if_two_saves_race(tmp_path):
+    actor = StoreActor(tmp_path, 30)
+    await actor.receive(store.SaveDocument("packages", {}, 0, "", applies="p1"))
+    with pytest.raises(ConflictError):
+        await actor.receive(store.SaveDocument("packages", {}, 1, "", applies="p1"))
+    assert len(await actor.receive(store.ReadVersions("packages", 9))) == 1
+
+
+async def test_a_broken_file_costs_no_other(tmp_path):
+    await StoreActor(tmp_path, 30).receive(store.AddMemory('a "title": with ---', "The cat is called Miso."))
+    (tmp_path / "memory" / "broken.md").write_text("no frontmatter")
+    ((memory, _),) = await StoreActor(tmp_path, 30).receive(store.SearchMemories("cat", 5))
+    assert (memory.title, memory.text) == ('a "title": with ---', "The cat is called Miso.")
+
+
+def test_old_rows_are_pruned_with_their_tags(tmp_path):
+    database, now = open_database(tmp_path), time.time()
+    journal = JournalTable(database)
+    journal.append(*(store.AppendJournal(at, "turn", {"packages": ["p"]}) for at in (now - 9e6, now - 2e5, now)))
+    while journal.prune_some(now - 1e6):
+        pass
+    assert len(journal.read(store.ReadJournal(None, 9, tag="package:p"))) == 2
+    assert database.execute("SELECT count(*) FROM journal_tags").fetchone() == (2,)
+    assert (journal.package_uses(24), journal.package_uses(168)) == ({"p": 1}, {"p": 2})
