@@ -10,9 +10,11 @@ serve: $(VENV)/.serve
 	@exec $(BIN)/tandem serve $(ARGS)
 
 test: lint
+	@sh ops/test-tools.sh
 	$(BIN)/pytest
 
 test-long: $(VENV)/.dev
+	@sh ops/test-tools.sh
 	$(BIN)/pytest -m long
 
 lint: $(VENV)/.dev
