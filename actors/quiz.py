@@ -8,8 +8,8 @@ import numpy as np
 from tandem.actors.chat import ChatMessage
 from tandem.actors.messages.decider import Question
 
-# Fitted by `tandem bench deciders --fit` on SmolLM2-1.7B; docs/deciders.md has the method.
-_TEMPERATURES = {"choice": 1.0, "score": 1.0, "noul": 1.0}
+_TEMPERATURES = {"choice": 0.82, "score": 1.4, "noul": 0.84}  # from `tandem bench deciders --rows fit`, on SmolLM2-1.7B
+_LONG_TASK_CHARS = 500  # such as the router's: it goes before the text, where a cache can keep it
 
 
 def first_words(question: Question) -> list[str]:
@@ -28,9 +28,12 @@ def as_chat(text: str, question: Question) -> tuple[ChatMessage, ...]:
         options = [": ".join(filter(None, [o.label if named else "", o.meaning])) for o in question.options]
         lines = [f"{word}. {option}" for word, option in zip(first_words(question), options, strict=True)]
         task = "\n".join([question.instructions, *lines, "Answer with the letter only."])
+    prompt = f"<text>\n{text}\n</text>\n\n{task}"
+    if len(task) > _LONG_TASK_CHARS:
+        prompt = f"{task}\n\n<text>\n{text}\n</text>\n\n{question.instructions} {task.splitlines()[-1]}"
     return (
         ChatMessage("system", "You answer a question about a text."),
-        ChatMessage("user", f"<text>\n{text}\n</text>\n\n{task}"),
+        ChatMessage("user", prompt),
     )
 
 

@@ -29,22 +29,28 @@ _OVERFLOW = """() => {
     return false;
   };
   const reach = e => { const box = e.getBoundingClientRect();
-    return scrollX + (getComputedStyle(e).overflowX === 'visible' ? Math.max(box.right, box.left + e.scrollWidth) : box.right); };
+    const spills = getComputedStyle(e).overflowX === 'visible';
+    return scrollX + (spills ? Math.max(box.right, box.left + e.scrollWidth) : box.right); };
   let cause = null;
   if (root.scrollWidth > root.clientWidth + 1 && document.body) {
-    const over = [...document.body.querySelectorAll('*')].slice(0, 5000).filter(e => reach(e) > root.clientWidth + 1 && !clipped(e));
-    const e = over.find(e => e.getBoundingClientRect().right + scrollX > root.clientWidth + 1) || over.at(-1) || document.body;
+    const over = [...document.body.querySelectorAll('*')].slice(0, 5000)
+      .filter(e => reach(e) > root.clientWidth + 1 && !clipped(e));
+    const e = over.find(e => e.getBoundingClientRect().right + scrollX > root.clientWidth + 1)
+      || over.at(-1) || document.body;
     cause = e.localName + (e.id ? '#' + e.id : [...e.classList].slice(0, 2).map(c => '.' + c).join(''));
   }
   return {scroll_width: root.scrollWidth, overflow_x: cause !== null, overflow_element: cause};
 }"""
 _LOOK = """() => {
-  const shown = e => { const box = e.getBoundingClientRect(); return box.width > 0 && box.height > 0 && e.checkVisibility(); };
+  const shown = e => { const box = e.getBoundingClientRect();
+    return box.width > 0 && box.height > 0 && e.checkVisibility(); };
   const painted = e => { const style = getComputedStyle(e);
-    return style.backgroundImage !== 'none' || style.backgroundColor !== 'rgba(0, 0, 0, 0)' || parseFloat(style.borderTopWidth) > 0; };
+    return style.backgroundImage !== 'none' || style.backgroundColor !== 'rgba(0, 0, 0, 0)'
+      || parseFloat(style.borderTopWidth) > 0; };
   const flat = canvas => {
     try {
-      const copy = new OffscreenCanvas(Math.min(canvas.width, 640), Math.min(canvas.height, 640)), pen = copy.getContext('2d');
+      const copy = new OffscreenCanvas(Math.min(canvas.width, 640), Math.min(canvas.height, 640));
+      const pen = copy.getContext('2d');
       pen.drawImage(canvas, 0, 0, copy.width, copy.height);
       const pixels = new Uint32Array(pen.getImageData(0, 0, copy.width, copy.height).data.buffer);
       return pixels.every(pixel => pixel === pixels[0]);
@@ -54,7 +60,8 @@ _LOOK = """() => {
   const things = [...document.querySelectorAll('body *, svg')].slice(0, 5000).filter(shown);
   return {
     title: document.title, text: text.slice(0, 900),
-    blank: !text && !things.some(e => e.matches('img, svg, canvas, video, iframe, input, button, select, textarea') || painted(e)),
+    blank: !text
+      && !things.some(e => e.matches('img, svg, canvas, video, iframe, input, button, select, textarea') || painted(e)),
     flat: things.filter(e => e.localName === 'canvas').slice(0, 4).filter(flat).map(e => e.id ? '#' + e.id : ''),
   };
 }"""
@@ -99,9 +106,8 @@ def load_page(tab: Tab, url: str, watch: Watch, timeout_s: float) -> None:
         tab.do(tab.page.goto(url, timeout=0), timeout_s)
     except TimeoutError:
         waiting = ", ".join(short(sent["request"]["url"], 80) for sent in list(watch.loading.values())[:3])
-        raise TimeoutError(
-            f"the page did not finish loading: {f'no answer from {waiting}' if waiting else 'a script may be looping for ever'}"
-        ) from None
+        cause = f"no answer from {waiting}" if waiting else "a script may be looping for ever"
+        raise TimeoutError(f"the page did not finish loading: {cause}") from None
     _settle(tab, watch)
 
 
@@ -170,9 +176,8 @@ def page_text(report: dict[str, Any]) -> str:
         )
         lines.append(f"{at['width']} px: {overflow}, {at['shot']}")
     if verdict := report["laya"]:
-        lines.append(
-            f"verdict, only a hint: {verdict['label'] if verdict['sure'] else 'unsure'} (p {verdict['p']:.2f}, {verdict['model']})"
-        )
+        label = verdict["label"] if verdict["sure"] else "unsure"
+        lines.append(f"verdict, only a hint: {label} (p {verdict['p']:.2f}, {verdict['model']})")
     elif not any(warning.startswith("no verdict") for warning in report["warnings"]):
         lines.append("no verdict: none was asked for")
     return "\n".join(lines)

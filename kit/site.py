@@ -1,4 +1,4 @@
-"""From a URL, a file or a folder to an address. Files are served on loopback, since ES modules do not load from disk."""
+"""From a URL, a file or a folder to an address. Files are served on loopback, as ES modules do not load from disk."""
 
 from __future__ import annotations
 

@@ -30,11 +30,13 @@ _KEY_NAMES = {
 _KEY_NAMES.update(
     {name.lower(): name for name in (*_KEY_NAMES.values(), "Space", "Tab", "Backspace", "Delete", "Shift")}
 )
-_CONTROLS = """() => [...document.querySelectorAll('button, a[href], input, select, textarea, summary, [role=button], [onclick]')]
+_CONTROLS = """() =>
+  [...document.querySelectorAll('button, a[href], input, select, textarea, summary, [role=button], [onclick]')]
   .filter(e => e.checkVisibility()).slice(0, 12).map(e => {
     const tag = e.localName, text = (e.innerText || '').trim().slice(0, 30);
     if (e.id) return '#' + CSS.escape(e.id) + (text && tag !== 'select' ? ` "${text}"` : '');
-    return e.name ? `${tag}[name=${e.name}]` : text ? `text=${text}` : tag + [...e.classList].map(c => '.' + c).join('');
+    return e.name ? `${tag}[name=${e.name}]` : text ? `text=${text}`
+      : tag + [...e.classList].map(c => '.' + c).join('');
   })"""
 
 
@@ -126,9 +128,8 @@ class Stepper:
                     return way.first
             self._tab.pause(0.05)
         cause = "is hidden" if self._do(ways[-1].count()) else "matches nothing"
-        raise StepFailedError(
-            f"{short(selector, 60)} {cause}. The controls are: {', '.join(self._do(page.evaluate(_CONTROLS))) or 'none'}"
-        )
+        controls = ", ".join(self._do(page.evaluate(_CONTROLS))) or "none"
+        raise StepFailedError(f"{short(selector, 60)} {cause}. The controls are: {controls}")
 
     def _click(self, step: Step) -> None:
         control = self._find(step.target)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import takewhile
 
 import tantivy
 from tantivy import Filter, Occur, Query
@@ -26,7 +27,9 @@ _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")  # CJK: each
 _SYMBOL_NAMES = {"c++": "cpp", "C++": "cpp", "c#": "csharp", "C#": "csharp"}
 _WORD_IN_NAME = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _EVERY_CLASS = "*"
+_TIE = 1e-4  # sums of the same terms in another order differ by less
 _LEAST_HEAP_BYTES = 15_000_000
+_TWO_THREADS_CHARS = 1_000_000
 
 
 def _plain(text: str) -> str:
@@ -46,8 +49,7 @@ def weighted_text(skill: Skill) -> str:
 
 class Index:
     def __init__(self, skills: Iterable[Skill]) -> None:
-        self._skills = sorted(skills, key=lambda skill: skill.name)  # tantivy breaks ties by position
-        builder = tantivy.SchemaBuilder()
+        self._skills = sorted(skills, key=lambda skill: skill.name)        builder = tantivy.SchemaBuilder()
         builder.add_text_field("text", tokenizer_name="words", index_option="freq")
         builder.add_text_field("class", tokenizer_name="raw", index_option="basic")
         builder.add_unsigned_field("place", fast=True)
@@ -56,7 +58,8 @@ class Index:
         index.register_tokenizer("words", _ANALYZER)
         index.config_reader(reload_policy="manual")
         size = sum(len(skill.body) for skill in self._skills)
-        writer = index.writer(heap_size=min(_LEAST_HEAP_BYTES + 4 * size, 2**31), num_threads=1)
+        threads = 1 if size < _TWO_THREADS_CHARS else 2  # half of a build is stemming; each thread leaves a segment
+        writer = index.writer(heap_size=min(threads * _LEAST_HEAP_BYTES + 4 * size, 2**31), num_threads=threads)
         for place, skill in enumerate(self._skills):
             document = tantivy.Document()
             document.add_text("text", _plain(weighted_text(skill)))
@@ -77,6 +80,10 @@ class Index:
         if turn_class:
             fitting = Query.const_score_query(Query.term_set_query(schema, "class", [turn_class, _EVERY_CLASS]), 0.0)
             matching = Query.boolean_query([(Occur.Must, matching), (Occur.Must, fitting)])
-        hits = self._searcher.search(matching, k, count=False).hits
+        hits = self._searcher.search(matching, k + 1, count=False).hits
+        if len(hits) > k and hits[k - 1][0] - hits[k][0] < _TIE:  # which of them are in depends on their names
+            hits = self._searcher.search(matching, len(self._skills), count=False).hits
+            hits = list(takewhile(lambda hit: hit[0] > hits[k][0] - _TIE, hits))
         places = self._searcher.fast_field_values("place", [address for _, address in hits])
-        return [(self._skills[int(place or 0)], score) for place, (score, _) in zip(places, hits, strict=True)]
+        ranked = sorted((-round(score, 4), int(place or 0)) for place, (score, _) in zip(places, hits, strict=True))
+        return [(self._skills[place], -score) for score, place in ranked[:k]]

@@ -45,7 +45,7 @@ def read_listing(text: str) -> dict[str, tuple[str, ...]]:
 
 
 class Shelf:
-    """Of two skills with one name, the earlier folder's wins; within a folder, the shallower, then the first by path."""
+    """Of two skills with one name, the earlier folder's wins; within one, the shallower, then the first by path."""
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._folders = folders

@@ -67,7 +67,7 @@ def literal_address(text: str) -> str | None:
 
 
 def cut(text: str, max_tokens: int, notice: str = CUT_NOTICE) -> str:
-    """Ends at a paragraph if that keeps a third of the allowance, else at a line or a word, and closes an open fence."""
+    """Ends at a paragraph if that keeps a third of the room, else at a line or a word, and closes an open fence."""
     limit = int(max_tokens * CHARS_PER_TOKEN)
     if len(text) <= limit:
         return text

@@ -6,7 +6,9 @@ from tests.support import workforce
 from tests.support.backend import Backend
 from tests.support.server import SMALL, Server, write_files
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 
 
@@ -40,7 +42,12 @@ def proxy_server(scripted, skills_folder, tmp_path_factory):
     folder = write_files(tmp_path_factory.mktemp("workforce"), workforce.FILES)
     generate(folder, check=False)
     flags = (*scripted.flags, "--deciders", "minilm", "--skills", skills_folder, "--workforce", folder)
-    limits = {"TANDEM_LIBRARY_RATE": "100000", "TANDEM_ASK_RATE": "100000", "TANDEM_BLOCK_TIMEOUT_S": "3", "TANDEM_WORKER_STEPS": "3"}
+    limits = {
+        "TANDEM_LIBRARY_RATE": "100000",
+        "TANDEM_ASK_RATE": "100000",
+        "TANDEM_BLOCK_TIMEOUT_S": "3",
+        "TANDEM_WORKER_STEPS": "3",
+    }
     with Server(tmp_path_factory.mktemp("proxy") / "home", *flags, **limits) as server:
         yield server
 
@@ -69,7 +76,12 @@ def local(local_server):
 
 @pytest.fixture(scope="session")
 def keyed_server(scripted, tmp_path_factory):
-    limits = {"TANDEM_API_KEY": "the-key", "TANDEM_LIBRARY_RATE": "40", "TANDEM_BACKEND_TIMEOUT_S": "4", "TANDEM_BACKEND_KEY": "up-key"}
+    limits = {
+        "TANDEM_API_KEY": "the-key",
+        "TANDEM_LIBRARY_RATE": "40",
+        "TANDEM_BACKEND_TIMEOUT_S": "4",
+        "TANDEM_BACKEND_KEY": "up-key",
+    }
     flags = (*scripted.flags, "--deciders", "none", "--allow-origin", "https://app.example")
     with Server(tmp_path_factory.mktemp("keyed") / "home", *flags, **limits) as server:
         yield server

@@ -17,8 +17,7 @@ from tandem.actors.messages.model import ModelInfo
 _TOKENS = 256  # what it was trained on
 _BATCH_CHARS = 2_000
 _MOST_REMEMBERED = 16_384
-# Fitted by `tandem bench deciders --fit`; docs/deciders.md has the method.
-_TEMPERATURES = {"choice": 0.05, "score": 0.05, "noul": 0.05}
+_TEMPERATURES = {"choice": 0.089, "score": 0.099, "noul": 0.048}  # from `tandem bench deciders --rows fit`
 _NONE_SIMILARITY = 0.25  # "none" is like nothing in particular, so it wins when no other option reaches this
 
 

@@ -1,18 +1,24 @@
-"""The served model as the decider `self`: the probabilities of its first token, with a cache of the job's own."""
+"""The served model as the decider `self`: the probabilities of its first token."""
 
 from tandem.actors.chat import ChatRequest
 from tandem.actors.devices import use_all_cores
+from tandem.actors.llm.kv_states import KvStates
 from tandem.actors.llm.model import Model
+from tandem.actors.llm.prefix_cache import Entry, PrefixCache
 from tandem.actors.llm.runner import Span
 from tandem.actors.messages.decider import Answer, Answers, Job, Question, as_string
 from tandem.actors.quiz import as_chat, calibrated, first_words
 
 _CHUNK_TOKENS = 96  # keeps the work between two pause points short
+_KEPT_TOKENS = 1536
 
 
 class FirstTokenDecider:
+    """It has a small cache of its own, apart from the engine's, since its jobs run on other threads."""
+
     def __init__(self, model: Model) -> None:
         self._model = model
+        self._cache = PrefixCache(model.runner)
 
     def decide(self, job: Job) -> Answers:
         use_all_cores()
@@ -21,9 +27,16 @@ class FirstTokenDecider:
     def _ask(self, text: str, question: Question) -> Answer:
         runner = self._model.runner
         tokens = self._model.template.render(ChatRequest(as_chat(text, question), thinking=False)).tokens
-        state = runner.new_state()
-        for start in range(0, len(tokens), _CHUNK_TOKENS):
-            end = start + _CHUNK_TOKENS
-            logits = runner.run([Span(state, tokens[start:end], int(end >= len(tokens)))])
+        known, read = self._cache.best(tokens)
+        state = runner.copy_state(known.state, read) if known else runner.new_state()
+        try:
+            while read < len(tokens):
+                chunk = tokens[read : read + _CHUNK_TOKENS]
+                logits = runner.run([Span(state, chunk, int(read + len(chunk) == len(tokens)))])
+                read += len(chunk)
+        finally:  # also of a job that ran out of time, so that the next gets further
+            if isinstance(runner, KvStates) and read:  # only there does a step that was cut off leave the state sound
+                self._cache.add(Entry(tokens[:read], state, read))
+                self._cache.shrink_to(runner.state_bytes(_KEPT_TOKENS))
         wanted = [self._model.vocabulary.encode(word)[-1] for word in first_words(question)]
         return Answer(calibrated(logits[0, wanted].tolist(), question), len(tokens))

@@ -1,6 +1,7 @@
 """Any causal model that transformers can run, on transformers' own caches: one forward a sequence a step."""
 
 import copy
+import inspect
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,6 +28,8 @@ class GenericRunner:
         if quantise:
             quantise_in_place(model, quantise)
         self._model = model
+        # transformers is renaming this argument, a model at a time.
+        self._cache_argument = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
         pause_before(model, GradientCheckpointingLayer, model.device)  # the base class of every decoder layer
         self.can_rewind = all(type(layer) is DynamicLayer for layer in self.new_state().layers)
         self._fixed_bytes, self._token_bytes = self._measure_cache()
@@ -53,7 +56,7 @@ class GenericRunner:
         for span in spans:
             output = self._model(
                 input_ids=torch.tensor([span.tokens], device=self._model.device),
-                past_key_values=span.state,
+                **{self._cache_argument: span.state},
                 use_cache=True,
                 logits_to_keep=max(span.logit_rows, 1),
             )

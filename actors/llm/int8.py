@@ -1,4 +1,4 @@
-"""Linear layers with int8 weights, one scale an output row, on kernels.c, or on torch's kernels where that cannot be built."""
+"""Linear layers with int8 weights, one scale an output row, on kernels.c or else on torch's kernels."""
 
 import ctypes
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""Builds kernels.c for this machine's CPU, once, and gives its linear layer. Without a C compiler, torch does the work."""
+"""Builds kernels.c for this machine's CPU, once, and gives its linear layer. With no compiler, torch stands in."""
 
 import ctypes
 import hashlib

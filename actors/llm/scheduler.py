@@ -31,7 +31,7 @@ class Scheduler:
 
     @property
     def used_bytes(self) -> int:
-        return self._running_bytes() + self._cache.bytes
+        return sum(self._states.state_bytes(sequence.computed) for sequence in self.running) + self._cache.bytes
 
     def add(self, sequence: Sequence) -> None:
         self.waiting.append(sequence)

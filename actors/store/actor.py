@@ -25,7 +25,7 @@ _PRUNE_EVERY_S = 3600
 
 
 class StoreActor(Actor):
-    """Owns the database, the proposals and the memories. Its death costs journal rows in flight, and nothing acknowledged."""
+    """Owns the database, proposals and memories. Its death costs journal rows in flight, and nothing else."""
 
     def __init__(self, home: Path, retention_days: float) -> None:
         database = open_database(home)

@@ -69,7 +69,8 @@ class SessionTable:
 
     def _read(self, key: str, variant: str, *, any_variant: bool) -> Session | None:
         row = self._database.execute(
-            "SELECT session FROM sessions WHERE key = ? AND (variant = ? OR ?) ORDER BY variant = ? DESC, rowid LIMIT 1",
+            "SELECT session FROM sessions WHERE key = ? AND (variant = ? OR ?) "
+            "ORDER BY variant = ? DESC, rowid LIMIT 1",
             (key, variant, any_variant, variant),
         ).fetchone()
         if row is None:

@@ -186,7 +186,7 @@ class Conductor:
             found = trouble(turn.request) or (suspicion and (suspicion, ""))
             if not found:
                 return
-            reason, query = found[0], f"{found[1]}\n{query}"
+            reason, query = found[0], found[1] or query
 
         async def search() -> None:
             retrieved = await self._retrieval.find(query, turn_class, draft.live, turn.documents, urgent=mode == "on")

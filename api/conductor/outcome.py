@@ -8,6 +8,7 @@ from tandem.actors.chat import ChatMessage, ChatRequest
 from tandem.api.conductor.abilities import abilities_of
 
 _READ_CHARS = 4_000  # from each end
+_SEARCHED_CHARS = 200
 _EARLIER_RUNS_COMPARED = 6
 
 _EXIT_CODE = re.compile(
@@ -15,13 +16,15 @@ _EXIT_CODE = re.compile(
     re.IGNORECASE,
 )
 _FAILED_COUNT = re.compile(
-    r"\b(\d+) (?:tests? )?(?:failed|failing|failures?\b|errors? in\b)|\b(?:failures|errors|failed)[=:] ?(\d+)|^[#ℹ] fail (\d+)",  # noqa: RUF001
+    r"\b(\d+) (?:tests? )?(?:failed|failing|failures?\b|errors? in\b)"
+    r"|\b(?:failures|errors|failed)[=:] ?(\d+)|^[#ℹ] fail (\d+)",  # noqa: RUF001
     re.IGNORECASE | re.MULTILINE,
 )
 _GO_FAILED = re.compile(r"^(?:--- FAIL: |FAIL\t)", re.MULTILINE)
 _PASSED_COUNT = re.compile(r"\b\d+ (?:tests? )?(?:passed|passing)\b|^Ran \d+ tests? in|^ok +\t", re.MULTILINE)
 _FAILURE_LINE = re.compile(
-    r"^.{0,200}?(?:Traceback \(most recent|\b\w*(?:Error|Exception)(?::|$)|\b(?:error|fatal|panic)(?:\[\w+\]| TS\d+)?:|\bFAIL|"
+    r"^.{0,200}?(?:Traceback \(most recent|\b\w*(?:Error|Exception)(?::|$)"
+    r"|\b(?:error|fatal|panic)(?:\[\w+\]| TS\d+)?:|\bFAIL|"
     r"\bERR(?:OR\b|!)|command not found|No such file or directory|Segmentation fault|Permission denied).{0,200}",
     re.MULTILINE,
 )
@@ -70,10 +73,10 @@ def latest_runs(request: ChatRequest) -> list[Reading]:
 
 
 def trouble(request: ChatRequest) -> tuple[str, str] | None:
-    """`failed` or `stuck`, and the line to search for, if this tool turn went badly."""
+    """`failed` or `stuck`, and the words to search for, if this tool turn went badly."""
     failed = next((run for run in reversed(latest_runs(request)) if run.failed), None)
     if failed is None:
         return None
     earlier = (read_run(message.text).failure for message in _runs(request)[1][-_EARLIER_RUNS_COMPARED:])
     again = re.sub(r"\d+", "", failed.failure) in (re.sub(r"\d+", "", failure) for failure in earlier)
-    return "stuck" if again else "failed", failed.failure
+    return "stuck" if again else "failed", f"{failed.failure}\n{failed.text[-_SEARCHED_CHARS:]}"

@@ -15,7 +15,8 @@ _SCANNED_CHARS = 1_500
 
 _SESSION = r"(?:conversation|chat|thread|session|exchange)"
 _TITLE = re.compile(
-    rf"\btitle generat|\b{_SESSION} title\b|\btitle\b[^.\n]{{0,60}}\b(?:for|of|summari\w+)\b[^.\n]{{0,20}}\b{_SESSION}\b(?! (?:app|bot|room|widget))",
+    rf"\btitle generat|\b{_SESSION} title\b"
+    rf"|\btitle\b[^.\n]{{0,60}}\b(?:for|of|summari\w+)\b[^.\n]{{0,20}}\b{_SESSION}\b(?! (?:app|bot|room|widget))",
     re.IGNORECASE,
 )
 _COMPACTION = re.compile(

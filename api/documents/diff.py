@@ -27,5 +27,5 @@ def _changes(path: str, old: Any, new: Any) -> Iterator[str]:
 
 
 def diff(name: str, old: Any, new: Any) -> str:
-    """A unified diff for each value that differs, so that a text is compared line by line and not as one JSON string."""
+    """A unified diff for each value that differs, so that a text is compared line by line, not as a JSON string."""
     return "\n".join(filter(None, _changes(name, old, new)))

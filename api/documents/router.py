@@ -41,6 +41,6 @@ class Router(Strict):
     classes: dict[Name, TurnClass] = Field(min_length=1, max_length=24)
     follow_up_examples: tuple[Example, ...] = Field((), max_length=200)  # messages that only continue a session
     stages: tuple[Stage, ...] = Field(max_length=8)
-    package_threshold: float = Field(0.45, ge=0, le=1)
+    package_threshold: float = Field(0.35, ge=0, le=1)
     note_share: float = Field(0.25, gt=0, le=0.75)  # of the context, for all of a session's notes
     missing_tools: str = Field("", max_length=1000)  # `{tandem_tools}` stands for the names of the chat's tools

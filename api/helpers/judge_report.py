@@ -31,5 +31,5 @@ def judge_report(newest_first: Sequence[Json]) -> Json:
         "rows": len(rows),
         "thresholds": [_at(threshold, rows) for threshold in _THRESHOLDS],
         "may_act": passes and len(rows) >= LEAST_ROWS,
-        "rule": f"precision {LEAST_PRECISION} at coverage {LEAST_COVERAGE}, for p >= {SURE}, on {LEAST_ROWS} rows or more",
+        "rule": f"precision {LEAST_PRECISION} at coverage {LEAST_COVERAGE}, for p >= {SURE}, on {LEAST_ROWS}+ rows",
     }

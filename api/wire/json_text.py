@@ -11,7 +11,7 @@ _ESCAPE = re.compile(
 
 
 def read_json(content: bytes) -> Any:
-    """Raises ValueError, also past 200 levels of nesting. Half a surrogate pair, from a text that was cut, is mended."""
+    """Raises ValueError, also past 200 levels of nesting. Half a surrogate pair, from a cut text, is mended."""
     content = content.removeprefix(b"\xef\xbb\xbf")
     try:
         return from_json(content, allow_inf_nan=False)

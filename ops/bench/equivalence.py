@@ -1,4 +1,4 @@
-"""`tandem equivalence`: a Laya model as it is served, batched and sliced with jobs interleaved, against the plain SDK."""
+"""`tandem equivalence`: a Laya model as it is served (batched, sliced, interleaved) against the plain SDK."""
 
 import asyncio
 import warnings

@@ -9,7 +9,8 @@ from tandem.kit.bundle import python_file
 from tandem.ops.bench.figures import Figure, Options, medians, scratch, seconds
 
 _PAGE = """<!doctype html><title>List</title><input name="q"><button>Add</button><ul></ul><script>
-document.querySelector("button").onclick = () => document.querySelector("ul").append(document.querySelector("input").value);
+document.querySelector("button").onclick = () =>
+  document.querySelector("ul").append(document.querySelector("input").value);
 </script>"""
 _STEPS = (
     "type:input[name=q]=milk",

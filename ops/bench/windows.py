@@ -104,13 +104,14 @@ def measure(options: Options) -> Iterator[Figure]:
 
         def decode(load: Callable[[], object] | None, window: str = "idle") -> float:
             _set_window(client, window)
-            with _without_pause(load) if load else contextlib.nullcontext([]) as answered:
+            with contextlib.ExitStack() as stack:
+                answered = stack.enter_context(_without_pause(load)) if load else []
                 run = timed(client, story(chance, 1200 if options.model is None else 160))
                 answers_in_decode.extend(list(answered) if window == "in_decode" else [])
             return run.decode_rate
 
         with _vendors_server(checkpoint) as vendor:
-            loads = {
+            loads: dict[str, Callable[[], object]] = {
                 "one text": one,
                 "16 full texts": many,
                 "laya-serve, one": partial(vendor, short),

@@ -59,7 +59,10 @@ class EvalSet(Strict):
 
 
 def find_set(package: str, skill_folder: str | None, home: Path) -> Path:
-    places = [home / "evals" / f"{package}.yaml", Path(skill_folder, "eval.yaml") if skill_folder else TEXTS / f"{package}.eval.yaml"]
+    places = [
+        home / "evals" / f"{package}.yaml",
+        Path(skill_folder, "eval.yaml") if skill_folder else TEXTS / f"{package}.eval.yaml",
+    ]
     for place in places:
         if place.is_file():
             return place

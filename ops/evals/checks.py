@@ -12,6 +12,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from jsonschema import Draft202012Validator
@@ -46,7 +47,9 @@ def rows(query):
     database = sqlite3.connect(":memory:")
     database.executescript({database!r})
     found = [tuple(round(v, 2) if isinstance(v, float) else v for v in row) for row in database.execute(query)]
-    return found if "order by" in {right!r}.lower() else sorted(found, key=lambda row: [(v is None, isinstance(v, str), v or 0) for v in row])
+    if "order by" in {right!r}.lower():
+        return found
+    return sorted(found, key=lambda row: [(v is None, isinstance(v, str), v or 0) for v in row])
 assert rows({given!r}) == rows({right!r})
 """
 
@@ -58,11 +61,16 @@ def code_in(answer: str, *languages: str) -> str:
 
 
 def passes(answer: str, case: Case, cases: EvalSet) -> bool:
-    checks = [
+    checks: list[tuple[object, Callable[[], bool]]] = [
         (case.pattern, lambda: re.search(case.pattern or "", answer) is not None),
         (case.json_schema, lambda: _fits_schema(code_in(answer, "json"), case)),
         (case.tests, lambda: _python_passes(code_in(answer, "python", "py", "python3"), case.tests or "")),
-        (case.sql, lambda: _python_passes("", _SAME_ROWS.format(database=cases.database, right=case.sql, given=code_in(answer, "sql", "sqlite")))),
+        (
+            case.sql,
+            lambda: _python_passes(
+                "", _SAME_ROWS.format(database=cases.database, right=case.sql, given=code_in(answer, "sql", "sqlite"))
+            ),
+        ),
         (case.steps, lambda: _page_passes(code_in(answer, "html"), case.steps or [])),
     ]
     return all(check() for wanted, check in checks if wanted)
@@ -105,9 +113,22 @@ def _page_passes(page: str, steps: list[str]) -> bool:
         raise TandemError(str(error)) from None
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         Path(folder, "index.html").write_text(page, encoding="utf-8-sig", errors="replace")
-        check = ["page", ".", "--no-laya", "--widths=1280", f"--timeout={PAGE_TIMEOUT_S}", *(f"--step={step}" for step in steps)]
+        check = [
+            "page",
+            ".",
+            "--no-laya",
+            "--widths=1280",
+            f"--timeout={PAGE_TIMEOUT_S}",
+            *(f"--step={step}" for step in steps),
+        ]
         kit = "import sys; from tandem.kit.main import run; sys.exit(run(sys.argv[1:]))"
-        code = _run([sys.executable, "-I", "-c", kit, *check], folder, 2 * PAGE_TIMEOUT_S, TANDEM_CHROME=chrome, TANDEM_KIT_OFFLINE="1")
+        code = _run(
+            [sys.executable, "-I", "-c", kit, *check],
+            folder,
+            2 * PAGE_TIMEOUT_S,
+            TANDEM_CHROME=chrome,
+            TANDEM_KIT_OFFLINE="1",
+        )
     if code == CannotRunError.exit_code:
         raise TandemError("The browser could not run, so the page was not judged; see `tandem doctor`.")
     return code == 0

@@ -25,7 +25,9 @@ def evaluate(
     run_code: Annotated[bool, Option("--run-code", help="Allow checks that run the model's code, as you.")] = False,
     as_json: Annotated[bool, Option("--json")] = False,
     cases: Annotated[Path | None, Option(help="An eval set. [default: the one beside the package]")] = None,
-    split: Annotated[Literal["report", "tune", "all"], Option(help="Improve a text on tune, and judge it on report.")] = "report",
+    split: Annotated[
+        Literal["report", "tune", "all"], Option(help="Improve a text on tune, and judge it on report.")
+    ] = "report",
     text: Annotated[Path | None, Option(help="Measure this file's text in place of the live one.")] = None,
     proposal: Annotated[str | None, Option(help="Measure the text as this pending proposal would leave it.")] = None,
     concurrency: Annotated[int, Option(min=1, max=64)] = 6,
@@ -84,4 +86,6 @@ def _described(result: Json) -> str:
         cost = f"{run['prompt_tokens']:.0f} + {run['completion_tokens']:.0f} tokens and {run['seconds']:.1f} s a prompt"
         lines.append(f"  {side:<8} {run['passed']} of {result['n']} passed ({run['rate']:.0%}); {cost}")
     low, high = (100 * bound for bound in result["interval"])
-    return "\n".join([*lines, f"  difference {100 * result['delta']:+.0f} points (95 % interval {low:+.0f} to {high:+.0f})"])
+    return "\n".join(
+        [*lines, f"  difference {100 * result['delta']:+.0f} points (95 % interval {low:+.0f} to {high:+.0f})"]
+    )

@@ -53,7 +53,9 @@ def compare(cases: EvalSet, chosen: list[Case], note: str, answers: Answers, *, 
     pool = ThreadPoolExecutor(concurrency)
     try:
         asked = {pool.submit(answers.of, prompt, cases.max_tokens, fresh=fresh): prompt for prompt in distinct}
-        given = {asked[done]: done.result() for done in track(as_completed(asked), "Answering", len(asked), console=progress)}
+        given = {
+            asked[done]: done.result() for done in track(as_completed(asked), "Answering", len(asked), console=progress)
+        }
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
     sides, passed = {}, {}
@@ -61,7 +63,10 @@ def compare(cases: EvalSet, chosen: list[Case], note: str, answers: Answers, *, 
         with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as checkers:
             checked = checkers.map(lambda text, case: passes(given[text]["text"], case, cases), texts, chosen)
             passed[side] = list(track(checked, f"Checking {side}", len(texts), console=progress))
-        costs = {key: round(statistics.mean(given[t][key] for t in texts), 1) for key in ("prompt_tokens", "completion_tokens", "seconds")}
+        costs = {
+            key: round(statistics.mean(given[t][key] for t in texts), 1)
+            for key in ("prompt_tokens", "completion_tokens", "seconds")
+        }
         sides[side] = {"passed": sum(passed[side]), "rate": round(statistics.mean(passed[side]), 4)} | costs
     interval = paired_interval(list(zip(passed["with"], passed["without"], strict=True)))
     delta = round((sum(passed["with"]) - sum(passed["without"])) / len(chosen), 4)

@@ -5,8 +5,10 @@ profiles:
     notes: false
   general:
     description: Any caller that nothing else fits.
+    cards: [tool-card, tandem-harness, tandem-library]
   chat:
     description: Chat front ends, whose tools do not reach a project.
+    cards: [tool-card, tandem-harness]
   coding:
     description: Agents with a shell and a file write.
     default_class: code_edit

@@ -86,9 +86,8 @@ def _kind(worker: WorkerRecord, kinds: Mapping[str, Kind], faults: list[str]) ->
         return None
     if name == BUILT_IN:
         return Kind()
-    faults.append(
-        f'has `flow: {name}`, and the kinds are: {", ".join({BUILT_IN: 0, **dict.fromkeys(kinds)})}. Add "kinds/{name}.py".'
-    )
+    known = ", ".join(dict.fromkeys([BUILT_IN, *kinds]))
+    faults.append(f'has `flow: {name}`, and the kinds are: {known}. Add "kinds/{name}.py".')
     return None
 
 

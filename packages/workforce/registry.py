@@ -1,4 +1,4 @@
-"""The registry of the code that may run. `tandem gen` writes it from file names alone; a file is run when it is hired."""
+"""The registry of the code that may run. `tandem gen` writes it from names alone; a file runs when it is hired."""
 
 import ast
 import json

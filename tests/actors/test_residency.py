@@ -52,7 +52,12 @@ async def test_loads_go_one_at_a_time_and_a_released_claim_is_free_again():
 
 
 def test_a_cgroups_limit_counts_and_its_page_cache_is_free(tmp_path):
-    files = {"box/memory.max": "1000", "box/memory.current": "900", "box/memory.stat": "inactive_file 50", "own": "0::/box/inner"}
+    files = {
+        "box/memory.max": "1000",
+        "box/memory.current": "900",
+        "box/memory.stat": "inactive_file 50",
+        "own": "0::/box/inner",
+    }
     assert machine.cgroup_room(write_files(tmp_path, files), tmp_path / "own") == 150
 
 

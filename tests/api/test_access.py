@@ -68,14 +68,32 @@ def test_nothing_listens_or_calls_beyond_loopback(proxy):
     for process in proxy.processes():
         assert "dashboard.py" not in " ".join(process.cmdline())
         for connection in process.net_connections():
-            assert {end.ip.removeprefix("::ffff:") for end in (connection.laddr, connection.raddr) if end} == {"127.0.0.1"}
+            assert {end.ip.removeprefix("::ffff:") for end in (connection.laddr, connection.raddr) if end} == {
+                "127.0.0.1"
+            }
 
 
 @pytest.mark.parametrize("examples", [5, pytest.param(60, marks=pytest.mark.long)])
 def test_schemathesis_finds_no_500(proxy, tmp_path, examples):
-    (tmp_path / "schemathesis.toml").write_text('[checks.not_a_server_error]\nexpected-statuses = ["2xx", "3xx", "4xx", 503]\n')
-    options = ["--checks=not_a_server_error", "--phases=fuzzing", f"--max-examples={examples}", "--seed=1", "--suppress-health-check=all"]
-    command = [sys.executable, "-c", "from schemathesis.cli import schemathesis; schemathesis()", "run", f"{proxy.url}/openapi.json"]
-    done = subprocess.run([*command, *options, "-H", f"Authorization: Bearer {ADMIN}"], cwd=tmp_path, capture_output=True, text=True)
+    (tmp_path / "schemathesis.toml").write_text(
+        '[checks.not_a_server_error]\nexpected-statuses = ["2xx", "3xx", "4xx", 503]\n'
+    )
+    options = [
+        "--checks=not_a_server_error",
+        "--phases=fuzzing",
+        f"--max-examples={examples}",
+        "--seed=1",
+        "--suppress-health-check=all",
+    ]
+    command = [
+        sys.executable,
+        "-c",
+        "from schemathesis.cli import schemathesis; schemathesis()",
+        "run",
+        f"{proxy.url}/openapi.json",
+    ]
+    done = subprocess.run(
+        [*command, *options, "-H", f"Authorization: Bearer {ADMIN}"], cwd=tmp_path, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stdout[-3000:]
     assert not re.search(r"(GET|POST|PUT|DELETE) /.* failed\n", proxy.log.read_text())  # a crash is answered as a 503

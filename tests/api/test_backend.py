@@ -22,7 +22,10 @@ def test_unknown_fields_images_and_the_key_pass_through(keyed, backend):
 def test_calls_without_an_index_or_sharing_one_are_mended(keyed, backend):
     def sloppy(handler):
         pieces = [{"index": 0, "id": "a", "function": {"name": "read"}}, {"index": 0, "function": {"arguments": "{}"}}]
-        pieces += [{"index": 0, "id": "b", "function": {"name": "read"}}, {"function": {"name": "bash", "arguments": {"command": "ls"}}}]
+        pieces += [
+            {"index": 0, "id": "b", "function": {"name": "read"}},
+            {"function": {"name": "bash", "arguments": {"command": "ls"}}},
+        ]
         handler.send_deltas(*({"tool_calls": [piece]} for piece in pieces))
         handler.wfile.write(b"data: [DONE]\n\n")
 
@@ -36,7 +39,11 @@ def test_calls_without_an_index_or_sharing_one_are_mended(keyed, backend):
 
 @pytest.mark.parametrize(
     ("status", "message", "ours", "code"),
-    [(429, "slow down", 429, None), (500, "oops", 502, None), (400, "exceeds the available context size", 400, "context_length_exceeded")],
+    [
+        (429, "slow down", 429, None),
+        (500, "oops", 502, None),
+        (400, "exceeds the available context size", 400, "context_length_exceeded"),
+    ],
 )
 def test_errors_keep_their_words(keyed, backend, status, message, ours, code):
     backend.default = lambda handler: handler.send_json(status, {"error": {"message": message}})
@@ -93,7 +100,8 @@ def test_a_client_that_leaves_is_passed_on(proxy, backend, stream):
 
 def connection_sending(server, body):
     content, connection = to_json(body), socket.create_connection(("127.0.0.1", server.port))
-    head = f"POST /v1/chat/completions HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n"
+    head = "POST /v1/chat/completions HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+    head += f"Content-Length: {len(content)}\r\n\r\n"
     connection.sendall(head.encode() + content)
     return connection
 
@@ -111,9 +119,18 @@ def test_two_hundred_clients_at_once(proxy):
         assert set(pool.map(lambda n: proxy.chat(f"Hello {n}").status_code, range(200))) == {200}
 
 
-@pytest.mark.parametrize(("content", "status"), [(b"[" * 100_000, 400), (b'{"messages": NaN}', 400), (b" " * (2**25 + 1), 413)], ids=["deep", "nan", "large"])
+@pytest.mark.parametrize(
+    ("content", "status"),
+    [(b"[" * 100_000, 400), (b'{"messages": NaN}', 400), (b" " * (2**25 + 1), 413)],
+    ids=["deep", "nan", "large"],
+)
 def test_bodies_past_the_limits(proxy, content, status):
-    assert proxy.http.post("/v1/chat/completions", content=content, headers={"content-type": "application/json"}).status_code == status
+    assert (
+        proxy.http.post(
+            "/v1/chat/completions", content=content, headers={"content-type": "application/json"}
+        ).status_code
+        == status
+    )
 
 
 def test_a_schema_past_the_limit(proxy):

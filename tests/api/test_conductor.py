@@ -11,14 +11,25 @@ from tandem.packages.package import estimate_tokens
 from tests.support.backend import call
 from tests.support.server import AGENT, assistant, eventually, tool, unique, user
 
-CODE, PAGE, POEM = "Write a Python function that parses dates.", "Build a landing page for a florist.", "Write a poem about rain."
-MISLEADING = [tool("kb_exec", "command"), tool("task", "prompt", optional=["command"]), tool("add_memory", "content", optional=["path"])]
+CODE, PAGE, POEM = (
+    "Write a Python function that parses dates.",
+    "Build a landing page for a florist.",
+    "Write a poem about rain.",
+)
+MISLEADING = [
+    tool("kb_exec", "command"),
+    tool("task", "prompt", optional=["command"]),
+    tool("add_memory", "content", optional=["path"]),
+]
 HERMES = [tool("terminal", "command"), tool("write_file", "path", "content"), tool("skill_view", "name")]
 
 
 def ran(output, command="pytest"):
     made = call("bash", command=command)
-    return [{"role": "assistant", "content": None, "tool_calls": [made]}, {"role": "tool", "tool_call_id": made["id"], "content": output}]
+    return [
+        {"role": "assistant", "content": None, "tool_calls": [made]},
+        {"role": "tool", "tool_call_id": made["id"], "content": output},
+    ]
 
 
 @pytest.mark.parametrize(
@@ -52,8 +63,15 @@ def test_packages_fit_the_tools(proxy):
 
 
 def test_the_package_question_picks_one_or_none(proxy):
-    assert "test-api" in proxy.explain("Add a POST endpoint to the HTTP API server that returns JSON.", tools=AGENT)["packages"]
-    assert not [name for name in proxy.explain("Rename the variable foo to bar.", tools=AGENT)["packages"] if name.startswith("test-")]
+    assert (
+        "test-api"
+        in proxy.explain("Add a POST endpoint to the HTTP API server that returns JSON.", tools=AGENT)["packages"]
+    )
+    assert not [
+        name
+        for name in proxy.explain("Rename the variable foo to bar.", tools=AGENT)["packages"]
+        if name.startswith("test-")
+    ]
 
 
 def test_no_shipped_text_is_cut_by_its_own_limit():
@@ -70,7 +88,11 @@ def test_raw_and_shadow_send_the_clients_own_request(proxy, backend, mode):
 
 
 @settings(max_examples=20)
-@given(st.lists(st.sampled_from([CODE, PAGE, POEM, "shorter", "Thanks!", "ran: 2 failed", "ran: ok"]), min_size=1, max_size=6))
+@given(
+    st.lists(
+        st.sampled_from([CODE, PAGE, POEM, "shorter", "Thanks!", "ran: 2 failed", "ran: ok"]), min_size=1, max_size=6
+    )
+)
 def test_each_prompt_is_a_prefix_of_the_next(proxy, backend, turns):
     proxy.save("profiles", lambda document: document["profiles"]["coding"].update(library="on"))
     messages, before, offered = [user(unique(CODE))], [], []
@@ -92,7 +114,10 @@ def test_notes_survive_an_edit_and_a_history_that_is_serialised_again(proxy, bac
     reply = proxy.chat([user([{"type": "text", "text": text}]), *turn, assistant(), user("shorter")], tools=AGENT)
     assert backend.sent[0]["content"] == [{"type": "text", "text": text + note}]
     assert reply.headers["x-tandem-class"] == "code_edit"
-    proxy.chat([user(unique("Summary: we were writing a Python function that parses dates.")), *ran("ok"), user(CODE)], tools=AGENT)
+    proxy.chat(
+        [user(unique("Summary: we were writing a Python function that parses dates.")), *ran("ok"), user(CODE)],
+        tools=AGENT,
+    )
     assert "Edited." in backend.sent[-1]["content"]
 
 
@@ -109,9 +134,15 @@ def test_histories_part_where_they_differ(proxy, backend):
     ("messages", "kind"),
     [
         ([{"role": "system", "content": "You are a title generator."}, user("Generate a title:"), user(CODE)], "title"),
-        ([{"role": "system", "content": "Generate a short title (3-7 words) for a conversation."}, user(CODE)], "title"),
+        (
+            [{"role": "system", "content": "Generate a short title (3-7 words) for a conversation."}, user(CODE)],
+            "title",
+        ),
         ([user(f"### Task:\nName it.\n<chat_history>{CODE}</chat_history>")], "title"),
-        ([{"role": "system", "content": "Be exact."}, user(f"<conversation>{CODE}</conversation> Summarise.")], "compaction"),
+        (
+            [{"role": "system", "content": "Be exact."}, user(f"<conversation>{CODE}</conversation> Summarise.")],
+            "compaction",
+        ),
         ([user(f"You are a summarization agent creating a context checkpoint.\n{CODE}")], "compaction"),
         ([user("Write a title for my essay on the chat apps of the 1990s.")], None),
     ],
@@ -122,8 +153,13 @@ def test_side_requests_get_no_note(proxy, messages, kind):
 
 
 def test_a_class_is_added_with_no_training_and_notes_keep_to_their_share(proxy):
-    cooking = {"description": "Recipes and cooking", "examples": ["How do I make risotto?", "A recipe for pancakes", "What can I bake with apples?"]}
-    proxy.save("router", lambda d: d["classes"].update(cooking=cooking | {"policy": {"effort": "Use grams."}})).raise_for_status()
+    cooking = {
+        "description": "Recipes and cooking",
+        "examples": ["How do I make risotto?", "A recipe for pancakes", "What can I bake with apples?"],
+    }
+    proxy.save(
+        "router", lambda d: d["classes"].update(cooking=cooking | {"policy": {"effort": "Use grams."}})
+    ).raise_for_status()
     assert "Use grams." in proxy.explain("Give me a recipe for lentil soup")["note"]
     proxy.save("router", lambda document: document.update(note_share=0.01))
     plan = proxy.explain(unique(CODE), tools=AGENT)
@@ -140,7 +176,9 @@ def test_the_class_sets_thinking_unless_the_client_does(proxy, backend):
 def test_no_users_text_is_stored(proxy):
     proxy.chat([user(f"{CODE} zanzibarquux"), *ran("Error: zanzibarquux")], tools=AGENT)
     proxy.http.get("/v1/library/search?q=zanzibarquux")
-    proxy.http.post("/v1/laya/ask", json={"question": "zanzibarquux?", "choices": ["a", "zanzibarquux"], "text": "zanzibarquux"})
+    proxy.http.post(
+        "/v1/laya/ask", json={"question": "zanzibarquux?", "choices": ["a", "zanzibarquux"], "text": "zanzibarquux"}
+    )
     eventually(lambda: proxy.rows("ask"))
     assert not [path for path in proxy.home.rglob("*") if path.is_file() and b"zanzibarquux" in path.read_bytes()]
 
@@ -153,7 +191,11 @@ def test_retrieval_in_each_mode(proxy, backend):
         proxy.chat([user("Write a Dockerfile that builds a small container image")], {"X-Tandem": "fresh"}, tools=AGENT)
         prompts[mode] = backend.sent
     assert prompts["off"] == prompts["shadow"] != prompts["on"]
-    eventually(lambda: {("shadow", "docker"), ("on", "docker")} <= {(row["mode"], row["pick"]) for row in proxy.rows("retrieval")})
+    eventually(
+        lambda: (
+            {("shadow", "docker"), ("on", "docker")} <= {(row["mode"], row["pick"]) for row in proxy.rows("retrieval")}
+        )
+    )
     proxy.chat(opening, tools=AGENT)
     assert proxy.chat(opening + ran("3 passed"), tools=AGENT).headers["x-tandem-packages"] == ""
     assert proxy.chat(opening + failed, tools=AGENT).headers["x-tandem-packages"] == "pandas"
@@ -162,9 +204,27 @@ def test_retrieval_in_each_mode(proxy, backend):
 @pytest.mark.parametrize(
     ("output", "failed", "certain"),
     [
-        *((text, True, True) for text in ('{"exit_code": 3}', "Command exited with code 3", "Exit Code: 3", "1 failed, 2 passed\nexit code 0")),
-        *((text, True, True) for text in ("FAILED (failures=2)", "--- FAIL: TestX", "  2 failing", "Process exited with code 3")),
-        *((text, False, True) for text in ('{"output": "Error: x", "exit_code": 0}', "ok. 5 passed; 0 failed", "Ran 3 tests in 0.1s\n\nOK")),
+        *(
+            (text, True, True)
+            for text in (
+                '{"exit_code": 3}',
+                "Command exited with code 3",
+                "Exit Code: 3",
+                "1 failed, 2 passed\nexit code 0",
+            )
+        ),
+        *(
+            (text, True, True)
+            for text in ("FAILED (failures=2)", "--- FAIL: TestX", "  2 failing", "Process exited with code 3")
+        ),
+        *(
+            (text, False, True)
+            for text in (
+                '{"output": "Error: x", "exit_code": 0}',
+                "ok. 5 passed; 0 failed",
+                "Ran 3 tests in 0.1s\n\nOK",
+            )
+        ),
         ("Traceback (most recent call last):\nKeyError: 'id'", True, False),
         ("wrote 3 files", False, False),
     ],

@@ -6,7 +6,17 @@ from playwright.sync_api import expect, sync_playwright
 from tandem.kit.chrome import CHROME_FLAGS, find_chrome
 from tests.support.server import ADMIN, eventually, unique, write_files
 
-SCREENS = ["overview", "packages", "packages/coding", "proposals", "deciders", "try", "documents", "journal", "memories"]
+SCREENS = [
+    "overview",
+    "packages",
+    "packages/coding",
+    "proposals",
+    "deciders",
+    "try",
+    "documents",
+    "journal",
+    "memories",
+]
 MARKUP = "<img src=x onerror=window.ran=1><script>window.ran=1</script> [link](javascript:window.ran=1)"
 
 
@@ -84,8 +94,13 @@ def test_an_edit_is_counted_checked_kept_through_a_conflict_saved_and_restored(p
 
 
 def test_markup_in_skills_proposals_memories_and_answers_never_runs(page, proxy, backend, skills_folder):
-    write_files(skills_folder, {"sly/SKILL.md": f"---\ndescription: {MARKUP}\n---\n{MARKUP}\n\n## Reference\n\n{MARKUP}"})
-    blocks = (f"<tandem_memory {attributes}>\ntitle: {MARKUP}\n\n{MARKUP}</tandem_memory>" for attributes in ('op="add"', 'op="propose" name="plan"'))
+    write_files(
+        skills_folder, {"sly/SKILL.md": f"---\ndescription: {MARKUP}\n---\n{MARKUP}\n\n## Reference\n\n{MARKUP}"}
+    )
+    blocks = (
+        f"<tandem_memory {attributes}>\ntitle: {MARKUP}\n\n{MARKUP}</tandem_memory>"
+        for attributes in ('op="add"', 'op="propose" name="plan"')
+    )
     backend.script, backend.default = ["".join(blocks)], MARKUP
     proxy.chat(unique("Hello"))
     eventually(lambda: proxy.http.get("/v1/library/sly").is_success)
@@ -96,7 +111,10 @@ def test_markup_in_skills_proposals_memories_and_answers_never_runs(page, proxy,
             press(page, button)
             expect(page.locator("pre", has_text="<tandem_note>")).to_be_visible()
         expect(page.locator("main")).to_contain_text("<img src=x")
-        assert page.evaluate("[window.ran, document.querySelector('main img, main script, a[href^=javascript]')]") == [None, None]
+        assert page.evaluate("[window.ran, document.querySelector('main img, main script, a[href^=javascript]')]") == [
+            None,
+            None,
+        ]
     press(page, "Apply")
     eventually(lambda: proxy.read("packages/plan")["text"] == MARKUP)
     visit(page, "memories")

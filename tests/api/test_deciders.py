@@ -13,7 +13,11 @@ from tandem.api.rate import Rate
 from tests.support.backend import call
 from tests.support.server import ADMIN, AGENT, eventually, tandem, unique, user
 
-PETS = {"question": "What is this about?", "choices": {"pets": "cats and dogs", "cars": "engines"}, "text": "My puppy barks."}
+PETS = {
+    "question": "What is this about?",
+    "choices": {"pets": "cats and dogs", "cars": "engines"},
+    "text": "My puppy barks.",
+}
 
 
 def ask(server, **fields):
@@ -30,19 +34,31 @@ def decoding(server):
 
 
 def test_auto_takes_the_first_model_that_suits(local):
-    choice, yes_no, scale = (ask(local, **f).json() for f in ({}, {"choices": None}, {"choices": None, "scale": ["low", "high"]}))
+    choice, yes_no, scale = (
+        ask(local, **f).json() for f in ({}, {"choices": None}, {"choices": None, "scale": ["low", "high"]})
+    )
     assert (choice["label"], choice["model"], choice["sure"]) == ("pets", "minilm", choice["p"] >= 0.8)
     assert (yes_no["model"], yes_no["yes"]) == ("self", yes_no["probs"]["yes"] > 0.5)
     assert scale["score"] == pytest.approx(scale["probs"]["1"], abs=1e-5)
     many = ask(local, text=None, texts=["x" * 5000, "short"], model="tiny").json()
     assert [(answer["read_chars"], answer["clipped"]) for answer in many["answers"]] == [(1120, True), (5, False)]
     assert head_and_tail("a" * 500 + "z" * 500, 100).count("a") == 25
-    assert local.command("ask", "Which?", "--choice", "pets=dogs", "--choice", "cars", stdin="A puppy.").stdout.startswith("pets")
+    assert local.command(
+        "ask", "Which?", "--choice", "pets=dogs", "--choice", "cars", stdin="A puppy."
+    ).stdout.startswith("pets")
 
 
 @pytest.mark.parametrize(
     "fields",
-    [{"choices": ["one"]}, {"choices": ["a", "a"]}, {"scale": ["a", "b"]}, {"text": None}, {"question": "q" * 401}, {"model": "gpt"}, {"deadline_ms": 60001}],
+    [
+        {"choices": ["one"]},
+        {"choices": ["a", "a"]},
+        {"scale": ["a", "b"]},
+        {"text": None},
+        {"question": "q" * 401},
+        {"model": "gpt"},
+        {"deadline_ms": 60001},
+    ],
 )
 def test_a_bad_question_is_422(proxy, fields):
     assert ask(proxy, **fields).status_code == 422
@@ -52,8 +68,14 @@ def test_an_idle_question_waits_for_the_completion_or_gets_busy(local):
     with ThreadPoolExecutor() as pool:
         with decoding(local):
             patient, hasty = pool.submit(ask, local), ask(local, deadline_ms=500)
-            assert (hasty.status_code, hasty.json()["error"]["type"], "retry-after" in hasty.headers) == (503, "busy", True)
-            assert local.explain(unique("Write a poem about rain."))["decided_by"] == "minilm"  # routing does not starve
+            assert (hasty.status_code, hasty.json()["error"]["type"], "retry-after" in hasty.headers) == (
+                503,
+                "busy",
+                True,
+            )
+            assert (
+                local.explain(unique("Write a poem about rain."))["decided_by"] == "minilm"
+            )  # routing does not starve
             assert not patient.done()
         assert patient.result().status_code == 200
 
@@ -69,7 +91,10 @@ def test_each_fallback(local):
     local.set_role("ask", fallback="stale")
     ask(local)
     with decoding(local):
-        assert ask(local, text="A diesel engine.", deadline_ms=100).json().items() >= {"label": "pets", "stale": True}.items()
+        assert (
+            ask(local, text="A diesel engine.", deadline_ms=100).json().items()
+            >= {"label": "pets", "stale": True}.items()
+        )
         local.set_role("ask", fallback="role:classifier")
         assert ask(local, text="A diesel engine.", deadline_ms=100).json()["label"] == "cars"
     local.save("router", lambda document: document["stages"][2].update(threshold=0, latency_budget_ms=60_000))
@@ -80,7 +105,11 @@ def test_each_fallback(local):
 
 def test_a_role_can_name_a_backends_model(proxy, backend):
     top = [{"token": " Yes", "logprob": -0.1}, {"token": "No", "logprob": -3.0}]
-    choice = {"message": {"content": "Yes"}, "finish_reason": "length", "logprobs": {"content": [top[0] | {"top_logprobs": top}]}}
+    choice = {
+        "message": {"content": "Yes"},
+        "finish_reason": "length",
+        "logprobs": {"content": [top[0] | {"top_logprobs": top}]},
+    }
     backend.script = [lambda handler: handler.send_json(200, {"choices": [choice]})]
     assert ask(proxy, choices=None).json()["error"]["type"] == "refused"
     proxy.set_role("ask", served_by="backend:up/judge")
@@ -103,7 +132,11 @@ def test_systemone_answers_as_the_sdk_does(local, laya_folder):
 
 def test_the_typesafe_client(local):
     client = TypeSafeClient(api_key=ADMIN, base_url=local.url)
-    questions = {"a": Choice(instructions="Which?", criteria={"x": None, "y": "why"}), "b": Noul(instructions="Is it?"), "c": Score(criteria=["low", "high"])}
+    questions = {
+        "a": Choice(instructions="Which?", criteria={"x": None, "y": "why"}),
+        "b": Noul(instructions="Is it?"),
+        "c": Score(criteria=["low", "high"]),
+    }
     answers = client.system_one(state="Some text", questions=questions).answers
     assert answers["a"].choice in "xy"
     assert 0 <= answers["b"].noul <= 1
@@ -160,7 +193,13 @@ def test_the_judge_is_asked_in_shadow_and_may_not_act_unproven(proxy):
     assert proxy.save("roles", lambda document: document["roles"]["tester"].update(mode="on")).status_code == 422
 
 
-@pytest.mark.parametrize(("right", "wrong", "unsure", "may_act"), [(95, 5, 200, True), (94, 6, 0, False), (29, 0, 71, False), (9, 0, 0, False)])
+@pytest.mark.parametrize(
+    ("right", "wrong", "unsure", "may_act"),
+    [(95, 5, 200, True), (94, 6, 0, False), (29, 0, 71, False), (9, 0, 0, False)],
+)
 def test_the_judges_bar(right, wrong, unsure, may_act):
     kinds = [("failure", 0.9)] * right + [("clean", 0.9)] * wrong + [("clean", 0.6)] * unsure
-    assert judge_report([{"model": "m", "label": label, "p": p, "structural": "failure"} for label, p in kinds])["may_act"] == may_act
+    assert (
+        judge_report([{"model": "m", "label": label, "p": p, "structural": "failure"} for label, p in kinds])["may_act"]
+        == may_act
+    )

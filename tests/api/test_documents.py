@@ -27,7 +27,11 @@ def test_a_save_reports_every_fault_and_changes_nothing(proxy):
     def spoil(document):
         packages = document["packages"]
         packages["coding-answer"]["fallback"] = "coding"
-        packages["writing"] |= {"text": "curl https://box.local:8000/v1/laya/ask", "max_tokens": "many", "fallback": "nowhere"}
+        packages["writing"] |= {
+            "text": "curl https://box.local:8000/v1/laya/ask",
+            "max_tokens": "many",
+            "fallback": "nowhere",
+        }
         packages["lost"] = {"source": "skill:lost"}
         del packages["testing"]
 

@@ -14,7 +14,8 @@ ADD = '<tandem_memory op="add">\nThe cat is called Miso.\n</tandem_memory>'
 
 
 def proposal(text, name="writing", mode="append"):
-    return f'<tandem_memory op="propose" name="{name}" mode="{mode}">\ntitle: {text}\nreason: It helps.\n\n{text}\n</tandem_memory>'
+    opening = f'<tandem_memory op="propose" name="{name}" mode="{mode}">'
+    return f"{opening}\ntitle: {text}\nreason: It helps.\n\n{text}\n</tandem_memory>"
 
 
 def shown(server, backend, answer):
@@ -42,7 +43,9 @@ def test_how_the_stream_is_cut_changes_nothing_and_loses_nothing(pieces):
     assert "".join(getattr(item, "written", item) for item in cut) == text
 
 
-@pytest.mark.parametrize("answer", [ADD[:-3], ADD.replace("Miso", "o" * 2000), f"```\n{ADD}\n```", proposal("x", "unknown")], ids=range(4))
+@pytest.mark.parametrize(
+    "answer", [ADD[:-3], ADD.replace("Miso", "o" * 2000), f"```\n{ADD}\n```", proposal("x", "unknown")], ids=range(4)
+)
 def test_a_block_that_does_not_count_stays_visible(proxy, backend, answer):
     assert shown(proxy, backend, answer) == answer
 
@@ -61,15 +64,28 @@ def test_only_an_admin_applies_a_proposal_and_a_stale_replace_is_409(proxy, back
     assert proxy.read("documents/packages") == before
     assert "+Rhyme." in pending(proxy, "Rhyme.")["diff"]
     assert (proxy.home / "proposals" / f"{pending(proxy, 'Rhyme.')['id']}.json").exists()
-    steps = [("Rhyme.", "apply"), ("Rhyme.", "apply"), ("Only this.", "apply"), ("Only this.", "reject"), (literal, "apply")]
+    steps = [
+        ("Rhyme.", "apply"),
+        ("Rhyme.", "apply"),
+        ("Only this.", "apply"),
+        ("Only this.", "reject"),
+        (literal, "apply"),
+    ]
     assert [decide(proxy, *step) for step in steps] == [200, 409, 409, 200, 422]
     after = proxy.read("documents/packages")
     assert after["version"] == before["version"] + 1
-    assert after["document"]["packages"]["writing"]["text"] == before["document"]["packages"]["writing"]["text"] + "\n\nRhyme."
+    assert (
+        after["document"]["packages"]["writing"]["text"]
+        == before["document"]["packages"]["writing"]["text"] + "\n\nRhyme."
+    )
 
 
 def says(word):
-    choice = {"message": {"content": word}, "finish_reason": "length", "logprobs": {"content": [{"token": word, "logprob": 0}]}}
+    choice = {
+        "message": {"content": word},
+        "finish_reason": "length",
+        "logprobs": {"content": [{"token": word, "logprob": 0}]},
+    }
     return lambda handler: handler.send_json(200, {"choices": [choice]})
 
 
@@ -77,12 +93,22 @@ def test_the_memory_writer_is_gated_interrupted_and_tried_again(proxy, backend):
     proxy.save("roles", lambda document: document.update(quiet_s=1))
     proxy.set_role("memory-gate", served_by="backend:up/gate")
     proxy.set_role("memory-writer", mode="on")
-    backend.script = ["Fine.", says("Yes"), Handler.stall, "Hello.", says("Yes"), '{"memories": ["The user lives in Tromsø."]}']
+    backend.script = [
+        "Fine.",
+        says("Yes"),
+        Handler.stall,
+        "Hello.",
+        says("Yes"),
+        '{"memories": ["The user lives in Tromsø."]}',
+    ]
     proxy.chat(unique("I live in Tromsø."))
     assert backend.stalled.wait(20)
     proxy.chat("Hello", {"X-Tandem": "raw"})
     assert backend.hung_up.wait(10)
-    assert eventually(lambda: proxy.http.get("/v1/memory/search?q=Tromso").json())[0]["text"] == "The user lives in Tromsø."
+    assert (
+        eventually(lambda: proxy.http.get("/v1/memory/search?q=Tromso").json())[0]["text"]
+        == "The user lives in Tromsø."
+    )
     backend.script = ["Fine.", says("No")]
     proxy.chat(unique("Hello"))
     eventually(lambda: proxy.rows("memory")[0].get("found") == 0)

@@ -29,7 +29,12 @@ class Windows(RuleBasedStateMachine):
                 case Drop(job):
                     assert job not in self.slices
 
-    @rule(window=st.sampled_from(["idle", "in_decode", "any"]), wait=st.floats(0.01, 5), urgent=st.booleans(), batch=st.sampled_from([None, 1]))
+    @rule(
+        window=st.sampled_from(["idle", "in_decode", "any"]),
+        wait=st.floats(0.01, 5),
+        urgent=st.booleans(),
+        batch=st.sampled_from([None, 1]),
+    )
     def ask(self, window, wait, urgent, batch):
         ticket = Ticket(next(self.ids), window, self.now + wait, urgent=urgent, batch=batch)
         self.tickets[ticket.id] = ticket
@@ -99,7 +104,11 @@ def granted(commands):
 def test_routing_goes_first_then_the_earliest_deadline_and_alike_questions_share_a_forward():
     scheduler = WindowScheduler()
     scheduler.ask(Ticket(1, "idle", 50), 0)
-    for ticket in (Ticket(2, "idle", 9, batch="q"), Ticket(3, "idle", 5, batch="q"), Ticket(4, "in_decode", 99, urgent=True)):
+    for ticket in (
+        Ticket(2, "idle", 9, batch="q"),
+        Ticket(3, "idle", 5, batch="q"),
+        Ticket(4, "in_decode", 99, urgent=True),
+    ):
         scheduler.ask(ticket, 0)
     order = [granted(scheduler.slice_ended(job, 1, finished=job != 1, took_s=0.03)) for job in (1, 4, 3)]
     assert order == [[(4,)], [(3, 2)], [(1,)]]

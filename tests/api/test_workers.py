@@ -68,12 +68,20 @@ def test_the_clients_tools_go_back_to_it_and_a_clash_fails_the_turn(proxy, backe
     backend.script = [[call("add", a=1), theirs := call("weather", city="Oslo")]]
     choice = proxy.chat(unique("Go"), model=TESTER, tools=[tool("weather", "city")]).json()["choices"][0]
     assert (choice["message"]["tool_calls"], choice["finish_reason"]) == ([theirs], "tool_calls")
-    for reply in (proxy.chat("Go", model=TESTER, tools=[tool("add", "a")]), proxy.chat("Go", model="worker/lab.varied")):
+    for reply in (
+        proxy.chat("Go", model=TESTER, tools=[tool("add", "a")]),
+        proxy.chat("Go", model="worker/lab.varied"),
+    ):
         assert "two tools named 'add'" in reply.json()["error"]["message"]
 
 
 def test_a_delegate_gets_none_of_its_callers_tools(proxy, backend):
-    backend.script = [[call("delegate", worker="lab.helper", task="Count.")], [call("add", a=1)], "Three.", "It said three."]
+    backend.script = [
+        [call("delegate", worker="lab.helper", task="Count.")],
+        [call("add", a=1)],
+        "Three.",
+        "It said three.",
+    ]
     proxy.chat(unique("Go"), model=TESTER)
     assert "tools" not in backend.requests[1]
     assert "you have no tool named add" in backend.requests[2]["messages"][-1]["content"]
@@ -85,6 +93,8 @@ def test_the_loop_has_a_limit_and_stops_when_the_client_leaves(proxy, backend):
     assert proxy.chat(unique("Go"), model=TESTER).json()["choices"][0]["finish_reason"] == "length"
     assert len(backend.requests) == 4
     backend.script = [[call("add", a=1)], Handler.stall]
-    with proxy.http.stream("POST", "/v1/chat/completions", json={"model": TESTER, "messages": [user(unique("Go"))], "stream": True}):
+    with proxy.http.stream(
+        "POST", "/v1/chat/completions", json={"model": TESTER, "messages": [user(unique("Go"))], "stream": True}
+    ):
         assert backend.stalled.wait(20)
     assert backend.hung_up.wait(10)

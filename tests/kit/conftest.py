@@ -15,7 +15,15 @@ def kit(tmp_path):
 
     def run(*arguments, bare=False, stdin="", **environment):
         command = [sys.executable, *["-S"] * bare, "laya_drive.py", *map(str, arguments)]
-        done = subprocess.run(command, cwd=tmp_path, input=stdin, capture_output=True, text=True, env=os.environ | environment, timeout=120)
+        done = subprocess.run(
+            command,
+            cwd=tmp_path,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            env=os.environ | environment,
+            timeout=120,
+        )
         done.report = json.loads(done.stdout) if "--json" in arguments and done.stdout else None
         return done
 

@@ -18,12 +18,17 @@ from tandem.kit.steps import parse_step
 from tandem.ops.launch import free_port
 from tests.support.server import eventually, write_files
 
-GL = "<canvas></canvas><script>const gl = document.querySelector('canvas').getContext('webgl'); gl.clearColor(0, 0, 1, 1); gl.clear(16384);"
+GL = "<canvas></canvas><script>const gl = document.querySelector('canvas').getContext('webgl');"
+GL += "gl.clearColor(0, 0, 1, 1); gl.clear(16384);"
 # name: (the page, its steps, what the report must say)
 FAULTY = {
     "throw": ("<h1>Hi</h1>\n<script>nope()</script>", [], "nope is not defined (index.html:2)"),
     "syntax": ("Hi\n\n<script>let = = 1</script>", [], "(index.html:3)"),
-    "rejection": ("Hi<script>Promise.reject(new Error('late'))</script>", [], "(in promise) Error: late (index.html:1)"),
+    "rejection": (
+        "Hi<script>Promise.reject(new Error('late'))</script>",
+        [],
+        "(in promise) Error: late (index.html:1)",
+    ),
     "console": ("Hi<script>console.error('bad', 7)</script>", [], "console.error: bad 7 (index.html:1)"),
     "timer": ("Hi<script>setTimeout(() => null.x, 50)</script>", [], "TypeError"),
     "script": ("Hi\n<script src=gone.js></script>", [], "failed to load gone.js: HTTP 404 (index.html:2)"),
@@ -33,8 +38,16 @@ FAULTY = {
     "export": ("Hi<script type=module>import {two} from './one.js'</script>", [], "two"),
     "bare import": ("Hi<script type=module>import 'three'</script>", [], "three"),
     "handler": ("<button onclick='save()'>Save</button>", ["click:text=Save"], "save is not defined"),
-    "dead button": ("<button>Add</button><p>0", ["click:button", "expect:document.querySelector('p').innerText == 1"], "it is false"),
-    "wrong selector": ("<button id=go>Start</button><input name=q>", ["click:#start"], 'The controls are: #go \\"Start\\", input[name=q]'),
+    "dead button": (
+        "<button>Add</button><p>0",
+        ["click:button", "expect:document.querySelector('p').innerText == 1"],
+        "it is false",
+    ),
+    "wrong selector": (
+        "<button id=go>Start</button><input name=q>",
+        ["click:#start"],
+        'The controls are: #go \\"Start\\", input[name=q]',
+    ),
     "covered": ("<button>Go</button><div id=veil style='position:fixed;inset:0'></div>", ["click:button"], "veil"),
     "disabled": ("<button disabled>Go</button>", ["click:button"], "not enabled"),
     "hidden": ("Hi<button hidden>Go</button>", ["click:button"], "is hidden"),
@@ -46,16 +59,34 @@ FAULTY = {
     "loop on click": ("<button onclick='for (;;);'>Go</button>", ["click:button"], "looping for ever"),
 }
 SOUND = {
-    "module": ("<script type=module>import {one} from './one.js'; document.body.append(one)</script>", ["expect:document.body.innerText == 1"]),
+    "module": (
+        "<script type=module>import {one} from './one.js'; document.body.append(one)</script>",
+        ["expect:document.body.innerText == 1"],
+    ),
     "form": ("<input name=q>", ["type:input[name=q]=a=b", "expect:document.querySelector('input').value == 'a=b'"]),
     "trusted": ("<h1>Go</h1><button onclick='real = event.isTrusted'>Go</button>", ["click:text=Go", "expect:real"]),
-    "keys": ("Hi<script>onkeydown = e => t = e.timeStamp; onkeyup = e => held = e.timeStamp - t</script>", ["key:left*200", "expect:held > 150"]),
+    "keys": (
+        "Hi<script>onkeydown = e => t = e.timeStamp; onkeyup = e => held = e.timeStamp - t</script>",
+        ["key:left*200", "expect:held > 150"],
+    ),
     "dialogs": ("<button onclick='sure = confirm(1); alert(2)'>Go</button>", ["click:button", "expect:sure"]),
-    "canvas": ("<canvas></canvas><script>document.querySelector('canvas').getContext('2d').fillRect(5, 5, 9, 9)</script>", []),
-    "webgl": (f"{GL} gl.enable(3089); gl.scissor(0, 0, 50, 50); gl.clearColor(1, 0, 0, 1); gl.clear(16384)</script>", []),
+    "canvas": (
+        "<canvas></canvas><script>document.querySelector('canvas').getContext('2d').fillRect(5, 5, 9, 9)</script>",
+        [],
+    ),
+    "webgl": (
+        f"{GL} gl.enable(3089); gl.scissor(0, 0, 50, 50); gl.clearColor(1, 0, 0, 1); gl.clear(16384)</script>",
+        [],
+    ),
     "scroller": ("<div style='overflow-x:auto'><div style='width:2000px'>Wide</div></div>", ["shot:first"]),
-    "warning": ("<link rel=icon href=favicon.ico>Hi<script>console.warn('hm'); Promise.reject(1).catch(() => {})</script>", []),
-    "late": ("<script>setTimeout(() => document.body.innerHTML = '<select><option>A<option>B</select>', 400)</script>", ["type:select=B", "read:NaN"]),
+    "warning": (
+        "<link rel=icon href=favicon.ico>Hi<script>console.warn('hm'); Promise.reject(1).catch(() => {})</script>",
+        [],
+    ),
+    "late": (
+        "<script>setTimeout(() => document.body.innerHTML = '<select><option>A<option>B</select>', 400)</script>",
+        ["type:select=B", "read:NaN"],
+    ),
 }
 
 
@@ -68,7 +99,9 @@ def check(kit, tmp_path, page, steps, *flags):
 def test_a_planted_fault_is_caught(kit, tmp_path, name):
     page, steps, said = FAULTY[name]
     done = check(kit, tmp_path, page, steps, "--no-laya", f"--timeout={6 if 'loop' in name else 60}")
-    assert said in json.dumps([done.report[key] for key in ("errors", "warnings", "widths")] + [s["error"] for s in done.report["steps"]])
+    assert said in json.dumps(
+        [done.report[key] for key in ("errors", "warnings", "widths")] + [s["error"] for s in done.report["steps"]]
+    )
     assert done.returncode == (0 if "blank" in name or name == "overflow" else 1)
     assert len(done.report["errors"]) <= 1
 
@@ -78,12 +111,22 @@ def test_a_sound_page_passes(kit, tmp_path, name):
     report = check(kit, tmp_path, *SOUND[name], "--no-laya").report
     assert report["ok"], report
     assert not [warning for warning in report["warnings"] if "blank" in warning]
-    assert [(at["width"], at["overflow_x"], (tmp_path / at["shot"]).stat().st_size > 0) for at in report["widths"]] == [(1280, False, True), (390, False, True)]
+    assert [(at["width"], at["overflow_x"], (tmp_path / at["shot"]).stat().st_size > 0) for at in report["widths"]] == [
+        (1280, False, True),
+        (390, False, True),
+    ]
 
 
 def test_only_a_failed_expect_lets_later_steps_run_and_a_verdict_is_a_hint(kit, tmp_path, proxy):
-    report = check(kit, tmp_path, "Hi", ["expect:false", "read:[1, 2]", "read:nope", "read:3"], "--url", proxy.url).report
-    assert [(step["ok"], step["value"]) for step in report["steps"]] == [(False, None), (True, [1, 2]), (False, None), (False, None)]
+    report = check(
+        kit, tmp_path, "Hi", ["expect:false", "read:[1, 2]", "read:nope", "read:3"], "--url", proxy.url
+    ).report
+    assert [(step["ok"], step["value"]) for step in report["steps"]] == [
+        (False, None),
+        (True, [1, 2]),
+        (False, None),
+        (False, None),
+    ]
     assert report["laya"]["model"] == "minilm"
     away = check(kit, tmp_path, "Hi", [], "--url", f"http://127.0.0.1:{free_port()}")
     assert (away.returncode, away.report["laya"], "no verdict" in away.report["warnings"][0]) == (0, None, True)
@@ -96,9 +139,17 @@ def test_a_dead_url_ends_in_a_report(kit):
 
 def test_what_cannot_run_exits_2_with_one_line_and_tandems_interpreter_is_borrowed(kit, tmp_path):
     (tmp_path / "index.html").write_text("Hi")
-    runs = [kit("page", "gone.html"), kit("page", ".", "--step=jump"), kit("page", ".", TANDEM_CHROME="none"), kit("page", ".", bare=True, PATH="")]
+    runs = [
+        kit("page", "gone.html"),
+        kit("page", ".", "--step=jump"),
+        kit("page", ".", TANDEM_CHROME="none"),
+        kit("page", ".", bare=True, PATH=""),
+    ]
     assert [(done.returncode, done.stderr.count("\n")) for done in runs] == [(2, 1)] * 4
-    assert kit("page", ".", "--no-laya", bare=True, PATH=f"{Path(sys.executable).parent}:{os.environ['PATH']}").returncode == 0
+    assert (
+        kit("page", ".", "--no-laya", bare=True, PATH=f"{Path(sys.executable).parent}:{os.environ['PATH']}").returncode
+        == 0
+    )
 
 
 def test_chrome_has_the_keyring_flags_and_is_gone_after_sigkill(kit, tmp_path):
@@ -107,10 +158,16 @@ def test_chrome_has_the_keyring_flags_and_is_gone_after_sigkill(kit, tmp_path):
 
         def command_lines():
             with contextlib.suppress(psutil.Error):
-                return " ".join(word for child in psutil.Process(driver.pid).children(recursive=True) for word in child.cmdline())
+                return " ".join(
+                    word for child in psutil.Process(driver.pid).children(recursive=True) for word in child.cmdline()
+                )
             return ""
 
-        eventually(lambda: all(flag in command_lines() for flag in ("--type=renderer", "--password-store=basic", "--use-mock-keychain")))
+        eventually(
+            lambda: all(
+                flag in command_lines() for flag in ("--type=renderer", "--password-store=basic", "--use-mock-keychain")
+            )
+        )
         children = psutil.Process(driver.pid).children(recursive=True)
         driver.kill()
     _, alive = psutil.wait_procs(children, 15)

@@ -38,7 +38,9 @@ def test_a_planted_trap_is_found_and_two_runs_end_it(kit, proxy):
 def test_a_late_answer_takes_the_fallback(kit, proxy, backend):
     proxy.set_role("ask", served_by="backend:up/slow")
     backend.default = lambda handler: handler.stall()
-    report = kit("browser", EXAMPLES / "game.html", *KEYS, "--episodes=1", "--late-ms=20", "--url", proxy.url, "--json").report
+    report = kit(
+        "browser", EXAMPLES / "game.html", *KEYS, "--episodes=1", "--late-ms=20", "--url", proxy.url, "--json"
+    ).report
     assert report["players"]["decider"].items() >= {"late": 10, "ends": ["died at x=10"]}.items()
 
 
@@ -56,7 +58,19 @@ def test_a_process_is_played_with_the_standard_library_and_a_wall_is_no_trap(kit
 
 def test_commands_are_played_and_an_actions_name_stays_a_word(kit, tmp_path):
     state = """echo '{"x": '$(wc -l < moves)', "actions": ["go on", "$(touch hit)"]}'"""
-    report = kit("cmd", "--state", state, "--act", 'echo "{action}" >> moves', "--reset", ": > moves", "--steps=3", "--no-laya", "--json", bare=True).report
+    report = kit(
+        "cmd",
+        "--state",
+        state,
+        "--act",
+        'echo "{action}" >> moves',
+        "--reset",
+        ": > moves",
+        "--steps=3",
+        "--no-laya",
+        "--json",
+        bare=True,
+    ).report
     assert report["players"]["random"]["ends"] == ["out of steps at x=3"] * 2
     assert ((tmp_path / "moves").read_text(), (tmp_path / "hit").exists()) == ("go on\n" * 3, False)
 
@@ -66,7 +80,9 @@ def test_the_kit_inside_a_page(proxy):
         page = playwright.chromium.launch(executable_path=find_chrome(), args=CHROME_FLAGS).new_page()
         page.goto(url)
         page.add_script_tag(url=f"{proxy.url}/v1/laya/kit/laya-drive.js")
-        report = page.evaluate("LayaDrive.play({keys: {run: 'ArrowRight', jump: 'Space'}, holdMs: 5, reset: () => x = 0})")
+        report = page.evaluate(
+            "LayaDrive.play({keys: {run: 'ArrowRight', jump: 'Space'}, holdMs: 5, reset: () => x = 0})"
+        )
     assert report["stuck_spots"]
     assert report["players"]["decider"]["episodes"] == 2
 
@@ -79,5 +95,9 @@ def test_every_command_in_a_shipped_text_runs(proxy, tmp_path, name):
     text = package_text(name, package, package.text, {"tandem_url": proxy.url, "tandem_scratch": SCRATCH})
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     for script in re.findall(r"```sh\n(.*?)```", text, re.DOTALL):
-        done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=120)
-        assert (done.returncode, bool(done.stdout), '"error"' in done.stdout) == (0, True, False), done.stdout + done.stderr
+        done = subprocess.run(
+            ["bash", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=120
+        )
+        assert (done.returncode, bool(done.stdout), '"error"' in done.stdout) == (0, True, False), (
+            done.stdout + done.stderr
+        )

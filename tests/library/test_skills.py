@@ -37,11 +37,15 @@ def test_they_are_short_listed_and_have_references():
 @pytest.mark.parametrize("name", SHELF.skills)
 def test_snippets(name, tmp_path):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    for number, fence in enumerate(token for token in MarkdownIt().parse(SHELF.skills[name].reference) if token.type == "fence"):
+    for number, fence in enumerate(
+        token for token in MarkdownIt().parse(SHELF.skills[name].reference) if token.type == "fence"
+    ):
         assert fence.info, "a fence names its language"
         PARSERS.get(fence.info.split()[0], str)(fence.content)
         if fence.info in RUNNERS:
             (folder := tmp_path / str(number)).mkdir()
             (script := folder / "snippet.py").write_text(fence.content)
-            done = subprocess.run([*RUNNERS[fence.info], script], cwd=folder, env=environment, capture_output=True, timeout=120, input=b"")
+            done = subprocess.run(
+                [*RUNNERS[fence.info], script], cwd=folder, env=environment, capture_output=True, timeout=120, input=b""
+            )
             assert done.returncode == 0, done.stderr.decode()

@@ -17,24 +17,39 @@ pytestmark = pytest.mark.long
 
 ROOT = Path(__file__).parents[2]
 QUIET = {"PI_OFFLINE": "1", "PI_SKIP_VERSION_CHECK": "1", "PI_TELEMETRY": "0", "npm_config_offline": "true"}
-QUIET |= {f"OPENCODE_DISABLE_{part}": "1" for part in ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE")}
+QUIET |= {
+    f"OPENCODE_DISABLE_{part}": "1"
+    for part in ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE")
+}
 
 
 @pytest.fixture
 def agent(proxy, tmp_path):
     folder = ROOT / "build/agents"
     if not (folder / "node_modules/.bin/opencode").exists():
-        subprocess.run(["npm", "install", "--prefix", folder, "@mariozechner/pi-coding-agent@0.73", "opencode-ai@1.19"], check=True)
-    configs = re.findall(r"```json\n(.*?)```", (ROOT / "docs/clients.md").read_text().replace("http://127.0.0.1:8000", proxy.url), re.DOTALL)
+        subprocess.run(
+            ["npm", "install", "--prefix", folder, "@mariozechner/pi-coding-agent@0.73", "opencode-ai@1.19"], check=True
+        )
+    configs = re.findall(
+        r"```json\n(.*?)```",
+        (ROOT / "docs/clients.md").read_text().replace("http://127.0.0.1:8000", proxy.url),
+        re.DOTALL,
+    )
     write_files(tmp_path, dict(zip([".pi/agent/models.json", "project/opencode.json"], configs, strict=True)))
     path = f"{folder}/node_modules/.bin:{Path(sys.executable).parent}:{os.environ['PATH']}"
-    options = {"cwd": tmp_path / "project", "env": QUIET | {"HOME": str(tmp_path), "PATH": path}, "stdin": subprocess.DEVNULL}
+    options = {
+        "cwd": tmp_path / "project",
+        "env": QUIET | {"HOME": str(tmp_path), "PATH": path},
+        "stdin": subprocess.DEVNULL,
+    }
     return lambda *command: subprocess.run(command, **options, check=True, timeout=240)
 
 
 def assert_each_starts_with_the_one_before(requests):
     for before, after in pairwise(requests):
-        assert json.dumps([after["tools"], after["messages"][: len(before["messages"])]]) == json.dumps([before["tools"], before["messages"]])
+        assert json.dumps([after["tools"], after["messages"][: len(before["messages"])]]) == json.dumps(
+            [before["tools"], before["messages"]]
+        )
 
 
 def test_opencode_completes_a_tool_loop_and_a_second_turn(agent, backend):

@@ -28,9 +28,19 @@ def test_the_cluster_file_passes_rays_own_checks():
 @contextlib.contextmanager
 def node(environment, *flags):
     """Gives a function that kills the whole node."""
-    common = ["--block", "--num-cpus=0", "--object-store-memory=134217728", "--node-ip-address=127.0.0.1", "--min-worker-port=0", "--max-worker-port=0"]
+    common = [
+        "--block",
+        "--num-cpus=0",
+        "--object-store-memory=134217728",
+        "--node-ip-address=127.0.0.1",
+        "--min-worker-port=0",
+        "--max-worker-port=0",
+    ]
     command = [sys.executable, "-m", "tandem.ops", "node", *common, "--dashboard-agent-listen-port=0", *flags]
-    with tempfile.NamedTemporaryFile("w+") as log, subprocess.Popen(command, env=os.environ | environment, stdout=log, stderr=log) as process:
+    with (
+        tempfile.NamedTemporaryFile("w+") as log,
+        subprocess.Popen(command, env=os.environ | environment, stdout=log, stderr=log) as process,
+    ):
 
         def kill():
             with contextlib.suppress(psutil.NoSuchProcess):
@@ -41,7 +51,9 @@ def node(environment, *flags):
         try:
             eventually(lambda: "Ray runtime started" in Path(log.name).read_text() or process.poll() is not None, 90)
             assert process.poll() is None, Path(log.name).read_text()
-            assert not any("dashboard.py" in " ".join(child.cmdline()) for child in psutil.Process(process.pid).children())
+            assert not any(
+                "dashboard.py" in " ".join(child.cmdline()) for child in psutil.Process(process.pid).children()
+            )
             yield kill
         finally:
             kill()
@@ -49,11 +61,18 @@ def node(environment, *flags):
 
 def test_replicas_spread_over_two_nodes_and_survive_the_loss_of_one(tmp_path, request):
     (tmp_path / "token").write_text("a-token-for-this-cluster")
-    environment = {"RAY_AUTH_TOKEN_PATH": str(tmp_path / "token"), "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "PYTHONUNBUFFERED": "1"}
+    environment = {
+        "RAY_AUTH_TOKEN_PATH": str(tmp_path / "token"),
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "PYTHONUNBUFFERED": "1",
+    }
     port, scratch = free_port(), tempfile.mkdtemp(dir="/tmp")
     request.addfinalizer(lambda: shutil.rmtree(scratch, ignore_errors=True))
     checks = json.dumps(json.loads(re.search(r"'(\{.*\})'", CLUSTER["head_start_ray_commands"][-1])[1]))
-    address, flags = f"127.0.0.1:{port}", ("--model", SMALL, "--precision", "int8", "--deciders", "none", "--replicas", 2)
+    address, flags = (
+        f"127.0.0.1:{port}",
+        ("--model", SMALL, "--precision", "int8", "--deciders", "none", "--replicas", 2),
+    )
     with (
         node(environment, "--head", f"--port={port}", f"--temp-dir={scratch}", f"--system-config={checks}"),
         node(environment, f"--address={address}") as kill_second,
@@ -76,4 +95,10 @@ def test_replicas_spread_over_two_nodes_and_survive_the_loss_of_one(tmp_path, re
         kill_second()
         assert {turn(chat).status_code for chat in chats} <= {200, 503}
         eventually(lambda: all(turn(chat).status_code == 200 for chat in chats), 60)
-        eventually(lambda: [a["node"] for a in server.read("actors")["actors"] if a["kind"] == "llm" and a["state"] == "ready"] == [nodes["api"]] * 2, 120)
+        eventually(
+            lambda: (
+                [a["node"] for a in server.read("actors")["actors"] if a["kind"] == "llm" and a["state"] == "ready"]
+                == [nodes["api"]] * 2
+            ),
+            120,
+        )

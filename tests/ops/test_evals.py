@@ -22,14 +22,21 @@ def pupil(handler):
     return told[1] if told else "plum" if int(re.search(r"\d+", prompt)[0]) % 2 else "pear"
 
 
-@pytest.mark.parametrize(("text", "passed", "verdict"), [("Say plum.", 20, "helps"), ("Say fig.", 0, "hurts"), ("", 10, "not shown")])
+@pytest.mark.parametrize(
+    ("text", "passed", "verdict"), [("Say plum.", 20, "helps"), ("Say fig.", 0, "hurts"), ("", 10, "not shown")]
+)
 def test_the_instrument(proxy, backend, text, passed, verdict):
     backend.default = pupil
     write_files(proxy.home, {"evals/quiz.yaml": json.dumps(QUIZ)})
     proxy.save("packages", lambda document: document["packages"].update(quiz={"text": text}))
     assert proxy.read("packages/quiz")["eval"]["state"] in ("not measured", "stale")
     result = json.loads(proxy.command("eval", "quiz", "--json").stdout)
-    assert (result["n"], result["with"]["passed"], result["without"]["passed"], result["verdict"]) == (20, passed, 10, verdict)
+    assert (result["n"], result["with"]["passed"], result["without"]["passed"], result["verdict"]) == (
+        20,
+        passed,
+        10,
+        verdict,
+    )
     assert proxy.read("packages/quiz")["eval"] == {"state": "measured", "result": result}
 
 
@@ -62,7 +69,12 @@ def test_running_code_is_opt_in(proxy, backend):
         (
             {"tests": "import os; assert f() == 1 and 'SECRET' not in os.environ"},
             "Here:\n```python\ndef f(): return 1\n```",
-            ["def f(): return 2", "import os; os._exit(0)", "while True: pass", "def f(): return 1\nx = bytearray(2**31)"],
+            [
+                "def f(): return 2",
+                "import os; os._exit(0)",
+                "while True: pass",
+                "def f(): return 1\nx = bytearray(2**31)",
+            ],
         ),
     ],
 )
@@ -75,7 +87,11 @@ def test_each_check_passes_a_right_answer_and_fails_a_wrong_one(monkeypatch, che
 
 @pytest.mark.parametrize(
     "path",
-    ["packages/texts/coding-answer.eval.yaml", "library/skills/sql-queries/eval.yaml", pytest.param("packages/texts/page-answer.eval.yaml", marks=pytest.mark.long)],
+    [
+        "packages/texts/coding-answer.eval.yaml",
+        "library/skills/sql-queries/eval.yaml",
+        pytest.param("packages/texts/page-answer.eval.yaml", marks=pytest.mark.long),
+    ],
 )
 def test_every_shipped_case_can_be_passed_and_failed(path):
     cases = read_set(ROOT / path)
@@ -86,8 +102,16 @@ def test_every_shipped_case_can_be_passed_and_failed(path):
         return passes(case.solution or case.sql, case, cases), passes(inert, case, cases)
 
     with ThreadPoolExecutor(2) as pool:
-        assert [case.prompt for case, got in zip(cases.cases, pool.map(outcomes, cases.cases), strict=True) if got != (True, False)] == []
+        assert [
+            case.prompt
+            for case, got in zip(cases.cases, pool.map(outcomes, cases.cases), strict=True)
+            if got != (True, False)
+        ] == []
 
 
 def test_a_few_wins_are_not_enough():
-    assert paired_interval([(True, False)] * 3 + [(True, True)] * 12)[0] < 0 < paired_interval([(True, False)] * 7 + [(True, True)] * 8)[0]
+    assert (
+        paired_interval([(True, False)] * 3 + [(True, True)] * 12)[0]
+        < 0
+        < paired_interval([(True, False)] * 7 + [(True, True)] * 8)[0]
+    )

@@ -44,7 +44,9 @@ def test_an_actor_killed_under_load_comes_back(local, name, repeat):
     question = {"question": "Which?", "choices": ["a", "b"], "text": "a", "deadline_ms": 60_000, "model": "minilm"}
     with ThreadPoolExecutor() as pool:
         chats = [pool.submit(chat) for _ in range(2)]
-        eventually(lambda: sum(span["lane"] == "decode" and not span["to"] for span in local.read("overview")["timeline"]) == 2)
+        eventually(
+            lambda: sum(span["lane"] == "decode" and not span["to"] for span in local.read("overview")["timeline"]) == 2
+        )
         asked = pool.submit(local.http.post, "/v1/laya/ask", json=question)
         is_back = kill_actor(local, name)
         if name not in ("llm", "api"):
@@ -82,7 +84,9 @@ def test_sigkill_during_saves_loses_nothing_acknowledged(backend, tmp_path, kill
         with contextlib.suppress(httpx.HTTPError):
             while True:
                 text = unique("words")
-                reply = server.save("packages", lambda document, text=text: document["packages"]["writing"].update(text=text))
+                reply = server.save(
+                    "packages", lambda document, text=text: document["packages"]["writing"].update(text=text)
+                )
                 versions[reply.raise_for_status().json()["version"]] = text
                 backend.default = block.format(text)
                 if server.chat("Hello").raise_for_status().json()["choices"][0]["message"]["content"] == "":
@@ -100,7 +104,9 @@ def test_sigkill_during_saves_loses_nothing_acknowledged(backend, tmp_path, kill
             assert gone(processes[1:], 10)
     with Server(*flags) as server:
         for version, text in versions.items():
-            assert server.read(f"documents/packages/versions/{version}")["document"]["packages"]["writing"]["text"] == text
+            assert (
+                server.read(f"documents/packages/versions/{version}")["document"]["packages"]["writing"]["text"] == text
+            )
         assert set(kept) <= {memory["text"] for memory in server.read("memories", limit=5000)["memories"]}
         assert set(kept) <= {proposal["text"] for proposal in server.read("proposals")["proposals"]}
         assert kept
@@ -110,7 +116,10 @@ def test_a_stored_home_opens_whole_then_sigterm_drains(backend, tmp_path):
     home = shutil.copytree(STORED_HOME, tmp_path / "home")
     with contextlib.closing(sqlite3.connect(home / "tandem.db")) as database:
         database.executescript((home / "tandem.sql").read_text())
-    with Server(home, *backend.flags, "--deciders", "none", TANDEM_RETENTION_DAYS="100000") as server, ThreadPoolExecutor() as pool:
+    with (
+        Server(home, *backend.flags, "--deciders", "none", TANDEM_RETENTION_DAYS="100000") as server,
+        ThreadPoolExecutor() as pool,
+    ):
         assert server.read("packages/mine")["text"] == "My own rule."
         assert server.read("packages/mine")["eval"]["state"] == "stale"
         assert [proposal["status"] for proposal in server.read("proposals")["proposals"]] == ["pending", "rejected"]
@@ -134,7 +143,11 @@ def test_ctrl_c_leaves_no_process(backend, tmp_path):
         processes = server.processes()
         assert (server.home / "admin-token").stat().st_mode & 0o777 == 0o600
         os.killpg(server.process.pid, signal.SIGINT)
-        assert (server.process.wait(20), gone(processes[1:], 2), "Traceback" in server.log.read_text()) == (0, True, False)
+        assert (server.process.wait(20), gone(processes[1:], 2), "Traceback" in server.log.read_text()) == (
+            0,
+            True,
+            False,
+        )
 
 
 def refusal(*flags, **environment):
@@ -153,7 +166,9 @@ def test_start_up_refusals_are_one_sentence(tmp_path, keyed):
     assert "not a folder" in refusal(*home, "--model", "/no/such/model")
     assert "cannot be downloaded" in refusal(*home, "--model", "nobody/nothing", HF_HUB_OFFLINE="1")
     assert "Another Tandem" in refusal("--home", keyed.home, "--port", 0)
-    assert "Not enough memory" in refusal(*home, "--model", SMALL, "--deciders", "none", TANDEM_MEMORY_FLOOR_GIB="99999")
+    assert "Not enough memory" in refusal(
+        *home, "--model", SMALL, "--deciders", "none", TANDEM_MEMORY_FLOOR_GIB="99999"
+    )
 
 
 def test_a_home_from_a_newer_release_is_refused_untouched(tmp_path):

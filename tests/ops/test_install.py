@@ -21,7 +21,12 @@ def test_a_wheel_and_a_git_url_each_give_a_whole_server(tmp_path, monkeypatch):
         with Server(tmp_path / f"home{number}", "--model", SMALL, "--deciders", "minilm") as server:
             assert server.chat("Write a poem.", max_tokens=3).headers["x-tandem-packages"] == "writing"
             assert server.http.get("/v1/library/search?q=git").json()[0]["name"] == "git"
-            for path in ("/dashboard", "/dashboard/static/app.js", "/v1/laya/kit/laya_drive.py", "/v1/laya/kit/laya-drive.js"):
+            for path in (
+                "/dashboard",
+                "/dashboard/static/app.js",
+                "/v1/laya/kit/laya_drive.py",
+                "/v1/laya/kit/laya-drive.js",
+            ):
                 assert server.http.get(path).status_code == 200
         (record,) = tmp_path.glob("env/lib/*/site-packages/tandem_conductor-*/top_level.txt")
         assert record.read_text().split() == ["tandem"]

@@ -28,10 +28,16 @@ def test_promtool_accepts_it_all_and_every_dashboard_query_returns_data(local, t
     assert len(queries) > 12
 
     def values(query):
-        result = httpx.get(f"http://{address}/api/v1/query", params={"query": query}, trust_env=False).raise_for_status().json()
+        result = (
+            httpx.get(f"http://{address}/api/v1/query", params={"query": query}, trust_env=False)
+            .raise_for_status()
+            .json()
+        )
         return [series for series in result["data"]["result"] if series["value"][1] != "NaN"]
 
-    with subprocess.Popen(["prometheus", f"--config.file={config}", f"--web.listen-address={address}"], cwd=tmp_path) as prometheus:
+    with subprocess.Popen(
+        ["prometheus", f"--config.file={config}", f"--web.listen-address={address}"], cwd=tmp_path
+    ) as prometheus:
         try:
             eventually(lambda: values("up == 1"))
             traffic()

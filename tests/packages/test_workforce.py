@@ -13,7 +13,11 @@ from tests.support.workforce import block_file, described
 
 TEAM, ME = "teams/support", "teams/support/workers/billing"
 OWN = f"{ME}/packages/refunds"
-BASE = {f"{ME}/WORKER.md": described("Mine."), f"{OWN}/PACKAGE.md": described("Refunds."), f"{OWN}/blocks/refund.py": block_file("refund")}
+BASE = {
+    f"{ME}/WORKER.md": described("Mine."),
+    f"{OWN}/PACKAGE.md": described("Refunds."),
+    f"{OWN}/blocks/refund.py": block_file("refund"),
+}
 DESK = """
 from tandem.packages import Kind, Preset, WorkerSettings, block
 class Settings(WorkerSettings):
@@ -63,14 +67,23 @@ def test_reach_and_order(tmp_path):
     ],
 )
 def test_the_meanings_of_tools(tmp_path, keys, tools):
-    (seat,) = hired(tmp_path, {f"{ME}/blocks/own.py": block_file("own"), f"{TEAM}/blocks/shared.py": block_file("shared")}, **keys)
+    (seat,) = hired(
+        tmp_path, {f"{ME}/blocks/own.py": block_file("own"), f"{TEAM}/blocks/shared.py": block_file("shared")}, **keys
+    )
     assert (list(seat.tools), "Refunds." in seat.instructions) == (tools, True)
 
 
 def test_a_kind_gets_its_settings_and_the_seats_packages(tmp_path):
-    billing, plain = hired(tmp_path, {f"{TEAM}/workers/plain/WORKER.md": described(flow="desk")}, flow="desk", tone="warm")
+    billing, plain = hired(
+        tmp_path, {f"{TEAM}/workers/plain/WORKER.md": described(flow="desk")}, flow="desk", tone="warm"
+    )
     (package,) = billing.settings["seat_packages"]
-    assert (billing.settings["tone"], package.path, package.instructions, package.tools[0]()) == ("warm", OWN, "Refunds.", "ok")
+    assert (billing.settings["tone"], package.path, package.instructions, package.tools[0]()) == (
+        "warm",
+        OWN,
+        "Refunds.",
+        "ok",
+    )
     assert "seat_packages" not in plain.settings
 
 
@@ -81,17 +94,33 @@ def test_a_kind_gets_its_settings_and_the_seats_packages(tmp_path):
         ({"org/packages/p/PACKAGE.md": "Words."}, "no frontmatter"),
         ({"org/packages/p/PACKAGE.md": "---\n---\nWords."}, "needs a `description`"),
         ({"org/packages/p/PACKAGE.md": described(name="p", tools="[]")}, "`name`, `tools`"),
-        *(({"org/packages/p/PACKAGE.md": described(), f"org/packages/p/{f}/x": ""}, f"{f}/") for f in ("resources", "references", "skills", "packages")),
+        *(
+            ({"org/packages/p/PACKAGE.md": described(), f"org/packages/p/{f}/x": ""}, f"{f}/")
+            for f in ("resources", "references", "skills", "packages")
+        ),
         ({"org/packages/p": "loose"}, "a package is a folder"),
     ],
 )
 def test_a_broken_package_is_reported_and_left_out(tmp_path, files, cause):
     (worker,), errors, (problem,) = read_workforce(write_files(tmp_path, BASE | files))
     assert (errors, problem.path, cause in problem.message, len(worker.packages)) == ([], "org/packages/p", True, 1)
-    assert [(found.layer, found.path) for found in read_declared_roster(tmp_path).problems] == [("package", problem.path)]
+    assert [(found.layer, found.path) for found in read_declared_roster(tmp_path).problems] == [
+        ("package", problem.path)
+    ]
 
 
-@pytest.mark.parametrize("linked", [OWN, f"{OWN}/PACKAGE.md", f"{OWN}/blocks", f"{OWN}/blocks/refund.py", f"{ME}/packages", f"{ME}/WORKER.md", "teams"])
+@pytest.mark.parametrize(
+    "linked",
+    [
+        OWN,
+        f"{OWN}/PACKAGE.md",
+        f"{OWN}/blocks",
+        f"{OWN}/blocks/refund.py",
+        f"{ME}/packages",
+        f"{ME}/WORKER.md",
+        "teams",
+    ],
+)
 def test_no_link_is_followed(tmp_path, linked):
     root = write_files(tmp_path / "tree", BASE)
     (root / linked).symlink_to((root / linked).rename(tmp_path / "outside"))
@@ -104,11 +133,19 @@ def test_no_link_is_followed(tmp_path, linked):
     ("keys", "files", "cause"),
     [
         ({"packages": "refunds"}, {}, "not a list of names"),
-        ({"packages": "[far]"}, {"teams/other/packages/far/PACKAGE.md": described()}, f'Looked in "{TEAM}/packages/far" and "org/packages/far"'),
+        (
+            {"packages": "[far]"},
+            {"teams/other/packages/far/PACKAGE.md": described()},
+            f'Looked in "{TEAM}/packages/far" and "org/packages/far"',
+        ),
         ({"packages": "[refunds]"}, {"org/packages/refunds/PACKAGE.md": described()}, "Rename one"),
         ({}, {f"{ME}/blocks/refund.py": block_file("refund")}, f'"{ME}/blocks"'),
         ({}, {f"{TEAM}/blocks/refund.py": block_file("refund")}, f'"{TEAM}/blocks"'),
-        ({}, {f"{ME}/packages/b/PACKAGE.md": described(), f"{ME}/packages/b/blocks/refund.py": block_file("refund")}, "two tools"),
+        (
+            {},
+            {f"{ME}/packages/b/PACKAGE.md": described(), f"{ME}/packages/b/blocks/refund.py": block_file("refund")},
+            "two tools",
+        ),
         ({"flow": "desk", "tools": "[refund]"}, {}, "catalog"),
         ({"flow": "desk", "capabilities": "{can: [pay]}"}, {}, "preset"),
         ({}, {f"{OWN}/blocks/refund.py": block_file("repay")}, 'named "repay"'),

@@ -10,7 +10,11 @@ _ids = count()
 
 
 def call(name, **arguments):
-    return {"id": f"call_{next(_ids)}", "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
+    return {
+        "id": f"call_{next(_ids)}",
+        "type": "function",
+        "function": {"name": name, "arguments": json.dumps(arguments)},
+    }
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -32,7 +36,9 @@ class Handler(BaseHTTPRequestHandler):
         if not self.body.get("stream"):
             message = {"role": "assistant", "content": "".join(pieces), "tool_calls": calls}
             return self.send_json(200, {"choices": [{"message": message, "finish_reason": reason}], "usage": usage})
-        deltas = [{"content": piece} for piece in pieces] + [{"tool_calls": [c | {"index": n}]} for n, c in enumerate(calls)]
+        deltas = [{"content": piece} for piece in pieces] + [
+            {"tool_calls": [c | {"index": n}]} for n, c in enumerate(calls)
+        ]
         self.send_deltas(*deltas)
         self.send_event({"choices": [{"delta": {}, "finish_reason": reason}], "usage": usage})
         return self.wfile.write(b"data: [DONE]\n\n")

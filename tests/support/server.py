@@ -50,7 +50,9 @@ class Server(Launched):
     def save(self, name, change):
         live = self.read(f"documents/{name}")
         change(live["document"])
-        return self.admin.put(f"/v1/conductor/documents/{name}", json={"document": live["document"], "base_version": live["version"]})
+        return self.admin.put(
+            f"/v1/conductor/documents/{name}", json={"document": live["document"], "base_version": live["version"]}
+        )
 
     def set_role(self, name, **fields):
         self.save("roles", lambda document: document["roles"][name].update(fields)).raise_for_status()
@@ -68,7 +70,9 @@ class Server(Launched):
 
 def tandem(*arguments, stdin="", **environment):
     command = [sys.executable, "-m", "tandem.ops", *map(str, arguments)]
-    return subprocess.run(command, input=stdin, capture_output=True, text=True, env=os.environ | environment, timeout=300)
+    return subprocess.run(
+        command, input=stdin, capture_output=True, text=True, env=os.environ | environment, timeout=300
+    )
 
 
 def user(text):

@@ -28,7 +28,9 @@ _BLOCKS = {
     "die": block_file("die", "print('ran', file=open(path, 'a'), flush=True); os._exit(1)", "path: str"),
     "mark": block_file("mark", "print('ran', file=open(path, 'a'), flush=True); return 'marked'", "path: str"),
     "flood": block_file("flood", "return 'x' * 10**6"),
-    "judge": block_file("judge", "return c.ask('Which?', choices=['dog', 'car'], text='a puppy barks')['label']", "c: Context"),
+    "judge": block_file(
+        "judge", "return c.ask('Which?', choices=['dog', 'car'], text='a puppy barks')['label']", "c: Context"
+    ),
 }
 FILES = {
     "teams/lab/TEAM.md": "Team words.",

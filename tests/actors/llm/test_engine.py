@@ -30,7 +30,8 @@ def answer(engine, model, chats, tokens=14):
     while engine.busy:
         for name, events in engine.step():
             assert isinstance(events, list), events
-            usage |= {name: event.usage for event in events if isinstance(event, Finished)}
+            if events and isinstance(events[-1], Finished):
+                usage[name] = events[-1].usage
         assert engine.stats().cache_bytes <= engine.stats().cache_budget_bytes
     return [(generation.sequence.tokens, usage[generation.sequence.id]) for generation in generations]
 

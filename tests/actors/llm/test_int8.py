@@ -19,7 +19,11 @@ def test_every_kind_of_linear_is_close_to_the_float_one(kernels, rows):
     torch.manual_seed(rows)
     linear, x = torch.nn.Linear(1088, 70).requires_grad_(False), torch.randn(rows, 1088)
     x[:, 3] = 40  # an outlier, as real activations have
-    for quantised in (best_quantiser(kernels)([linear]), torch_int8([linear]), WeightOnlyLinear(linear.weight, linear.bias)):
+    for quantised in (
+        best_quantiser(kernels)([linear]),
+        torch_int8([linear]),
+        WeightOnlyLinear(linear.weight, linear.bias),
+    ):
         assert (quantised(x) - linear(x)).abs().max() < 0.03
 
 
@@ -37,13 +41,19 @@ def test_without_a_compiler_torch_does_the_work(tmp_path, monkeypatch):
 @pytest.mark.parametrize("kind", ["qwen3", "qwen2", "mistral"])
 def test_the_int8_runners_follow_transformers_across_cache_blocks(kernels, kind):
     model = tiny_model(kind).requires_grad_(False)
-    for name, weight in model.named_parameters():  # weights that int8 holds exactly, so that only the arithmetic differs
+    for (
+        name,
+        weight,
+    ) in model.named_parameters():  # weights that int8 holds exactly, so that only the arithmetic differs
         if weight.ndim == 2:
             weight.copy_((weight * (256 if "embed" in name else 64)).round().clamp(-127, 127) / 256)
             weight[:, 0] = 127 / 256
     tokens = torch.randint(100, 9000, (300,)).tolist()
     expected = model(torch.tensor([tokens])).logits[0]
-    runners = [PackedRunner(model, best_quantiser(kernels), torch.float32), *([NativeRunner(model, kernels)] if kernels else [])]
+    runners = [
+        PackedRunner(model, best_quantiser(kernels), torch.float32),
+        *([NativeRunner(model, kernels)] if kernels else []),
+    ]
     for runner in runners:
         state, other = runner.new_state(), runner.new_state()
         logits = [runner.run([Span(other, [7, 8, 9], 0), Span(state, tokens[:250], 250)])]

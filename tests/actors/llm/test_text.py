@@ -21,7 +21,8 @@ from tests.support.server import SMALL
 
 TOOLS = (Tool("add", parameters={"properties": {"a": {"type": "integer"}, "note": {"type": "string"}}}),)
 CALL = '<tool_call>\n{"name": "add", "arguments": {"a": 1}}\n</tool_call>'
-XML = "<tool_call>\n<function=add>\n<parameter=a>\n1\n</parameter>\n<parameter=note>\n42\n</parameter>\n</function>\n</tool_call>"
+XML = "<tool_call>\n<function=add>\n<parameter=a>\n1\n</parameter>\n"
+XML += "<parameter=note>\n42\n</parameter>\n</function>\n</tool_call>"
 NATIVE = """{% if tools %}<|im_start|>system
 {{ tools | tojson }}<|im_end|>{% endif %}{% for m in messages %}
 {% if m.role == 'system' and not loop.first %}{{ raise_exception('one system message') }}{% endif %}
@@ -56,7 +57,13 @@ def spoken(model, text, **fields):
     return [event for event in events if isinstance(event, Delta)], events[-1]
 
 
-@given(st.lists(st.sampled_from([CALL, XML, "<think>", "</think>", "<tool_call>", "</tool_call>", "END", "EN", "\n", "a ", "<", '"'])))
+@given(
+    st.lists(
+        st.sampled_from(
+            [CALL, XML, "<think>", "</think>", "<tool_call>", "</tool_call>", "END", "EN", "\n", "a ", "<", '"']
+        )
+    )
+)
 def test_how_the_text_is_cut_changes_nothing(pieces):
     text = "".join(pieces)
     assert parsed(text, stop=["END"]) == parsed([text], stop=["END"]) == parsed(pieces, stop=["END"])
@@ -81,7 +88,11 @@ def test_faults_that_other_servers_have_shipped():
     deltas, end = spoken(model, CALL, tools=TOOLS, max_tokens=18)
     assert (joined_calls(deltas), end.reason) == ([], "length")
     deltas, end = spoken(model, CALL + CALL, tools=TOOLS)
-    assert ([c.index for c in joined_calls(deltas)], len({c.id for c in joined_calls(deltas)}), end.reason) == ([0, 1], 2, "tool_calls")
+    assert ([c.index for c in joined_calls(deltas)], len({c.id for c in joined_calls(deltas)}), end.reason) == (
+        [0, 1],
+        2,
+        "tool_calls",
+    )
 
 
 def test_thinking_is_closed_at_its_cap():
@@ -114,7 +125,13 @@ def test_a_users_text_never_becomes_a_control_token():
 
 @pytest.mark.parametrize(
     ("fields", "possible"),
-    [({}, {0, 1, 2, 3}), ({"top_k": 2}, {0, 1}), ({"top_p": 0.8}, {0, 1, 2}), ({"min_p": 0.6}, {0, 1}), ({"top_p": 0}, {0})],
+    [
+        ({}, {0, 1, 2, 3}),
+        ({"top_k": 2}, {0, 1}),
+        ({"top_p": 0.8}, {0, 1, 2}),
+        ({"min_p": 0.6}, {0, 1}),
+        ({"top_p": 0}, {0}),
+    ],
 )
 def test_the_sampler_keeps_to_its_filters(fields, possible):
     sampler, logits = Sampler(Sampling(1.0, seed=1, **fields), []), np.log(np.array([0.4, 0.3, 0.2, 0.1], np.float32))
