@@ -27,6 +27,7 @@ os.environ.update(
     RAY_memory_monitor_refresh_ms="0",  # memory is the planner's to manage
     RAY_task_events_report_interval_ms="0",  # nothing reads them
     RAY_enable_metrics_collection="0",
+    RAY_worker_niceness="0",  # at Ray's 15, any other program would starve the model
 )
 os.environ.setdefault("RAY_AUTH_MODE", "token")
 import ray

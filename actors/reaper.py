@@ -5,25 +5,26 @@ Two of Ray's agents would otherwise outlive a killed server by a minute.
 
 import contextlib
 import os
+import select
 import shutil
 import sys
 
 import psutil
 
+_LOOK_EVERY_S = 1.0
+
 
 def reap(scratch: str) -> None:
-    """Ray's own processes name the scratch folder on their command lines, and the actors are their children."""
-    ours: list[psutil.Process] = []
-    for process in psutil.process_iter(["cmdline"]):
-        if process.pid != os.getpid() and any(f"{scratch}/session_" in word for word in process.info["cmdline"] or []):
-            with contextlib.suppress(psutil.Error):
-                ours += [process, *process.children(recursive=True)]
-    for process in ours:
+    """Descendants are noted while the server lives, since an orphan no longer shows whose it was."""
+    server, ours = psutil.Process(os.getppid()), set[psutil.Process]()
+    while not select.select([sys.stdin], [], [], _LOOK_EVERY_S)[0]:  # the pipe closes when the server ends
+        with contextlib.suppress(psutil.Error):
+            ours = {process for process in ours if process.is_running()} | set(server.children(recursive=True))
+    for process in ours - {psutil.Process()}:
         with contextlib.suppress(psutil.Error):
             process.kill()
     shutil.rmtree(scratch, ignore_errors=True)
 
 
 if __name__ == "__main__":
-    sys.stdin.read()  # ends when the server does
     reap(sys.argv[1])

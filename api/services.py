@@ -80,7 +80,7 @@ class Services:
         self.documents.start()
         self._writer.start()
         if self.settings.decider_models:
-            observers = Observers(self.documents, self.asking, self.journal, self.conductor.suspicions)
+            observers = Observers(self.documents, self.asking, self.journal, self.traffic, self.conductor.suspicions)
             self.traffic.on_answered.append(observers.observe)
         in_background(self._keep_router_warm())
 

@@ -1,5 +1,6 @@
 """A chat's way through the server: planned, completed, journaled, and then shown to the helper roles."""
 
+import asyncio
 import contextlib
 import time
 from collections.abc import Callable, Iterator
@@ -18,6 +19,8 @@ from tandem.api.metrics import Metrics
 from tandem.api.reasoners.reasoner import Events, Reasoner, Reasoners
 from tandem.packages.package import estimate_tokens
 
+_LULL_S = 0.25
+
 
 @dataclass(slots=True)
 class Turn:
@@ -35,18 +38,29 @@ class Traffic:
 
     def __init__(self) -> None:
         self.in_flight = 0
+        self._ended_at = 0.0
         self.on_arrival: list[Callable[[], object]] = []
         self.on_answered: list[Callable[[Turn], object]] = []
+
+    async def lull(self) -> None:
+        """An agent's next turn often follows at once, and should not meet a helper's slice."""
+        while self.in_flight or time.monotonic() - self._ended_at < _LULL_S:  # noqa: ASYNC110 - nothing waits on this
+            await asyncio.sleep(_LULL_S / 2)
+
+    def announce(self) -> None:
+        """A chat or a question has arrived."""
+        for listener in self.on_arrival:
+            listener()
 
     @contextlib.contextmanager
     def counted(self, turn: Turn) -> Iterator[None]:
         self.in_flight += 1
-        for listener in self.on_arrival:
-            listener()
+        self.announce()
         try:
             yield
         finally:
             self.in_flight -= 1
+            self._ended_at = time.monotonic()
         if turn.finished and turn.plan and turn.plan.session:
             for observer in self.on_answered:
                 observer(turn)
@@ -88,7 +102,7 @@ class Turns:
         """A prompt is refused before its first event, so it can be tried again with fewer notes."""
         attempts = [plan]
         if plan.guided and plan.notes:
-            attempts += [plan.with_fewer_notes(none=False)] * (len(plan.notes) > 1) + [plan.with_fewer_notes(none=True)]
+            attempts += [plan.with_first_notes(count) for count in reversed(range(len(plan.notes)))]
         for attempt in attempts:
             turn.plan = attempt
             try:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import importlib.util
+import importlib.metadata
 import os
 import re
 import shutil
@@ -35,6 +35,7 @@ CHROME_FLAGS = (
     "--js-flags=--max-old-space-size=1024",
 )
 _OFFLINE_FLAG = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"  # under TANDEM_KIT_OFFLINE
+_OLDEST_PLAYWRIGHT = (1, 51)
 _BORROWED = "TANDEM_KIT_BORROWED"
 _LAUNCH_S, _CLOSE_S = 30, 3
 
@@ -55,15 +56,18 @@ def find_chrome() -> str:
 
 def borrow_playwright() -> None:
     """Without Playwright, this process becomes the same command under the interpreter that `tandem` runs on."""
-    if importlib.util.find_spec("playwright"):
-        return
+    with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+        if tuple(map(int, importlib.metadata.version("playwright").split(".")[:2])) >= _OLDEST_PLAYWRIGHT:
+            return
     command = shutil.which("tandem")
     if command and not os.environ.get(_BORROWED):
         with Path(command).open(errors="replace") as script:
             named = re.search(r"""(/[^\n"']*/python[\d.]*)["'\s]""", script.read(1000))  # pip's two kinds of launcher
         if named and os.access(named[1], os.X_OK):
             os.execve(named[1], [named[1], *sys.argv], {**os.environ, _BORROWED: "1"})
-    raise CannotRunError("Playwright is missing: run `python3 -m pip install playwright`, or put `tandem` on the PATH.")
+    raise CannotRunError(
+        "Playwright is missing or old: run `python3 -m pip install -U playwright`, or put `tandem` on the PATH."
+    )
 
 
 class Tab:

@@ -25,11 +25,13 @@
   const ask = (question, text, { url = servedFrom, ...fields } = {}) => post(url, "/v1/laya/ask", { question, text, ...fields });
 
   function spotOf(state) {
-    const place = "x" in state || "y" in state ? state : (state.player ?? state.pos);
+    const place = "x" in state || "y" in state ? state : (state.pos ?? (typeof state.player === "string" ? null : state.player));
     if (place === undefined || place === null) return null;
     const axes = ["x", "y", "z"].filter((axis) => place[axis] !== undefined);
     return axes.map((axis) => `${axis}=${Math.round(place[axis] * 10) / 10}`).join(", ") || JSON.stringify(place);
   }
+
+  const progressOf = (state) => JSON.stringify(spotOf(state) ? [spotOf(state), state.level, state.board, state.score] : state);
 
   function endingOf(state) {
     if (state.won || state.win) return "won";
@@ -54,11 +56,11 @@
       if (outcome) return { outcome, spot: spotOf(state), steps: step };
       const action = probe >= 0 ? names[probe] : names.length === 1 ? names[0] : await choose(state);
       if (action === null) played.late++;
-      const [place, lives] = [spotOf(state) ?? JSON.stringify(state), state.lives];
+      const [place, lives] = [progressOf(state), state.lives];
       await press(keys[action ?? fallback ?? names[0]], holdMs);
       state = await read();
       if (state.lives < lives && !endingOf(state)) played.deaths++;
-      still = (spotOf(state) ?? JSON.stringify(state)) === place ? still + 1 : 0;
+      still = progressOf(state) === place ? still + 1 : 0;
     }
   }
 

@@ -43,11 +43,15 @@ def _widths(text: str) -> list[int]:
 
 
 def _pairs(text: str) -> dict[str, str]:
-    """`a=one, or two,b=three`: where there are meanings, a comma splits only before a `name=`."""
-    items = re.split(r",(?=\s*[\w-]+\s*=)" if "=" in text else ",", text)
-    return {
-        name.strip(): meaning.strip() for name, _, meaning in (item.partition("=") for item in items) if name.strip()
-    }
+    """`a=one, or two,b=three,c`: a comma that a space follows belongs to a meaning, unless a `name=` comes next."""
+    items = re.split(r",(?! )|,(?= +[\w-]+ *=)" if "=" in text else ",", text)
+    return {name.strip(): meaning.strip() for name, _, meaning in (i.partition("=") for i in items) if name.strip()}
+
+
+def _keys(text: str) -> dict[str, str]:
+    """A bare `ArrowLeft` names its own key; `wait=` presses none."""
+    items = (item.partition("=") for item in text.split(",") if item.strip())
+    return {name.strip(): (key if given else name).strip() for name, given, key in items}
 
 
 def _parser() -> _Parser:
@@ -71,7 +75,7 @@ def _parser() -> _Parser:
     page.add_argument("--step", action="append", default=[], help=STEP_FORMS)
     page.add_argument("--widths", type=_widths, default=[1280, 390])
     page.add_argument("--shots", type=Path, default=SCRATCH / "shots")
-    browser.add_argument("--keys", type=_pairs, required=True, help="run=ArrowRight,jump=Space")
+    browser.add_argument("--keys", type=_keys, required=True, help="run=ArrowRight,jump=Space")
     browser.add_argument("--hold-ms", type=_between(10, 5000), default=100, help="how long a key is held")
     proc.add_argument("command")
     cmd.add_argument("--state", required=True)

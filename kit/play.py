@@ -38,13 +38,20 @@ class Playtest:
 
 
 def spot_of(state: dict[str, Any]) -> str | None:
-    place: Any = state if "x" in state or "y" in state else state.get("player", state.get("pos"))
+    place: Any = state if "x" in state or "y" in state else state.get("pos", state.get("player"))
+    if isinstance(place, str) and "pos" not in state:  # whose turn it is, or a name
+        return None
     if isinstance(place, dict):
         axes = {axis: place[axis] for axis in "xyz" if axis in place}
         return ", ".join(
             f"{k}={round(v, 1) if isinstance(v, float) else short(v, 20)}" for k, v in axes.items()
         ) or short(place, 60)
     return None if place is None else short(place, 60)
+
+
+def _progress(state: dict[str, Any]) -> Any:
+    """Not the whole state where there is a position, since clocks and enemies move on around a player who is stuck."""
+    return (spot_of(state), state.get("level"), state.get("board"), state.get("score")) if spot_of(state) else state
 
 
 def _ending(state: dict[str, Any]) -> str | None:
@@ -147,7 +154,7 @@ class Player:
                 and not _ending(state)
             ):
                 self.record(event="death", **run)
-            still = still + 1 if (spot_of(state) or state) == (spot_of(before) or before) else 0
+            still = still + 1 if _progress(state) == _progress(before) else 0
 
     def _decide(self, tandem: Tandem, state: dict[str, Any], actions: dict[str, str]) -> str | None:
         time.sleep(max(0.0, self._asked_at + _ASK_EVERY_S - time.monotonic()))

@@ -28,6 +28,13 @@ class _Files(http.server.SimpleHTTPRequestHandler):
             return self.send_error(404)
         return super().send_head()
 
+    def translate_path(self, path: str) -> str:
+        """A page in a subfolder asks for `../style.css` as `/style.css`, so the folders above it count too."""
+        root = Path(self.directory)
+        wanted = Path(super().translate_path(path)).relative_to(root)
+        folders = [root, *(folder for folder in root.parents if folder.is_relative_to(Path.cwd()))]
+        return str(next((folder / wanted for folder in folders if (folder / wanted).exists()), root / wanted))
+
     def log_message(self, *_: Any) -> None:
         pass
 

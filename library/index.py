@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import takewhile
 
 import tantivy
@@ -27,6 +28,7 @@ _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")  # CJK: each
 _SYMBOL_NAMES = {"c++": "cpp", "C++": "cpp", "c#": "csharp", "C#": "csharp"}
 _WORD_IN_NAME = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _EVERY_CLASS = "*"
+_CLAUSES_KEPT = 8192
 _TIE = 1e-4  # sums of the same terms in another order differ by less
 _LEAST_HEAP_BYTES = 15_000_000
 _TWO_THREADS_CHARS = 1_000_000
@@ -49,11 +51,16 @@ def weighted_text(skill: Skill) -> str:
 
 class Index:
     def __init__(self, skills: Iterable[Skill]) -> None:
-        self._skills = sorted(skills, key=lambda skill: skill.name)        builder = tantivy.SchemaBuilder()
+        self._skills = sorted(skills, key=lambda skill: skill.name)
+        builder = tantivy.SchemaBuilder()
         builder.add_text_field("text", tokenizer_name="words", index_option="freq")
         builder.add_text_field("class", tokenizer_name="raw", index_option="basic")
         builder.add_unsigned_field("place", fast=True)
         self._schema = builder.build()
+        schema = self._schema
+        self._clause = lru_cache(_CLAUSES_KEPT)(
+            lambda word: (Occur.Should, Query.term_query(schema, "text", word, "freq"))
+        )
         index = tantivy.Index(self._schema)
         index.register_tokenizer("words", _ANALYZER)
         index.config_reader(reload_policy="manual")
@@ -74,13 +81,13 @@ class Index:
 
     def search(self, query: str, k: int, turn_class: str | None = None) -> list[tuple[Skill, float]]:
         """Best first, ties by name. The query is only ever words: it never meets tantivy's query parser."""
-        schema, term_query, should = self._schema, Query.term_query, Occur.Should
-        words = dict.fromkeys(terms(query))
-        matching = Query.boolean_query([(should, term_query(schema, "text", word, "freq")) for word in words])
+        schema = self._schema
+        matching = Query.boolean_query(list(map(self._clause, dict.fromkeys(terms(query)))))
         if turn_class:
             fitting = Query.const_score_query(Query.term_set_query(schema, "class", [turn_class, _EVERY_CLASS]), 0.0)
             matching = Query.boolean_query([(Occur.Must, matching), (Occur.Must, fitting)])
-        hits = self._searcher.search(matching, k + 1, count=False).hits
+        # Counting makes tantivy score every match in blocks, which beats its pruning once a query has many words.
+        hits = self._searcher.search(matching, k + 1, count=True).hits
         if len(hits) > k and hits[k - 1][0] - hits[k][0] < _TIE:  # which of them are in depends on their names
             hits = self._searcher.search(matching, len(self._skills), count=False).hits
             hits = list(takewhile(lambda hit: hit[0] > hits[k][0] - _TIE, hits))

@@ -92,6 +92,8 @@ class Shelf:
                 self._read[path] = stamp, read_skill(Path(path))
             except FileError as error:
                 self._read[path] = stamp, error
+            except Exception as error:  # whatever a parser makes of one file, the others load
+                self._read[path] = stamp, FileError(f"it cannot be read: {type(error).__name__}")
         return self._read[path][1]
 
     def _listing(self, folder: Path, problems: list[Problem]) -> dict[str, tuple[str, ...]]:

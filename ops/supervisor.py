@@ -16,7 +16,7 @@ from tandem.actors.errors import ActorLostError, RefusedError, StartupError, Tan
 from tandem.actors.messages.api import DeclaredClaim, Directory, Listen, NextWish, Peer
 from tandem.actors.messages.llm import CancelAll
 from tandem.actors.messages.model import EstimateClaim, Load, ModelInfo
-from tandem.actors.messages.residency import Admit, Claim, Loaded, Release
+from tandem.actors.messages.residency import Admit, Amend, Claim, Loaded, Release
 
 log = logging.getLogger(__name__)
 
@@ -57,6 +57,7 @@ class Supervisor:
         self._posts, self._post_for = dict(posts), post_for
         self._keepers: dict[str, asyncio.Task[None]] = {}
         self._claims: dict[str, Claim] = {}
+        self._evictable: dict[str, bool] = {}
         self._version = 0
         self._changed = asyncio.Event()
         self.peers = {n: Peer(n, p.kind, "unloaded" if p.kind in _ON_DEMAND else "loading") for n, p in posts.items()}
@@ -77,8 +78,8 @@ class Supervisor:
             while self.peers[name].address is address:
                 await self._changed.wait()
 
-    def _start(self, post: Post, *, evictable: bool = False) -> None:
-        self._keepers[post.name] = in_background(self._keep(post, evictable))
+    def _start(self, post: Post) -> None:
+        self._keepers[post.name] = in_background(self._keep(post))
 
     async def _stop(self, name: str) -> None:
         if keeper := self._keepers.pop(name, None):
@@ -92,17 +93,21 @@ class Supervisor:
             if wish.name not in self._posts:
                 post = self._posts[wish.name] = self._post_for(wish.name)
                 self.peers[wish.name] = Peer(wish.name, post.kind, "unloaded")
+            self._evictable[wish.name] = wish.evictable
             if wish.state == "unloaded":
                 await self._stop(wish.name)
             elif wish.name not in self._keepers or self._keepers[wish.name].done():
-                self._start(self._posts[wish.name], evictable=wish.evictable)
+                self._start(self._posts[wish.name])
+            elif claim := self._claims.get(wish.name):
+                self._claims[wish.name] = replace(claim, evictable=wish.evictable)
+                await self.ask("residency", Amend(self._claims[wish.name]))
 
-    async def _keep(self, post: Post, evictable: bool) -> None:
+    async def _keep(self, post: Post) -> None:
         failures = 0
         while True:
             self._publish(post.name, state="loading", starts=self.peers[post.name].starts + 1)
             try:
-                await self._run(post, evictable)
+                await self._run(post)
             except Exception as error:
                 if not self._note_failure(post, error):
                     return
@@ -117,7 +122,11 @@ class Supervisor:
         """Whether to try again."""
         if not isinstance(error, TandemError):
             log.error("The %s actor failed", post.name, exc_info=error)
-        problem = error.message if isinstance(error, TandemError) else f"{post.name} failed: {first_line(error)}."
+        problem = (
+            error.message
+            if isinstance(error, TandemError)
+            else f"{post.name} failed: {first_line(getattr(error, 'cause', error))}."
+        )
         if isinstance(error, ActorLostError):
             problem = f"The {post.name} actor died while starting; the machine may be out of memory."
         state = "refused" if isinstance(error, RefusedError) else "failed"
@@ -130,7 +139,7 @@ class Supervisor:
         log.warning("Going on without %s: %s", post.name, problem)
         return has_run and post.kind != "worker"
 
-    async def _run(self, post: Post, evictable: bool) -> None:
+    async def _run(self, post: Post) -> None:
         """One life of an actor. Returns when it dies, and raises if it never gets ready."""
         if post.download:
             await _in_daemon_thread(post.download)
@@ -141,7 +150,7 @@ class Supervisor:
         try:
             granted = (list(self._claims.values()),) if post.kind == "residency" else ()
             self._publish(post.name, pid=await address.build(post.factory, post.arguments + granted))
-            model = await self._load(post, address, evictable) if post.kind in _WITH_WEIGHTS else None
+            model = await self._load(post, address) if post.kind in _WITH_WEIGHTS else None
             if post.kind == "api":
                 await address.ask(Listen())
             self._publish(post.name, state="ready", address=address, model=model, problem="")
@@ -166,12 +175,14 @@ class Supervisor:
         reasoners = Counter(peer.node for peer in self.peers.values() if peer.kind == "llm" and peer.name != post.name)
         return min(cluster.live_nodes(), key=reasoners.__getitem__)
 
-    async def _load(self, post: Post, address: cluster.RayAddress, evictable: bool) -> ModelInfo:
+    async def _load(self, post: Post, address: cluster.RayAddress) -> ModelInfo:
         if post.kind == "decider":  # the reasoner has the first call on memory
             while any(p.kind == "llm" and p.state == "loading" and not p.restarts for p in self.peers.values()):
                 await self._changed.wait()
         needed = max(await address.ask(EstimateClaim()), await self.ask("api", DeclaredClaim(post.name)))
-        claim = Claim(post.name, address, needed, evictable, self.peers[post.name].node or "")
+        claim = Claim(
+            post.name, address, needed, self._evictable.get(post.name, False), self.peers[post.name].node or ""
+        )
         while evicted := await self.ask("residency", Admit(claim)):
             for name in evicted:
                 log.info("Unloading %s to make room for %s", name, post.name)

@@ -139,7 +139,10 @@ def load_yaml(source: str) -> Any:
             raise ValueError("YAML aliases are not supported")
         if getattr(event, "tag", None):
             raise ValueError("YAML tags are not supported")
-    return yaml.load(source, _Loader)
+    try:
+        return yaml.load(source, _Loader)
+    except OverflowError:
+        raise ValueError("a number in it is too large") from None
 
 
 def _problem(error: Exception) -> str:

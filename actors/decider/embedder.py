@@ -11,7 +11,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from tandem.actors.decider.examples import ExampleClassifier, Vectors
 from tandem.actors.devices import pause_before
-from tandem.actors.messages.decider import NONE, Answer, Answers, Job, Option, Question, as_string
+from tandem.actors.messages.decider import Answer, Answers, Job, Option, Question, as_string
 from tandem.actors.messages.model import ModelInfo
 
 _TOKENS = 256  # what it was trained on
@@ -74,7 +74,7 @@ class Embedder:
         if any(option.examples for option in question.options):
             return self._classifier(question).logits(texts)
         similarity = vectors @ self.embed([_describe(option, question) for option in question.options])[0].T
-        similarity[:, [option.label == NONE for option in question.options]] = _NONE_SIMILARITY
+        similarity[:, [option.otherwise for option in question.options]] = _NONE_SIMILARITY
         return similarity / np.float32(_TEMPERATURES[question.type])
 
     def _fit(self, question: Question) -> ExampleClassifier:

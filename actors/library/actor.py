@@ -33,7 +33,9 @@ def enabled_skills(on_disk: Mapping[str, Skill], document: Packages) -> dict[str
     """Every enabled library package. A skill on disk is one, unless the document has a package of its name."""
     skills = {name: skill for name, skill in on_disk.items() if name not in document.packages}
     for name, package in document.packages.items():
-        skill = on_disk.get(package.skill) if package.skill else Skill(name, "", package.text or "")
+        # An inline text under a skill's name, as an applied proposal leaves it, keeps that skill's reference.
+        inline = replace(on_disk.get(name) or Skill(name, "", ""), body=package.text or "")
+        skill = on_disk.get(package.skill) if package.skill else inline
         if skill and package.enabled and package.library:
             skills[name] = replace(skill, name=name, description=package.description or skill.description)
     return dict(sorted(skills.items()))
@@ -111,6 +113,9 @@ class LibraryActor(Actor):
     async def _rebuild(self, wanted: UsePackages) -> None:
         on_disk = self._shelf.skills
         skills = enabled_skills(on_disk, wanted.packages)
+        for name, skill in skills.items():  # someone else's INDEX.md may list categories of its own
+            if skill.classes and not wanted.classes.intersection(skill.classes):
+                skills[name] = replace(skill, classes=None)
         if self._index is None or skills != self._skills:
             self._index = await asyncio.to_thread(Index, skills.values())
         self._skills, self._problems, self._built_for = skills, self._shelf.problems, wanted

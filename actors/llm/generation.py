@@ -82,10 +82,11 @@ class Generation:
         return allowed
 
     def _cap_reasoning(self) -> None:
+        """Under a cap, half of the output limit is always left for the answer."""
         cap = self._request.thinking_cap_tokens
         if not self._parser.in_reasoning:
             self._forced = []
-        elif cap is not None and self._reasoning_count >= cap and not self._forced:
+        elif cap is not None and self._reasoning_count >= min(cap, self._most_tokens // 2) and not self._forced:
             self._forced = self._vocabulary.encode("\n") + self._vocabulary.encode(END_THINK)
 
     def _logprob(self, logits: Logits, token: int, alternatives: int) -> Logprob:

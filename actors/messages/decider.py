@@ -9,8 +9,6 @@ from tandem.actors.actor import Message
 QuestionType = Literal["choice", "score", "noul"]
 Text = str | list[Any] | dict[str, Any]  # Laya reads structured states in a way of its own
 
-NONE = "none"  # the label of the option that wins when no other fits
-
 
 def as_string(text: Text) -> str:
     return text if isinstance(text, str) else json.dumps(text, ensure_ascii=False)
@@ -21,6 +19,7 @@ class Option:
     label: str
     meaning: str = ""
     examples: tuple[str, ...] = ()  # texts to which this is the answer; only an embedder uses them
+    otherwise: bool = False  # it is the answer when no other option fits
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,6 +26,7 @@ class UsePackages(Message[Catalog]):
 
     version: int
     packages: Packages
+    classes: frozenset[str]  # the router's
 
 
 @dataclass(frozen=True, slots=True)

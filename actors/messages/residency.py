@@ -22,6 +22,13 @@ class Admit(Message[tuple[str, ...]]):
 
 
 @dataclass(frozen=True, slots=True)
+class Amend(Message[None]):
+    """A granted claim has become evictable, or has stopped being so."""
+
+    claim: Claim
+
+
+@dataclass(frozen=True, slots=True)
 class Loaded(Message[None]):
     name: str
 

@@ -6,9 +6,9 @@ import time
 from collections.abc import Sequence
 
 from tandem.actors.actor import Actor, handles
-from tandem.actors.errors import ActorLostError
+from tandem.actors.errors import ActorLostError, FailedError
 from tandem.actors.messages.model import ReportMemory
-from tandem.actors.messages.residency import Admit, Claim, Holding, Loaded, ReadLedger, Release, Used
+from tandem.actors.messages.residency import Admit, Amend, Claim, Holding, Loaded, ReadLedger, Release, Used
 from tandem.actors.residency.ledger import Resident, make_room
 
 _FIRST_USE_S = 2.0  # a model that was just loaded on demand gets time to receive its question
@@ -38,6 +38,8 @@ class ResidencyActor(Actor):
             if granted := not evict and self._line.get(claim.name) is turn:
                 self._claims[claim.name] = claim
             return evict
+        except ActorLostError:  # as it is, the driver would take it for this actor's own death
+            raise FailedError(f"The {claim.name} actor died while it waited to load.") from None
         finally:
             if not granted and self._line.get(claim.name) is turn:
                 self._leave_line(claim.name)
@@ -55,6 +57,11 @@ class ResidencyActor(Actor):
     @handles(Used)
     async def used(self, message: Used) -> None:
         self._used_until[message.name] = time.monotonic() + message.for_s
+
+    @handles(Amend)
+    async def amend(self, message: Amend) -> None:
+        if message.claim.name in self._claims:
+            self._claims[message.claim.name] = message.claim
 
     @handles(ReadLedger)
     async def read_ledger(self, _: ReadLedger) -> tuple[Holding, ...]:

@@ -15,7 +15,11 @@ class EvalTable:
     def save(self, save: SaveEval) -> None:
         with durably(self._database):
             row = (save.package, save.text_sha256, save.model, json.dumps(save.result), time.time())
-            self._database.execute("REPLACE INTO evals VALUES (?, ?, ?, ?, ?)", row)
+            self._database.execute(  # a quick trial with --limit does not replace a whole run
+                "INSERT INTO evals VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET result = excluded.result, "
+                "at = excluded.at WHERE json_extract(excluded.result, '$.n') >= json_extract(result, '$.n')",
+                row,
+            )
 
     def read(self) -> list[SaveEval]:
         rows = self._database.execute("SELECT package, text_sha256, model, result FROM evals ORDER BY at DESC")

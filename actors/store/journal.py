@@ -11,9 +11,10 @@ _ROWS_PRUNED_AT_ONCE = 2_000
 _HOUR_S = 3600
 
 
-def _tags(fields: Json) -> set[str]:
+def _tags(kind: str, fields: Json) -> set[str]:
     named = {f"{key}:{fields[key]}" for key in ("class", "session") if fields.get(key)}
-    return named | {f"package:{name}" for name in fields.get("packages", ())}
+    named |= {f"package:{name}" for name in fields.get("packages", ())}
+    return named | {f"{kind}/{tag}" for tag in named}
 
 
 class JournalTable:
@@ -28,7 +29,9 @@ class JournalTable:
             for row in rows:
                 values = (row.at, row.kind, json.dumps(row.fields))
                 row_id = execute("INSERT INTO journal (at, kind, fields) VALUES (?, ?, ?)", values).lastrowid
-                execute_many("REPLACE INTO journal_tags VALUES (?, ?)", [(tag, row_id) for tag in _tags(row.fields)])
+                execute_many(
+                    "REPLACE INTO journal_tags VALUES (?, ?)", [(tag, row_id) for tag in _tags(row.kind, row.fields)]
+                )
                 if row.kind == "turn" and not row.fields.get("shadow"):
                     execute_many(
                         "INSERT INTO package_uses VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
@@ -40,7 +43,12 @@ class JournalTable:
         of_kind = "AND kind = :kind" if query.kind else ""
         rows = self._database.execute(
             f"SELECT id, at, kind, fields FROM {source} id < :before {of_kind} ORDER BY id DESC LIMIT :limit",
-            {"before": query.before or 2**62, "kind": query.kind, "limit": query.limit, "tag": query.tag},
+            {
+                "before": query.before or 2**62,
+                "kind": query.kind,
+                "limit": query.limit,
+                "tag": f"{query.kind}/{query.tag}" if query.kind else query.tag,
+            },
         )
         return [json.loads(fields) | {"id": row_id, "at": at, "kind": kind} for row_id, at, kind, fields in rows]
 
@@ -51,11 +59,11 @@ class JournalTable:
     def prune_some(self, before: float) -> bool:
         """Whether there may be more. It looks only at the oldest rows, so it never holds the store up."""
         oldest = self._database.execute(
-            "SELECT id, at, fields FROM journal ORDER BY id LIMIT ?", (_ROWS_PRUNED_AT_ONCE,)
+            "SELECT id, at, kind, fields FROM journal ORDER BY id LIMIT ?", (_ROWS_PRUNED_AT_ONCE,)
         )
-        old = {row_id: json.loads(fields) for row_id, at, fields in oldest if at < before}
+        old = {row_id: _tags(kind, json.loads(fields)) for row_id, at, kind, fields in oldest if at < before}
         with self._database:
-            tags = [(tag, row_id) for row_id, fields in old.items() for tag in _tags(fields)]
+            tags = [(tag, row_id) for row_id, own in old.items() for tag in own]
             self._database.executemany("DELETE FROM journal_tags WHERE tag = ? AND id = ?", tags)
             self._database.executemany("DELETE FROM journal WHERE id = ?", [(row_id,) for row_id in old])
             self._database.execute("DELETE FROM package_uses WHERE hour < ?", (before // _HOUR_S,))

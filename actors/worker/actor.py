@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import logging
 import os
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import httpx
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 
 MOST_RESULT_CHARS = 8_000
 
+_MOST_CALLS_AT_ONCE = 128
+
 
 def _capped(text: str) -> str:
     notice = f"\n[Cut: the result has {len(text)} characters, and the limit is {MOST_RESULT_CHARS}.]"
@@ -39,6 +42,8 @@ class WorkerActor(Actor):
             (self._seat,) = hire_workforce([record.tools_only()], **registry.loaded())
         except HireError as error:
             raise StartupError(" ".join(str(error).split())) from None
+        # With asyncio's few threads, a call could spend its time limit waiting for one.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_MOST_CALLS_AT_ONCE))
         self._built: dict[str, Block] = {}
         declared = {name: opener for tool in self._seat.tools.values() for name, opener in tool.stores.items()}
         stores = OnFirstUse({**self._seat.kind.stores, **declared})

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from tandem.actors.errors import TandemError
-from tandem.actors.messages.decider import NONE, Option, Question
+from tandem.actors.messages.decider import Option, Question
 from tandem.actors.settings import MINILM, SELF, Settings
 from tandem.api.deciding.asking import Asking, Inquiry, SkippedError, Verdict
 from tandem.api.documents.router import Stage
@@ -69,7 +69,7 @@ class Classifier:
     ) -> Choice:
         """The first stage that answers decides: being unsure means none, and is not worth a slower stage's time."""
         options = [Option(name, description[:_DESCRIPTION_CHARS]) for name, description in candidates.items()]
-        options.append(Option(NONE, "none of these guides fits"))
+        options.append(Option("none", "none of these guides fits", otherwise=True))
         inquiry = Inquiry((words,), (Question("choice", "Which guide would help with this request?", tuple(options)),))
         with contextlib.suppress(SkippedError):
             for stage in self._stages(documents) if candidates else []:
@@ -79,7 +79,7 @@ class Classifier:
                     answer = verdict.answers[0][0]
                     probs = {option.label: round(p, 4) for option, p in zip(options, answer.probabilities, strict=True)}
                     best = options[answer.best].label
-                    sure = best != NONE and probs[best] >= documents.router.package_threshold
+                    sure = not options[answer.best].otherwise and probs[best] >= documents.router.package_threshold
                     return Choice(best if sure else None, probs, verdict.model)
         return Choice()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from tandem.actors.actor import in_background
 from tandem.actors.chat import ChatRequest
 from tandem.actors.errors import RetryLaterError
-from tandem.actors.messages.store import FindSession, RenewGrant, SaveSession, Session
+from tandem.actors.messages.store import RenewGrant, Session
 from tandem.actors.settings import Settings
 from tandem.api.conductor.abilities import abilities
 from tandem.api.conductor.caller import Caller, client_of, profile_of
@@ -17,6 +17,7 @@ from tandem.api.conductor.history import History, read_history
 from tandem.api.conductor.outcome import trouble
 from tandem.api.conductor.plan import ANSWER_ROOM_TOKENS, Plan
 from tandem.api.conductor.retrieval import Retrieval
+from tandem.api.conductor.sessions import Sessions
 from tandem.api.conductor.words import side_request, users_words
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.documents.profiles import Profile
@@ -52,13 +53,14 @@ class Conductor:
         self._settings, self._documents, self._peers = settings, documents, peers
         self._classifier, self._journal = classifier, journal
         self._retrieval = Retrieval(peers, classifier)
+        self._sessions = Sessions(peers)
         self._shadow_searches = 0
         self.suspicions: Recent[str, str] = Recent(256)  # sessions that a helper role has found to be going badly
 
     async def plan(self, request: ChatRequest, caller: Caller, *, keep: bool = True) -> Plan:
         """With `keep` false, nothing is stored or journaled."""
         documents = self._documents.current
-        can = abilities(request.callable_tools)
+        can = abilities(request.tools)  # whatever `tool_choice` says this turn, or a session would change its profile
         client = client_of(caller, request, documents.profiles)
         name = profile_of(caller, client, bool(request.tools), can, documents.profiles)
         profile = documents.profiles.profiles.get(name)
@@ -70,17 +72,18 @@ class Conductor:
         history = read_history(request.messages, f"{name}/shadow" if plan.shadow else name)
         if not history.chain:
             return plan
-        variant = digest(" ".join([caller.origin, *sorted(can), *(tool.name for tool in request.callable_tools)]))
-        found = None
-        if caller.mode != "fresh":
-            with contextlib.suppress(RetryLaterError):  # without the store a chat goes on, and its notes start again
-                found = await self._peers.ask("store", FindSession(history.chain, variant))
-        place, session = found or (-1, Session(history.chain[0][:12], grant=new_grant()))
+        # What a note's text depends on, beside the history.
+        variant = digest(
+            repr([caller.origin, bool(self._settings.api_key), client, sorted(can), [t.name for t in request.tools]])
+        )
         spoken = [(n, index) for n, index in enumerate(history.indexes) if request.messages[index].role == "user"]
+        last_spoken = spoken[-1][0] if spoken else -1
+        found = None if caller.mode == "fresh" else await self._sessions.find(history.chain, variant, last_spoken)
+        place, session = found or (-1, Session(history.chain[0][:12], grant=new_grant()))
         words = tuple(
             users_words(request.messages[index].text) for _, index in spoken[-1 - _EARLIER_MESSAGES_CLASSIFIED :]
         )
-        has_new_words = bool(spoken) and spoken[-1][0] > place
+        has_new_words = last_spoken > place
         turn = _Turn(request, caller, documents, profile, history, session, has_new_words, words, keep)
         plan = replace(plan, session=session.id, tool_turn=request.messages[history.indexes[-1]].role == "tool")
         if place == len(history.chain) - 1:
@@ -88,8 +91,7 @@ class Conductor:
         else:
             plan, session = await self._advance(turn, plan)
             if keep and caller.mode != "fresh" and (has_new_words or session != turn.session):
-                with contextlib.suppress(RetryLaterError):
-                    session = await self._peers.ask("store", SaveSession(history.chain[-1], variant, session))
+                session = await self._sessions.save(history.chain[-1], variant, session)
         if keep and self._settings.api_key and session.notes:
             with contextlib.suppress(RetryLaterError):
                 key = self._settings.api_key.get_secret_value()
@@ -137,7 +139,7 @@ class Conductor:
             }
             if pick.label:
                 draft.add(pick.label)
-            if turn_class.policy.coding and turn.request.callable_tools:
+            if turn_class.policy.coding and turn.request.tools:
                 client = documents.profiles.clients.get(plan.client)
                 cards = turn.profile.cards
                 for card in filter(None, [*cards[:1], client and cards and client.pitfalls, *cards[1:]]):
@@ -168,13 +170,12 @@ class Conductor:
         spent = sum(estimate_tokens(text) for _, text in turn.session.notes)
         room = int((context or ASSUMED_CONTEXT_TOKENS) * turn.documents.router.note_share) - spent
         if context:  # a low estimate; if the prompt still overflows, notes are taken out again
-            written = sum(len(message.text) for message in turn.request.messages) // 5
+            texts = (m.text + "".join(call.arguments for call in m.tool_calls) for m in turn.request.messages)
+            written = (sum(map(len, texts)) + len(repr(turn.request.tools))) // 5
             room = min(room, context - written - spent - ANSWER_ROOM_TOKENS)
         url = turn.caller.origin + f"/s/{turn.session.grant}" * bool(self._settings.api_key)
         skills = self._documents.catalog.sources if self._documents.catalog else {}
-        return Circumstances(
-            turn.documents, skills, turn.request.callable_tools, plan.can, url, turn.session.live, room
-        )
+        return Circumstances(turn.documents, skills, turn.request.tools, plan.can, url, turn.session.live, room)
 
     async def _retrieve(self, turn: _Turn, turn_class: str, draft: Draft) -> None:
         mode = self.library_mode(turn.profile, turn.documents)

@@ -16,7 +16,7 @@ _EXIT_CODE = re.compile(
     re.IGNORECASE,
 )
 _FAILED_COUNT = re.compile(
-    r"\b(\d+) (?:tests? )?(?:failed|failing|failures?\b|errors? in\b)"
+    r"(?<![a-z] )\b(\d+) (?:tests? )?(?:failed|failing|failures?\b|errors? in\b)"
     r"|\b(?:failures|errors|failed)[=:] ?(\d+)|^[#ℹ] fail (\d+)",  # noqa: RUF001
     re.IGNORECASE | re.MULTILINE,
 )
@@ -50,7 +50,8 @@ def read_run(output: str) -> Reading:
     # A pipe into `tail` exits with 0 whatever the tests did, so either sign of failure is enough.
     if (codes and codes[-1].strip("0")) or any(count.strip("0") for count in counts) or _GO_FAILED.search(text):
         return Reading(text, True, True, failure or text.strip()[-200:])
-    if codes or counts or _PASSED_COUNT.search(text):
+    crashed_later = failure and not _PASSED_COUNT.search(text.rpartition(failure)[2])
+    if codes or ((counts or _PASSED_COUNT.search(text)) and not crashed_later):
         return Reading(text, False, True, "")
     return Reading(text, bool(failure), False, failure)
 

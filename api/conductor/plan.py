@@ -46,12 +46,10 @@ class Plan:
             thinking_cap_tokens=self.policy.thinking_cap_tokens if request.thinking is None else None,
         )
 
-    def with_fewer_notes(self, *, none: bool) -> "Plan":
+    def with_first_notes(self, count: int) -> "Plan":
         """The newest goes first, which keeps the cached beginning."""
         reasons = dict.fromkeys(self.packages, "the context is full")
-        return replace(
-            self, notes=() if none else self.notes[:-1], note="", packages=(), left_out=self.left_out | reasons
-        )
+        return replace(self, notes=self.notes[:count], note="", packages=(), left_out=self.left_out | reasons)
 
     def explained(self) -> Json:
         return {

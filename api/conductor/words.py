@@ -40,8 +40,9 @@ def users_words(text: str) -> str:
     """Of a long message, the first and the last paragraph: a request stands before or after its paste."""
     text = without_blocks(text)
     for tag in _OWN_WORDS:
-        inner, closed, _ = text.rpartition(f"<{tag}>")[2].partition(f"</{tag}>")
-        if closed and inner.strip():
+        before, opened, rest = text.rpartition(f"<{tag}>")
+        inner, closed, _ = rest.partition(f"</{tag}>")
+        if opened and closed and inner.strip() and before[-1:] in ("", "\n") and "```" not in before:
             text = inner.strip()
     if len(text) <= _WHOLE_CHARS:
         return text
@@ -59,7 +60,13 @@ def side_request(request: ChatRequest) -> SideRequest | None:
     if last.startswith("### Task:") and "<chat_history>" in last:  # Open WebUI's tags and follow-ups count as titles
         return "title"
     instructions = "\n".join(message.text[:_SCANNED_CHARS] for message in request.messages[:2])
-    if ("<conversation>" in last and "</conversation>" in last) or _COMPACTION.search(instructions):
+    # A user who only talks about summaries has neither a system prompt that asks for one, nor a transcript.
+    has_transcript = roles[0] == "system" or len(last) > _SCANNED_CHARS or last.startswith("You are ")
+    wrapped = "<conversation>" in last and "</conversation>" in last
+    if wrapped or (
+        _COMPACTION.search(instructions if len(last) > _WHOLE_CHARS else request.messages[0].text[:_SCANNED_CHARS])
+        and has_transcript
+    ):
         return "compaction"
     system = request.messages[0].text[:_SCANNED_CHARS] if roles[0] == "system" else ""
     if roles == ["system", "user", "user"]:

@@ -78,7 +78,7 @@ class Asking:
             if role.fallback == "skip":
                 raise SkippedError(error.message) from None
             raise
-        if role.fallback == "stale":
+        if role.fallback == "stale" and inquiry.asker:
             self._latest[key] = verdict
         return verdict
 
@@ -87,7 +87,9 @@ class Asking:
         budget_s = (inquiry.budget_ms or role.latency_budget_ms or _LONGEST_BUDGET_MS) / 1000
         try:
             async with asyncio.timeout(budget_s):
-                decider = await self._deciders.find(inquiry.model or role.served_by, inquiry.questions)
+                decider = await self._deciders.find(
+                    inquiry.model or role.served_by, inquiry.questions, retry=bool(inquiry.model)
+                )
         except TimeoutError:
             raise LoadingError("The decider is still loading. Try again shortly.") from None
         texts = inquiry.texts

@@ -71,6 +71,8 @@ class Deciders:
             self._applied[name] = policy
             if policy == "on_start" != before:
                 self._peers.wishes.put_nowait(Wish(name, "loaded", evictable=False))
+            elif policy == "on_demand" != before and self._peers[name].address:
+                self._peers.wishes.put_nowait(Wish(name, "loaded", evictable=True))
             elif policy == "off" != before:
                 self._peers.wishes.put_nowait(Wish(name, "unloaded"))
 
@@ -79,9 +81,11 @@ class Deciders:
         at_start = (self._peers[name] for name in self._settings.decider_names if self.load_policy(name) == "on_start")
         return [peer.name for peer in at_start if peer.state == "loading" or not peer.starts]
 
-    async def find(self, name: str, questions: Sequence[Question]) -> Decider:
-        """Loads it if need be."""
+    async def find(self, name: str, questions: Sequence[Question], *, retry: bool) -> Decider:
+        """Loads it if need be. One that failed or was refused is tried again only with `retry`: a caller named it."""
         if name != AUTO:
+            if not retry and self._peers[name].state in ("failed", "refused"):
+                raise self._peers.absence(name)
             return await self._named(name)
         suited = [n for n in self._settings.decider_models if suits(n, questions) and self.load_policy(n) != "off"]
         usable = [n for n in suited if self.state(n) not in ("failed", "refused")]

@@ -85,7 +85,7 @@ class LiveDocuments:
     async def _store(self, save: SaveDocument) -> int:
         version = await self._peers.ask("store", save)
         self._adopt({save.name: Version(version, save.document, save.note, 0.0)})
-        if save.name == "packages":
+        if save.name in ("packages", "router"):
             with contextlib.suppress(RetryLaterError):  # a library that comes back is given the live document
                 self.catalog = await self._peers.ask("library", self._packages_in_use())
         return version
@@ -103,7 +103,8 @@ class LiveDocuments:
             listener()
 
     def _packages_in_use(self) -> UsePackages:
-        return UsePackages(self._versions["packages"].version, self.current.packages)
+        version = self._versions["packages"].version + self._versions["router"].version
+        return UsePackages(version, self.current.packages, frozenset(self.current.router.classes))
 
     async def _follow_store(self) -> None:
         """Reads again after each restart: a save may have reached the disk while its answer was lost."""

@@ -13,7 +13,7 @@ from tandem.api.documents.live import LiveDocuments
 from tandem.api.helpers.judge_report import SURE
 from tandem.api.helpers.questions import transcript, yes_or_no
 from tandem.api.journal import Journal, digest
-from tandem.api.turns import Turn
+from tandem.api.turns import Traffic, Turn
 
 _MOST_WAITING = 16
 _JUDGED = Question(
@@ -29,10 +29,15 @@ _READ = {
 
 class Observers:
     def __init__(
-        self, documents: LiveDocuments, asking: Asking, journal: Journal, suspicions: MutableMapping[str, str]
+        self,
+        documents: LiveDocuments,
+        asking: Asking,
+        journal: Journal,
+        traffic: Traffic,
+        suspicions: MutableMapping[str, str],
     ) -> None:
         self._documents, self._asking, self._journal, self._suspicions = documents, asking, journal, suspicions
-        self._waiting = 0
+        self._traffic, self._waiting = traffic, 0
 
     def observe(self, turn: Turn) -> None:
         roles, session = self._documents.current.roles, turn.plan.session if turn.plan else ""
@@ -46,6 +51,7 @@ class Observers:
     def _begin(self, work: Coroutine[Any, Any, None]) -> None:
         async def counted() -> None:
             with contextlib.suppress(TandemError):  # a busy server goes unobserved
+                await self._traffic.lull()
                 await work
 
         def ended(_: object) -> None:

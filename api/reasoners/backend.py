@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing
 
-import httpx
+import aiohttp  # httpx would add 2 ms to every turn
 from pydantic_core import to_json
 
 from tandem.actors.chat import Accepted, ChatEvent, ChatRequest, Json
@@ -17,6 +16,7 @@ MOST_REPLY_BYTES = 64 * 2**20
 MOST_EVENT_BYTES = 4 * 2**20
 
 _CONNECT_S = 5.0
+_KEEP_ALIVE_S = 2.0  # shorter than servers keep theirs, so that no request goes into a closing connection
 _LIMITS = ("max_tokens", "max_completion_tokens")
 _OVERFLOW = re.compile(r"context[ _](length|size|window)|exceed_context|prompt is too long", re.IGNORECASE)
 _ABOUT_THE_LIMIT = re.compile(r"max_tokens|max_completion_tokens|in the completion|output tokens")
@@ -26,10 +26,12 @@ class Backend:
     def __init__(self, backend_id: str, settings: Settings) -> None:
         url = settings.backend[backend_id]
         self._id, self._key = backend_id, settings.key_of_backend(backend_id)
-        self._url = httpx.URL(str(url).rstrip("/") + "/v1" * (url.path in (None, "/")) + "/chat/completions")
-        self._client = httpx.AsyncClient(
-            timeout=httpx.Timeout(settings.backend_timeout_s, connect=_CONNECT_S),
-            limits=httpx.Limits(max_connections=None, max_keepalive_connections=16, keepalive_expiry=2),
+        self._url = str(url).rstrip("/") + "/v1" * (url.path in (None, "/")) + "/chat/completions"
+        self._has_password = bool(url.username)
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=_KEEP_ALIVE_S),
+            timeout=aiohttp.ClientTimeout(connect=_CONNECT_S, sock_read=settings.backend_timeout_s),
+            cookie_jar=aiohttp.DummyCookieJar(),
             trust_env=not is_loopback(url.host or ""),  # a proxy is no way to this machine
         )
 
@@ -38,11 +40,11 @@ class Backend:
     ) -> AsyncGenerator[list[ChatEvent], None]:
         """`key` is the caller's, and is used only if the backend has none of its own."""
         try:
-            response = await self._open(backend_body(model, request), self._key or key)
-            async with aclosing(response):
+            key = None if self._has_password else self._key or key
+            async with await self._open(backend_body(model, request), key) as response:
                 yield [Accepted()]
                 reader = ReplyReader()
-                if "text/event-stream" in response.headers.get("content-type", ""):
+                if response.content_type == "text/event-stream":
                     async for payloads in self._events(response):
                         if events := [event for payload in payloads for event in reader.read(payload)]:
                             yield events
@@ -51,30 +53,28 @@ class Backend:
                 else:
                     yield reader.read(b"".join([piece async for piece in self._pieces(response, MOST_REPLY_BYTES)]))
                 yield [reader.finish()]
-        except httpx.TimeoutException as error:
+        except TimeoutError as error:
             late = BackendError(f"The backend {self._id} did not answer in time; see TANDEM_BACKEND_TIMEOUT_S.")
             late.status = 504
             raise late from error
-        except httpx.HTTPError as error:
-            raise BackendError(
-                f"The backend {self._id} failed ({first_line(error)}); check that it is running."
-            ) from error
+        except aiohttp.ClientError as error:
+            cause = first_line(error)
+            raise BackendError(f"The backend {self._id} failed ({cause}); check that it is running.") from error
 
-    async def _open(self, body: Json, key: str | None) -> httpx.Response:
+    async def _open(self, body: Json, key: str | None) -> aiohttp.ClientResponse:
         headers = {"content-type": "application/json"} | ({"authorization": f"Bearer {key}"} if key else {})
-        request = self._client.build_request("POST", self._url, content=to_json(body), headers=headers)
-        response = await self._client.send(request, stream=True)
-        if response.is_success:
+        response = await self._session.post(self._url, data=to_json(body), headers=headers, allow_redirects=False)
+        if response.status < 300:
             return response
-        async with aclosing(response):
+        async with response:
             error = self._refusal(response, b"".join([p async for p in self._pieces(response, MOST_EVENT_BYTES)]))
         # An output limit above the context is routine, and some servers refuse it instead of clamping it.
-        if response.status_code == 400 and _ABOUT_THE_LIMIT.search(error.message) and body.keys() & _LIMITS:
+        if response.status == 400 and _ABOUT_THE_LIMIT.search(error.message) and body.keys() & _LIMITS:
             return await self._open({name: value for name, value in body.items() if name not in _LIMITS}, key)
         raise error
 
-    def _refusal(self, response: httpx.Response, content: bytes) -> TandemError:
-        said, status = error_of(content), response.status_code
+    def _refusal(self, response: aiohttp.ClientResponse, content: bytes) -> TandemError:
+        said, status = error_of(content), response.status
         if status in (400, 413, 422, 500) and _OVERFLOW.search(f"{said.message} {said.code} {said.type}"):
             message = f"This model's maximum context length is exceeded: {said.message}"
             return ContextLengthError(message, param="messages", code="context_length_exceeded")
@@ -86,15 +86,15 @@ class Backend:
         error.status = status if 400 <= status < 500 or status in (503, 504) else 502
         return error
 
-    async def _pieces(self, response: httpx.Response, most_bytes: int) -> AsyncIterator[bytes]:
+    async def _pieces(self, response: aiohttp.ClientResponse, most_bytes: int) -> AsyncIterator[bytes]:
         received = 0
-        async for piece in response.aiter_bytes():
+        async for piece in response.content.iter_any():
             received += len(piece)
             if received > most_bytes:
                 raise BackendError(f"The backend {self._id} sent more than {most_bytes // 2**20} MiB in one reply.")
             yield piece
 
-    async def _events(self, response: httpx.Response) -> AsyncIterator[list[bytes]]:
+    async def _events(self, response: aiohttp.ClientResponse) -> AsyncIterator[list[bytes]]:
         """The data lines of whatever has arrived."""
         rest = b""
         async for piece in self._pieces(response, MOST_REPLY_BYTES):

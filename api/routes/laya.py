@@ -113,6 +113,7 @@ async def ask(body: Ask, request: Request, server: Server) -> Json:
             server.journal.write("ask", **asked, chars=sum(map(len, texts)), ms=ms, **fields)
         return ms
 
+    server.traffic.announce()
     try:
         verdict = await while_connected(request.receive, server.asking.ask("ask", inquiry))
     except RetryLaterError as error:

@@ -59,7 +59,10 @@ async def _tokens(server: Services, texts: Sequence[str]) -> tuple[list[int], bo
 def _measured(server: Services, name: str, text: Text, evals: Sequence[SaveEval]) -> Json:
     own = [found for found in evals if found.package == name]
     for found in own:
-        if (found.model, found.text_sha256) == (server.settings.model, text_sha256(text.source)):
+        if (found.model, found.text_sha256) == (
+            server.settings.model,
+            text_sha256(package_text(name, text.package, text.source, {})),
+        ):
             return {"state": "measured", "result": found.result}
     return {"state": "stale", "result": own[0].result} if own else {"state": "not measured", "result": None}
 

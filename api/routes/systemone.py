@@ -94,6 +94,7 @@ async def decide(body: Decision, request: Request, server: Server) -> Json:
     questions = {name: question.typed() for name, question in body.questions.items()}
     model = served_model(server, AUTO if body.model in (None, "jev-latest") else str(body.model))
     inquiry = Inquiry((body.state,), tuple(questions.values()), model, body.deadline_ms, clip=False)
+    server.traffic.announce()
     verdict = await while_connected(request.receive, server.asking.ask("ask", inquiry))
     ms = round((time.monotonic() - started_at) * 1000, 1)
     server.journal.write("systemone", questions=len(questions), chars=chars, model=verdict.model, ms=ms)

@@ -1,5 +1,6 @@
 """A backend's reply, whole or in chunks, to events. Faults that such servers are known for are mended on the way."""
 
+from dataclasses import replace
 from typing import Any
 
 from pydantic_core import to_json
@@ -22,6 +23,13 @@ def _text(value: Any) -> str:
     if not isinstance(value, str | None):
         raise TypeError("text was expected")
     return value or ""
+
+
+def _is_whole(arguments: str) -> bool:
+    try:
+        return isinstance(read_json(arguments.encode()), dict)
+    except ValueError:
+        return False
 
 
 def error_of(content: bytes) -> BackendError:
@@ -58,7 +66,7 @@ class ReplyReader:
         self._usage: Usage | None = None
         self._extra: Json = {}
         self._call_ids: list[str] = []
-        self._places: dict[Any, int] = {}  # the backend's index to ours
+        self._open: dict[Any, ToolCallDelta] = {}  # by the backend's index, the call so far
 
     def read(self, payload: bytes) -> list[ChatEvent]:
         if payload in (b"[DONE]", b""):
@@ -104,11 +112,12 @@ class ReplyReader:
         function, given_id = call.get("function") or {}, _text(call.get("id"))
         name, arguments = _text(function.get("name")), function.get("arguments") or ""
         arguments = arguments if isinstance(arguments, str) else to_json(arguments).decode()
-        place = self._call_ids.index(given_id) if given_id in self._call_ids else self._places.get(call.get("index"))
-        if place is not None and (given_id in self._call_ids or not (given_id or name)):
-            return ToolCallDelta(place, arguments)
-        self._places[call.get("index")] = len(self._call_ids)
-        self._call_ids.append(given_id or new_call_id())
-        return ToolCallDelta(
-            len(self._call_ids) - 1, arguments, self._call_ids[-1], name, _others(call, _OWN_CALL_FIELDS)
-        )
+        index, known = call.get("index"), self._open.get(call.get("index"))
+        if known and given_id in ("", known.id) and not (name and known.name and _is_whole(known.arguments)):
+            self._open[index] = replace(known, name=known.name or name, arguments=known.arguments + arguments)
+            return ToolCallDelta(known.index, arguments, name="" if known.name else name)
+        own_id = given_id if given_id and given_id not in self._call_ids else new_call_id()
+        first = ToolCallDelta(len(self._call_ids), arguments, own_id, name, _others(call, _OWN_CALL_FIELDS))
+        self._open[index] = replace(first, id=given_id)
+        self._call_ids.append(own_id)
+        return first

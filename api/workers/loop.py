@@ -1,11 +1,13 @@
 """A chat with a worker: the tool loop runs here, and the client sees the words and the calls of its own tools."""
 
+import asyncio
 import time
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
+from tandem.actors.actor import in_background
 from tandem.actors.chat import (
     Accepted,
     ChatMessage,
@@ -37,6 +39,7 @@ from tandem.packages.workforce.profile import DELEGATE, WorkerProfile
 MOST_DELEGATION_DEPTH = 2
 MOST_CALLS_A_STEP = 16
 
+_NOT_RUN = "Error: the turn was interrupted before this call, so it did not run."
 _INTERRUPTED = "Error: the turn was interrupted during this call. It may have run: check before you call it again."
 
 
@@ -44,6 +47,12 @@ def _delegate_tool(worker: WorkerProfile) -> Tool:
     properties = {"worker": {"type": "string", "enum": list(worker.delegates)}, "task": {"type": "string"}}
     schema = {"type": "object", "properties": properties, "required": ["worker", "task"]}
     return Tool(DELEGATE, "Hand a task to another worker and get its answer. It sees only the task.", schema)
+
+
+def _results_by_call(steps: list[ChatMessage]) -> dict[tuple[str, str], str]:
+    results = {step.tool_call_id: step.text for step in steps if step.role == "tool" and step.text != _NOT_RUN}
+    calls = (call for step in steps for call in step.tool_calls if call.id in results)
+    return {(call.name, arguments_digest(call.arguments)): results[call.id] for call in calls}
 
 
 @dataclass(slots=True)
@@ -55,6 +64,7 @@ class _Job:
     hidden: HiddenSteps | None  # a delegate has no next turn
     depth: int = 0
     steps: list[ChatMessage] = field(default_factory=list)
+    already_run: dict[tuple[str, str], str] = field(default_factory=dict)  # by a try that broke off
 
 
 @dataclass(slots=True)
@@ -70,19 +80,24 @@ class Workers:
     journal: Journal
     metrics: Metrics
     _under_way: Counter[str] = field(default_factory=Counter)
+    _abandoned: dict[str, asyncio.Task[None]] = field(default_factory=dict)  # calls whose client has left
 
     async def run(self, turn: Turn) -> Events:
         worker, request = self.roster[turn.model.removeprefix(WORKER)], turn.request
         turn.plan = Plan("", "worker")
-        if side_request(request):  # a client that wants a title must not set off a refund
-            job = _Job(worker, request, set(), turn.caller.backend_key, None)
+        if side_request(request) == "title":  # a client that wants a title must not set off a refund
+            unarmed = replace(worker, tools=(), tools_vary=False, delegates=())
+            job = await self._job(unarmed, request, turn.caller.backend_key, None)
         else:
-            hidden = HiddenSteps(self.peers, worker.id, request.messages)
+            hidden = HiddenSteps(self.peers, worker.id, request)
+            if abandoned := self._abandoned.get(hidden.key):
+                await asyncio.wait([abandoned])
             history, unfinished = await hidden.recall()
             note = await relevant_note(worker.skills, history, self.classifier, self.documents.current)
             history[-1] = replace(history[-1], note=note)
             job = await self._job(worker, replace(request, messages=tuple(history)), turn.caller.backend_key, hidden)
             job.steps = [] if self._under_way[hidden.key] else unfinished  # a twin that is still running is no retry
+            job.already_run = _results_by_call(job.steps)
         key, calls = job.hidden.key if job.hidden else "", []
         self._under_way += Counter([key])
         try:
@@ -156,30 +171,47 @@ class Workers:
     async def _run_calls(self, job: _Job, text: str, calls: list[ToolCall]) -> None:
         job.steps.append(ChatMessage("assistant", text, tuple(calls)))
         first = len(job.steps)
-        job.steps += [ChatMessage("tool", _INTERRUPTED, tool_call_id=call.id) for call in calls]
+        job.steps += [ChatMessage("tool", _NOT_RUN, tool_call_id=call.id) for call in calls]
         for place, call in enumerate(calls, start=first):
+            running = in_background(self._run_call(job, call, place))
+            try:
+                # A block cannot be taken back, so it runs to its end and is recorded even if the client leaves.
+                await (running if call.name == DELEGATE and job.worker.delegates else asyncio.shield(running))
+            finally:
+                if job.hidden and not running.done():
+                    self._watch_abandoned(job.hidden.key, running)
+
+    def _watch_abandoned(self, key: str, running: asyncio.Task[None]) -> None:
+        self._abandoned[key] = running
+        running.add_done_callback(lambda _: self._abandoned.pop(key, None))
+
+    async def _run_call(self, job: _Job, call: ToolCall, place: int) -> None:
+        async def keep(text: str) -> None:
+            job.steps[place] = replace(job.steps[place], text=text)
             if job.hidden:
                 await job.hidden.keep_unfinished(job.steps)
-            started_at = time.monotonic()
-            result = await self._call(job, call)
-            job.steps[place] = replace(job.steps[place], text=result.text)
-            took_s = time.monotonic() - started_at
-            self.metrics.block_calls.labels("ok" if result.ok else "error").inc()
-            self.metrics.block.observe(took_s)
-            self.journal.write(
-                "block",
-                worker=job.worker.id,
-                session=job.hidden.session if job.hidden else "",
-                tool=call.name if call.name in job.own_tools else "(not held)",
-                ok=result.ok,
-                arguments_hash=arguments_digest(call.arguments),
-                result_chars=len(result.text),
-                ms=round(took_s * 1000),
-            )
-        if job.hidden:
-            await job.hidden.keep_unfinished(job.steps)
+
+        await keep(_INTERRUPTED)
+        started_at = time.monotonic()
+        result = await self._call(job, call)
+        took_s = time.monotonic() - started_at
+        self.metrics.block_calls.labels("ok" if result.ok else "error").inc()
+        self.metrics.block.observe(took_s)
+        self.journal.write(
+            "block",
+            worker=job.worker.id,
+            session=job.hidden.session if job.hidden else "",
+            tool=call.name if call.name in job.own_tools else "(not held)",
+            ok=result.ok,
+            arguments_hash=arguments_digest(call.arguments),
+            result_chars=len(result.text),
+            ms=round(took_s * 1000),
+        )
+        await keep(result.text)
 
     async def _call(self, job: _Job, call: ToolCall) -> BlockResult:
+        if (earlier := job.already_run.get((call.name, arguments_digest(call.arguments)))) is not None:
+            return BlockResult(earlier, ok=True)
         if call.name not in job.own_tools:
             held = ", ".join(sorted(job.own_tools)) or "none"
             return BlockResult(f"Error: you have no tool named {call.name[:80]}. Your tools: {held}.", ok=False)

@@ -5,10 +5,11 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from tandem.actors.chat import ChatMessage, Json, ToolCall
+from tandem.actors.chat import ChatMessage, ChatRequest, Json, ToolCall
 from tandem.actors.errors import RetryLaterError
 from tandem.actors.messages.store import ReadWorkerSteps, SaveWorkerSteps
 from tandem.api.conductor.history import link, read_history
+from tandem.api.journal import digest
 from tandem.api.peers import Peers
 
 RESUMABLE_S = 600
@@ -22,9 +23,11 @@ def _message(stored: Json) -> ChatMessage:
 class HiddenSteps:
     """A record is a heading (`at`, and the `note` on the message before) and then the messages."""
 
-    def __init__(self, peers: Peers, worker_id: str, messages: Sequence[ChatMessage]) -> None:
-        self._peers, self._messages = peers, messages
-        self._history = read_history(messages, worker_id)
+    def __init__(self, peers: Peers, worker_id: str, request: ChatRequest) -> None:
+        self._peers, self._messages = peers, request.messages
+        # Two chats with the same words must not see each other's results, if anything at all tells them apart.
+        whose = [str((request.wire or {}).get("user")), *(m.text for m in request.messages if m.role == "system")]
+        self._history = read_history(request.messages, f"{worker_id}/{digest(repr(whose))}")
         self.key = self._history.chain[-1] if self._history.chain else worker_id
         self.session = self._history.chain[0][:12] if self._history.chain else ""
         self._unfinished_key = f"unfinished:{self.key}"

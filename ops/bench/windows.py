@@ -102,11 +102,11 @@ def measure(options: Options) -> Iterator[Figure]:
         one, many = partial(_ask, client, [short]), partial(_ask, client, full)
         answers_in_decode = []
 
-        def decode(load: Callable[[], object] | None, window: str = "idle") -> float:
+        def decode(load: Callable[[], object] | None, window: str = "idle", tokens: int = 800) -> float:
             _set_window(client, window)
             with contextlib.ExitStack() as stack:
                 answered = stack.enter_context(_without_pause(load)) if load else []
-                run = timed(client, story(chance, 1200 if options.model is None else 160))
+                run = timed(client, story(chance, tokens))
                 answers_in_decode.extend(list(answered) if window == "in_decode" else [])
             return run.decode_rate
 
@@ -125,7 +125,7 @@ def measure(options: Options) -> Iterator[Figure]:
                 "quiet": partial(decode, None),
                 "idle": partial(decode, one),
                 "in_decode": partial(decode, partial(_ask, client, ["ok"]), "in_decode"),
-                "laya-serve": partial(decode, partial(vendor, short)),
+                "laya-serve": partial(decode, partial(vendor, short), tokens=60),
             }
             yield from medians("decode", alternating(rates, options.rounds), "tokens/s")
         yield Figure("questions answered during decoding", "in_decode", len(answers_in_decode))

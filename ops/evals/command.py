@@ -58,7 +58,12 @@ def evaluate(
     except KeyboardInterrupt:
         print("\nInterrupted. The same command goes on from here.", file=sys.stderr, flush=True)
         os._exit(130)  # without waiting for the answers in flight, which the server then drops
-    result = {"package": package, "model": live["model"], "text_sha256": text_sha256(source), "split": split} | measured
+    result = {
+        "package": package,
+        "model": live["model"],
+        "text_sha256": text_sha256(package_text(package, settings, source, {})),
+        "split": split,
+    } | measured
     print(json.dumps(result) if as_json else _described(result), flush=True)
     if split != "tune":
         client.call("POST", "/v1/conductor/evals", result)

@@ -4,9 +4,10 @@ import inspect
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, get_type_hints
+from typing import Annotated, Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic.fields import FieldInfo
 from pydantic.json_schema import GenerateJsonSchema
 
 
@@ -76,8 +77,14 @@ def block(
                 continue
             default = ... if parameter.default is parameter.empty else parameter.default
             words: dict[str, Any] = {"description": meanings[parameter.name]} if parameter.name in meanings else {}
+            hint = hints.get(parameter.name, Any)
+            if isinstance(default, FieldInfo):  # `amount: float = Field(gt=0)`
+                hint, default = (
+                    Annotated[hint, default],
+                    ... if default.is_required() else default.get_default(call_default_factory=True),
+                )
             # Under an alias, so that a parameter may be called `json` or `schema`, as pydantic's own members are.
-            fields[f"p{place}"] = (hints.get(parameter.name, Any), Field(default, alias=parameter.name, **words))
+            fields[f"p{place}"] = (hint, Field(default, alias=parameter.name, **words))
         config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
         arguments: type[BaseModel] = create_model("Arguments", __config__=config, **fields)  # type: ignore[call-overload]
         schema = {k: v for k, v in arguments.model_json_schema(schema_generator=_WithoutTitles).items() if k != "title"}

@@ -5,7 +5,7 @@ import json
 import sys
 import types
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -45,14 +45,16 @@ class OnFirstUse(Mapping[str, Value]):
         return len(self._makers)
 
 
-def _defined_in(root: Path, relative: str, wanted: type[Value]) -> Value:
+def _defined_in(root: Path, sources: dict[str, str], relative: str, wanted: type[Value]) -> Value:
     path, module = root / relative, types.ModuleType("tandem_workforce_" + relative.replace("/", "_").replace(".", "_"))
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # dataclasses and pydantic look a class's module up there
     try:
-        if path.resolve() != path:
-            raise CodeError(NO_LINKS)
-        exec(compile(frontmatter.read_text(path), str(path), "exec", dont_inherit=True), vars(module))
+        if relative not in sources:
+            if path.resolve() != path:
+                raise CodeError(NO_LINKS)
+            sources[relative] = frontmatter.read_text(path)
+        exec(compile(sources[relative], str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise CodeError(f'"{relative}" cannot be loaded: {type(error).__name__}: {error}') from error
     found = {id(value): value for value in vars(module).values() if isinstance(value, wanted)}
@@ -61,17 +63,23 @@ def _defined_in(root: Path, relative: str, wanted: type[Value]) -> Value:
     return next(iter(found.values()))
 
 
-def load_blocks(registry: str | Path, listed: Mapping[str, Sequence[str]]) -> Blocks:
-    root = Path(registry).parent.resolve()
+def load_blocks(
+    registry: str | Path, listed: Mapping[str, Sequence[str]], sources: dict[str, str] | None = None
+) -> Blocks:
+    root, sources = Path(registry).parent.resolve(), {} if sources is None else sources
     return {
-        owner: OnFirstUse({name: partial(_defined_in, root, f"{owner}/blocks/{name}.py", Block) for name in names})
+        owner: OnFirstUse(
+            {name: partial(_defined_in, root, sources, f"{owner}/blocks/{name}.py", Block) for name in names}
+        )
         for owner, names in listed.items()
     }
 
 
-def load_kinds(registry: str | Path, listed: Sequence[str]) -> Mapping[str, Kind]:
-    root = Path(registry).parent.resolve()
-    return OnFirstUse({name: partial(_defined_in, root, f"kinds/{name}.py", Kind) for name in listed})
+def load_kinds(
+    registry: str | Path, listed: Sequence[str], sources: dict[str, str] | None = None
+) -> Mapping[str, Kind]:
+    root, sources = Path(registry).parent.resolve(), {} if sources is None else sources
+    return OnFirstUse({name: partial(_defined_in, root, sources, f"kinds/{name}.py", Kind) for name in listed})
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +88,7 @@ class Registry:
     kinds: list[str]
     seat_blocks: dict[str, list[str]]
     package_blocks: dict[str, list[str]]
+    sources: dict[str, str] = field(default_factory=dict)  # as they were hired, so a later edit waits for a restart
 
     @property
     def path(self) -> Path:
@@ -106,9 +115,9 @@ class Registry:
     def loaded(self) -> dict[str, Any]:
         """What the written file exports, as keywords for `hire_workforce`."""
         return {
-            "kinds": load_kinds(self.path, self.kinds),
-            "seat_blocks": load_blocks(self.path, self.seat_blocks),
-            "package_blocks": load_blocks(self.path, self.package_blocks),
+            "kinds": load_kinds(self.path, self.kinds, self.sources),
+            "seat_blocks": load_blocks(self.path, self.seat_blocks, self.sources),
+            "package_blocks": load_blocks(self.path, self.package_blocks, self.sources),
         }
 
 

@@ -40,5 +40,5 @@ def test_old_rows_are_pruned_with_their_tags(tmp_path):
     while journal.prune_some(now - 1e6):
         pass
     assert len(journal.read(store.ReadJournal(None, 9, tag="package:p"))) == 2
-    assert database.execute("SELECT count(*) FROM journal_tags").fetchone() == (2,)
+    assert database.execute("SELECT count(*) FROM journal_tags").fetchone() == (4,)
     assert (journal.package_uses(24), journal.package_uses(168)) == ({"p": 1}, {"p": 2})

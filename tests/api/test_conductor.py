@@ -144,6 +144,7 @@ def test_histories_part_where_they_differ(proxy, backend):
             "compaction",
         ),
         ([user(f"You are a summarization agent creating a context checkpoint.\n{CODE}")], "compaction"),
+        ([user("Write a Python function that summarizes a chat history.")], None),
         ([user("Write a title for my essay on the chat apps of the 1990s.")], None),
     ],
 )
@@ -227,6 +228,8 @@ def test_retrieval_in_each_mode(proxy, backend):
         ),
         ("Traceback (most recent call last):\nKeyError: 'id'", True, False),
         ("wrote 3 files", False, False),
+        ("5 passed\nSegmentation fault", True, False),
+        ("Attempt 1 failed, retrying\nExit Code: 0", False, True),
     ],
 )
 def test_the_structural_reading(output, failed, certain):
@@ -236,3 +239,10 @@ def test_the_structural_reading(output, failed, certain):
 def test_the_users_words_leave_out_wrappers_and_a_pastes_middle():
     text = "<system-reminder>Draw.</system-reminder>Fix this.\n\n" + "middle " * 500 + "\n\nQuickly."
     assert users_words(text) == "Fix this.\nQuickly."
+
+
+def test_tool_choice_does_not_change_a_sessions_profile(proxy, backend):
+    messages = [user(unique(CODE))]
+    proxy.chat(messages, tools=AGENT)
+    proxy.chat([*messages, assistant(), user("shorter")], tools=AGENT, tool_choice="none")
+    assert backend.sent[0] == backend.requests[0]["messages"][0] != messages[0]

@@ -89,10 +89,11 @@ def test_other_windows_answer_beside_a_completion(local, window):
 
 def test_each_fallback(local):
     local.set_role("ask", fallback="stale")
-    ask(local)
+    ask(local, session="mine")
     with decoding(local):
+        assert ask(local, deadline_ms=100).status_code == 503
         assert (
-            ask(local, text="A diesel engine.", deadline_ms=100).json().items()
+            ask(local, text="A diesel engine.", deadline_ms=100, session="mine").json().items()
             >= {"label": "pets", "stale": True}.items()
         )
         local.set_role("ask", fallback="role:classifier")

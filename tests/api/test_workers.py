@@ -98,3 +98,24 @@ def test_the_loop_has_a_limit_and_stops_when_the_client_leaves(proxy, backend):
     ):
         assert backend.stalled.wait(20)
     assert backend.hung_up.wait(10)
+
+
+def test_a_block_whose_client_left_is_recorded_and_not_run_again(proxy, backend, tmp_path):
+    log, messages = tmp_path / "log", [user(unique("Go"))]
+    backend.script = [[call("slow", path=str(log))], [call("slow", path=str(log))]]
+    with proxy.http.stream(
+        "POST", "/v1/chat/completions", json={"model": TESTER, "messages": messages, "stream": True}
+    ):
+        eventually(log.exists)
+    eventually(lambda: proxy.read("overview")["in_flight"] == 0)
+    proxy.chat(messages, model=TESTER)
+    assert [message["content"] for message in backend.sent if message["role"] == "tool"] == ["at last"] * 2
+    assert log.read_text() == "ran\n"
+
+
+def test_one_users_results_never_reach_another(proxy, backend):
+    messages = [user(unique("Go"))]
+    backend.script = [[call("add", a=1)], "Done."]
+    proxy.chat(messages, model=TESTER, user="kim")
+    proxy.chat([*messages, assistant(), user("More")], model=TESTER, user="lee")
+    assert "tool" not in [message["role"] for message in backend.sent]

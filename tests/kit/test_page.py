@@ -188,3 +188,8 @@ def test_the_joined_file_defines_each_name_once_and_parses_as_python_3_9():
     names = [name.id for target in targets for name in ast.walk(target) if isinstance(name, ast.Name)]
     counts = Counter(names + [node.name for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)])
     assert [name for name, count in counts.items() if count > 1] == []
+
+
+def test_a_page_in_a_subfolder_finds_the_projects_files(kit, tmp_path):
+    write_files(tmp_path, {"pages/about.html": "Hi<script src=../app.js></script>", "app.js": "loaded = true"})
+    assert kit("page", "pages/about.html", "--no-laya", "--step=expect:loaded").returncode == 0

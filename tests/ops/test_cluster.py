@@ -63,7 +63,7 @@ def test_replicas_spread_over_two_nodes_and_survive_the_loss_of_one(tmp_path, re
     (tmp_path / "token").write_text("a-token-for-this-cluster")
     environment = {
         "RAY_AUTH_TOKEN_PATH": str(tmp_path / "token"),
-        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "1",
         "PYTHONUNBUFFERED": "1",
     }
     port, scratch = free_port(), tempfile.mkdtemp(dir="/tmp")

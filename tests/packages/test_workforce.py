@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+from pydantic import Field
 
 import tandem.packages
 from tandem.actors.errors import StartupError
@@ -189,3 +190,23 @@ def test_reading_and_gen_run_no_code_and_a_stale_registry_stops_serve(tmp_path):
 def test_the_example_is_hired():
     billing, _ = json.loads(run("roster", Path(__file__).parents[2] / "examples/workforce", "--json").stdout)["workers"]
     assert (billing["packages"], billing["tools"]) == (["refunds"], ["issue-refund", "lookup-invoice"])
+
+
+def test_a_blocks_schema_and_checks_come_from_its_signature():
+    @tandem.packages.block
+    def pay_back(json: str, amount: float = Field(gt=0), note: str = Field("none", max_length=9)):
+        """Pays.
+
+        Args:
+            json: Any name will do.
+        """
+
+    assert (pay_back.name, pay_back.spec.description, pay_back.spec.parameters["required"]) == (
+        "pay-back",
+        "Pays.",
+        ["json", "amount"],
+    )
+    assert pay_back.spec.parameters["properties"]["json"]["description"] == "Any name will do."
+    assert pay_back.keywords('{"json": "x", "amount": 2}', None) == {"json": "x", "amount": 2, "note": "none"}
+    with pytest.raises(ValueError, match="greater than 0"):
+        pay_back.keywords('{"json": "x", "amount": -2}', None)

@@ -27,6 +27,9 @@ _BLOCKS = {
     "hang": block_file("hang", "time.sleep(600)"),
     "die": block_file("die", "print('ran', file=open(path, 'a'), flush=True); os._exit(1)", "path: str"),
     "mark": block_file("mark", "print('ran', file=open(path, 'a'), flush=True); return 'marked'", "path: str"),
+    "slow": block_file(
+        "slow", "print('ran', file=open(path, 'a'), flush=True); time.sleep(1); return 'at last'", "path: str"
+    ),
     "flood": block_file("flood", "return 'x' * 10**6"),
     "judge": block_file(
         "judge", "return c.ask('Which?', choices=['dog', 'car'], text='a puppy barks')['label']", "c: Context"
