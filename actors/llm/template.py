@@ -19,7 +19,12 @@ _TOOL_PROMPT = f"""You have access to the following tools:
 
 To use tools, reply with the calls in exactly this format, and with no other text:
 {OPEN}[{{{{"name": "tool_name", "arguments": {{{{"argument_name": "value"}}}}}}}}]{CLOSE}
-Each result comes back inside <tool_response> tags. When you have what you need, or no tool fits, answer in words."""
+Never make up an argument. When a tool has given you what you need, or no tool fits, answer in words."""
+# In words, not in tags: a model that was not trained on a tag for results copies it into its own answers.
+_TOOL_RESULT = """Your call has run. Its output:
+{output}
+
+Do not repeat it. Take the next step, or if there is none, tell me the result in plain words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +55,7 @@ def _call(call: ToolCall, tools: Sequence[Tool]) -> Json:
 def _as_plain_turn(message: ChatMessage, tools: Sequence[Tool]) -> Json:
     """For a template that knows no tools."""
     if message.role == "tool":
-        return {"role": "user", "content": f"<tool_response>\n{message.text}\n</tool_response>{message.note}"}
+        return {"role": "user", "content": _TOOL_RESULT.format(output=message.text) + message.note}
     text = message.text + message.note
     if message.tool_calls:
         calls = json.dumps([_call(call, tools) for call in message.tool_calls], ensure_ascii=False)

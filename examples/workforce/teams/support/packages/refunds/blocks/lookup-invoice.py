@@ -8,4 +8,6 @@ def lookup_invoice(invoice_id: str, context: Context) -> str:
     row = context.stores["invoices"].execute(query, (invoice_id.upper(),)).fetchone()
     if row is None:
         raise LookupError(f"there is no invoice {invoice_id}")
-    return f"{invoice_id}: {row[0]}, total ${row[1]:.2f}, refunded ${row[2]:.2f}"
+    item, total, refunded = row
+    status = f"${refunded:.2f} of it has been paid back" if refunded else "There has been no refund"
+    return f"{invoice_id} is for: {item}. The customer paid ${total:.2f}. {status}."
