@@ -27,7 +27,7 @@ class Generation:
         self.sequence = Sequence(request_id, prompt.tokens, prompt.history_length)
         room = model.info.context_tokens - self.prompt_length
         self._most_tokens = min(request.max_tokens or room, room)
-        self._sampler = Sampler(with_defaults(request.sampling, model.sampling), prompt.tokens)
+        self._sampler = Sampler(with_defaults(request.sampling, model.default_sampling(request)), prompt.tokens)
         self._constraint = Constraint.of(request, model.vocabulary, calls_as_list=not model.template.has_tools)
         self._parser = AnswerParser(
             tools=request.callable_tools,

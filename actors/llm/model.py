@@ -1,12 +1,14 @@
 """A loaded model: everything about it that no request changes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from tandem.actors.chat import Sampling
+from tandem.actors.chat import ChatRequest, Sampling
 from tandem.actors.llm.runner import Runner
 from tandem.actors.llm.template import ChatTemplate
 from tandem.actors.llm.vocabulary import Vocabulary
 from tandem.actors.messages.model import ModelInfo
+
+_TOOL_TEMPERATURE = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,3 +19,9 @@ class Model:
     template: ChatTemplate
     sampling: Sampling  # its makers' defaults
     cache_bytes: int
+
+    def default_sampling(self, request: ChatRequest) -> Sampling:
+        """A model on the built-in tool prompt is unsure of its calls, and picks wrong ones at a chat's temperature."""
+        if request.callable_tools and not self.template.has_tools:
+            return replace(self.sampling, temperature=min(self.sampling.temperature or 0.0, _TOOL_TEMPERATURE))
+        return self.sampling

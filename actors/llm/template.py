@@ -57,6 +57,8 @@ def _as_plain_turn(message: ChatMessage, tools: Sequence[Tool]) -> Json:
     if message.role == "tool":
         return {"role": "user", "content": _TOOL_RESULT.format(output=message.text) + message.note}
     text = message.text + message.note
+    if tools and message.role == "user" and len(message.text) < len(message.note):
+        text = f"{message.note}\n\nMy request: {message.text}"  # a small model acts on whatever it read last
     if message.tool_calls:
         calls = json.dumps([_call(call, tools) for call in message.tool_calls], ensure_ascii=False)
         text = f"{text}\n{OPEN}{calls}{CLOSE}" if text else f"{OPEN}{calls}{CLOSE}"

@@ -1,6 +1,7 @@
 """From a chat to a prompt, and from tokens to an answer."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -115,6 +116,23 @@ def test_a_history_renders_the_same_however_it_was_serialised(chat_template):
 
     assert prompt('{"note":"x","a":1}') == prompt('{"a": 1, "note": "x"}')
     assert all(part in prompt("{broken") for part in ("first", "second", "broken", "result", '"add"'))
+
+
+@pytest.mark.parametrize(
+    ("chat_template", "tools", "note_words", "note_first"),
+    [(None, TOOLS, 9, True), (None, TOOLS, 1, False), (None, (), 9, False), (NATIVE, TOOLS, 9, False)],
+)
+def test_the_built_in_tool_prompt_lets_no_note_bury_a_request(chat_template, tools, note_words, note_first):
+    model, tokenizer = model_with(chat_template)
+    request = ChatRequest((ChatMessage("user", "Sum these.", note=" hint" * note_words),), tools)
+    prompt = tokenizer.decode(model.template.render(request).tokens)
+    assert (prompt.index("hint") < prompt.index("Sum these.")) == note_first
+
+
+def test_the_built_in_tool_prompt_samples_colder():
+    model = replace(model_with()[0], sampling=Sampling(0.9))
+    temperatures = [model.default_sampling(ChatRequest((), tools)).temperature for tools in (TOOLS, ())]
+    assert temperatures == [0.2, 0.9]
 
 
 def test_a_users_text_never_becomes_a_control_token():
