@@ -48,7 +48,7 @@ export function diff(text) {
 }
 
 // The one place where markup is set: the server rendered it with raw HTML and images off.
-export const markdown = (html) => h("div.markdown", { innerHTML: html });
+export const markdown = (html) => Object.assign(h("div.markdown"), { innerHTML: html });
 
 export const bars = (probs) =>
   facts(Object.fromEntries(Object.entries(probs).sort((a, b) => b[1] - a[1]).slice(0, 5).map(([label, p]) => [label, row(h("meter", { value: p, ariaLabel: label }), percent(p))])));

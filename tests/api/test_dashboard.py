@@ -93,6 +93,12 @@ def test_an_edit_is_counted_checked_kept_through_a_conflict_saved_and_restored(p
     expect(page.locator("tbody a").first).to_have_text("threejs-scene")
 
 
+def test_a_skill_and_its_reference_are_shown_rendered(page):
+    visit(page, "packages/sql-queries")
+    expect(page.locator(".markdown li code").first).to_have_text("IS NULL")
+    expect(page.locator(".markdown pre").first).to_contain_text("import sqlite3")
+
+
 def test_markup_in_skills_proposals_memories_and_answers_never_runs(page, proxy, backend, skills_folder):
     write_files(
         skills_folder, {"sly/SKILL.md": f"---\ndescription: {MARKUP}\n---\n{MARKUP}\n\n## Reference\n\n{MARKUP}"}
