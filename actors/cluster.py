@@ -33,6 +33,7 @@ os.environ.setdefault("RAY_AUTH_MODE", "token")
 import ray
 import ray._private.node
 import ray._private.ray_constants
+import ray._private.services
 import ray.exceptions
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
@@ -105,6 +106,7 @@ def start_node(arguments: list[str]) -> None:
     from ray.scripts.scripts import start
 
     disable_dashboard()
+    ray._private.services.resolve_ip_for_localhost = lambda host: host  # Ray would swap loopback for the LAN's address
     start.main([*arguments, "--disable-usage-stats"], prog_name="tandem node")
 
 

@@ -59,11 +59,19 @@ def node(environment, *flags):
             kill()
 
 
+def listening_hosts():
+    hosts = set()
+    for process in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            hosts |= {c.laddr.ip.removeprefix("::ffff:") for c in process.net_connections() if c.status == "LISTEN"}
+    return hosts
+
+
 def test_replicas_spread_over_two_nodes_and_survive_the_loss_of_one(tmp_path, request):
     (tmp_path / "token").write_text("a-token-for-this-cluster")
     environment = {
         "RAY_AUTH_TOKEN_PATH": str(tmp_path / "token"),
-        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "1",
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # keeps Ray on loopback
         "PYTHONUNBUFFERED": "1",
     }
     port, scratch = free_port(), tempfile.mkdtemp(dir="/tmp")
@@ -75,13 +83,14 @@ def test_replicas_spread_over_two_nodes_and_survive_the_loss_of_one(tmp_path, re
     )
     with (
         node(environment, "--head", f"--port={port}", f"--temp-dir={scratch}", f"--system-config={checks}"),
-        node(environment, f"--address={address}") as kill_second,
+        node(environment | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "1"}, f"--address={address}") as kill_second,
         Server(tmp_path / "home", *flags, "--ray-address", address, **environment) as server,
     ):
         eventually(lambda: all(actor["state"] == "ready" for actor in server.read("actors")["actors"]), 90)
         nodes = {actor["name"]: actor["node"] for actor in server.read("actors")["actors"]}
         assert nodes["llm"] != nodes["llm-2"]
         assert nodes["store"] == nodes["api"]
+        assert listening_hosts() == {"127.0.0.1"}
         chats = [[user(f"{topic} " * 50)] for topic in ("Apples.", "Rivers.")]
 
         def turn(messages):
