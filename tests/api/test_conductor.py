@@ -185,7 +185,7 @@ def test_no_users_text_is_stored(proxy):
 
 
 def test_retrieval_in_each_mode(proxy, backend):
-    opening, prompts = [user("Write a script that loads the sales table.")], {}
+    opening, prompts = [user("Add a --verbose flag")], {}
     failed = ran("pandas.errors.MergeError: DataFrame merge keys are not unique\nExit Code: 1")
     for mode in ("off", "shadow", "on"):
         proxy.save("profiles", lambda d, mode=mode: d["profiles"]["coding"].update(library=mode))
@@ -197,7 +197,7 @@ def test_retrieval_in_each_mode(proxy, backend):
             {("shadow", "docker"), ("on", "docker")} <= {(row["mode"], row["pick"]) for row in proxy.rows("retrieval")}
         )
     )
-    proxy.chat(opening, tools=AGENT)
+    assert "pandas" not in proxy.chat(opening, tools=AGENT).headers["x-tandem-packages"]
     assert proxy.chat(opening + ran("3 passed"), tools=AGENT).headers["x-tandem-packages"] == ""
     assert proxy.chat(opening + failed, tools=AGENT).headers["x-tandem-packages"] == "pandas"
 

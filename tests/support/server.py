@@ -21,7 +21,8 @@ class Server(Launched):
     def __init__(self, home, *arguments, **environment):
         super().__init__(home, *arguments, environment={"TANDEM_ADMIN_TOKEN": ADMIN} | environment)
         key = environment.get("TANDEM_API_KEY")
-        options = {"base_url": self.url, "timeout": 120, "trust_env": False}
+        # A full httpx pool closes idle connections that another thread has just been given.
+        options = {"base_url": self.url, "timeout": 120, "trust_env": False, "limits": httpx.Limits()}
         self.http = httpx.Client(headers={"Authorization": f"Bearer {key}"} if key else {}, **options)
         self.admin = httpx.Client(headers={"Authorization": f"Bearer {ADMIN}"}, **options)
         self.sdk = openai.OpenAI(base_url=f"{self.url}/v1", api_key=key or "none", max_retries=0)
