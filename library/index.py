@@ -1,5 +1,6 @@
 """BM25 over skills, on tantivy (k1 1.2, b 0.75). An index never changes; a new one replaces it."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -32,6 +33,7 @@ _CLAUSES_KEPT = 8192
 _TIE = 1e-4  # sums of the same terms in another order differ by less
 _LEAST_HEAP_BYTES = 15_000_000
 _TWO_THREADS_CHARS = 1_000_000
+_SEGMENTS_MERGED = 8  # tantivy merges segments once it has this many, and offers no other way to ask
 
 
 def _plain(text: str) -> str:
@@ -65,9 +67,13 @@ class Index:
         index.register_tokenizer("words", _ANALYZER)
         index.config_reader(reload_policy="manual")
         size = sum(len(skill.body) for skill in self._skills)
-        threads = 1 if size < _TWO_THREADS_CHARS else 2  # half of a build is stemming; each thread leaves a segment
+        threads = 1 if size < _TWO_THREADS_CHARS else 2  # half of a build is stemming
+        # Each thread leaves a segment at each commit, and a query is fastest on one.
+        commit_every = math.ceil(len(self._skills) / (_SEGMENTS_MERGED // threads)) if threads > 1 else 0
         writer = index.writer(heap_size=min(threads * _LEAST_HEAP_BYTES + 4 * size, 2**31), num_threads=threads)
         for place, skill in enumerate(self._skills):
+            if commit_every and place and place % commit_every == 0:
+                writer.commit()
             document = tantivy.Document()
             document.add_text("text", _plain(weighted_text(skill)))
             for turn_class in skill.classes or [_EVERY_CLASS]:
@@ -86,8 +92,7 @@ class Index:
         if turn_class:
             fitting = Query.const_score_query(Query.term_set_query(schema, "class", [turn_class, _EVERY_CLASS]), 0.0)
             matching = Query.boolean_query([(Occur.Must, matching), (Occur.Must, fitting)])
-        # Counting makes tantivy score every match in blocks, which beats its pruning once a query has many words.
-        hits = self._searcher.search(matching, k + 1, count=True).hits
+        hits = self._searcher.search(matching, k + 1, count=False).hits
         if len(hits) > k and hits[k - 1][0] - hits[k][0] < _TIE:  # which of them are in depends on their names
             hits = self._searcher.search(matching, len(self._skills), count=False).hits
             hits = list(takewhile(lambda hit: hit[0] > hits[k][0] - _TIE, hits))
