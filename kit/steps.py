@@ -17,6 +17,7 @@ STEP_FORMS = (
 )
 
 _FIND_S, _EXPECT_S, _ANSWER_S = 2.0, 1.0, 10.0
+_FILL_MS = 8_000  # the field is there; on a machine that the model keeps busy, its first use takes seconds
 _MOST_VALUE_CHARS = 1_000
 _KEY_NAMES = {
     "left": "ArrowLeft",
@@ -149,11 +150,11 @@ class Stepper:
         control = self._find(step.target, to_type=True)
         kind = self._do(control.evaluate("e => e.localName === 'select' ? 'select' : e.type"))
         if kind == "select":
-            self._do(control.select_option(step.text, timeout=_FIND_S * 1000))
+            self._do(control.select_option(step.text, timeout=_FILL_MS))
         elif kind in ("range", "color", "date", "time", "month", "datetime-local") or len(step.text) > 200:
-            self._do(control.fill(step.text, timeout=_FIND_S * 1000))
+            self._do(control.fill(step.text, timeout=_FILL_MS))
         else:
-            self._do(control.clear(timeout=_FIND_S * 1000))
+            self._do(control.clear(timeout=_FILL_MS))
             self._do(control.press_sequentially(step.text))
 
     def _key(self, step: Step) -> None:
