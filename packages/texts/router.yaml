@@ -57,6 +57,8 @@ classes:
       - Write a sketch for an ESP32 that blinks an LED when a sensor trips.
       - Add pagination and input validation to the API.
       - Replace the callbacks with async and await.
+      - Write a script that deletes log files older than a week.
+      - Write a script to print the size of each folder.
       - Write a Makefile target that runs the linter.
       - Scrape the prices from this site with Python and save them.
       - An Excel formula or macro that flags duplicate rows.
