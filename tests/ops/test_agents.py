@@ -35,7 +35,8 @@ def agent(proxy, tmp_path):
         (ROOT / "docs/clients.md").read_text().replace("http://127.0.0.1:8000", proxy.url),
         re.DOTALL,
     )
-    write_files(tmp_path, dict(zip([".pi/agent/models.json", "project/opencode.json"], configs, strict=True)))
+    names = [".pi/agent/models.json", ".pi/agent/settings.json", "project/opencode.json"]
+    write_files(tmp_path, dict(zip(names, configs, strict=True)))
     path = f"{folder}/node_modules/.bin:{Path(sys.executable).parent}:{os.environ['PATH']}"
     options = {
         "cwd": tmp_path / "project",
@@ -58,7 +59,8 @@ def test_opencode_completes_a_tool_loop_and_a_second_turn(agent, backend):
     agent("opencode", "run", "Write a script that prints a marker.")
     agent("opencode", "run", "--continue", "Thanks")
     turns = [request for request in backend.requests if request.get("tools")]
-    assert (len(turns), "marker-42" in str(turns[1]), "In opencode" in str(turns[0])) == (3, True, True)
+    assert (len(turns), "marker-42" in str(turns[1])) == (3, True)
+    assert "In opencode" in str(turns[0]["messages"][-1]), turns[0]["messages"][-1]
     assert_each_starts_with_the_one_before(turns)
     assert not any("tandem_note" in str(request) for request in backend.requests if not request.get("tools"))
 
