@@ -28,7 +28,8 @@ def gone(processes, within_s):
 def kill_actor(server, name):
     before = server.actor(name)
     os.kill(before["pid"], signal.SIGKILL)
-    return lambda: (now := server.actor(name))["restarts"] > before["restarts"] and now["state"] == "ready"
+    # A new API actor lists nobody until the driver has told it who is up.
+    return lambda: (now := server.actor(name)) and now["restarts"] > before["restarts"] and now["state"] == "ready"
 
 
 @pytest.mark.parametrize("repeat", [0, *(pytest.param(n, marks=pytest.mark.long) for n in (1, 2))])
