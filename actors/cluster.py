@@ -38,8 +38,8 @@ import ray.exceptions
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 _OBJECT_STORE_BYTES = 128 * 2**20
-_MOST_CALLS_IN_FLIGHT = 10_000
-_MOST_LOG_LINES_WAITING = 1_000
+_MAX_CALLS_IN_FLIGHT = 10_000
+_MAX_LOG_LINES_WAITING = 1_000
 _LOSSES = (ray.exceptions.RayActorError, ray.exceptions.ObjectLostError, ray.exceptions.ActorUnschedulableError)
 
 
@@ -65,7 +65,8 @@ def private_cluster(home: Path) -> Iterator[None]:
     token.write_text(secrets.token_hex(32))
     os.environ["RAY_AUTH_TOKEN_PATH"] = str(token)
     scratch = tempfile.mkdtemp(prefix="tandem-", dir="/tmp")  # a longer path overflows Ray's socket names
-    command = [sys.executable, "-m", "tandem.actors.reaper", scratch]
+    # As a script, it imports nothing of Tandem and stays small.
+    command = [sys.executable, "-P", str(Path(__file__).with_name("reaper.py")), scratch]
     reaper = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
     try:
         ray.init(
@@ -133,7 +134,7 @@ class _Shell:
     _actor: Actor
 
     def __init__(self) -> None:
-        self._log: asyncio.Queue[tuple[int, str]] = asyncio.Queue(_MOST_LOG_LINES_WAITING)
+        self._log: asyncio.Queue[tuple[int, str]] = asyncio.Queue(_MAX_LOG_LINES_WAITING)
 
     async def build(self, factory: str, arguments: tuple[Any, ...]) -> int | _Raised:
         self._forward_log()
@@ -171,7 +172,7 @@ class _Shell:
         logging.getLogger("tandem").setLevel(logging.INFO)
 
 
-_OPTIONS: dict[str, Any] = {"num_cpus": 0, "max_restarts": 0, "max_concurrency": _MOST_CALLS_IN_FLIGHT}
+_OPTIONS: dict[str, Any] = {"num_cpus": 0, "max_restarts": 0, "max_concurrency": _MAX_CALLS_IN_FLIGHT}
 _RemoteShell: Any = ray.remote(**_OPTIONS)(_Shell)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 
-def unsettled(text: str, markers: Iterable[str]) -> int:
+def partial_marker_length(text: str, markers: Iterable[str]) -> int:
     """How many characters at the end of `text` may yet turn out to begin a marker."""
     longest = 0
     for marker in markers:

@@ -1,4 +1,4 @@
-"""Ends a private Ray's processes when the server is gone, however it went. Run as `python -m ... SCRATCH`.
+"""Ends a private Ray's processes when the server is gone, however it went. Run as `python reaper.py SCRATCH`.
 
 Two of Ray's agents would otherwise outlive a killed server by a minute.
 """

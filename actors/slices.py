@@ -1,4 +1,4 @@
-"""Runs a decider's jobs in slices. A job has a thread, which sleeps in the middle of its forward between grants."""
+"""Runs a decider's jobs in slices. A job has a thread, which sleeps in the middle of its forward between them."""
 
 import asyncio
 import math
@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from tandem.actors.errors import FailedError
 from tandem.actors.messages.decider import Answers, Job, RunSlice
 
-_LONGEST_PAUSE_S = 120  # past any deadline: whoever granted the job has died
+_MAX_PAUSE_S = 120  # past any deadline: whoever began the job has died
 
 
 class _DroppedError(BaseException):
@@ -20,46 +20,46 @@ class _DroppedError(BaseException):
 
 
 @dataclass(slots=True)
-class _Grant:
+class _Slice:
     budget_ms: float | None
     reply: Future[Answers | None] = field(default_factory=Future)
 
 
 class _JobThread(threading.Thread):
-    _grant: _Grant
+    _grant: _Slice
 
     def __init__(self, work: Callable[[], Answers], forget: Callable[[], object]) -> None:
         super().__init__(daemon=True)
-        self.grants: queue.SimpleQueue[_Grant | None] = queue.SimpleQueue()
+        self.slices: queue.SimpleQueue[_Slice | None] = queue.SimpleQueue()
         self.deadline = math.inf
         self._work, self._forget = work, forget
 
     def run(self) -> None:
         try:
-            self._await_grant()
+            self._await_slice()
             answers = self._work()
-            self._grant.reply.set_result(answers)
+            self._slice.reply.set_result(answers)
         except _DroppedError:
             pass
         except Exception as error:
-            self._grant.reply.set_exception(error)
+            self._slice.reply.set_exception(error)
         finally:
             self._forget()
 
     def pause(self) -> None:
-        self._grant.reply.set_result(None)
-        self._await_grant()
+        self._slice.reply.set_result(None)
+        self._await_slice()
 
-    def _await_grant(self) -> None:
+    def _await_slice(self) -> None:
         try:
-            grant = self.grants.get(timeout=_LONGEST_PAUSE_S)
+            next_slice = self.slices.get(timeout=_MAX_PAUSE_S)
         except queue.Empty:
-            grant = None
-        if grant is None:
+            next_slice = None
+        if next_slice is None:
             raise _DroppedError
-        grant.reply.set_running_or_notify_cancel()
-        self._grant = grant
-        self.deadline = math.inf if grant.budget_ms is None else time.monotonic() + grant.budget_ms / 1000
+        next_slice.reply.set_running_or_notify_cancel()
+        self._slice = next_slice
+        self.deadline = math.inf if next_slice.budget_ms is None else time.monotonic() + next_slice.budget_ms / 1000
 
 
 def pause_point(settle: Callable[[], None] | None = None) -> None:
@@ -87,10 +87,10 @@ class Slicer:
             self._threads[message.id].start()
         if message.id not in self._threads:
             raise FailedError("The decider restarted in the middle of this question. Ask again.")
-        grant = _Grant(message.budget_ms)
-        self._threads[message.id].grants.put(grant)
-        return await asyncio.wrap_future(grant.reply)
+        next_slice = _Slice(message.budget_ms)
+        self._threads[message.id].slices.put(next_slice)
+        return await asyncio.wrap_future(next_slice.reply)
 
     def drop(self, job_id: int) -> None:
         if thread := self._threads.pop(job_id, None):
-            thread.grants.put(None)
+            thread.slices.put(None)

@@ -8,7 +8,16 @@ from collections.abc import Generator, Mapping
 import uvicorn
 
 from tandem.actors.actor import Actor, handles, in_background
-from tandem.actors.messages.api import AwaitReady, DeclaredClaim, Directory, Drain, Greeting, Listen, NextWish, Wish
+from tandem.actors.messages.api import (
+    AwaitReady,
+    DeclaredClaim,
+    DesiredState,
+    Directory,
+    Drain,
+    Greeting,
+    Listen,
+    NextDesiredState,
+)
 from tandem.actors.settings import GIB, MINILM, SELF, Settings
 from tandem.api.app import build_app
 from tandem.api.listener import bind
@@ -62,9 +71,9 @@ class ApiActor(Actor):
         self._server.should_exit = True
         await asyncio.wait([self._serving], timeout=message.grace_s)
 
-    @handles(NextWish)
-    async def next_wish(self, _: NextWish) -> Wish:
-        return await self.services.peers.wishes.get()
+    @handles(NextDesiredState)
+    async def next_desired_state(self, _: NextDesiredState) -> DesiredState:
+        return await self.services.peers.desired_states.get()
 
     @handles(DeclaredClaim)
     async def declared_claim(self, message: DeclaredClaim) -> int:

@@ -6,14 +6,14 @@ from typing import Any
 
 from tandem.actors.actor import Address, Message, Reply
 from tandem.actors.errors import FailedError, LoadingError, RefusedError, RetryLaterError
-from tandem.actors.messages.api import Directory, Peer, Wish
+from tandem.actors.messages.api import DesiredState, Directory, Peer
 
 
 class Peers:
     def __init__(self) -> None:
         self._directory = Directory(0, {})
         self._changed = asyncio.Event()
-        self.wishes: asyncio.Queue[Wish] = asyncio.Queue()
+        self.desired_states: asyncio.Queue[DesiredState] = asyncio.Queue()
 
     @property
     def all(self) -> Mapping[str, Peer]:
@@ -33,7 +33,7 @@ class Peers:
             await self._changed.wait()
 
     async def successor(self, name: str, gone: Peer | None = None) -> Peer:
-        """The actor once it is ready, in a later life than `gone`."""
+        """The actor once it is ready, as a later instance than `gone`."""
         await self.until(lambda: self[name].address and (gone is None or self[name].starts > gone.starts))
         return self[name]
 
@@ -41,14 +41,14 @@ class Peers:
         """Has the driver start an on-demand actor, unless it is running."""
         before = self[name]
         if before.state != "ready":
-            self.wishes.put_nowait(Wish(name, "loaded", evictable))
+            self.desired_states.put_nowait(DesiredState(name, "loaded", evictable))
             least = before.starts + (before.state != "loading")
             await self.until(lambda: self[name].starts >= least and self[name].state != "loading")
         return self.address(name)
 
     async def stop(self, name: str) -> None:
         before = self[name]
-        self.wishes.put_nowait(Wish(name, "unloaded"))
+        self.desired_states.put_nowait(DesiredState(name, "unloaded"))
         await self.until(lambda: self[name].state == "unloaded" or self[name].starts > before.starts + 1)
 
     def absence(self, name: str) -> RetryLaterError:

@@ -17,7 +17,7 @@ from tandem.api.documents.texts import PackageTexts
 from tandem.api.helpers.memory_writer import MemoryWriter
 from tandem.api.helpers.observers import Observers
 from tandem.api.journal import Journal
-from tandem.api.memory.keeper import BlockKeeper
+from tandem.api.memory.extractor import MemoryExtractor
 from tandem.api.metrics import Metrics
 from tandem.api.peers import Peers
 from tandem.api.rate import Rate
@@ -57,7 +57,7 @@ class Services:
         reasoners = Reasoners(settings, peers, devices, backends)
         completions = Completions(documents, metrics, self.activity)
         self.turns = Turns(
-            self.conductor, reasoners, completions, BlockKeeper(peers, self.texts, journal), journal, metrics
+            self.conductor, reasoners, completions, MemoryExtractor(peers, self.texts, journal), journal, metrics
         )
         processes = Processes(peers, settings.block_timeout_s)
         self.workers = Workers(
@@ -89,7 +89,7 @@ class Services:
         names = self.settings.reasoner_names
         absent = [name for name in ("store", "library") if not self.peers[name].address]
         absent += names if not any(self.peers[name].address for name in names) else []
-        absent += self.deciders.unsettled() if self.documents.loaded.is_set() else []
+        absent += self.deciders.still_loading() if self.documents.loaded.is_set() else []
         reasons = [self.peers.absence(name).message for name in absent]
         if not reasons and not self.documents.indexed:
             reasons.append("The library is being indexed.")
@@ -99,8 +99,8 @@ class Services:
 
     async def _keep_router_warm(self) -> None:
         await self.documents.loaded.wait()
-        life = None
+        instance = None
         while True:
-            life = await self.peers.successor(MINILM, life)
+            instance = await self.peers.successor(MINILM, instance)
             await self.classifier.warm(self.documents.current)
             self._warm = True

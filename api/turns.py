@@ -14,7 +14,7 @@ from tandem.api.conductor.caller import Caller
 from tandem.api.conductor.conductor import Conductor
 from tandem.api.conductor.plan import Plan
 from tandem.api.journal import Journal, digest
-from tandem.api.memory.keeper import BlockKeeper
+from tandem.api.memory.extractor import MemoryExtractor
 from tandem.api.metrics import Metrics
 from tandem.api.reasoners.reasoner import Events, Reasoner, Reasoners
 from tandem.packages.package import estimate_tokens
@@ -71,7 +71,7 @@ class Turns:
     conductor: Conductor
     reasoners: Reasoners
     completions: Completions
-    blocks: BlockKeeper
+    blocks: MemoryExtractor
     journal: Journal
     metrics: Metrics
 

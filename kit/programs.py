@@ -22,7 +22,7 @@ from tandem.kit.steps import first_words_of, key_name
 from tandem.kit.watch import Watch
 
 _STATE_S = 10
-_MOST_LINE_BYTES = 2**20
+_MAX_LINE_BYTES = 2**20
 
 
 class ProgramFailedError(Exception):
@@ -128,7 +128,7 @@ class ProcessProgram(Program):
 
     @staticmethod
     def _read(output: IO[bytes], states: queue.Queue[dict[str, Any] | None]) -> None:
-        for line in iter(lambda: output.readline(_MOST_LINE_BYTES), b""):
+        for line in iter(lambda: output.readline(_MAX_LINE_BYTES), b""):
             if (state := _as_state(line)) is not None:
                 states.put(state)
         states.put(None)
@@ -200,4 +200,4 @@ class CommandProgram(Program):
                 kind = CannotRunError if code in (126, 127) else ProgramFailedError
                 raise kind(f"`{short(command, 60)}` exited with {code}: {_last_words(errors)}")
             output.seek(0)
-            return output.read(_MOST_LINE_BYTES)
+            return output.read(_MAX_LINE_BYTES)

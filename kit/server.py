@@ -12,7 +12,7 @@ from typing import Any
 
 from tandem.kit.exits import CallFailedError, CannotRunError, short
 
-_MOST_TEXT_CHARS = 100_000
+_MAX_TEXT_CHARS = 100_000
 
 
 class Tandem:
@@ -24,8 +24,8 @@ class Tandem:
         self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({} if local else None))
 
     def ask(self, question: str, text: str, deadline_ms: int = 15_000, **fields: Any) -> dict[str, Any]:
-        if len(text) > _MOST_TEXT_CHARS:
-            text = text[: _MOST_TEXT_CHARS // 4] + text[-_MOST_TEXT_CHARS * 3 // 4 :]
+        if len(text) > _MAX_TEXT_CHARS:
+            text = text[: _MAX_TEXT_CHARS // 4] + text[-_MAX_TEXT_CHARS * 3 // 4 :]
         body = {"question": question, "text": text, "deadline_ms": deadline_ms, **fields}
         answer = self.post("/v1/laya/ask", body, deadline_ms / 1000 + 2)
         if "label" not in answer:

@@ -18,7 +18,7 @@ STEP_FORMS = (
 
 _FIND_S, _EXPECT_S, _ANSWER_S = 2.0, 1.0, 10.0
 _FILL_MS = 8_000  # the field is there; on a machine that the model keeps busy, its first use takes seconds
-_MOST_VALUE_CHARS = 1_000
+_MAX_VALUE_CHARS = 1_000
 _KEY_NAMES = {
     "left": "ArrowLeft",
     "right": "ArrowRight",
@@ -174,8 +174,8 @@ class Stepper:
         written = json.dumps(self._do(self._page.evaluate(step.target)), default=str, ensure_ascii=False)
         return (
             json.loads(written, parse_constant=str)
-            if len(written) <= _MOST_VALUE_CHARS
-            else short(written, _MOST_VALUE_CHARS)
+            if len(written) <= _MAX_VALUE_CHARS
+            else short(written, _MAX_VALUE_CHARS)
         )
 
     def _expect(self, step: Step) -> Any:

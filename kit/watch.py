@@ -9,7 +9,7 @@ from typing import Any
 from tandem.kit.chrome import Tab
 from tandem.kit.exits import short
 
-_MOST_KEPT = 10
+_MAX_KEPT = 10
 
 
 class Watch:
@@ -37,8 +37,8 @@ class Watch:
 
     @property
     def errors(self) -> list[str]:
-        more = len(self._errors) - _MOST_KEPT
-        return list(self._errors)[:_MOST_KEPT] + [f"and {more} more"] * (more > 0)
+        more = len(self._errors) - _MAX_KEPT
+        return list(self._errors)[:_MAX_KEPT] + [f"and {more} more"] * (more > 0)
 
     def add(self, message: str, place: dict[str, Any] | None = None) -> None:
         where = f" ({self._name(place['url'])}:{place.get('lineNumber', 0) + 1})" if place and place.get("url") else ""

@@ -31,7 +31,7 @@ _WORD_IN_NAME = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _EVERY_CLASS = "*"
 _CLAUSES_KEPT = 8192
 _TIE = 1e-4  # sums of the same terms in another order differ by less
-_LEAST_HEAP_BYTES = 15_000_000
+_MIN_HEAP_BYTES = 15_000_000
 _TWO_THREADS_CHARS = 1_000_000
 _SEGMENTS_MERGED = 8  # tantivy merges segments once it has this many, and offers no other way to ask
 
@@ -70,7 +70,7 @@ class Index:
         threads = 1 if size < _TWO_THREADS_CHARS else 2  # half of a build is stemming
         # Each thread leaves a segment at each commit, and a query is fastest on one.
         commit_every = math.ceil(len(self._skills) / (_SEGMENTS_MERGED // threads)) if threads > 1 else 0
-        writer = index.writer(heap_size=min(threads * _LEAST_HEAP_BYTES + 4 * size, 2**31), num_threads=threads)
+        writer = index.writer(heap_size=min(threads * _MIN_HEAP_BYTES + 4 * size, 2**31), num_threads=threads)
         for place, skill in enumerate(self._skills):
             if commit_every and place and place % commit_every == 0:
                 writer.commit()

@@ -11,7 +11,7 @@ from tandem.library.skill import Skill, read_skill
 from tandem.packages.frontmatter import FileError, read_text
 
 SHIPPED = Path(__file__).parent / "skills"
-MOST_FOLDERS = 50_000
+MAX_FOLDERS = 50_000
 
 _SKIPPED_FOLDERS = {".git", "node_modules", "__pycache__", "__MACOSX", ".venv"}
 _LISTING = re.compile(r"^\s*[|*-]\s*\[?`?([\w.-]+)`?(?:\]\([^)]*\))?\s*[|:](.*)$", re.MULTILINE)
@@ -125,8 +125,8 @@ class Shelf:
                     yield entry.path
                 elif entry.name not in _SKIPPED_FOLDERS and _is_folder(entry):
                     folders.append(entry.path)
-            if len(seen) >= MOST_FOLDERS and root != SHIPPED:
-                problems.append(Problem(".", f"stopped at {MOST_FOLDERS} folders; give --skills a narrower one"))
+            if len(seen) >= MAX_FOLDERS and root != SHIPPED:
+                problems.append(Problem(".", f"stopped at {MAX_FOLDERS} folders; give --skills a narrower one"))
                 return
 
 

@@ -8,10 +8,10 @@ from tandem.packages import frontmatter
 from tandem.packages.frontmatter import FileError
 from tandem.packages.package import open_fence
 
-MOST_DESCRIPTION_CHARS = 4096
+MAX_DESCRIPTION_CHARS = 4096
 
 _REFERENCE = re.compile(r"^## Reference[^\S\n]*$", re.MULTILINE)
-_MOST_HEADINGS_TRIED = 20
+_MAX_HEADINGS_TRIED = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ def safe_name(name: str) -> str:
 def read_skill(path: Path) -> Skill:
     document = frontmatter.parse(frontmatter.read_text(path))
     name = safe_name(document.text("name")) or safe_name(path.parent.name)
-    description = document.text("description")[:MOST_DESCRIPTION_CHARS]
+    description = document.text("description")[:MAX_DESCRIPTION_CHARS]
     if not name:
         raise FileError("neither `name` nor the folder's name has a letter or a digit in it")
     if not description:
@@ -54,7 +54,7 @@ def read_skill(path: Path) -> Skill:
 
 
 def _split(text: str) -> tuple[str, str]:
-    for heading, _ in zip(_REFERENCE.finditer(text), range(_MOST_HEADINGS_TRIED), strict=False):
+    for heading, _ in zip(_REFERENCE.finditer(text), range(_MAX_HEADINGS_TRIED), strict=False):
         body = text[: heading.start()]
         if not open_fence(body):
             return body.strip(), text[heading.end() :].strip()

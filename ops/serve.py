@@ -20,7 +20,7 @@ from tandem.actors.settings import GIB, Settings, backend_model
 from tandem.api.listener import bind
 from tandem.ops import home
 from tandem.ops.default_model import default_model
-from tandem.ops.supervisor import Post, Supervisor
+from tandem.ops.supervisor import ActorSpec, Supervisor
 from tandem.ops.workforce import Hired, hire
 
 log = logging.getLogger(__name__)
@@ -44,43 +44,43 @@ def serve(settings: Settings) -> None:
         if settings.reasoner_names:
             log.info("Finding %s", model)
             model_folder(model)
-        posts = [
+        specs = [
             *(
-                Post(name, "llm", "tandem.actors.llm.actor:LlmActor", (model, settings))
+                ActorSpec(name, "llm", "tandem.actors.llm.actor:LlmActor", (model, settings))
                 for name in settings.reasoner_names
             ),
-            Post("api", "api", "tandem.api.actor:ApiActor", (settings, roster)),
-            *_helper_posts(settings),
+            ActorSpec("api", "api", "tandem.api.actor:ApiActor", (settings, roster)),
+            *_helper_specs(settings),
         ]
         log.info("Starting the actors")
         address = settings.ray_address
         with cluster.joined_cluster(address) if address else cluster.private_cluster(settings.home):
-            asyncio.run(_supervise(settings, {post.name: post for post in posts}, hired))
+            asyncio.run(_supervise(settings, {spec.name: spec for spec in specs}, hired))
 
 
-def _helper_posts(settings: Settings) -> list[Post]:
+def _helper_specs(settings: Settings) -> list[ActorSpec]:
     floor = int(settings.memory_floor_gib * GIB)
     decider = "tandem.actors.decider.actor:DeciderActor"
     return [
-        Post("store", "store", "tandem.actors.store.actor:StoreActor", (settings.home, settings.retention_days)),
-        Post("library", "library", "tandem.actors.library.actor:LibraryActor", (settings.skills,)),
-        Post("residency", "residency", "tandem.actors.residency.actor:ResidencyActor", (floor,)),
+        ActorSpec("store", "store", "tandem.actors.store.actor:StoreActor", (settings.home, settings.retention_days)),
+        ActorSpec("library", "library", "tandem.actors.library.actor:LibraryActor", (settings.skills,)),
+        ActorSpec("residency", "residency", "tandem.actors.residency.actor:ResidencyActor", (floor,)),
         *(
-            Post(name, "decider", decider, (name, settings), partial(decider_folder, name, settings))
+            ActorSpec(name, "decider", decider, (name, settings), partial(decider_folder, name, settings))
             for name in settings.decider_names
         ),
     ]
 
 
-async def _supervise(settings: Settings, posts: Mapping[str, Post], hired: Hired | None) -> None:
-    def worker_post(name: str) -> Post:
+async def _supervise(settings: Settings, specs: Mapping[str, ActorSpec], hired: Hired | None) -> None:
+    def worker_spec(name: str) -> ActorSpec:
         code = (hired.records[name.partition("/")[2]], hired.registry) if hired else ()
-        return Post(name, "worker", "tandem.actors.worker.actor:WorkerActor", (*code, settings, _url(settings)))
+        return ActorSpec(name, "worker", "tandem.actors.worker.actor:WorkerActor", (*code, settings, _url(settings)))
 
-    supervisor = Supervisor(posts, worker_post)
+    supervisor = Supervisor(specs, worker_spec)
     signals: asyncio.Queue[signal.Signals] = asyncio.Queue()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):  # after ray.init, which sets a handler of its own
-        if signal.getsignal(number) != signal.SIG_IGN or number == signal.SIGINT:  # nohup's wish stands
+        if signal.getsignal(number) != signal.SIG_IGN or number == signal.SIGINT:  # under nohup it stays ignored
             asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
 
     async def greet() -> None:

@@ -13,20 +13,20 @@ from typing import Any
 from tandem.actors import cluster
 from tandem.actors.actor import Message, Reply, in_background
 from tandem.actors.errors import ActorLostError, RefusedError, StartupError, TandemError, first_line
-from tandem.actors.messages.api import DeclaredClaim, Directory, Listen, NextWish, Peer
+from tandem.actors.messages.api import DeclaredClaim, Directory, Listen, NextDesiredState, Peer
 from tandem.actors.messages.llm import CancelAll
 from tandem.actors.messages.model import EstimateClaim, Load, ModelInfo
 from tandem.actors.messages.residency import Admit, Amend, Claim, Loaded, Release
 
 log = logging.getLogger(__name__)
 
-_LONGEST_BACKOFF_S = 30
+_MAX_BACKOFF_S = 30
 _ON_DEMAND = ("decider", "worker")
 _WITH_WEIGHTS = ("llm", "decider")
 
 
 @dataclass(frozen=True, slots=True)
-class Post:
+class ActorSpec:
     """An actor that may be wanted."""
 
     name: str
@@ -52,22 +52,22 @@ async def _in_daemon_thread(work: Callable[[], object]) -> None:
 
 
 class Supervisor:
-    def __init__(self, posts: Mapping[str, Post], post_for: Callable[[str], Post]) -> None:
-        """`post_for` describes an actor that is listed only while it runs: a worker's."""
-        self._posts, self._post_for = dict(posts), post_for
-        self._keepers: dict[str, asyncio.Task[None]] = {}
+    def __init__(self, specs: Mapping[str, ActorSpec], spec_for: Callable[[str], ActorSpec]) -> None:
+        """`spec_for` describes an actor that is listed only while it runs: a worker's."""
+        self._specs, self._spec_for = dict(specs), spec_for
+        self._monitors: dict[str, asyncio.Task[None]] = {}
         self._claims: dict[str, Claim] = {}
         self._evictable: dict[str, bool] = {}
         self._version = 0
         self._changed = asyncio.Event()
-        self.peers = {n: Peer(n, p.kind, "unloaded" if p.kind in _ON_DEMAND else "loading") for n, p in posts.items()}
+        self.peers = {n: Peer(n, p.kind, "unloaded" if p.kind in _ON_DEMAND else "loading") for n, p in specs.items()}
         self.fatal: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
     def start(self) -> None:
-        for post in self._posts.values():
-            if post.kind not in _ON_DEMAND:
-                self._start(post)
-        in_background(self._grant_wishes())
+        for spec in self._specs.values():
+            if spec.kind not in _ON_DEMAND:
+                self._start(spec)
+        in_background(self._reconcile())
 
     async def ask(self, name: str, message: Message[Reply]) -> Reply:
         """Waits for the actor to be ready, and asks its successor if it dies."""
@@ -78,120 +78,120 @@ class Supervisor:
             while self.peers[name].address is address:
                 await self._changed.wait()
 
-    def _start(self, post: Post) -> None:
-        self._keepers[post.name] = in_background(self._keep(post))
+    def _start(self, spec: ActorSpec) -> None:
+        self._monitors[spec.name] = in_background(self._monitor(spec))
 
     async def _stop(self, name: str) -> None:
-        if keeper := self._keepers.pop(name, None):
-            keeper.cancel()
-            await asyncio.wait([keeper])
+        if monitor := self._monitors.pop(name, None):
+            monitor.cancel()
+            await asyncio.wait([monitor])
             self._publish(name, state="unloaded", address=None, pid=None, problem="")
 
-    async def _grant_wishes(self) -> None:
+    async def _reconcile(self) -> None:
         while True:
-            wish = await self.ask("api", NextWish())
-            if wish.name not in self._posts:
-                post = self._posts[wish.name] = self._post_for(wish.name)
-                self.peers[wish.name] = Peer(wish.name, post.kind, "unloaded")
-            self._evictable[wish.name] = wish.evictable
-            if wish.state == "unloaded":
-                await self._stop(wish.name)
-            elif wish.name not in self._keepers or self._keepers[wish.name].done():
-                self._start(self._posts[wish.name])
-            elif claim := self._claims.get(wish.name):
-                self._claims[wish.name] = replace(claim, evictable=wish.evictable)
-                await self.ask("residency", Amend(self._claims[wish.name]))
+            desired = await self.ask("api", NextDesiredState())
+            if desired.name not in self._specs:
+                spec = self._specs[desired.name] = self._spec_for(desired.name)
+                self.peers[desired.name] = Peer(desired.name, spec.kind, "unloaded")
+            self._evictable[desired.name] = desired.evictable
+            if desired.state == "unloaded":
+                await self._stop(desired.name)
+            elif desired.name not in self._monitors or self._monitors[desired.name].done():
+                self._start(self._specs[desired.name])
+            elif claim := self._claims.get(desired.name):
+                self._claims[desired.name] = replace(claim, evictable=desired.evictable)
+                await self.ask("residency", Amend(self._claims[desired.name]))
 
-    async def _keep(self, post: Post) -> None:
+    async def _monitor(self, spec: ActorSpec) -> None:
         failures = 0
         while True:
-            self._publish(post.name, state="loading", starts=self.peers[post.name].starts + 1)
+            self._publish(spec.name, state="loading", starts=self.peers[spec.name].starts + 1)
             try:
-                await self._run(post)
+                await self._run(spec)
             except Exception as error:
-                if not self._note_failure(post, error):
+                if not self._note_failure(spec, error):
                     return
                 failures += 1
-                await asyncio.sleep(min(0.5 * 2**failures, _LONGEST_BACKOFF_S))
+                await asyncio.sleep(min(0.5 * 2**failures, _MAX_BACKOFF_S))
             else:
                 failures = 0
-                log.warning("The %s actor stopped; starting it again", post.name)
-                self._publish(post.name, state="loading", address=None, restarts=self.peers[post.name].restarts + 1)
+                log.warning("The %s actor stopped; starting it again", spec.name)
+                self._publish(spec.name, state="loading", address=None, restarts=self.peers[spec.name].restarts + 1)
 
-    def _note_failure(self, post: Post, error: Exception) -> bool:
+    def _note_failure(self, spec: ActorSpec, error: Exception) -> bool:
         """Whether to try again."""
         if not isinstance(error, TandemError):
-            log.error("The %s actor failed", post.name, exc_info=error)
+            log.error("The %s actor failed", spec.name, exc_info=error)
         problem = (
             error.message
             if isinstance(error, TandemError)
-            else f"{post.name} failed: {first_line(getattr(error, 'cause', error))}."
+            else f"{spec.name} failed: {first_line(getattr(error, 'cause', error))}."
         )
         if isinstance(error, ActorLostError):
-            problem = f"The {post.name} actor died while starting; the machine may be out of memory."
+            problem = f"The {spec.name} actor died while starting; the machine may be out of memory."
         state = "refused" if isinstance(error, RefusedError) else "failed"
-        self._publish(post.name, state=state, address=None, pid=None, problem=problem)
-        has_run = self.peers[post.name].restarts > 0
-        if post.kind not in _ON_DEMAND and not has_run:
+        self._publish(spec.name, state=state, address=None, pid=None, problem=problem)
+        has_run = self.peers[spec.name].restarts > 0
+        if spec.kind not in _ON_DEMAND and not has_run:
             if not self.fatal.done():
                 self.fatal.set_exception(StartupError(problem))
             return False
-        log.warning("Going on without %s: %s", post.name, problem)
-        return has_run and post.kind != "worker"
+        log.warning("Going on without %s: %s", spec.name, problem)
+        return has_run and spec.kind != "worker"
 
-    async def _run(self, post: Post) -> None:
-        """One life of an actor. Returns when it dies, and raises if it never gets ready."""
-        if post.download:
-            await _in_daemon_thread(post.download)
-        node = self._place(post)
-        self._publish(post.name, node=node)
-        address = cluster.spawn(post.name, node)
+    async def _run(self, spec: ActorSpec) -> None:
+        """One instance of an actor. Returns when it dies, and raises if it never gets ready."""
+        if spec.download:
+            await _in_daemon_thread(spec.download)
+        node = self._place(spec)
+        self._publish(spec.name, node=node)
+        address = cluster.spawn(spec.name, node)
         death = in_background(address.relay_log())
         try:
-            granted = (list(self._claims.values()),) if post.kind == "residency" else ()
-            self._publish(post.name, pid=await address.build(post.factory, post.arguments + granted))
-            model = await self._load(post, address) if post.kind in _WITH_WEIGHTS else None
-            if post.kind == "api":
+            granted = (list(self._claims.values()),) if spec.kind == "residency" else ()
+            self._publish(spec.name, pid=await address.build(spec.factory, spec.arguments + granted))
+            model = await self._load(spec, address) if spec.kind in _WITH_WEIGHTS else None
+            if spec.kind == "api":
                 await address.ask(Listen())
-            self._publish(post.name, state="ready", address=address, model=model, problem="")
+            self._publish(spec.name, state="ready", address=address, model=model, problem="")
             await death
         finally:
             address.kill()
-            self._clean_up_after(post)
+            self._clean_up_after(spec)
 
-    def _clean_up_after(self, post: Post) -> None:
-        self._claims.pop(post.name, None)
-        if post.kind in _WITH_WEIGHTS and (planner := self.peers["residency"].address):
-            planner.tell(Release(post.name))
-        if post.kind == "api":
+    def _clean_up_after(self, spec: ActorSpec) -> None:
+        self._claims.pop(spec.name, None)
+        if spec.kind in _WITH_WEIGHTS and (planner := self.peers["residency"].address):
+            planner.tell(Release(spec.name))
+        if spec.kind == "api":
             for peer in self.peers.values():
                 if peer.kind == "llm" and peer.address:
                     peer.address.tell(CancelAll())
 
-    def _place(self, post: Post) -> str:
+    def _place(self, spec: ActorSpec) -> str:
         """Models go where there are fewest reasoners. The rest stays here, with the home and the users' folders."""
-        if post.kind not in _WITH_WEIGHTS:
+        if spec.kind not in _WITH_WEIGHTS:
             return cluster.own_node()
-        reasoners = Counter(peer.node for peer in self.peers.values() if peer.kind == "llm" and peer.name != post.name)
+        reasoners = Counter(peer.node for peer in self.peers.values() if peer.kind == "llm" and peer.name != spec.name)
         return min(cluster.live_nodes(), key=reasoners.__getitem__)
 
-    async def _load(self, post: Post, address: cluster.RayAddress) -> ModelInfo:
-        if post.kind == "decider":  # the reasoner has the first call on memory
+    async def _load(self, spec: ActorSpec, address: cluster.RayAddress) -> ModelInfo:
+        if spec.kind == "decider":  # the reasoner has the first call on memory
             while any(p.kind == "llm" and p.state == "loading" and not p.restarts for p in self.peers.values()):
                 await self._changed.wait()
-        needed = max(await address.ask(EstimateClaim()), await self.ask("api", DeclaredClaim(post.name)))
+        needed = max(await address.ask(EstimateClaim()), await self.ask("api", DeclaredClaim(spec.name)))
         claim = Claim(
-            post.name, address, needed, self._evictable.get(post.name, False), self.peers[post.name].node or ""
+            spec.name, address, needed, self._evictable.get(spec.name, False), self.peers[spec.name].node or ""
         )
         while evicted := await self.ask("residency", Admit(claim)):
             for name in evicted:
-                log.info("Unloading %s to make room for %s", name, post.name)
+                log.info("Unloading %s to make room for %s", name, spec.name)
                 await self._stop(name)
             await asyncio.sleep(0.5)  # their memory comes back as their processes end
-        self._claims[post.name] = claim
-        log.info("Loading %s", post.arguments[0])
+        self._claims[spec.name] = claim
+        log.info("Loading %s", spec.arguments[0])
         model = await address.ask(Load())
-        await self.ask("residency", Loaded(post.name))
+        await self.ask("residency", Loaded(spec.name))
         return model
 
     def _publish(self, name: str, **changes: Any) -> None:

@@ -9,9 +9,9 @@ from typing import Any
 
 import yaml
 
-MOST_FILE_BYTES = 2**20
-MOST_FRONTMATTER_CHARS = 2**16
-MOST_DEPTH = 16
+MAX_FILE_BYTES = 2**20
+MAX_FRONTMATTER_CHARS = 2**16
+MAX_DEPTH = 16
 
 _FRONTMATTER = re.compile(r"\A\s*---+[^\S\n]*\n(.*?)^(?:---+|\.\.\.)[^\S\n]*$\n?", re.DOTALL | re.MULTILINE)
 _KEY = re.compile(r"""^["']?([A-Za-z_][\w .-]*?)["']?[^\S\n]*:(?!//)""", re.MULTILINE)
@@ -51,8 +51,8 @@ def read_text(path: Path) -> str:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise FileError("it is not a regular file")
-        if status.st_size > MOST_FILE_BYTES:
-            raise FileError(f"it has {status.st_size} bytes, and the limit is {MOST_FILE_BYTES}")
+        if status.st_size > MAX_FILE_BYTES:
+            raise FileError(f"it has {status.st_size} bytes, and the limit is {MAX_FILE_BYTES}")
         return decode(path.read_bytes())
     except OSError as error:
         raise FileError(f"it cannot be read: {error.strerror}") from None
@@ -92,8 +92,8 @@ def parse(text: str) -> Markdown:
             raise FileError("the frontmatter has no closing `---` line")
         raise FileError("there is no frontmatter; begin the file with `---`, `description: ...` and `---`")
     source, first_line = found[1], text.count("\n", 0, found.start(1)) + 1
-    if len(source) > MOST_FRONTMATTER_CHARS:
-        raise FileError(f"the frontmatter is over {MOST_FRONTMATTER_CHARS} characters", first_line)
+    if len(source) > MAX_FRONTMATTER_CHARS:
+        raise FileError(f"the frontmatter is over {MAX_FRONTMATTER_CHARS} characters", first_line)
     document = Markdown({}, text[found.end() :].strip("\n").rstrip())
     keys = list(_KEY.finditer(source))
     blocks: dict[str, str] = {}
@@ -133,8 +133,8 @@ def load_yaml(source: str) -> Any:
     depth = 0
     for event in yaml.parse(source, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > MOST_DEPTH:
-            raise ValueError(f"it is nested more than {MOST_DEPTH} deep")
+        if depth > MAX_DEPTH:
+            raise ValueError(f"it is nested more than {MAX_DEPTH} deep")
         if isinstance(event, yaml.AliasEvent):
             raise ValueError("YAML aliases are not supported")
         if getattr(event, "tag", None):

@@ -16,7 +16,7 @@ from tandem.actors.messages.model import ModelInfo
 
 _TOKENS = 256  # what it was trained on
 _BATCH_CHARS = 2_000
-_MOST_REMEMBERED = 16_384
+_MAX_REMEMBERED = 16_384
 _TEMPERATURES = {"choice": 0.089, "score": 0.099, "noul": 0.048}  # from `tandem bench deciders --rows fit`
 _NONE_SIMILARITY = 0.25  # "none" is like nothing in particular, so it wins when no other option reaches this
 
@@ -59,7 +59,7 @@ class Embedder:
             embedded = dict(zip(batch, self._forward(batch), strict=True))
             known.update(embedded)
             self._remembered.update(embedded)
-        while len(self._remembered) > _MOST_REMEMBERED:
+        while len(self._remembered) > _MAX_REMEMBERED:
             self._remembered.popitem(last=False)
         return np.stack([known[text][0] for text in texts]), [known[text][1] for text in texts]
 

@@ -110,7 +110,7 @@ class LlmActor(Actor):
     @handles(CountTokens)
     async def count_tokens(self, message: CountTokens) -> list[int]:
         vocabulary = self._model.vocabulary
-        return await asyncio.to_thread(lambda: [len(vocabulary.encode(vocabulary.defuse(t))) for t in message.texts])
+        return await asyncio.to_thread(lambda: [len(vocabulary.encode(vocabulary.escape(t))) for t in message.texts])
 
     @handles(RunSlice)
     async def run_slice(self, message: RunSlice) -> Answers | None:

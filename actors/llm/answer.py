@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tandem.actors.chat import Delta, Tool, ToolCallDelta
 from tandem.actors.llm.tool_calls import CLOSE, OPEN, find_close, parse_calls
-from tandem.actors.markers import unsettled
+from tandem.actors.markers import partial_marker_length
 
 THINK, END_THINK = "<think>", "</think>"
 
@@ -62,7 +62,11 @@ class AnswerParser:
             self._reasoning += reasoning.rstrip("\n")
             self._held, self._read, self._skip_blank = rest, self._read_content, True
             return True
-        settled = reasoning if last else reasoning[: len(reasoning) - unsettled(reasoning, [END_THINK])].rstrip("\n")
+        settled = (
+            reasoning
+            if last
+            else reasoning[: len(reasoning) - partial_marker_length(reasoning, [END_THINK])].rstrip("\n")
+        )
         self._reasoning += settled
         self._held = reasoning[len(settled) :]
         return False
@@ -78,7 +82,7 @@ class AnswerParser:
             self._content += text[:start] if self.stopped else text[:start].rstrip()
             self._held, self._read = text[end:], self._read_call
             return True
-        settled = text if last else text[: len(text) - unsettled(text, self._markers)]
+        settled = text if last else text[: len(text) - partial_marker_length(text, self._markers)]
         if self._tools and not last:
             settled = settled.rstrip()
         self._content += settled

@@ -22,7 +22,7 @@ from tandem.actors.llm.model import Model
 from tandem.actors.llm.native import load_kernels
 from tandem.actors.llm.native_runner import NativeRunner, fits_kernels
 from tandem.actors.llm.packed_runner import PackedRunner, is_packable
-from tandem.actors.llm.quality import MOST_PERPLEXITY_RATIO, gate_text, perplexity
+from tandem.actors.llm.quality import MAX_PERPLEXITY_RATIO, gate_text, perplexity
 from tandem.actors.llm.runner import Runner, Span
 from tandem.actors.llm.template import ChatTemplate
 from tandem.actors.llm.vocabulary import Vocabulary
@@ -178,7 +178,7 @@ class Checkpoint:
             with contextlib.suppress(OSError):
                 verdict.parent.mkdir(parents=True, exist_ok=True)
                 verdict.write_text(repr(ratio))
-        if ratio <= MOST_PERPLEXITY_RATIO:
+        if ratio <= MAX_PERPLEXITY_RATIO:
             return runner or self._runner(model, int8=True), "int8"
         log.warning("int8 raises this model's perplexity by %.1f %%, so it runs in bf16", 100 * (ratio - 1))
         return self._runner(self._read_weights(), int8=False), "bf16"  # the generic runner quantises in place

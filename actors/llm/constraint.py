@@ -11,7 +11,7 @@ from tandem.actors.errors import BadRequestError, FailedError
 from tandem.actors.llm.tool_calls import CLOSE, OPEN
 from tandem.actors.llm.vocabulary import Vocabulary
 
-MOST_FORCED_CALLS = 8
+MAX_FORCED_CALLS = 8
 # Left free to write whitespace, a small model writes it until the limit.
 _COMPACT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": ", "coerce_one_of": True}
 
@@ -38,7 +38,7 @@ def _arguments_schema(tool: Tool) -> Json:
 
 def _call_rules(request: ChatRequest, vocabulary: Vocabulary, *, as_list: bool) -> list[str]:
     tools = request.callable_tools
-    more = f"{{0,{MOST_FORCED_CALLS - 1}}}"
+    more = f"{{0,{MAX_FORCED_CALLS - 1}}}"
     opening, closing = _tag(OPEN, vocabulary), _tag(CLOSE, vocabulary)
     if as_list:
         rest = f'(", " call){more}' if request.parallel_tool_calls else ""

@@ -11,7 +11,7 @@ from tandem.actors.llm.native import NativeLinear
 
 Quantiser = Callable[[Sequence[nn.Linear]], nn.Module]  # the layers' outputs come side by side
 
-_SMALLEST_SIDE = 256  # gates and routers are small, sensitive, and often read by their `.weight`
+_MIN_SIDE = 256  # gates and routers are small, sensitive, and often read by their `.weight`
 _LEVELS = 127.0
 _FINE = 254.0  # a rounding error lies within ±0.5, so this factor spreads it over the whole int8 range
 _ROWS_AT_ONCE = 256  # keeps the float copy of a weight in the CPU's cache while it is quantised
@@ -64,7 +64,7 @@ class IntegerLinear(nn.Module):
 class WeightOnlyLinear(nn.Module):
     """int8 weights against float activations: the path for Arm, and for x86 without VNNI."""
 
-    _MOST_ROWS = 16  # past this, expanding the weights once beats the row-by-row kernel
+    _MAX_ROWS = 16  # past this, expanding the weights once beats the row-by-row kernel
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
@@ -75,7 +75,7 @@ class WeightOnlyLinear(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         rows = x.reshape(-1, x.shape[-1])
         # The kernel is vectorised for bf16 only, and reads whole vectors of 16.
-        if len(rows) <= self._MOST_ROWS and rows.shape[1] % 16 == 0:
+        if len(rows) <= self._MAX_ROWS and rows.shape[1] % 16 == 0:
             out = torch._weight_int8pack_mm(rows.bfloat16().contiguous(), self._values, self._ones)
         else:
             out = torch.cat([rows.float() @ block.float().T for block in self._values.split(2048)], dim=1)
@@ -110,7 +110,7 @@ def best_quantiser(kernels: ctypes.CDLL | None) -> Quantiser:
 def quantise_in_place(model: nn.Module, quantise: Quantiser) -> None:
     for parent in list(model.modules()):
         for name, child in list(parent.named_children()):
-            if type(child) is nn.Linear and min(child.weight.shape) >= _SMALLEST_SIDE and child.in_features % 2 == 0:
+            if type(child) is nn.Linear and min(child.weight.shape) >= _MIN_SIDE and child.in_features % 2 == 0:
                 setattr(parent, name, quantise([child]))
     for parameter in model.parameters():  # a view left of the mapped checkpoint would keep all of it resident
         parameter.data = parameter.data.clone()

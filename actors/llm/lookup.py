@@ -4,14 +4,14 @@ The guesses are checked in one step, and only tokens that the sampler itself cho
 """
 
 _MATCHED_TOKENS = 3
-_FEWEST, _MOST = 2, 17  # with the token before them, these fill whole tiles of the CPU's kernel
+_MIN_GUESSED, _MAX_GUESSED = 2, 17  # with the token before them, these fill whole tiles of the CPU's kernel
 
 
 class Lookup:
     def __init__(self) -> None:
         self._after: dict[tuple[int, ...], int] = {}  # a run of tokens, to the place that last followed it
         self._indexed = _MATCHED_TOKENS
-        self._length = _FEWEST
+        self._length = _MIN_GUESSED
         self._source = 0  # where the last guess would go on, while guesses are being accepted
 
     def guess(self, tokens: list[int], most: int) -> list[int]:
@@ -26,4 +26,4 @@ class Lookup:
         """A wrong guess wastes arithmetic, so they grow only while they are right."""
         right = 0 < guessed == accepted
         self._source = self._source + accepted + 1 if right else 0
-        self._length = min(2 * self._length + 1, _MOST) if right else _FEWEST
+        self._length = min(2 * self._length + 1, _MAX_GUESSED) if right else _MIN_GUESSED

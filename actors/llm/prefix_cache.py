@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tandem.actors.llm.runner import State, States
 
-_MOST_ENTRIES = 256
+_MAX_ENTRIES = 256
 
 
 def shared_length(a: Sequence[int], b: Sequence[int], limit: int) -> int:
@@ -47,7 +47,7 @@ class PrefixCache:
             self.remove(twin)
         self._entries.append(entry)
         self.bytes += self._states.state_bytes(len(entry.tokens))
-        if len(self._entries) > _MOST_ENTRIES:
+        if len(self._entries) > _MAX_ENTRIES:
             self.remove(self._entries[0])
 
     def remove(self, entry: Entry) -> None:

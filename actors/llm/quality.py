@@ -8,7 +8,7 @@ from torch.nn.functional import cross_entropy
 
 from tandem.actors.llm.runner import Runner, Span
 
-MOST_PERPLEXITY_RATIO = 1.02
+MAX_PERPLEXITY_RATIO = 1.02
 _CHUNK_TOKENS = 256
 
 

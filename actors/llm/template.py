@@ -13,7 +13,7 @@ from tandem.actors.llm.answer import THINK
 from tandem.actors.llm.tool_calls import CLOSE, OPEN
 from tandem.actors.llm.vocabulary import Vocabulary
 
-_MOST_CHARS_A_TOKEN = 32  # a text longer than this allows is refused without being tokenised
+_MAX_CHARS_PER_TOKEN = 32  # a text longer than this allows is refused without being tokenised
 _TOOL_PROMPT = f"""You have access to the following tools:
 <tools>{{tools}}</tools>
 
@@ -108,11 +108,11 @@ class ChatTemplate:
         tools = [] if request.tool_choice == "none" else [_function(tool) for tool in request.tools]
         turns = self._turns(request, tools)
         try:
-            text = self._apply(self._defused(turns), self._defused(tools) if self.has_tools else [], thinking)
+            text = self._apply(self._escaped(turns), self._escaped(tools) if self.has_tools else [], thinking)
         except (TemplateError, TypeError, ValueError) as error:
             raise BadRequestError(f"The model's chat template refuses this chat: {error}", param="messages") from None
         opens_reasoning = text.rstrip().endswith(THINK)
-        if len(text) > self._context_tokens * _MOST_CHARS_A_TOKEN:
+        if len(text) > self._context_tokens * _MAX_CHARS_PER_TOKEN:
             raise ContextLengthError.of(len(text) // 4, self._context_tokens)
         tokens = self._vocabulary.encode(text)
         history_length = len(tokens) - self._opening_lengths[thinking]
@@ -138,12 +138,12 @@ class ChatTemplate:
             turns[kept:] = [turn | {"role": "user"} if turn["role"] == "system" else turn for turn in turns[kept:]]
         return turns if self._takes_repeated_roles else _merged(turns, {"user", "assistant"})
 
-    def _defused(self, value: Any) -> Any:
+    def _escaped(self, value: Any) -> Any:
         if isinstance(value, dict):
-            return {self._vocabulary.defuse(key): self._defused(item) for key, item in value.items()}
+            return {self._vocabulary.escape(key): self._escaped(item) for key, item in value.items()}
         if isinstance(value, list):
-            return [self._defused(item) for item in value]
-        return self._vocabulary.defuse(value) if isinstance(value, str) else value
+            return [self._escaped(item) for item in value]
+        return self._vocabulary.escape(value) if isinstance(value, str) else value
 
     def _apply(self, turns: list[Json], tools: list[Json], thinking: bool | None, *, answer: bool = True) -> str:
         switch = {} if thinking is None else {"enable_thinking": thinking}

@@ -31,7 +31,7 @@ class Vocabulary:
         self._control_text = re.compile("|".join(re.escape(str(added[n])) for n in control) or "(?!)")
         self._known = len(tokenizer)
 
-    def defuse(self, text: str) -> str:
+    def escape(self, text: str) -> str:
         """Marks text, so that an `<|im_end|>` in a file or a web page is encoded as its characters."""
         text = text.encode(errors="replace").decode()  # JSON inside a tool call can hold half a surrogate pair
         return self._control_text.sub(lambda found: found[0][0] + _SEAM + found[0][1:], text)

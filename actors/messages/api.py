@@ -43,14 +43,14 @@ class Drain(Message[None]):
 
 
 @dataclass(frozen=True, slots=True)
-class Wish:
+class DesiredState:
     name: str
     state: Literal["loaded", "unloaded"]
     evictable: bool = True
 
 
 @dataclass(frozen=True, slots=True)
-class NextWish(Message[Wish]):
+class NextDesiredState(Message[DesiredState]):
     """The driver has no mailbox, so it asks which actor to start or stop next."""
 
 

@@ -80,10 +80,10 @@ class Session:
 
 @dataclass(frozen=True, slots=True)
 class FindSession(Message[tuple[int, Session] | None]):
-    """The latest place in a history that has a session. At the last place only the same variant counts."""
+    """The latest place in a history that has a session. At the last place only the same fingerprint counts."""
 
     chain: tuple[str, ...]  # a hash for each place, of the history up to it
-    variant: str
+    fingerprint: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +91,7 @@ class SaveSession(Message[Session]):
     """The first to save wins; the reply is the winner."""
 
     key: str
-    variant: str
+    fingerprint: str
     session: Session
 
 

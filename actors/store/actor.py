@@ -69,11 +69,11 @@ class StoreActor(Actor):
 
     @handles(store.FindSession)
     async def find_session(self, message: store.FindSession) -> tuple[int, store.Session] | None:
-        return self._sessions.find(message.chain, message.variant)
+        return self._sessions.find(message.chain, message.fingerprint)
 
     @handles(store.SaveSession)
     async def save_session(self, message: store.SaveSession) -> store.Session:
-        return self._sessions.save(message.key, message.variant, message.session)
+        return self._sessions.save(message.key, message.fingerprint, message.session)
 
     @handles(store.RenewGrant)
     async def renew_grant(self, message: store.RenewGrant) -> None:

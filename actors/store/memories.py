@@ -15,7 +15,7 @@ from tandem.packages import frontmatter
 
 log = logging.getLogger(__name__)
 
-MOST_MEMORIES = 5_000
+MAX_MEMORIES = 5_000
 
 
 class MemoryFiles:
@@ -34,8 +34,8 @@ class MemoryFiles:
         """The same words twice are one memory."""
         memory_id = hashlib.sha256(text.encode()).hexdigest()[:16]
         if memory_id not in self._memories:
-            if len(self._memories) >= MOST_MEMORIES:
-                raise RefusedError(f"There are {MOST_MEMORIES} memories. Delete some on the dashboard.")
+            if len(self._memories) >= MAX_MEMORIES:
+                raise RefusedError(f"There are {MAX_MEMORIES} memories. Delete some on the dashboard.")
             heading = f"---\ntitle: {json.dumps(title, ensure_ascii=False)}\n---\n\n"
             write_durably(self._folder / f"{memory_id}.md", f"{heading}{text}\n")
             self._memories[memory_id], self._index = KeptMemory(memory_id, title, text, time.time()), None

@@ -17,7 +17,7 @@ from tandem.packages.frontmatter import read_text
 
 log = logging.getLogger(__name__)
 
-MOST_PENDING = 500
+MAX_PENDING = 500
 
 _DECIDED_LISTED = 100
 _PROPOSAL = TypeAdapter(Proposal)
@@ -46,8 +46,8 @@ class ProposalFiles:
         pending = [known for known in self.listed() if known.status == "pending"]
         if any((p.package, p.mode, p.text) == (proposal.package, proposal.mode, proposal.text) for p in pending):
             return
-        if len(pending) >= MOST_PENDING:
-            raise RefusedError(f"{MOST_PENDING} proposals are pending. Apply or reject some.")
+        if len(pending) >= MAX_PENDING:
+            raise RefusedError(f"{MAX_PENDING} proposals are pending. Apply or reject some.")
         fields = {key: value for key, value in asdict(proposal).items() if key != "status"}
         write_durably(self._folder / f"{proposal.id}.json", json.dumps(fields, indent=2, ensure_ascii=False))
         self._proposals[proposal.id] = proposal

@@ -9,22 +9,22 @@ from collections.abc import Sequence
 from tandem.actors.chat import Json
 from tandem.actors.messages.store import Session
 
-GRANT_LIFE_S = 24 * 3600
+GRANT_TTL_S = 24 * 3600
 
 
 class SessionTable:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def find(self, chain: Sequence[str], variant: str) -> tuple[int, Session] | None:
+    def find(self, chain: Sequence[str], fingerprint: str) -> tuple[int, Session] | None:
         for place in reversed(range(len(chain))):
-            session = self._read(chain[place], variant, any_variant=place < len(chain) - 1)
+            session = self._read(chain[place], fingerprint, any_fingerprint=place < len(chain) - 1)
             if session:
                 return place, session
         return None
 
-    def save(self, key: str, variant: str, session: Session) -> Session:
-        if first := self._read(key, variant, any_variant=False):
+    def save(self, key: str, fingerprint: str, session: Session) -> Session:
+        if first := self._read(key, fingerprint, any_fingerprint=False):
             return first
         now = time.time()
         digests = {text: hashlib.sha256(text.encode()).hexdigest()[:32] for _, text in session.notes}
@@ -41,7 +41,9 @@ class SessionTable:
                 "INSERT INTO notes VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET used_at = excluded.used_at",
                 [(digest, text, now) for text, digest in digests.items()],
             )
-            self._database.execute("REPLACE INTO sessions VALUES (?, ?, ?, ?)", (key, variant, json.dumps(record), now))
+            self._database.execute(
+                "REPLACE INTO sessions VALUES (?, ?, ?, ?)", (key, fingerprint, json.dumps(record), now)
+            )
         return session
 
     def renew_grant(self, digest: str) -> None:
@@ -50,7 +52,7 @@ class SessionTable:
 
     def has_grant(self, digest: str) -> bool:
         query = "SELECT 1 FROM grants WHERE digest = ? AND used_at > ?"
-        return self._database.execute(query, (digest, time.time() - GRANT_LIFE_S)).fetchone() is not None
+        return self._database.execute(query, (digest, time.time() - GRANT_TTL_S)).fetchone() is not None
 
     def save_steps(self, key: str, steps: list[Json]) -> None:
         with self._database:
@@ -67,11 +69,12 @@ class SessionTable:
             for table in ("sessions", "notes", "grants", "worker_steps"):
                 self._database.execute(f"DELETE FROM {table} WHERE used_at < ?", (before,))
 
-    def _read(self, key: str, variant: str, *, any_variant: bool) -> Session | None:
+    def _read(self, key: str, fingerprint: str, *, any_fingerprint: bool) -> Session | None:
+        """Format 1 calls the fingerprint's column `variant`."""
         row = self._database.execute(
             "SELECT session FROM sessions WHERE key = ? AND (variant = ? OR ?) "
             "ORDER BY variant = ? DESC, rowid LIMIT 1",
-            (key, variant, any_variant, variant),
+            (key, fingerprint, any_fingerprint, fingerprint),
         ).fetchone()
         if row is None:
             return None

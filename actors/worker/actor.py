@@ -22,14 +22,14 @@ from tandem.packages.workforce.registry import OnFirstUse, Registry
 
 log = logging.getLogger(__name__)
 
-MOST_RESULT_CHARS = 8_000
+MAX_RESULT_CHARS = 8_000
 
-_MOST_CALLS_AT_ONCE = 128
+_MAX_CALLS_AT_ONCE = 128
 
 
 def _capped(text: str) -> str:
-    notice = f"\n[Cut: the result has {len(text)} characters, and the limit is {MOST_RESULT_CHARS}.]"
-    return (text[:MOST_RESULT_CHARS] + notice * (len(text) > MOST_RESULT_CHARS)).encode(errors="replace").decode()
+    notice = f"\n[Cut: the result has {len(text)} characters, and the limit is {MAX_RESULT_CHARS}.]"
+    return (text[:MAX_RESULT_CHARS] + notice * (len(text) > MAX_RESULT_CHARS)).encode(errors="replace").decode()
 
 
 class WorkerActor(Actor):
@@ -43,7 +43,7 @@ class WorkerActor(Actor):
         except HireError as error:
             raise StartupError(" ".join(str(error).split())) from None
         # With asyncio's few threads, a call could spend its time limit waiting for one.
-        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_MOST_CALLS_AT_ONCE))
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_MAX_CALLS_AT_ONCE))
         self._built: dict[str, Block] = {}
         declared = {name: opener for tool in self._seat.tools.values() for name, opener in tool.stores.items()}
         stores = OnFirstUse({**self._seat.kind.stores, **declared})

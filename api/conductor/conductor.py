@@ -11,7 +11,7 @@ from tandem.actors.settings import Settings
 from tandem.api.conductor.abilities import abilities
 from tandem.api.conductor.caller import Caller, client_of, profile_of
 from tandem.api.conductor.classifier import Choice, Classifier
-from tandem.api.conductor.draft import Circumstances, Draft
+from tandem.api.conductor.draft import Draft, DraftContext
 from tandem.api.conductor.grants import grant_digest, new_grant
 from tandem.api.conductor.history import History, read_history
 from tandem.api.conductor.outcome import trouble
@@ -30,11 +30,11 @@ from tandem.packages.package import estimate_tokens
 ASSUMED_CONTEXT_TOKENS = 32_768  # of a backend, when --context does not say
 
 _EARLIER_MESSAGES_CLASSIFIED = 2
-_MOST_SHADOW_SEARCHES = 16
+_MAX_SHADOW_SEARCHES = 16
 
 
 @dataclass(frozen=True, slots=True)
-class _Turn:
+class _PlanInput:
     request: ChatRequest
     caller: Caller
     documents: Documents
@@ -73,25 +73,25 @@ class Conductor:
         if not history.chain:
             return plan
         # What a note's text depends on, beside the history.
-        variant = digest(
+        fingerprint = digest(
             repr([caller.origin, bool(self._settings.api_key), client, sorted(can), [t.name for t in request.tools]])
         )
         spoken = [(n, index) for n, index in enumerate(history.indexes) if request.messages[index].role == "user"]
         last_spoken = spoken[-1][0] if spoken else -1
-        found = None if caller.mode == "fresh" else await self._sessions.find(history.chain, variant, last_spoken)
+        found = None if caller.mode == "fresh" else await self._sessions.find(history.chain, fingerprint, last_spoken)
         place, session = found or (-1, Session(history.chain[0][:12], grant=new_grant()))
         words = tuple(
             users_words(request.messages[index].text) for _, index in spoken[-1 - _EARLIER_MESSAGES_CLASSIFIED :]
         )
         has_new_words = last_spoken > place
-        turn = _Turn(request, caller, documents, profile, history, session, has_new_words, words, keep)
+        turn = _PlanInput(request, caller, documents, profile, history, session, has_new_words, words, keep)
         plan = replace(plan, session=session.id, tool_turn=request.messages[history.indexes[-1]].role == "tool")
         if place == len(history.chain) - 1:
             plan = replace(plan, choice=Choice(decided_by="session"))
         else:
             plan, session = await self._advance(turn, plan)
             if keep and caller.mode != "fresh" and (has_new_words or session != turn.session):
-                session = await self._sessions.save(history.chain[-1], variant, session)
+                session = await self._sessions.save(history.chain[-1], fingerprint, session)
         if keep and self._settings.api_key and session.notes:
             with contextlib.suppress(RetryLaterError):
                 key = self._settings.api_key.get_secret_value()
@@ -106,7 +106,7 @@ class Conductor:
         """A user's folders may hold thousands of skills, too many for a metric."""
         return package if package in self._documents.current.packages.packages else "skill"
 
-    def _settled(self, plan: Plan, session: Session, turn: _Turn) -> Plan:
+    def _settled(self, plan: Plan, session: Session, turn: _PlanInput) -> Plan:
         """The stored session has the last word: an identical history may have been planned first."""
         note = dict(session.notes).get(len(turn.history.chain) - 1, "")
         turn_class = turn.documents.router.classes.get(session.turn_class)
@@ -120,7 +120,7 @@ class Conductor:
             notes=tuple((turn.history.indexes[place], text) for place, text in session.notes),
         )
 
-    async def _advance(self, turn: _Turn, plan: Plan) -> tuple[Plan, Session]:
+    async def _advance(self, turn: _PlanInput, plan: Plan) -> tuple[Plan, Session]:
         session, documents = turn.session, turn.documents
         choice = await self._choose_class(turn)
         name = choice.label or turn.profile.default_class
@@ -129,7 +129,7 @@ class Conductor:
             return replace(
                 plan, choice=choice
             ), session  # the client has begun the answer: there is no tail to write at
-        draft = Draft(self._circumstances(turn, plan))
+        draft = Draft(self._draft_context(turn, plan))
         if turn.has_new_words:
             draft.enter_class(turn_class, is_new=name != session.turn_class)
             candidates = draft.candidates(turn_class)
@@ -151,7 +151,7 @@ class Conductor:
             session = replace(session, live=draft.live, notes=notes, latest_packages=draft.packages)
         return replace(plan, choice=choice, left_out=draft.left_out), session
 
-    async def _choose_class(self, turn: _Turn) -> Choice:
+    async def _choose_class(self, turn: _PlanInput) -> Choice:
         ongoing = turn.session.turn_class if turn.session.turn_class in turn.documents.router.classes else None
         if not turn.has_new_words:
             return Choice(ongoing, decided_by="session" if ongoing else "default")
@@ -164,7 +164,7 @@ class Conductor:
             choice if choice.label else replace(choice, label=ongoing, decided_by="session" if ongoing else "default")
         )
 
-    def _circumstances(self, turn: _Turn, plan: Plan) -> Circumstances:
+    def _draft_context(self, turn: _PlanInput, plan: Plan) -> DraftContext:
         model = next((m for name in self._settings.reasoner_names if (m := self._peers[name].model)), None)
         context = model.context_tokens if model else self._settings.context
         spent = sum(estimate_tokens(text) for _, text in turn.session.notes)
@@ -175,9 +175,9 @@ class Conductor:
             room = min(room, context - written - spent - ANSWER_ROOM_TOKENS)
         url = turn.caller.origin + f"/s/{turn.session.grant}" * bool(self._settings.api_key)
         skills = self._documents.catalog.sources if self._documents.catalog else {}
-        return Circumstances(turn.documents, skills, turn.request.tools, plan.can, url, turn.session.live, room)
+        return DraftContext(turn.documents, skills, turn.request.tools, plan.can, url, turn.session.live, room)
 
-    async def _retrieve(self, turn: _Turn, turn_class: str, draft: Draft) -> None:
+    async def _retrieve(self, turn: _PlanInput, turn_class: str, draft: Draft) -> None:
         mode = self.library_mode(turn.profile, turn.documents)
         if mode == "off" or not turn.words:
             return
@@ -207,7 +207,7 @@ class Conductor:
 
         if mode == "on":
             await search()
-        elif turn.keep and self._shadow_searches < _MOST_SHADOW_SEARCHES:
+        elif turn.keep and self._shadow_searches < _MAX_SHADOW_SEARCHES:
             self._shadow_searches += 1
             in_background(search()).add_done_callback(self._shadow_search_ended)
 

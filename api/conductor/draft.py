@@ -12,11 +12,11 @@ from tandem.packages.note import SCRATCH, note_text, package_text
 from tandem.packages.package import Capability, Package, estimate_tokens, skill_package
 
 _MISSING_TOOLS = "+missing-tools"  # stands among the live packages, and is no valid name for one
-_MOST_TOOLS_NAMED = 12
+_MAX_TOOLS_NAMED = 12
 
 
 @dataclass(frozen=True, slots=True)
-class Circumstances:
+class DraftContext:
     documents: Documents
     skills: Mapping[str, Skill]
     tools: Sequence[Tool]
@@ -27,10 +27,10 @@ class Circumstances:
 
 
 class Draft:
-    def __init__(self, circumstances: Circumstances) -> None:
-        self._given = circumstances
-        self._skills = dict(circumstances.skills)
-        self._packages = circumstances.documents.packages.packages
+    def __init__(self, context: DraftContext) -> None:
+        self._given = context
+        self._skills = dict(context.skills)
+        self._packages = context.documents.packages.packages
         self._effort = ""
         self._texts: dict[str, str] = {}
         self._lacks_tools = False
@@ -127,7 +127,7 @@ class Draft:
         if not self._lacks_tools or _MISSING_TOOLS in self._given.live or "file_write" in self._given.can:
             return ""
         names = [tool.name for tool in self._given.tools]
-        listed = ", ".join(names[:_MOST_TOOLS_NAMED]) + ", and more" * (len(names) > _MOST_TOOLS_NAMED)
+        listed = ", ".join(names[:_MAX_TOOLS_NAMED]) + ", and more" * (len(names) > _MAX_TOOLS_NAMED)
         sentence = self._given.documents.router.missing_tools.replace("{tandem_tools}", listed or "none")
         fits = estimate_tokens(note_text([self._effort, *self._texts.values(), sentence])) <= self._given.room_tokens
         return sentence if fits else ""

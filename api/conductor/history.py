@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tandem.actors.chat import ChatMessage
-from tandem.api.conductor.words import without_blocks
+from tandem.api.conductor.words import without_tags
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,9 +16,9 @@ class History:
 
 def _essence(message: ChatMessage) -> str:
     """What survives a client's serialising it again: not reasoning, reminders, outer spaces or arguments' spelling."""
-    text = without_blocks(message.text)
+    text = without_tags(message.text)
     if message.role == "assistant":
-        text = without_blocks(text, ("think",))
+        text = without_tags(text, ("think",))
     return "\0".join(filter(None, [text, message.tool_call_id, *(call.id + call.name for call in message.tool_calls)]))
 
 

@@ -13,7 +13,7 @@ from tandem.library.skill import Skill
 
 CANDIDATES = 4
 
-_MOST_HITS = 40
+_MAX_HITS = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class Retrieval:
         try:
             async with asyncio.timeout(budget_ms and budget_ms / 1000):
                 hits = await self._peers.ask(
-                    "library", Search(query, min(CANDIDATES + len(live), _MOST_HITS), turn_class)
+                    "library", Search(query, min(CANDIDATES + len(live), _MAX_HITS), turn_class)
                 )
             candidates = {
                 hit.name: hit.description for hit in [hit for hit in hits if hit.name not in live][:CANDIDATES]

@@ -16,17 +16,19 @@ class Sessions:
         self._peers = peers
         self._saved: Recent[tuple[str, str], Session] = Recent(512)
 
-    async def find(self, chain: Sequence[str], variant: str, last_spoken: int) -> tuple[int, Session] | None:
+    async def find(self, chain: Sequence[str], fingerprint: str, last_spoken: int) -> tuple[int, Session] | None:
         """`last_spoken` is the place of the user's latest message, where a session is always saved."""
         for place in reversed(range(max(last_spoken, 0), len(chain))):
-            if session := self._saved.get((chain[place], variant)):
+            if session := self._saved.get((chain[place], fingerprint)):
                 return place, session
         with contextlib.suppress(RetryLaterError):
-            return await self._peers.ask("store", FindSession(tuple(chain), variant))
+            return await self._peers.ask("store", FindSession(tuple(chain), fingerprint))
         return None
 
-    async def save(self, key: str, variant: str, session: Session) -> Session:
+    async def save(self, key: str, fingerprint: str, session: Session) -> Session:
         """Gives back the first that was saved under this key."""
         with contextlib.suppress(RetryLaterError):
-            session = self._saved[key, variant] = await self._peers.ask("store", SaveSession(key, variant, session))
+            session = self._saved[key, fingerprint] = await self._peers.ask(
+                "store", SaveSession(key, fingerprint, session)
+            )
         return session

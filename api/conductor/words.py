@@ -7,7 +7,7 @@ from tandem.actors.chat import ChatRequest
 
 SideRequest = Literal["title", "compaction"]
 
-_CLIENT_BLOCKS = ("system-reminder", "system_reminder", "environment_details", "environment_context", "memory-context")
+_CLIENT_TAGS = ("system-reminder", "system_reminder", "environment_details", "environment_context", "memory-context")
 _OWN_WORDS = ("user_query", "task", "user_message")
 _WHOLE_CHARS = 400
 _EDGE_CHARS = 220
@@ -26,7 +26,7 @@ _COMPACTION = re.compile(
 )
 
 
-def without_blocks(text: str, tags: tuple[str, ...] = _CLIENT_BLOCKS) -> str:
+def without_tags(text: str, tags: tuple[str, ...] = _CLIENT_TAGS) -> str:
     """Clients move these from turn to turn, so they are no part of what a message is."""
     for tag in tags:
         if f"<{tag}>" in text:
@@ -38,7 +38,7 @@ def without_blocks(text: str, tags: tuple[str, ...] = _CLIENT_BLOCKS) -> str:
 
 def users_words(text: str) -> str:
     """Of a long message, the first and the last paragraph: a request stands before or after its paste."""
-    text = without_blocks(text)
+    text = without_tags(text)
     for tag in _OWN_WORDS:
         before, opened, rest = text.rpartition(f"<{tag}>")
         inner, closed, _ = rest.partition(f"</{tag}>")

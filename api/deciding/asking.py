@@ -22,7 +22,7 @@ from tandem.api.metrics import Metrics
 from tandem.api.peers import Peers
 from tandem.api.recent import Recent
 
-_LONGEST_BUDGET_MS = 60_000
+_MAX_BUDGET_MS = 60_000
 _GAP = "\n…\n"
 
 
@@ -84,7 +84,7 @@ class Asking:
 
     async def _within_budget(self, role_name: str, role: Role, inquiry: Inquiry) -> Verdict:
         asked_at = time.monotonic()
-        budget_s = (inquiry.budget_ms or role.latency_budget_ms or _LONGEST_BUDGET_MS) / 1000
+        budget_s = (inquiry.budget_ms or role.latency_budget_ms or _MAX_BUDGET_MS) / 1000
         try:
             async with asyncio.timeout(budget_s):
                 decider = await self._deciders.find(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tandem.actors.actor import Address
 from tandem.actors.errors import RefusedError, RetryLaterError, UnprocessableError
-from tandem.actors.messages.api import Wish
+from tandem.actors.messages.api import DesiredState
 from tandem.actors.messages.decider import Question
 from tandem.actors.settings import MINILM, SELF, Settings, backend_model
 from tandem.api.deciding.backend_decider import BackendDecider
@@ -23,7 +23,7 @@ _CHAT_MODEL_READS_CHARS = 2_000  # every character is prefill, paid on the reaso
 
 
 @dataclass(frozen=True, slots=True)
-class Decider:
+class DeciderHandle:
     name: str
     address: Address
     device: Device
@@ -70,18 +70,18 @@ class Deciders:
             policy, before = self.load_policy(name), self._applied.get(name)
             self._applied[name] = policy
             if policy == "on_start" != before:
-                self._peers.wishes.put_nowait(Wish(name, "loaded", evictable=False))
+                self._peers.desired_states.put_nowait(DesiredState(name, "loaded", evictable=False))
             elif policy == "on_demand" != before and self._peers[name].address:
-                self._peers.wishes.put_nowait(Wish(name, "loaded", evictable=True))
+                self._peers.desired_states.put_nowait(DesiredState(name, "loaded", evictable=True))
             elif policy == "off" != before:
-                self._peers.wishes.put_nowait(Wish(name, "unloaded"))
+                self._peers.desired_states.put_nowait(DesiredState(name, "unloaded"))
 
-    def unsettled(self) -> list[str]:
+    def still_loading(self) -> list[str]:
         """Those that load at start, and have neither loaded nor failed for good."""
         at_start = (self._peers[name] for name in self._settings.decider_names if self.load_policy(name) == "on_start")
         return [peer.name for peer in at_start if peer.state == "loading" or not peer.starts]
 
-    async def find(self, name: str, questions: Sequence[Question], *, retry: bool) -> Decider:
+    async def find(self, name: str, questions: Sequence[Question], *, retry: bool) -> DeciderHandle:
         """Loads it if need be. One that failed or was refused is tried again only with `retry`: a caller named it."""
         if name != AUTO:
             if not retry and self._peers[name].state in ("failed", "refused"):
@@ -105,7 +105,7 @@ class Deciders:
             raise RefusedError(f"The deciders document has {name} off. Set its `load` to on_demand or on_start.")
         return await self._peers.start(name, evictable=self.load_policy(name) == "on_demand")
 
-    async def _named(self, name: str) -> Decider:
+    async def _named(self, name: str) -> DeciderHandle:
         if remote := backend_model(self._settings.model if name == SELF else name):
             backend_id, model = remote
             if backend_id not in self._backends:
@@ -113,10 +113,10 @@ class Deciders:
                     f"There is no backend {backend_id!r}; start the server with --backend {backend_id}=URL."
                 )
             decider = BackendDecider(self._backends[backend_id], model)
-            return Decider(name, decider, self._devices.of_backend(backend_id), _CHAT_MODEL_READS_CHARS, False)
+            return DeciderHandle(name, decider, self._devices.of_backend(backend_id), _CHAT_MODEL_READS_CHARS, False)
         actor = self._replica() if name == SELF else name
         address = self._peers.address(actor) if name == SELF else await self.load(name)
-        return Decider(name, address, self._devices.of_actor(actor), self.read_chars(name) or 0, name != SELF)
+        return DeciderHandle(name, address, self._devices.of_actor(actor), self.read_chars(name) or 0, name != SELF)
 
     def _replica(self) -> str:
         return next((name for name in self._settings.reasoner_names if self._peers[name].address), "llm")

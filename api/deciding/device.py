@@ -13,15 +13,15 @@ from tandem.actors.messages.decider import Answers, DropJob, Job, RunSlice, as_s
 from tandem.actors.messages.llm import Hold, Resume
 from tandem.api.activity import Activity
 from tandem.api.deciding import windows
-from tandem.api.deciding.windows import Command, Grant, Ticket, Window, WindowScheduler
+from tandem.api.deciding.windows import Command, StartSlice, Ticket, Window, WindowScheduler
 from tandem.api.metrics import Metrics
 
 log = logging.getLogger(__name__)
 
-MOST_WAITING = 256
+MAX_WAITING = 256
 
-_LONGEST_SLICE_S = 10.0  # a decider that says nothing for this long has hung, and must not hold up chats
-_LONGEST_FORWARD_S = 120.0
+_MAX_SLICE_S = 10.0  # a decider that says nothing for this long has hung, and must not hold up chats
+_MAX_FORWARD_S = 120.0
 _GAP_WAIT_URGENT_S = 0.15  # longer than a decode step; a prefill chunk is not waited for
 _GAP_WAIT_S = 0.5
 _last_id = time.time_ns()  # from the clock, so that ids keep rising across a restart of this actor
@@ -85,8 +85,8 @@ class Device:
         preemptible: bool,
         urgent: bool,
     ) -> Answers:
-        if not urgent and self.scheduler.waiting >= MOST_WAITING:
-            raise BusyError(f"{MOST_WAITING} questions are already waiting for the device. Try again shortly.")
+        if not urgent and self.scheduler.waiting >= MAX_WAITING:
+            raise BusyError(f"{MAX_WAITING} questions are already waiting for the device. Try again shortly.")
         head_chars = sum(len(q.instructions) + sum(len(o.meaning) for o in q.options) for q in job.questions)
         chars = sum(len(as_string(text)) + head_chars for text in job.texts)
         ticket = Ticket(new_id(), window, deadline_s, preemptible, urgent, (name, job.questions), chars)
@@ -109,9 +109,9 @@ class Device:
             match command:
                 case windows.Start(chat):
                     self._starts[chat].set()
-                case Grant():
+                case StartSlice():
                     in_background(self._run_slice(command, self._begin(command) if command.first else None))
-                case windows.Answer(ticket) if result_of:
+                case windows.Deliver(ticket) if result_of:
                     self._reply(ticket, result_of(ticket))
                 case windows.Expire(ticket):
                     self._metrics.window_drops.labels(self._asked[ticket][0].ticket.window, "deadline").inc()
@@ -138,43 +138,43 @@ class Device:
         else:
             reply.set_result(result)
 
-    def _begin(self, grant: Grant) -> Job:
-        lead, decider = self._asked[grant.job]
+    def _begin(self, start: StartSlice) -> Job:
+        lead, decider = self._asked[start.job]
         job, rows = replace(lead.job, texts=()), {}
-        for asked, _ in (self._asked[ticket] for ticket in grant.tickets):
+        for asked, _ in (self._asked[ticket] for ticket in start.tickets):
             self._metrics.window_wait.labels(asked.ticket.window).observe(time.monotonic() - asked.asked_at)
             rows[asked.ticket.id] = slice(len(job.texts), len(job.texts) + len(asked.job.texts))
             job = replace(job, texts=job.texts + asked.job.texts)
-        self._begun[grant.job] = _Begun(decider, rows)
+        self._begun[start.job] = _Begun(decider, rows)
         return job
 
-    async def _run_slice(self, grant: Grant, job: Job | None) -> None:
-        begun, number = self._begun[grant.job], new_id()
-        limit_s = _LONGEST_SLICE_S if grant.budget_ms else _LONGEST_FORWARD_S
-        engines = self._engines() if grant.between_steps else []
-        urgent = grant.job in self._asked and self._asked[grant.job][0].ticket.urgent
+    async def _run_slice(self, start: StartSlice, job: Job | None) -> None:
+        begun, number = self._begun[start.job], new_id()
+        limit_s = _MAX_SLICE_S if start.budget_ms else _MAX_FORWARD_S
+        engines = self._engines() if start.between_steps else []
+        urgent = start.job in self._asked and self._asked[start.job][0].ticket.urgent
         with contextlib.suppress(TimeoutError, ActorLostError):
             async with asyncio.timeout(_GAP_WAIT_URGENT_S if urgent else _GAP_WAIT_S):
                 for engine in engines:
                     await engine.ask(Hold(number, limit_s * 1000))
-        span, started_at = self._activity.open("decider"), time.monotonic()
+        interval, started_at = self._activity.open("decider"), time.monotonic()
         result: Answers | TandemError | None
         try:
             async with asyncio.timeout(limit_s):
-                result = await begun.decider.ask(RunSlice(grant.job, job, grant.budget_ms))
+                result = await begun.decider.ask(RunSlice(start.job, job, start.budget_ms))
         except TandemError as error:
             result = error
         except Exception as error:
             log.error("A decider failed", exc_info=error)
-            begun.decider.tell(DropJob(grant.job))
+            begun.decider.tell(DropJob(start.job))
             result = FailedError(f"The decider failed on this question ({type(error).__name__}); see the server's log.")
         for engine in engines:
             engine.tell(Resume(number))
-        span.close()
+        interval.close()
         if result is not None:
-            del self._begun[grant.job]
+            del self._begun[start.job]
         now = time.monotonic()
-        commands = self.scheduler.slice_ended(grant.job, now, finished=result is not None, took_s=now - started_at)
+        commands = self.scheduler.slice_ended(start.job, now, finished=result is not None, took_s=now - started_at)
         outcome = result or ()
         self._carry_out(
             commands, lambda ticket: outcome if isinstance(outcome, TandemError) else outcome[begun.rows[ticket]]

@@ -11,7 +11,7 @@ from tandem.api.rate import Rate
 from tandem.api.recent import Recent
 
 TEXTS_A_SECOND = 10
-MOST_SESSIONS = 32
+MAX_SESSIONS = 32
 ABANDONED_S = 120
 
 _SUMMARY_COUNTS = ("episodes", "steps", "wins", "deaths", "stuck", "late")
@@ -32,8 +32,8 @@ class Drives:
         self._ended: Recent[str, None] = Recent(256)
 
     def take(self, session: str, texts: int) -> None:
-        if session not in self._drives and len(self._drives) >= MOST_SESSIONS:
-            raise RateLimitError(f"{MOST_SESSIONS} driver sessions are open. End one with /v1/laya/drive/end.")
+        if session not in self._drives and len(self._drives) >= MAX_SESSIONS:
+            raise RateLimitError(f"{MAX_SESSIONS} driver sessions are open. End one with /v1/laya/drive/end.")
         drive = self._drives.setdefault(session, _Drive())
         if drive.timer:
             drive.timer.cancel()

@@ -10,7 +10,7 @@ from typing import Literal
 Window = Literal["idle", "in_decode", "any"]
 
 SLICE_MS = 30.0
-MOST_BATCH_CHARS = 1_200  # beyond this, a batch is no faster on a CPU, and its slices get longer
+MAX_BATCH_CHARS = 1_200  # beyond this, a batch is no faster on a CPU, and its slices get longer
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class Start:
 
 
 @dataclass(frozen=True, slots=True)
-class Grant:
+class StartSlice:
     """Run a slice, and report with `slice_ended` however it goes."""
 
     job: int
@@ -45,7 +45,7 @@ class Grant:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class Deliver:
     """Hand the ticket its job's result, or its job's error."""
 
     ticket: int
@@ -63,11 +63,11 @@ class Drop:
     job: int
 
 
-Command = Start | Grant | Answer | Expire | Drop
+Command = Start | StartSlice | Deliver | Expire | Drop
 
 
 @dataclass(slots=True)
-class _Job:
+class _JobState:
     lead: Ticket
     tickets: tuple[int, ...]
     wanted_by: dict[int, Ticket] = field(default_factory=dict)
@@ -80,7 +80,7 @@ class _Job:
 class WindowScheduler:
     def __init__(self, share: float = 0.1) -> None:
         self.share = share  # of the time, for in_decode slices while a completion runs
-        self._jobs: dict[int, _Job] = {}
+        self._jobs: dict[int, _JobState] = {}
         self._running: int | None = None
         self._running_beside: set[int] = set()  # jobs of the `any` window
         self._planning: set[int] = set()  # chats that will soon be completions
@@ -109,7 +109,7 @@ class WindowScheduler:
         return self.tick(now_s)
 
     def ask(self, ticket: Ticket, now_s: float) -> list[Command]:
-        self._jobs[ticket.id] = _Job(ticket, (ticket.id,), {ticket.id: ticket})
+        self._jobs[ticket.id] = _JobState(ticket, (ticket.id,), {ticket.id: ticket})
         return self.tick(now_s)
 
     def withdraw(self, ticket: int, now_s: float) -> list[Command]:
@@ -124,7 +124,7 @@ class WindowScheduler:
             if self._completions and not self._jobs[job_id].lead.urgent:
                 self._share_due_s = now_s + took_s * (1 - self.share) / self.share
         self._running_beside.discard(job_id)
-        answers: list[Command] = [Answer(ticket) for ticket in self._jobs.pop(job_id).wanted_by] if finished else []
+        answers: list[Command] = [Deliver(ticket) for ticket in self._jobs.pop(job_id).wanted_by] if finished else []
         return answers + self.tick(now_s)
 
     def tick(self, now_s: float) -> list[Command]:
@@ -132,16 +132,16 @@ class WindowScheduler:
         for job in list(self._jobs.values()):
             if job.lead.window == "any" and job.lead.id not in self._running_beside:
                 self._running_beside.add(job.lead.id)
-                commands.append(self._grant(job))
+                commands.append(self._start_slice(job))
         if self._running is None:
             commands += map(Start, self._arrived)
             self._completions.update(self._arrived)
             self._arrived.clear()
             if allowed := [job for job in self._jobs.values() if self._may_run(job.lead, now_s)]:
-                job = min(allowed, key=_Job.precedence)
+                job = min(allowed, key=_JobState.precedence)
                 self._gather(job)
                 self._running = job.lead.id
-                commands.append(self._grant(job))
+                commands.append(self._start_slice(job))
         return commands
 
     def next_tick_s(self, now_s: float) -> float | None:
@@ -169,7 +169,7 @@ class WindowScheduler:
             return ticket.window == "in_decode" and (ticket.urgent or now_s >= self._share_due_s)
         return ticket.urgent or not self._planning
 
-    def _gather(self, job: _Job) -> None:
+    def _gather(self, job: _JobState) -> None:
         lead = job.lead
         if job.started or lead.batch is None:
             return
@@ -177,13 +177,15 @@ class WindowScheduler:
         for other in sorted(self._jobs.values(), key=lambda other: other.lead.deadline_s):
             ticket = other.lead
             alike = all(getattr(ticket, n) == getattr(lead, n) for n in ("batch", "window", "preemptible", "urgent"))
-            if other is not job and alike and not other.started and chars + ticket.chars <= MOST_BATCH_CHARS:
+            if other is not job and alike and not other.started and chars + ticket.chars <= MAX_BATCH_CHARS:
                 chars += ticket.chars
                 job.tickets += (ticket.id,)
                 job.wanted_by[ticket.id] = ticket
                 del self._jobs[ticket.id]
 
-    def _grant(self, job: _Job) -> Grant:
+    def _start_slice(self, job: _JobState) -> StartSlice:
         first, job.started = not job.started, True
         budget_ms = SLICE_MS if job.lead.preemptible else None
-        return Grant(job.lead.id, job.tickets, first, budget_ms, bool(self._completions) and job.lead.window != "any")
+        return StartSlice(
+            job.lead.id, job.tickets, first, budget_ms, bool(self._completions) and job.lead.window != "any"
+        )

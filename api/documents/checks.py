@@ -10,11 +10,11 @@ from pydantic import ValidationError
 from tandem.actors.chat import Json
 from tandem.actors.settings import LAYA_SUBFOLDERS, MINILM, SELF, backend_model
 from tandem.api.documents.roles import TASKS, Role
-from tandem.api.documents.router import MOST_PACKAGES
+from tandem.api.documents.router import MAX_PACKAGES
 from tandem.api.documents.whole import SHAPES, Documents
 from tandem.packages.package import Strict, literal_address
 
-_MOST_SALVAGE_ROUNDS = 4
+_MAX_SALVAGE_ROUNDS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ def _salvage(name: str, document: Json) -> tuple[Strict | None, list[Fault], lis
     document = copy.deepcopy(document)
     faults: list[Fault] = []
     dropped: list[Any] = []
-    for attempt in range(_MOST_SALVAGE_ROUNDS):
+    for attempt in range(_MAX_SALVAGE_ROUNDS):
         try:
             return SHAPES[name].model_validate(document), faults, dropped
         except ValidationError as error:
@@ -112,9 +112,9 @@ def _package_faults(documents: Documents, surroundings: Surroundings) -> Iterato
 def _router_faults(documents: Documents) -> Iterator[Fault]:
     for name, turn_class in documents.router.classes.items():
         path = f"router.classes.{name}.packages"
-        if len(turn_class.all_packages) > MOST_PACKAGES:
+        if len(turn_class.all_packages) > MAX_PACKAGES:
             yield Fault(
-                path, f"a class has at most {MOST_PACKAGES} packages, and this has {len(turn_class.all_packages)}"
+                path, f"a class has at most {MAX_PACKAGES} packages, and this has {len(turn_class.all_packages)}"
             )
         yield from _dangling(path, turn_class.all_packages, documents.packages.packages, "package")
     deciders = [name for name, role in documents.roles.roles.items() if role.kind == "decider"]

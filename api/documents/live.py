@@ -17,12 +17,12 @@ from tandem.api.documents.migration import Migration, plan_migration
 from tandem.api.documents.whole import SHAPES, Documents, shipped_documents
 from tandem.api.peers import Peers
 
-MOST_FAULTS = 200
+MAX_FAULTS = 200
 
 
 class FaultsError(UnprocessableError):
     def __init__(self, faults: list[Fault]) -> None:
-        self.faults = faults[:MOST_FAULTS]
+        self.faults = faults[:MAX_FAULTS]
         super().__init__(f"Nothing was saved. Mend: {'; '.join(map(str, self.faults))}.", param="document")
 
 
@@ -32,7 +32,7 @@ class LiveDocuments:
         self._current: Documents | None = None
         self._versions: dict[str, Version] = {}
         self.catalog: Catalog | None = None
-        self.indexed = False  # whether the library's present life has the packages document
+        self.indexed = False  # whether the library's present instance has the packages document
         self.loaded = asyncio.Event()
         self.on_change: list[Callable[[], None]] = []
 

@@ -6,7 +6,7 @@ from pydantic import Field, StringConstraints
 
 from tandem.packages.package import Name, Strict
 
-MOST_PACKAGES = 12
+MAX_PACKAGES = 12
 
 Example = Annotated[str, StringConstraints(min_length=1, max_length=1000)]
 

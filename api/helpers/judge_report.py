@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from tandem.actors.chat import Json
 
 SURE = 0.8  # the judge acts only on answers this sure, so this is the threshold that must pass
-LEAST_PRECISION = 0.95
-LEAST_COVERAGE = 0.3
-LEAST_ROWS = 50
+MIN_PRECISION = 0.95
+MIN_COVERAGE = 0.3
+MIN_ROWS = 50
 ROWS_READ = 5_000
 
 _THRESHOLDS = (0.5, 0.6, 0.7, SURE, 0.9, 0.95)
@@ -25,11 +25,11 @@ def judge_report(newest_first: Sequence[Json]) -> Json:
     model = newest_first[0]["model"] if newest_first else None
     rows = [row for row in newest_first if row["model"] == model]
     acting = _at(SURE, rows)
-    passes = acting["coverage"] >= LEAST_COVERAGE and acting["precision"] >= LEAST_PRECISION
+    passes = acting["coverage"] >= MIN_COVERAGE and acting["precision"] >= MIN_PRECISION
     return {
         "model": model,
         "rows": len(rows),
         "thresholds": [_at(threshold, rows) for threshold in _THRESHOLDS],
-        "may_act": passes and len(rows) >= LEAST_ROWS,
-        "rule": f"precision {LEAST_PRECISION} at coverage {LEAST_COVERAGE}, for p >= {SURE}, on {LEAST_ROWS}+ rows",
+        "may_act": passes and len(rows) >= MIN_ROWS,
+        "rule": f"precision {MIN_PRECISION} at coverage {MIN_COVERAGE}, for p >= {SURE}, on {MIN_ROWS}+ rows",
     }

@@ -15,7 +15,7 @@ from tandem.api.helpers.questions import transcript, yes_or_no
 from tandem.api.journal import Journal, digest
 from tandem.api.turns import Traffic, Turn
 
-_MOST_WAITING = 16
+_MAX_WAITING = 16
 _JUDGED = Question(
     "choice",
     "Does this output of a command show a failure?",
@@ -57,7 +57,7 @@ class Observers:
         def ended(_: object) -> None:
             self._waiting -= 1
 
-        if self._waiting >= _MOST_WAITING:
+        if self._waiting >= _MAX_WAITING:
             work.close()
         else:
             self._waiting += 1

@@ -1,7 +1,7 @@
 """What the helper roles ask, and the text that they ask it of."""
 
 from tandem.actors.messages.decider import Option, Question
-from tandem.api.conductor.words import without_blocks
+from tandem.api.conductor.words import without_tags
 from tandem.api.turns import Turn
 
 _MESSAGE_CHARS = 600
@@ -15,7 +15,7 @@ def yes_or_no(instructions: str) -> Question:
 def transcript(turn: Turn) -> str:
     """The end of a session, without notes or system prompts."""
     lines = [
-        f"{m.role}: {without_blocks(m.text)[:_MESSAGE_CHARS]}" + "".join(f" [calls {c.name}]" for c in m.tool_calls)
+        f"{m.role}: {without_tags(m.text)[:_MESSAGE_CHARS]}" + "".join(f" [calls {c.name}]" for c in m.tool_calls)
         for m in turn.request.messages[-_MESSAGES:]
         if m.role != "system"
     ]

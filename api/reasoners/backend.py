@@ -12,8 +12,8 @@ from tandem.actors.settings import Settings, is_loopback
 from tandem.api.wire.backend_reply import ReplyReader, error_of
 from tandem.api.wire.backend_request import backend_body
 
-MOST_REPLY_BYTES = 64 * 2**20
-MOST_EVENT_BYTES = 4 * 2**20
+MAX_REPLY_BYTES = 64 * 2**20
+MAX_EVENT_BYTES = 4 * 2**20
 
 _CONNECT_S = 5.0
 _KEEP_ALIVE_S = 2.0  # shorter than servers keep theirs, so that no request goes into a closing connection
@@ -51,7 +51,7 @@ class Backend:
                         if reader.done:
                             break
                 else:
-                    yield reader.read(b"".join([piece async for piece in self._pieces(response, MOST_REPLY_BYTES)]))
+                    yield reader.read(b"".join([piece async for piece in self._pieces(response, MAX_REPLY_BYTES)]))
                 yield [reader.finish()]
         except TimeoutError as error:
             late = BackendError(f"The backend {self._id} did not answer in time; see TANDEM_BACKEND_TIMEOUT_S.")
@@ -67,7 +67,7 @@ class Backend:
         if response.status < 300:
             return response
         async with response:
-            error = self._refusal(response, b"".join([p async for p in self._pieces(response, MOST_EVENT_BYTES)]))
+            error = self._refusal(response, b"".join([p async for p in self._pieces(response, MAX_EVENT_BYTES)]))
         # An output limit above the context is routine, and some servers refuse it instead of clamping it.
         if response.status == 400 and _ABOUT_THE_LIMIT.search(error.message) and body.keys() & _LIMITS:
             return await self._open({name: value for name, value in body.items() if name not in _LIMITS}, key)
@@ -97,10 +97,10 @@ class Backend:
     async def _events(self, response: aiohttp.ClientResponse) -> AsyncIterator[list[bytes]]:
         """The data lines of whatever has arrived."""
         rest = b""
-        async for piece in self._pieces(response, MOST_REPLY_BYTES):
+        async for piece in self._pieces(response, MAX_REPLY_BYTES):
             *lines, rest = (rest + piece).split(b"\n")
-            if len(rest) > MOST_EVENT_BYTES:
-                raise BackendError(f"The backend {self._id} sent an event of over {MOST_EVENT_BYTES // 2**20} MiB.")
+            if len(rest) > MAX_EVENT_BYTES:
+                raise BackendError(f"The backend {self._id} sent an event of over {MAX_EVENT_BYTES // 2**20} MiB.")
             yield [line.partition(b":")[2].strip() for line in lines if line.startswith((b"data:", b"error:"))]
         if rest.startswith(b"data:"):
             yield [rest[5:].strip()]

@@ -10,7 +10,7 @@ from tandem.actors.errors import NotFoundError, UnauthorizedError
 from tandem.api.routes.common import Server, new_router
 from tandem.api.services import Services
 from tandem.api.web.access import same_secret
-from tandem.api.web.sign_in import COOKIE, COOKIE_LIFE_S
+from tandem.api.web.sign_in import COOKIE, COOKIE_MAX_AGE_S
 
 router = new_router("/dashboard")
 
@@ -31,7 +31,7 @@ class Token(BaseModel):
 def _signed_in(response: Response, request: Request, server: Services) -> Response:
     secure = request.scope["scheme"] == "https"
     response.set_cookie(
-        COOKIE, server.sign_in.new_cookie(), COOKIE_LIFE_S, secure=secure, httponly=True, samesite="strict"
+        COOKIE, server.sign_in.new_cookie(), COOKIE_MAX_AGE_S, secure=secure, httponly=True, samesite="strict"
     )
     return response
 

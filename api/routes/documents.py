@@ -11,7 +11,7 @@ from tandem.actors.errors import NotFoundError
 from tandem.actors.messages.store import ReadJournal, ReadVersions
 from tandem.api.documents.checks import Fault
 from tandem.api.documents.diff import diff
-from tandem.api.documents.live import MOST_FAULTS, FaultsError
+from tandem.api.documents.live import MAX_FAULTS, FaultsError
 from tandem.api.helpers.judge_report import ROWS_READ, judge_report
 from tandem.api.routes.common import Server, new_router
 from tandem.api.services import Services
@@ -67,7 +67,7 @@ async def check_document(name: str, body: Unsaved, server: Server) -> Json:
     checked, faults = server.documents.check(name, body.document)
     faults = faults or await _judge_faults(server, name, checked)
     live = server.documents.version(name)
-    listed = list(map(asdict, faults[:MOST_FAULTS]))
+    listed = list(map(asdict, faults[:MAX_FAULTS]))
     return {"ok": not faults, "faults": listed, "diff": diff(name, live.document, checked), "version": live.version}
 
 

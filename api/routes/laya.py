@@ -20,13 +20,13 @@ from tandem.packages.package import Strict
 
 router = new_router("/v1/laya")
 
-MOST_TEXT_CHARS = 100_000
+MAX_TEXT_CHARS = 100_000
 LIMITS = {
     "question_chars": 400,
     "choices": 20,
     "scale": 10,
     "texts": 16,
-    "text_chars": MOST_TEXT_CHARS,
+    "text_chars": MAX_TEXT_CHARS,
     "deadline_ms": 60_000,
 }
 
@@ -96,8 +96,8 @@ def _shown(body: Ask, question: Question, answer: Answer, chars: int, read_chars
 @router.post("/ask")
 async def ask(body: Ask, request: Request, server: Server) -> Json:
     started_at, texts, question = time.monotonic(), body.texts or [body.text or ""], body.typed()
-    if max(map(len, texts)) > MOST_TEXT_CHARS:
-        raise TooLargeError(f"A text may have {MOST_TEXT_CHARS} characters; send its head and its tail.", param="text")
+    if max(map(len, texts)) > MAX_TEXT_CHARS:
+        raise TooLargeError(f"A text may have {MAX_TEXT_CHARS} characters; send its head and its tail.", param="text")
     inquiry = Inquiry(
         tuple(texts), (question,), served_model(server, body.model), body.deadline_ms, asker=body.session or ""
     )

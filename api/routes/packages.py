@@ -23,7 +23,7 @@ from tandem.packages.package import Name, Package, estimate_tokens
 
 router = new_router("/v1/conductor")
 
-MOST_UNLISTED_SHOWN = 100  # of a user's own skills; a search finds the rest
+MAX_UNLISTED_SHOWN = 100  # of a user's own skills; a search finds the rest
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
@@ -99,7 +99,7 @@ async def list_packages(server: Server, q: Annotated[str, Query(max_length=1000)
     listed = server.texts.listed()
     listing = await server.peers.ask("library", ListSkills())
     unlisted = [skill.name for skill in listing.skills if skill.name not in listed]
-    names = [*listed, *unlisted[:MOST_UNLISTED_SHOWN]]
+    names = [*listed, *unlisted[:MAX_UNLISTED_SHOWN]]
     if wanted := q.strip().lower():
         hits = await server.peers.ask("library", Search(q, 20))
         names = [*(n for n in listed if wanted in n.lower()), *(hit.name for hit in hits)]
@@ -107,7 +107,7 @@ async def list_packages(server: Server, q: Annotated[str, Query(max_length=1000)
     others = [name for name in names if name not in listed]
     texts = listed | dict(zip(others, await asyncio.gather(*map(server.texts.read, others)), strict=True))
     rows, estimated = await _rows(server, {name: texts[name] for name in names})
-    problems = list(map(asdict, listing.problems[:MOST_UNLISTED_SHOWN]))
+    problems = list(map(asdict, listing.problems[:MAX_UNLISTED_SHOWN]))
     return {"packages": rows, "total": len(listed) + len(unlisted), "estimated": estimated, "problems": problems}
 
 

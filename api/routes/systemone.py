@@ -14,13 +14,13 @@ from tandem.actors.messages.decider import Answer, Option, Question, QuestionTyp
 from tandem.api.deciding.asking import Inquiry
 from tandem.api.deciding.deciders import AUTO
 from tandem.api.routes.common import Server, new_router
-from tandem.api.routes.laya import MOST_TEXT_CHARS, served_model
+from tandem.api.routes.laya import MAX_TEXT_CHARS, served_model
 from tandem.api.web.bodies import while_connected
 
 router = new_router("/v1")
 
-MOST_OPTIONS = 26
-MOST_QUESTION_CHARS = 8_000
+MAX_OPTIONS = 26
+MAX_QUESTION_CHARS = 8_000
 
 _DEADLINE_MS = 9_000  # typesafe-sdk gives up at 10 s
 
@@ -44,10 +44,10 @@ class TypedQuestion(BaseModel):
             raise ValueError("the criteria of a noul are `true` and `false`")
         if self.type == "score" and not isinstance(self.criteria, list):
             raise ValueError("the criteria of a score are a list of levels, lowest first")
-        if not 2 <= len(self.typed().options) <= MOST_OPTIONS:
-            raise ValueError(f"give 2 to {MOST_OPTIONS} different criteria")
-        if len(_words(self.instructions) + _words(self.criteria)) > MOST_QUESTION_CHARS:
-            raise ValueError(f"a question may have {MOST_QUESTION_CHARS} characters")
+        if not 2 <= len(self.typed().options) <= MAX_OPTIONS:
+            raise ValueError(f"give 2 to {MAX_OPTIONS} different criteria")
+        if len(_words(self.instructions) + _words(self.criteria)) > MAX_QUESTION_CHARS:
+            raise ValueError(f"a question may have {MAX_QUESTION_CHARS} characters")
         return self
 
     def typed(self) -> Question:
@@ -89,8 +89,8 @@ def _shown(question: Question, answer: Answer) -> Json:
 @router.post("/predict")
 async def decide(body: Decision, request: Request, server: Server) -> Json:
     started_at, chars = time.monotonic(), len(as_string(body.state))
-    if chars > MOST_TEXT_CHARS:
-        raise TooLargeError(f"The state may have {MOST_TEXT_CHARS} characters; shorten it.", param="state")
+    if chars > MAX_TEXT_CHARS:
+        raise TooLargeError(f"The state may have {MAX_TEXT_CHARS} characters; shorten it.", param="state")
     questions = {name: question.typed() for name, question in body.questions.items()}
     model = served_model(server, AUTO if body.model in (None, "jev-latest") else str(body.model))
     inquiry = Inquiry((body.state,), tuple(questions.values()), model, body.deadline_ms, clip=False)

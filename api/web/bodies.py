@@ -15,8 +15,8 @@ from tandem.api.wire.json_text import read_json
 
 Result = TypeVar("Result")
 
-MOST_BODY_BYTES = 32 * 2**20
-MOST_BYTES_ARRIVING = 256 * 2**20  # over all requests
+MAX_BODY_BYTES = 32 * 2**20
+MAX_BYTES_ARRIVING = 256 * 2**20  # over all requests
 
 _BODY_TIMEOUT_S = 60
 _arriving_bytes = 0
@@ -35,18 +35,18 @@ class _ReadRequest(Request):
 
 async def _content(request: Request) -> bytes:
     global _arriving_bytes
-    too_large = TooLargeError(f"A request's body may have {MOST_BODY_BYTES // 2**20} MiB; send less.")
+    too_large = TooLargeError(f"A request's body may have {MAX_BODY_BYTES // 2**20} MiB; send less.")
     content = bytearray()
-    if int(request.headers.get("content-length") or 0) > MOST_BODY_BYTES:
+    if int(request.headers.get("content-length") or 0) > MAX_BODY_BYTES:
         raise too_large
     try:
         async with asyncio.timeout(_BODY_TIMEOUT_S):
             async for piece in request.stream():
                 content += piece
                 _arriving_bytes += len(piece)
-                if len(content) > MOST_BODY_BYTES:
+                if len(content) > MAX_BODY_BYTES:
                     raise too_large
-                if _arriving_bytes > MOST_BYTES_ARRIVING:
+                if _arriving_bytes > MAX_BYTES_ARRIVING:
                     raise BusyError("Too many large requests are arriving at once. Try again shortly.")
     except TimeoutError:
         raise bad_input(request.url.path, f"The body did not arrive within {_BODY_TIMEOUT_S} s.") from None

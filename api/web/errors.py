@@ -11,7 +11,7 @@ from tandem.actors.errors import BadRequestError, RetryLaterError, TandemError, 
 from tandem.api.documents.live import FaultsError
 
 _CHAT_ROUTES = ("/v1/chat/completions", "/v1/conductor/explain")
-_MOST_PROBLEMS = 5
+_MAX_PROBLEMS = 5
 
 
 def error_body(error: TandemError) -> Json:
@@ -32,7 +32,7 @@ def bad_input(path: str, message: str, param: str | None = None) -> BadRequestEr
 
 def invalid(path: str, problems: Sequence[Mapping[str, Any]]) -> BadRequestError:
     """From pydantic's account of a request."""
-    places = [[str(part)[:60] for part in problem["loc"][1:]] for problem in problems[:_MOST_PROBLEMS]]
+    places = [[str(part)[:60] for part in problem["loc"][1:]] for problem in problems[:_MAX_PROBLEMS]]
     said = (
         f"{'.'.join(place) or 'the body'}: {problem['msg'].removeprefix('Value error, ')}"
         for place, problem in zip(places, problems, strict=False)

@@ -5,7 +5,7 @@ import secrets
 import time
 
 COOKIE = "tandem_admin"
-COOKIE_LIFE_S = 7 * 24 * 3600
+COOKIE_MAX_AGE_S = 7 * 24 * 3600
 
 
 class SignIn:
@@ -21,7 +21,7 @@ class SignIn:
         return right
 
     def new_cookie(self) -> str:
-        return self._signed(str(int(time.time()) + COOKIE_LIFE_S))
+        return self._signed(str(int(time.time()) + COOKIE_MAX_AGE_S))
 
     def accepts(self, cookie: str) -> bool:
         expiry = cookie.partition(".")[0]

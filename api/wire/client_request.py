@@ -10,7 +10,7 @@ from tandem.actors.chat import ChatMessage, ChatRequest, Json, Role, Sampling, T
 from tandem.actors.errors import BadRequestError, TooLargeError
 
 STATUS_MARK = "⟦tandem⟧"  # opens a narrator's line, so that it can be taken out when a client sends it back
-MOST_SCHEMA_CHARS = 2**18
+MAX_SCHEMA_CHARS = 2**18
 
 _STATUS_LINE = re.compile(f"{STATUS_MARK}[^\n]*\n?")
 _UNSEEN = {"image_url": "image", "input_image": "image", "image": "image", "input_audio": "audio clip"}
@@ -138,8 +138,8 @@ def read_request(body: ChatBody, wire: Json) -> ChatRequest:
     choice, allowed = _tool_choice(body, tools)
     schema = _schema(body.response_format)
     enforced = [schema, [tool.parameters for tool in tools] if choice == "required" or schema else None]
-    if any(enforced) and len(json.dumps(enforced)) > MOST_SCHEMA_CHARS:
-        raise TooLargeError(f"A schema that is enforced may have {MOST_SCHEMA_CHARS} characters; shorten it.")
+    if any(enforced) and len(json.dumps(enforced)) > MAX_SCHEMA_CHARS:
+        raise TooLargeError(f"A schema that is enforced may have {MAX_SCHEMA_CHARS} characters; shorten it.")
     thinking = body.chat_template_kwargs.enable_thinking if body.chat_template_kwargs else None
     if thinking is None and body.reasoning_effort:
         thinking = body.reasoning_effort not in ("none", "minimal")

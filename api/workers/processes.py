@@ -10,7 +10,7 @@ from tandem.actors.errors import ActorLostError, BusyError, FailedError
 from tandem.api.peers import Peers
 
 WORKER = "worker/"
-MOST_PROCESSES = 16
+MAX_PROCESSES = 16
 IDLE_S = 600
 
 _START_S = 60
@@ -30,23 +30,23 @@ class Processes:
 
     async def _ask(self, name: str, message: Message[Reply]) -> Reply:
         self._calls[name] += 1
-        life = None
+        instance = None
         try:
             async with asyncio.timeout(_START_S):
                 await self._make_room(name)
                 address = await self._peers.start(name)
-            life = self._peers[name]
+            instance = self._peers[name]
             async with asyncio.timeout(self._timeout_s):
                 return await address.ask(message)
         except TimeoutError:
             await self._peers.stop(name)  # a thread cannot be stopped, but its process can
-            limit = self._timeout_s if life else _START_S
+            limit = self._timeout_s if instance else _START_S
             raise FailedError(
                 f"The tool timed out after {limit:g} s and was stopped. It may have done part of its work."
             ) from None
         except ActorLostError:
             with contextlib.suppress(TimeoutError):  # or the next call would go to the same dead process
-                await asyncio.wait_for(self._peers.until(lambda: self._peers[name] != life), _DEATH_NOTICED_S)
+                await asyncio.wait_for(self._peers.until(lambda: self._peers[name] != instance), _DEATH_NOTICED_S)
             raise FailedError("The tool's process died. It may have done part of its work.") from None
         finally:
             self._calls[name] -= 1
@@ -59,10 +59,10 @@ class Processes:
 
     async def _make_room(self, name: str) -> None:
         idle = self._idle()
-        if self._peers[name].address or len(idle) + len(+self._calls) <= MOST_PROCESSES:
+        if self._peers[name].address or len(idle) + len(+self._calls) <= MAX_PROCESSES:
             return
         if not idle:
-            raise BusyError(f"{MOST_PROCESSES} workers are already running tools, so this one did not run.")
+            raise BusyError(f"{MAX_PROCESSES} workers are already running tools, so this one did not run.")
         await self._peers.stop(idle[0])
 
     async def _stop_idle(self) -> None:

@@ -14,7 +14,7 @@ from tandem.packages.note import note_text
 from tandem.packages.package import cut
 from tandem.packages.workforce.reader import SkillRecord
 
-MOST_SKILL_TOKENS = 1_000
+MAX_SKILL_TOKENS = 1_000
 
 
 @lru_cache(maxsize=64)
@@ -30,7 +30,7 @@ async def relevant_note(
         return ""
     live = {message.note for message in history}
     notes = {
-        skill.name: note for skill in skills if (note := note_text([cut(skill.body, MOST_SKILL_TOKENS)])) not in live
+        skill.name: note for skill in skills if (note := note_text([cut(skill.body, MAX_SKILL_TOKENS)])) not in live
     }
     words = users_words(history[-1].text)
     matching = [skill.name for skill, _ in _index(skills).search(words, len(skills)) if skill.name in notes]

@@ -19,7 +19,7 @@ _STEPS = (
     "read:document.title",
     "expect:document.body.innerText.includes('milk')",
 )
-_CHARS_A_TOKEN = 2  # low on purpose: paths and selectors are cut finely
+_CHARS_PER_TOKEN = 2  # low on purpose: paths and selectors are cut finely
 
 
 def measure(options: Options) -> Iterator[Figure]:
@@ -34,5 +34,5 @@ def measure(options: Options) -> Iterator[Figure]:
                 raise TandemError(done.stderr + done.stdout)
             return done.stdout
 
-        yield Figure("a passing report, at most", "tandem", len(check()) / _CHARS_A_TOKEN, "tokens")
+        yield Figure("a passing report, at most", "tandem", len(check()) / _CHARS_PER_TOKEN, "tokens")
         yield from medians("a five-step check", {"tandem": [seconds(check) for _ in range(options.rounds * 2)]}, "s")

@@ -25,13 +25,13 @@ from tandem.ops.evals.cases import Case, EvalSet
 
 CODE_TIMEOUT_S = 10
 PAGE_TIMEOUT_S = 30
-MOST_MEMORY_BYTES = 2**30
-MOST_FILE_BYTES = 2**24
+MAX_MEMORY_BYTES = 2**30
+MAX_FILE_BYTES = 2**24
 
 _FENCE = re.compile(r"^[ \t]*```[ \t]*(\w*)[^\n]*\n(.*?)(?:^[ \t]*```|\Z)", re.DOTALL | re.MULTILINE)
 _LIMITED = f"""
 import contextlib, resource, sys
-limits = {{"AS": {MOST_MEMORY_BYTES}, "FSIZE": {MOST_FILE_BYTES}, "CPU": {CODE_TIMEOUT_S}, "CORE": 0}}
+limits = {{"AS": {MAX_MEMORY_BYTES}, "FSIZE": {MAX_FILE_BYTES}, "CPU": {CODE_TIMEOUT_S}, "CORE": 0}}
 for name, most in limits.items():
     with contextlib.suppress(ValueError, OSError):  # macOS has no limit on address space
         resource.setrlimit(getattr(resource, "RLIMIT_" + name), (most, most))

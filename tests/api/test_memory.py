@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tandem.api.memory.blocks import BlockFinder
+from tandem.api.memory.directives import DirectiveFinder
 from tests.support.backend import Handler
 from tests.support.server import assistant, eventually, unique, user
 
@@ -34,7 +34,7 @@ def decide(server, text, verb):
 @given(st.lists(st.sampled_from([ADD, ADD[:25], "</tandem_memory>", "\n```\n", "`", "text ", "<", "x" * 1960])))
 def test_how_the_stream_is_cut_changes_nothing_and_loses_nothing(pieces):
     def found(parts):
-        finder = BlockFinder()
+        finder = DirectiveFinder()
         return [item for part in parts for item in finder.feed(part)] + finder.feed("", last=True)
 
     text = "".join(pieces)

@@ -4,7 +4,7 @@ from itertools import count
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from tandem.api.deciding.windows import Answer, Drop, Expire, Grant, Start, Ticket, WindowScheduler
+from tandem.api.deciding.windows import Deliver, Drop, Expire, Start, StartSlice, Ticket, WindowScheduler
 
 
 class Windows(RuleBasedStateMachine):
@@ -20,10 +20,10 @@ class Windows(RuleBasedStateMachine):
                 case Start(chat):
                     del self.arrived[chat]
                     self.completing.add(chat)
-                case Grant(job):
+                case StartSlice(job):
                     assert job not in self.slices
                     self.slices[job] = self.tickets[job].window
-                case Answer(ticket) | Expire(ticket):
+                case Deliver(ticket) | Expire(ticket):
                     assert ticket not in self.left
                     self.replies[ticket] += 1
                 case Drop(job):
@@ -98,7 +98,7 @@ TestWindows = Windows.TestCase
 
 
 def granted(commands):
-    return [command.tickets for command in commands if isinstance(command, Grant)]
+    return [command.tickets for command in commands if isinstance(command, StartSlice)]
 
 
 def test_routing_goes_first_then_the_earliest_deadline_and_alike_questions_share_a_forward():

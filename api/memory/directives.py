@@ -1,22 +1,22 @@
-"""Finds `tandem_memory` blocks in an answer as it streams. How the text is cut into pieces never changes the result."""
+"""Finds `tandem_memory` directives in an answer as it streams, however the text is cut into pieces."""
 
 import re
 from dataclasses import dataclass
 
-from tandem.actors.markers import unsettled
+from tandem.actors.markers import partial_marker_length
 from tandem.packages.package import open_fence
 
 OPEN, CLOSE = "<tandem_memory", "</tandem_memory>"
-MOST_BLOCK_CHARS = 2_000
+MAX_DIRECTIVE_CHARS = 2_000
 
-_BLOCK = re.compile(rf"{OPEN}(\s[^<>]*)>(.*){CLOSE}", re.DOTALL)
+_DIRECTIVE = re.compile(rf"{OPEN}(\s[^<>]*)>(.*){CLOSE}", re.DOTALL)
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*["']([^"']*)["']""")
 _HEADER = re.compile(r"(title|reason):[^\S\n]*(.*)\n?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
-    written: str  # shown after all, if the block cannot be kept
+class Directive:
+    written: str  # shown after all, if the directive cannot be kept
     op: str
     name: str
     mode: str
@@ -25,8 +25,8 @@ class Block:
     text: str
 
 
-def parse_block(written: str) -> Block | None:
-    found = _BLOCK.fullmatch(written)
+def parse_directive(written: str) -> Directive | None:
+    found = _DIRECTIVE.fullmatch(written)
     if not found or OPEN in found[2]:
         return None
     attributes, body, headers = dict(_ATTRIBUTE.findall(found[1])), found[2].replace("\r\n", "\n").strip(), {}
@@ -36,29 +36,29 @@ def parse_block(written: str) -> Block | None:
     if op not in ("add", "propose") or mode not in ("replace", "append") or not text:
         return None
     title = headers.get("title") or text.partition("\n")[0]
-    return Block(written, op, attributes.get("name", ""), mode, title[:200], headers.get("reason", ""), text)
+    return Directive(written, op, attributes.get("name", ""), mode, title[:200], headers.get("reason", ""), text)
 
 
-class BlockFinder:
+class DirectiveFinder:
     def __init__(self) -> None:
         self._held = ""
         self._shown: list[str] = []
 
-    def feed(self, text: str, *, last: bool = False) -> list[str | Block]:
+    def feed(self, text: str, *, last: bool = False) -> list[str | Directive]:
         self._held += text
-        found: list[str | Block] = []
+        found: list[str | Directive] = []
         while (start := self._held.find(OPEN)) >= 0:
             found.append(self._show(start))
-            end = self._held.find(CLOSE, 0, MOST_BLOCK_CHARS)
+            end = self._held.find(CLOSE, 0, MAX_DIRECTIVE_CHARS)
             quoted = self._is_quoted()
-            if end < 0 and not quoted and not last and len(self._held) < MOST_BLOCK_CHARS:
+            if end < 0 and not quoted and not last and len(self._held) < MAX_DIRECTIVE_CHARS:
                 return list(filter(None, found))
-            if end >= 0 and not quoted and (block := parse_block(self._held[: end + len(CLOSE)])):
-                found.append(block)
+            if end >= 0 and not quoted and (directive := parse_directive(self._held[: end + len(CLOSE)])):
+                found.append(directive)
                 self._held = self._held[end + len(CLOSE) :]
             else:
                 found.append(self._show(len(OPEN)))
-        found.append(self._show(len(self._held) - (0 if last else unsettled(self._held, [OPEN]))))
+        found.append(self._show(len(self._held) - (0 if last else partial_marker_length(self._held, [OPEN]))))
         return list(filter(None, found))
 
     def _show(self, count: int) -> str:

@@ -1,4 +1,4 @@
-"""Takes the blocks out of an answer and stores them. One that cannot be stored stays visible, so nothing is lost."""
+"""Takes the directives out of an answer and stores them. One that cannot be stored stays visible."""
 
 import secrets
 import time
@@ -12,20 +12,20 @@ from tandem.api.conductor.outcome import trouble
 from tandem.api.conductor.plan import Plan
 from tandem.api.documents.texts import PackageTexts
 from tandem.api.journal import Journal
-from tandem.api.memory.blocks import Block, BlockFinder
+from tandem.api.memory.directives import Directive, DirectiveFinder
 from tandem.api.peers import Peers
 from tandem.api.reasoners.reasoner import Events
 from tandem.packages.note import text_sha256
 
-MOST_BLOCKS_AN_ANSWER = 8
+MAX_DIRECTIVES_PER_ANSWER = 8
 
 
-class BlockKeeper:
+class MemoryExtractor:
     def __init__(self, peers: Peers, texts: PackageTexts, journal: Journal) -> None:
         self._peers, self._texts, self._journal = peers, texts, journal
 
     async def filtered(self, events: Events, plan: Plan, request: ChatRequest) -> Events:
-        finder, kept = BlockFinder(), 0
+        finder, kept = DirectiveFinder(), 0
 
         async def visible(text: str, *, last: bool) -> str:
             nonlocal kept
@@ -33,7 +33,7 @@ class BlockKeeper:
             for part in finder.feed(text, last=last):
                 if isinstance(part, str):
                     shown += part
-                elif kept < MOST_BLOCKS_AN_ANSWER and await self._keep(part, plan, request):
+                elif kept < MAX_DIRECTIVES_PER_ANSWER and await self._keep(part, plan, request):
                     kept += 1
                 else:
                     shown += part.written
@@ -51,27 +51,36 @@ class BlockKeeper:
                 if passed := [event for event in passed if event != Delta()]:
                     yield passed
 
-    async def _keep(self, block: Block, plan: Plan, request: ChatRequest) -> bool:
+    async def _keep(self, directive: Directive, plan: Plan, request: ChatRequest) -> bool:
         try:
-            if block.op == "add":
-                memory_id = await self._peers.ask("store", AddMemory(block.title, block.text))
+            if directive.op == "add":
+                memory_id = await self._peers.ask("store", AddMemory(directive.title, directive.text))
                 self._journal.write("memory", session=plan.session, memory=memory_id, by="block")
                 return True
-            base = text_sha256((await self._texts.read(block.name)).source)
+            base = text_sha256((await self._texts.read(directive.name)).source)
             went_badly = trouble(request)
             evidence = {
                 "session": plan.session,
                 "client": plan.client,
                 "profile": plan.profile,
                 "class": plan.turn_class,
-                "package_was_live": block.name in plan.live,
+                "package_was_live": directive.name in plan.live,
                 "messages": len(request.messages),
                 "last_run": went_badly[0] if went_badly else None,
             }
-            fields = (block.name, block.mode, block.title, block.reason, block.text, base, evidence, time.time())
+            fields = (
+                directive.name,
+                directive.mode,
+                directive.title,
+                directive.reason,
+                directive.text,
+                base,
+                evidence,
+                time.time(),
+            )
             proposal = Proposal(secrets.token_hex(8), *fields)
             await self._peers.ask("store", AddProposal(proposal))
-            self._journal.write("proposal", session=plan.session, proposal=proposal.id, packages=[block.name])
+            self._journal.write("proposal", session=plan.session, proposal=proposal.id, packages=[directive.name])
         except TandemError:
             return False
         return True
