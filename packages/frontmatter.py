@@ -1,6 +1,7 @@
 """Reads a Markdown file with YAML frontmatter, as people really save it. Shared by skills, packages and workers."""
 
-import codecs
+import json
+import logging
 import re
 import stat
 from dataclasses import dataclass, field
@@ -15,6 +16,10 @@ MAX_DEPTH = 16
 
 _FRONTMATTER = re.compile(r"\A\s*---+[^\S\n]*\n(.*?)^(?:---+|\.\.\.)[^\S\n]*$\n?", re.DOTALL | re.MULTILINE)
 _KEY = re.compile(r"""^["']?([A-Za-z_][\w .-]*?)["']?[^\S\n]*:(?!//)""", re.MULTILINE)
+
+
+# Its one warning, of replaced characters, could come only for an empty file.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 class FileError(ValueError):
@@ -60,29 +65,13 @@ def read_text(path: Path) -> str:
 
 def decode(data: bytes) -> str:
     """Any common encoding and line ending, to text with `\\n`."""
-    start = data[:64]
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        text = data.decode("utf-32", errors="replace")
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    elif start.count(0) > len(start) // 4:  # UTF-16 with no mark: every other byte of ASCII is zero
-        text = data.decode("utf-16-be" if start[0] == 0 else "utf-16-le", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8")
-        except UnicodeDecodeError:
-            text = data.decode("utf-8", errors="tandem-windows-1252")
-    return text.lstrip("\ufeff").rstrip("\x1a\x00").replace("\r\n", "\n").replace("\r", "\n")
+    from bs4 import UnicodeDammit  # a tenth of a second, which most processes need not pay
 
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """Byte by byte, so that one pasted quote does not garble the rest of a UTF-8 file."""
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    return error.object[error.start : error.end].decode("cp1252", errors="replace"), error.end
-
-
-codecs.register_error("tandem-windows-1252", _as_windows_1252)
+    # After a byte-order mark, the first that fits is taken. Latin-1 fits all, so none is guessed.
+    encodings = [json.detect_encoding(data), "windows-1252", "latin-1"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    text = text.lstrip("\ufeff").rstrip("\x1a\x00")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse(text: str) -> Markdown:
