@@ -5,19 +5,38 @@ from functools import cache
 from pathlib import Path
 
 _HERE = Path(__file__).parent
-_MODULES = ("exits", "server", "chrome", "site", "watch", "steps", "page", "programs", "report", "play", "main")
-_OWN_IMPORT = re.compile(r"^from (?:tandem\.kit\.\w+|__future__) import (?:\([^)]*\)|.*)\n", re.MULTILINE)
+_MODULES = (
+    "exits",
+    "server",
+    "chrome",
+    "site",
+    "watch",
+    "steps",
+    "page",
+    "programs",
+    "report",
+    "states",
+    "play",
+    "arguments",
+    "main",
+)
+_OWN_IMPORT = re.compile(r"^from (?:tandem\.kit\.\w+|__future__) import (?:\([^)]*\)|.*)\n", re.M)
 _OPENING = '''#!/usr/bin/env python3
 """Tandem's playtest kit: checks a page, plays a game, or asks a decider. Run it with --help."""
 
 from __future__ import annotations
 '''
+_CLOSING = 'if __name__ == "__main__":\n    sys.exit(run(sys.argv[1:]))\n'
 
 
 @cache
 def python_file() -> str:
-    modules = (_OWN_IMPORT.sub("", (_HERE / f"{name}.py").read_text(encoding="utf-8")) for name in _MODULES)
-    return "\n\n".join([_OPENING, *modules, 'if __name__ == "__main__":\n    sys.exit(run(sys.argv[1:]))\n'])
+    parts = [_OPENING]
+    for name in _MODULES:
+        source = (_HERE / f"{name}.py").read_text(encoding="utf-8")
+        parts.append(_OWN_IMPORT.sub("", source))
+    parts.append(_CLOSING)
+    return "\n\n".join(parts)
 
 
 @cache

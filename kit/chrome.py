@@ -16,7 +16,13 @@ from typing import Any
 from tandem.kit.exits import CannotRunError, short
 
 _BROWSERS = (
-    *("google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "chrome", "msedge"),
+    "google-chrome",
+    "google-chrome-stable",
+    "chromium",
+    "chromium-browser",
+    "microsoft-edge",
+    "chrome",
+    "msedge",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
     "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
@@ -34,35 +40,46 @@ CHROME_FLAGS = (
     "--disable-quic",
     "--js-flags=--max-old-space-size=1024",
 )
-_OFFLINE_FLAG = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"  # under TANDEM_KIT_OFFLINE
+_OFFLINE_FLAG = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 _OLDEST_PLAYWRIGHT = (1, 51)
 _BORROWED = "TANDEM_KIT_BORROWED"
-_LAUNCH_S, _CLOSE_S = 30, 3
+_LAUNCHER_PYTHON = re.compile(r"""(/[^\n"']*/python[\d.]*)["'\s]""")  # pip's two kinds of launcher
+_LAUNCH_S = 30
+_CLOSE_S = 3
 
 
 def find_chrome() -> str:
-    chosen = os.environ.get("TANDEM_CHROME")
-    found = next(filter(None, map(shutil.which, [chosen] if chosen else _BROWSERS)), None)
-    if found:
-        return found
-    if chosen:
+    if chosen := os.environ.get("TANDEM_CHROME"):
+        if found := shutil.which(chosen):
+            return found
         raise CannotRunError(
             f"TANDEM_CHROME is {short(chosen)}, which is no program: set it to Chrome's path, or unset it."
         )
+    for browser in _BROWSERS:
+        if found := shutil.which(browser):
+            return found
     raise CannotRunError(
         "No Chrome, Chromium or Edge was found: ask the user to install one, or set TANDEM_CHROME to its path."
     )
 
 
+def _has_playwright() -> bool:
+    try:
+        version = importlib.metadata.version("playwright")
+    except importlib.metadata.PackageNotFoundError:
+        return False
+    major_minor = tuple(int(part) for part in version.split(".")[:2])
+    return major_minor >= _OLDEST_PLAYWRIGHT
+
+
 def borrow_playwright() -> None:
     """Without Playwright, this process becomes the same command under the interpreter that `tandem` runs on."""
-    with contextlib.suppress(importlib.metadata.PackageNotFoundError):
-        if tuple(map(int, importlib.metadata.version("playwright").split(".")[:2])) >= _OLDEST_PLAYWRIGHT:
-            return
+    if _has_playwright():
+        return
     command = shutil.which("tandem")
     if command and not os.environ.get(_BORROWED):
         with Path(command).open(errors="replace") as script:
-            named = re.search(r"""(/[^\n"']*/python[\d.]*)["'\s]""", script.read(1000))  # pip's two kinds of launcher
+            named = _LAUNCHER_PYTHON.search(script.read(1000))
         if named and os.access(named[1], os.X_OK):
             os.execve(named[1], [named[1], *sys.argv], {**os.environ, _BORROWED: "1"})
     raise CannotRunError(
@@ -74,7 +91,8 @@ class Tab:
     """Playwright's own calls can wait for ever on a page that loops, so every one goes through `do`."""
 
     def __init__(self, loop: asyncio.AbstractEventLoop, page: Any) -> None:
-        self._loop, self.page = loop, page
+        self._loop = loop
+        self.page = page
 
     def do(self, call: Awaitable[Any], timeout_s: float) -> Any:
         try:
@@ -91,14 +109,20 @@ def open_tab(width: int) -> Iterator[Tab]:
     """Chrome is tied to a pipe from this process, so it ends even if this process is killed."""
     from playwright.async_api import async_playwright
 
-    executable, loop = find_chrome(), asyncio.new_event_loop()
-    loop.set_exception_handler(lambda *_: None)  # calls that were given up on fail when the browser closes
-    tab, browser = Tab(loop, None), None
-    flags = [*CHROME_FLAGS, *[_OFFLINE_FLAG] * bool(os.environ.get("TANDEM_KIT_OFFLINE"))]
+    executable = find_chrome()
+    flags = list(CHROME_FLAGS)
+    if os.environ.get("TANDEM_KIT_OFFLINE"):
+        flags.append(_OFFLINE_FLAG)
+    loop = asyncio.new_event_loop()
+    # Calls that were given up on fail when the browser closes.
+    loop.set_exception_handler(lambda *_: None)
+    tab = Tab(loop, None)
+    browser = None
     playwright = tab.do(async_playwright().start(), _LAUNCH_S)
     try:
         try:
-            browser = tab.do(playwright.chromium.launch(executable_path=executable, args=flags), _LAUNCH_S)
+            launch = playwright.chromium.launch(executable_path=executable, args=flags)
+            browser = tab.do(launch, _LAUNCH_S)
             tab.page = tab.do(browser.new_page(viewport={"width": width, "height": 800}), _LAUNCH_S)
         except Exception as error:
             raise CannotRunError(
@@ -106,6 +130,8 @@ def open_tab(width: int) -> Iterator[Tab]:
             ) from None
         yield tab
     finally:
-        for close in filter(None, [browser and browser.close, playwright.stop]):
+        if browser:
             with contextlib.suppress(Exception):
-                tab.do(close(), _CLOSE_S)
+                tab.do(browser.close(), _CLOSE_S)
+        with contextlib.suppress(Exception):
+            tab.do(playwright.stop(), _CLOSE_S)

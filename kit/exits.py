@@ -6,7 +6,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-PASSED, FAILED = 0, 1
+PASSED = 0
+FAILED = 1
 SCRATCH = Path(".tandem-scratch")
 
 
@@ -23,11 +24,23 @@ class CallFailedError(Exception):
         super().__init__(
             f"The call to Tandem failed on this machine ({cause}); your code is not the cause. Go on without it."
         )
-        self.cause, self.kind = cause, kind
+        self.cause = cause
+        self.kind = kind
 
 
 def short(value: Any, most: int = 200) -> str:
     """One printable line."""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
-    line = "".join(char for char in " ".join(text[: most * 4].split()) if char.isprintable())
-    return line if len(line) <= most else line[: most - 1] + "…"
+    if not isinstance(value, str):
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    words = value[: most * 4].split()
+    line = "".join(char for char in " ".join(words) if char.isprintable())
+    if len(line) <= most:
+        return line
+    return line[: most - 1] + "…"
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8, or the UTF-16 that a Windows shell's redirection writes."""
+    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        return data.decode("utf-16", "replace")
+    return data.decode("utf-8-sig", "replace")

@@ -13,7 +13,10 @@ from tandem.kit.site import served
 from tandem.kit.steps import Step, Stepper, first_words_of, screenshot
 from tandem.kit.watch import Watch
 
-_LOAD_S, _LOOK_S, _SETTLE_S, _VERDICT_MS = 20.0, 10.0, 1.0, 8_000
+_LOAD_S = 20.0
+_LOOK_S = 10.0
+_SETTLE_S = 1.0
+_VERDICT_MS = 8_000
 
 # A WebGL canvas reads as empty between frames unless its buffer is kept.
 _KEEP_BUFFERS = """{
@@ -67,8 +70,17 @@ _LOOK = """() => {
 }"""
 
 
+def _time_left(deadline: float, limit_s: float) -> float:
+    return min(limit_s, deadline - time.monotonic())
+
+
 def check_page(
-    target: str, steps: list[Step], widths: list[int], shots: Path, timeout_s: float, tandem: Tandem | None
+    target: str,
+    steps: list[Step],
+    widths: list[int],
+    shots: Path,
+    timeout_s: float,
+    tandem: Tandem | None,
 ) -> dict[str, Any]:
     started_at = time.monotonic()
     deadline = started_at + timeout_s
@@ -77,27 +89,46 @@ def check_page(
     with served(target) as url, open_tab(widths[0]) as tab:
         watch = Watch(tab, url)
         try:
-            load_page(tab, url, watch, min(_LOAD_S, deadline - time.monotonic()))
+            load_page(tab, url, watch, _time_left(deadline, _LOAD_S))
             _take_steps(Stepper(tab, shots, deadline), steps, report["steps"])
             _settle(tab, watch)
-            seen = tab.do(tab.page.evaluate(_LOOK), min(_LOOK_S, deadline - time.monotonic()))
+            seen = tab.do(tab.page.evaluate(_LOOK), _time_left(deadline, _LOOK_S))
             for width in widths:
-                report["widths"].append(_at_width(tab, width, shots, min(_LOOK_S, deadline - time.monotonic())))
+                layout = _at_width(tab, width, shots, _time_left(deadline, _LOOK_S))
+                report["widths"].append(layout)
         except CannotRunError:
             raise
         except Exception as error:
-            if not (watch.errors and "net::" in str(error)):  # the watch has named a load that failed
+            named_by_watch = watch.errors and "net::" in str(error)  # as a load that failed
+            if not named_by_watch:
                 watch.add(first_words_of(error))
-        errors, warnings = watch.errors, list(watch.warnings)
-    untaken = steps[len(report["steps"]) :]
-    report["steps"] += [{"step": step.written, "ok": False, "value": None, "error": "not run"} for step in untaken]
+        errors = watch.errors
+        warnings = list(watch.warnings)
+    for step in steps[len(report["steps"]) :]:
+        report["steps"].append(
+            {
+                "step": step.written,
+                "ok": False,
+                "value": None,
+                "error": "not run",
+            }
+        )
     if seen:
-        warnings += ["the page is blank"] * seen["blank"]
-        warnings += [f"the canvas{short(name, 40)} is blank (one flat colour)" for name in seen["flat"]]
-    report.update(ok=not errors and all(step["ok"] for step in report["steps"]), errors=errors, warnings=warnings)
+        warnings += _blank_warnings(seen)
+    ok = not errors and all(step["ok"] for step in report["steps"])
+    report.update(ok=ok, errors=errors, warnings=warnings)
     report["laya"] = _verdict(tandem, seen, report, deadline)
     report["seconds"] = round(time.monotonic() - started_at, 2)
     return report
+
+
+def _blank_warnings(seen: dict[str, Any]) -> list[str]:
+    warnings = []
+    if seen["blank"]:
+        warnings.append("the page is blank")
+    for name in seen["flat"]:
+        warnings.append(f"the canvas{short(name, 40)} is blank (one flat colour)")
+    return warnings
 
 
 def load_page(tab: Tab, url: str, watch: Watch, timeout_s: float) -> None:
@@ -105,8 +136,10 @@ def load_page(tab: Tab, url: str, watch: Watch, timeout_s: float) -> None:
     try:
         tab.do(tab.page.goto(url, timeout=0), timeout_s)
     except TimeoutError:
-        waiting = ", ".join(short(sent["request"]["url"], 80) for sent in list(watch.loading.values())[:3])
-        cause = f"no answer from {waiting}" if waiting else "a script may be looping for ever"
+        waiting = [short(sent["request"]["url"], 80) for sent in watch.loading.values()]
+        cause = "a script may be looping for ever"
+        if waiting:
+            cause = f"no answer from {', '.join(waiting[:3])}"
         raise TimeoutError(f"the page did not finish loading: {cause}") from None
     _settle(tab, watch)
 
@@ -134,10 +167,10 @@ def _take_steps(stepper: Stepper, steps: list[Step], taken: list[dict[str, Any]]
 
 def _at_width(tab: Tab, width: int, shots: Path, timeout_s: float) -> dict[str, Any]:
     tab.do(tab.page.set_viewport_size({"width": width, "height": 800}), timeout_s)
-    shot = screenshot(
-        tab, shots / f"page-{width}.png", timeout_s
-    )  # first, as it waits for the page to be laid out again
-    return {"width": width, **tab.do(tab.page.evaluate(_OVERFLOW), timeout_s), "shot": shot}
+    # The screenshot comes first, as it waits for the page to be laid out again.
+    shot = screenshot(tab, shots / f"page-{width}.png", timeout_s)
+    overflow = tab.do(tab.page.evaluate(_OVERFLOW), timeout_s)
+    return {"width": width, **overflow, "shot": shot}
 
 
 def _verdict(
@@ -147,34 +180,44 @@ def _verdict(
     if tandem is None or seen is None or budget_ms <= 0:
         return None
     text = "\n".join([f"Title: {seen['title']}", seen["text"], *report["errors"], *report["warnings"]])
+    question = "Does this web page look as if it works?"
     choices = {
         "working": "a finished page with its content and controls",
         "broken": "blank, an error message, undefined or NaN",
     }
     try:
-        answer = tandem.ask("Does this web page look as if it works?", text, budget_ms, choices=choices)
+        answer = tandem.ask(question, text, budget_ms, choices=choices)
     except (CallFailedError, CannotRunError) as error:
-        report["warnings"].append(f"no verdict: {getattr(error, 'cause', error)}; your code is not the cause")
+        cause = getattr(error, "cause", error)
+        report["warnings"].append(f"no verdict: {cause}; your code is not the cause")
         return None
     return {key: answer.get(key) for key in ("label", "p", "sure", "model")}
 
 
+def _step_line(step: dict[str, Any]) -> str:
+    outcome = "ok" if step["ok"] else "FAILED"
+    line = f"{outcome} {short(step['step'], 80)}"
+    if step["error"]:
+        return f"{line}: {step['error']}"
+    if step["value"] is not None and not step["step"].startswith("expect"):
+        return f"{line} -> {short(step['value'])}"
+    return line
+
+
+def _width_line(layout: dict[str, Any]) -> str:
+    fit = "fits"
+    if layout["overflow_x"]:
+        fit = f"overflows to {layout['scroll_width']} px at {short(layout['overflow_element'], 60)}"
+    return f"{layout['width']} px: {fit}, {layout['shot']}"
+
+
 def page_text(report: dict[str, Any]) -> str:
-    lines = [f"{'PASS' if report['ok'] else 'FAIL'} {short(report['url'])} ({report['seconds']} s)"]
-    for step in report["steps"]:
-        shows_value = step["value"] is not None and not step["step"].startswith("expect")
-        result = f": {step['error']}" if step["error"] else f" -> {short(step['value'])}" if shows_value else ""
-        lines.append(f"{'ok' if step['ok'] else 'FAILED'} {short(step['step'], 80)}{result}")
-    lines += [f"error: {error}" for error in report["errors"]] + [
-        f"warning: {warning}" for warning in report["warnings"]
-    ]
-    for at in report["widths"]:
-        overflow = (
-            f"overflows to {at['scroll_width']} px at {short(at['overflow_element'], 60)}"
-            if at["overflow_x"]
-            else "fits"
-        )
-        lines.append(f"{at['width']} px: {overflow}, {at['shot']}")
+    outcome = "PASS" if report["ok"] else "FAIL"
+    lines = [f"{outcome} {short(report['url'])} ({report['seconds']} s)"]
+    lines += [_step_line(step) for step in report["steps"]]
+    lines += [f"error: {error}" for error in report["errors"]]
+    lines += [f"warning: {warning}" for warning in report["warnings"]]
+    lines += [_width_line(layout) for layout in report["widths"]]
     if verdict := report["laya"]:
         label = verdict["label"] if verdict["sure"] else "unsure"
         lines.append(f"verdict, only a hint: {label} (p {verdict['p']:.2f}, {verdict['model']})")

@@ -23,6 +23,9 @@ from tandem.kit.watch import Watch
 
 _STATE_S = 10
 _MAX_LINE_BYTES = 2**20
+_CANNOT_RUN_CODES = (126, 127)  # a shell's: not executable, and not found
+_HAS_STATE = "typeof tandem_state === 'function'"
+_READ_STATE = "async () => JSON.stringify(await window.tandem_state?.()) ?? ''"
 
 
 class ProgramFailedError(Exception):
@@ -51,25 +54,35 @@ def _as_state(line: bytes) -> dict[str, Any] | None:
         value = json.loads(line)
     except (ValueError, RecursionError):
         return None
-    return value if isinstance(value, dict) else None
+    if not isinstance(value, dict):
+        return None
+    return value
 
 
 def _end_group(process: subprocess.Popen[bytes]) -> None:
     with contextlib.suppress(OSError):
-        os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
+        if hasattr(os, "killpg"):
+            os.killpg(process.pid, signal.SIGKILL)
+        else:
+            process.kill()
     process.wait()
 
 
 def _last_words(file: IO[bytes]) -> str:
-    file.seek(max(0, file.seek(0, os.SEEK_END) - 2000))
-    return short(file.read().decode(errors="replace").strip().rpartition("\n")[2])
+    size = file.seek(0, os.SEEK_END)
+    file.seek(max(0, size - 2000))
+    tail = file.read().decode(errors="replace").strip()
+    return short(tail.rpartition("\n")[2])
 
 
 class PageProgram(Program):
     real_time = True
 
     def __init__(self, tab: Tab, url: str, keys: dict[str, str], hold_ms: int) -> None:
-        self._tab, self._url, self._keys, self._hold_ms = tab, url, keys, hold_ms
+        self._tab = tab
+        self._url = url
+        self._keys = keys
+        self._hold_ms = hold_ms
         self.watch = Watch(tab, url)
 
     def begin(self) -> None:
@@ -78,10 +91,10 @@ class PageProgram(Program):
         except Exception as error:
             raise ProgramFailedError(first_words_of(error)) from None
         with contextlib.suppress(ProgramFailedError):  # `state` says what is wrong
-            self._do(self._tab.page.wait_for_function("typeof tandem_state === 'function'", timeout=2000))
+            self._do(self._tab.page.wait_for_function(_HAS_STATE, timeout=2000))
 
     def state(self) -> dict[str, Any]:
-        state = self._do(self._tab.page.evaluate("async () => JSON.stringify(await window.tandem_state?.()) ?? ''"))
+        state = self._do(self._tab.page.evaluate(_READ_STATE))
         if (found := _as_state(state.encode(errors="replace"))) is not None:
             return found
         if self.watch.errors:
@@ -98,9 +111,10 @@ class PageProgram(Program):
         try:
             return self._tab.do(call, _STATE_S)
         except Exception as error:
+            cause = first_words_of(error)
             if "Unknown key" in str(error):
-                raise CannotRunError(f"{first_words_of(error)}: use names such as ArrowRight, Space or a.") from None
-            raise ProgramFailedError(first_words_of(error)) from None
+                raise CannotRunError(f"{cause}: use names such as ArrowRight, Space or a.") from None
+            raise ProgramFailedError(cause) from None
 
 
 class ProcessProgram(Program):
@@ -113,18 +127,18 @@ class ProcessProgram(Program):
     def begin(self) -> None:
         self.close()
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 - closed with the process
-        pipe, environment = subprocess.PIPE, {**os.environ, "PYTHONUNBUFFERED": "1"}
         self._process = subprocess.Popen(
             self._command,
             shell=True,
-            stdin=pipe,
-            stdout=pipe,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
             stderr=self._stderr,
-            env=environment,
+            env={**os.environ, "PYTHONUNBUFFERED": "1"},
             start_new_session=True,
         )
         self._states: queue.Queue[dict[str, Any] | None] = queue.Queue(64)
-        threading.Thread(target=self._read, args=(self._process.stdout, self._states), daemon=True).start()
+        output = self._process.stdout
+        threading.Thread(target=self._read, args=(output, self._states), daemon=True).start()
 
     @staticmethod
     def _read(output: IO[bytes], states: queue.Queue[dict[str, Any] | None]) -> None:
@@ -141,14 +155,19 @@ class ProcessProgram(Program):
                 f"no line of JSON came within {_STATE_S} s; print one, and flush, after each action"
             ) from None
         if state is None:
-            time.sleep(0.05)  # its exit code follows the end of its output
-            code, said = self._process and self._process.poll(), _last_words(self._stderr)
-            if code in (126, 127):
-                raise CannotRunError(f"The command cannot be run: {said}")
-            raise ProgramFailedError(
-                f"it ended (exit code {code}) before a state with `won` or `dead`" + f": {said}" * bool(said)
-            )
+            raise self._early_exit_error()
         return state
+
+    def _early_exit_error(self) -> Exception:
+        time.sleep(0.05)  # its exit code follows the end of its output
+        code = self._process.poll() if self._process else None
+        last_words = _last_words(self._stderr)
+        if code in _CANNOT_RUN_CODES:
+            return CannotRunError(f"The command cannot be run: {last_words}")
+        problem = f"it ended (exit code {code}) before a state with `won` or `dead`"
+        if last_words:
+            problem += f": {last_words}"
+        return ProgramFailedError(problem)
 
     def act(self, action: str) -> None:
         if self._process and self._process.stdin:
@@ -166,7 +185,9 @@ class CommandProgram(Program):
     def __init__(self, state: str, act: str, reset: str | None) -> None:
         if "{action}" not in act:
             raise CannotRunError("--act needs {action} where the action's name goes.")
-        self._state, self._act, self._reset = state, act, reset
+        self._state = state
+        self._act = act
+        self._reset = reset
         self.restarts = reset is not None
 
     def begin(self) -> None:
@@ -178,7 +199,8 @@ class CommandProgram(Program):
         for candidate in [output, *reversed(output.splitlines())]:
             if (state := _as_state(candidate)) is not None:
                 return state
-        raise ProgramFailedError(f"--state printed no JSON object: {short(output.decode(errors='replace'), 80)}")
+        printed = short(output.decode(errors="replace"), 80)
+        raise ProgramFailedError(f"--state printed no JSON object: {printed}")
 
     def act(self, action: str) -> None:
         if " " not in action:  # the rule for names leaves nothing else that a shell reads
@@ -189,15 +211,23 @@ class CommandProgram(Program):
     def _run(self, command: str) -> bytes:
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
             process = subprocess.Popen(
-                command, shell=True, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, start_new_session=True
+                command,
+                shell=True,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=errors,
+                start_new_session=True,
             )
             try:
                 code = process.wait(_STATE_S)
             except subprocess.TimeoutExpired:
                 _end_group(process)
-                raise ProgramFailedError(f"`{short(command, 60)}` did not end within {_STATE_S} s") from None
+                problem = f"`{short(command, 60)}` did not end within {_STATE_S} s"
+                raise ProgramFailedError(problem) from None
             if code:
-                kind = CannotRunError if code in (126, 127) else ProgramFailedError
-                raise kind(f"`{short(command, 60)}` exited with {code}: {_last_words(errors)}")
+                problem = f"`{short(command, 60)}` exited with {code}: {_last_words(errors)}"
+                if code in _CANNOT_RUN_CODES:
+                    raise CannotRunError(problem)
+                raise ProgramFailedError(problem)
             output.seek(0)
             return output.read(_MAX_LINE_BYTES)

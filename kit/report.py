@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from tandem.kit.exits import CannotRunError, short
+from tandem.kit.exits import CannotRunError, decode_text, short
 
 
 def read_log(path: Path) -> list[dict[str, Any]]:
@@ -15,11 +16,10 @@ def read_log(path: Path) -> list[dict[str, Any]]:
     try:
         data = path.read_bytes()
     except OSError as error:
-        raise CannotRunError(f"{path} cannot be read ({error.strerror}): run browser, proc or cmd first.") from None
+        problem = f"{path} cannot be read ({error.strerror}): run browser, proc or cmd first."
+        raise CannotRunError(problem) from None
     events = []
-    for line in data.decode(
-        "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace"
-    ).splitlines():
+    for line in decode_text(data).splitlines():
         try:
             events.append(dict(json.loads(line)))
         except (ValueError, TypeError):
@@ -29,45 +29,72 @@ def read_log(path: Path) -> list[dict[str, Any]]:
     return events
 
 
+def _distinct(values: Iterable[Any]) -> list[Any]:
+    return list(dict.fromkeys(values))
+
+
+def _end_text(run: dict[str, Any]) -> Any:
+    if run["spot"]:
+        return f"{run['outcome']} at {run['spot']}"
+    return run["outcome"]
+
+
+def _player_summary(runs: list[dict[str, Any]], deaths: int) -> dict[str, Any]:
+    outcomes = Counter(run["outcome"] for run in runs)
+    return {
+        "episodes": len(runs),
+        "steps": sum(run["steps"] for run in runs),
+        "wins": outcomes["won"],
+        "deaths": deaths,
+        "stuck": outcomes["stuck"],
+        "late": sum(run["late"] for run in runs),
+        "ends": [_end_text(run) for run in runs],
+    }
+
+
 def summarise(events: list[dict[str, Any]]) -> dict[str, Any]:
     ends = [event for event in events if event.get("event") == "end"]
+    deaths = [event for event in events if event.get("event") == "death"]
     players = {}
-    for player in dict.fromkeys(end["player"] for end in ends):
+    for player in _distinct(end["player"] for end in ends):
         runs = [end for end in ends if end["player"] == player]
-        outcomes = Counter(run["outcome"] for run in runs)
-        players[player] = {
-            "episodes": len(runs),
-            "steps": sum(run["steps"] for run in runs),
-            "wins": outcomes["won"],
-            "deaths": sum(event.get("event") == "death" and event["player"] == player for event in events),
-            "stuck": outcomes["stuck"],
-            "late": sum(run["late"] for run in runs),
-            "ends": [f"{run['outcome']} at {run['spot']}" if run["spot"] else run["outcome"] for run in runs],
-        }
-    errors = list(dict.fromkeys(event["error"] for event in events if event.get("error")))
-    stuck = list(dict.fromkeys(end["spot"] or "an unchanging state" for end in ends if end["outcome"] == "stuck"))
+        own_deaths = sum(death["player"] == player for death in deaths)
+        players[player] = _player_summary(runs, own_deaths)
+    errors = _distinct(event["error"] for event in events if event.get("error"))
+    stuck_ends = [end for end in ends if end["outcome"] == "stuck"]
+    stuck_spots = _distinct(end["spot"] or "an unchanging state" for end in stuck_ends)
     return {
-        "ok": not errors and not stuck,
+        "ok": not errors and not stuck_spots,
         "players": players,
-        "stuck_spots": stuck,
+        "stuck_spots": stuck_spots,
         "errors": errors,
-        "notes": list(dict.fromkeys(event["note"] for event in events if event.get("note"))),
+        "notes": _distinct(event["note"] for event in events if event.get("note")),
         "model": next((event["model"] for event in events if event.get("model")), None),
     }
+
+
+def _player_line(player: str, played: dict[str, Any], model: str | None) -> str:
+    name = player
+    if player == "decider" and model:
+        name = f"decider ({model})"
+    counts = [f"{played[key]} {key}" for key in ("episodes", "steps", "wins", "deaths", "stuck")]
+    if played["late"]:
+        counts.append(f"{played['late']} late answers (fallback action)")
+    ends = short("; ".join(played["ends"]), 160)
+    return f"{name}: {', '.join(counts)}. Ends: {ends}"
 
 
 def playtest_text(summary: dict[str, Any]) -> str:
     lines = ["PASS playtest" if summary["ok"] else "FAIL playtest"]
     for player, played in summary["players"].items():
-        name = f"decider ({summary['model']})" if player == "decider" and summary["model"] else player
-        counts = ", ".join(f"{played[key]} {key}" for key in ("episodes", "steps", "wins", "deaths", "stuck"))
-        late = f", {played['late']} late answers (fallback action)" if played["late"] else ""
-        lines.append(f"{name}: {counts}{late}. Ends: {short('; '.join(played['ends']), 160)}")
-    lines += [f"stuck spot: {spot}, where no action moves the player" for spot in summary["stuck_spots"][:5]]
-    lines += [f"error: {error}" for error in summary["errors"][:10]] + summary["notes"]
+        lines.append(_player_line(player, played, summary["model"]))
+    for spot in summary["stuck_spots"][:5]:
+        lines.append(f"stuck spot: {spot}, where no action moves the player")
+    lines += [f"error: {error}" for error in summary["errors"][:10]]
+    lines += summary["notes"]
     if len(summary["players"]) == 2:
-        decider, chance = (played["wins"] / played["episodes"] for played in summary["players"].values())
-        if decider <= chance:
+        decider, chance = summary["players"].values()
+        if decider["wins"] / decider["episodes"] <= chance["wins"] / chance["episodes"]:
             lines.append(
                 "The decider won no more often than the random player, so its losses say nothing about the game."
             )

@@ -17,11 +17,14 @@ _MAX_TEXT_CHARS = 100_000
 
 class Tandem:
     def __init__(self, url: str | None) -> None:
-        self._url = (url or os.environ.get("TANDEM_URL") or "http://127.0.0.1:8000").rstrip("/").removesuffix("/v1")
+        url = url or os.environ.get("TANDEM_URL") or "http://127.0.0.1:8000"
+        self._url = url.rstrip("/").removesuffix("/v1")
         if not self._url.startswith(("http://", "https://")):
             raise CannotRunError(f"--url must begin with http:// or https://, and is {short(self._url)}")
-        local = urllib.parse.urlsplit(self._url).hostname in ("127.0.0.1", "localhost", "::1")
-        self._opener = urllib.request.build_opener(urllib.request.ProxyHandler({} if local else None))
+        proxies = urllib.request.ProxyHandler()
+        if urllib.parse.urlsplit(self._url).hostname in ("127.0.0.1", "localhost", "::1"):
+            proxies = urllib.request.ProxyHandler({})
+        self._opener = urllib.request.build_opener(proxies)
 
     def ask(self, question: str, text: str, deadline_ms: int = 15_000, **fields: Any) -> dict[str, Any]:
         if len(text) > _MAX_TEXT_CHARS:
@@ -33,8 +36,9 @@ class Tandem:
         return answer
 
     def post(self, path: str, body: dict[str, Any], timeout_s: float) -> dict[str, Any]:
-        key = os.environ.get("TANDEM_API_KEY")
-        headers = {"Content-Type": "application/json", **({"Authorization": f"Bearer {key}"} if key else {})}
+        headers = {"Content-Type": "application/json"}
+        if key := os.environ.get("TANDEM_API_KEY"):
+            headers["Authorization"] = f"Bearer {key}"
         request = urllib.request.Request(self._url + path, json.dumps(body).encode(), headers)
         try:
             with self._opener.open(request, timeout=timeout_s) as response:
@@ -42,16 +46,21 @@ class Tandem:
         except urllib.error.HTTPError as error:
             raise _refusal(error) from None
         except (OSError, ValueError, TypeError, http.client.HTTPException) as error:
-            cause = getattr(error, "reason", error)
-            raise CallFailedError(short(str(cause)), "busy" if "timed out" in str(cause) else "") from None
+            cause = str(getattr(error, "reason", error))
+            kind = "busy" if "timed out" in cause else ""
+            raise CallFailedError(short(cause), kind) from None
 
 
 def _refusal(error: urllib.error.HTTPError) -> Exception:
     try:
         said = json.load(error)["error"]
-        message, kind = short(said["message"]), said["type"]
+        message = short(said["message"])
+        kind = said["type"]
     except (OSError, ValueError, LookupError, TypeError):
-        message, kind = f"HTTP {error.code}", ""
+        message = f"HTTP {error.code}"
+        kind = ""
     if error.code == 422:
         return CannotRunError(f"Tandem refused the question: {message}")
-    return CallFailedError("the server has no decider" if error.code == 404 else message.rstrip("."), kind)
+    if error.code == 404:
+        return CallFailedError("the server has no decider", kind)
+    return CallFailedError(message.rstrip("."), kind)

@@ -24,7 +24,8 @@ class _Files(http.server.SimpleHTTPRequestHandler):
     }
 
     def send_head(self) -> Any:
-        if "/." in urllib.parse.unquote(self.path.partition("?")[0]):  # .env and .git are no part of a page
+        path = urllib.parse.unquote(self.path.partition("?")[0])
+        if "/." in path:  # .env and .git are no part of a page
             return self.send_error(404)
         return super().send_head()
 
@@ -32,8 +33,11 @@ class _Files(http.server.SimpleHTTPRequestHandler):
         """A page in a subfolder asks for `../style.css` as `/style.css`, so the folders above it count too."""
         root = Path(self.directory)
         wanted = Path(super().translate_path(path)).relative_to(root)
-        folders = [root, *(folder for folder in root.parents if folder.is_relative_to(Path.cwd()))]
-        return str(next((folder / wanted for folder in folders if (folder / wanted).exists()), root / wanted))
+        above = [folder for folder in root.parents if folder.is_relative_to(Path.cwd())]
+        for folder in [root, *above]:
+            if (folder / wanted).exists():
+                return str(folder / wanted)
+        return str(root / wanted)
 
     def log_message(self, *_: Any) -> None:
         pass
@@ -46,6 +50,28 @@ class _Site(http.server.ThreadingHTTPServer):
         pass  # a browser hangs up whenever it likes
 
 
+def _split_target(target: str) -> tuple[str, str]:
+    """The path, and the query or fragment that follows it."""
+    if Path(target).exists():
+        return target, ""
+    parts = re.fullmatch(r"(?:file://)?([^?#]*)(.*)", target)
+    if not parts:
+        return target, ""
+    return urllib.request.url2pathname(parts[1]), parts[2]
+
+
+def _find_page(name: str) -> Path:
+    page = Path(name).absolute()
+    if page.is_dir():
+        page /= "index.html"
+    if page.is_file():
+        return page
+    problem = f"There is no {short(str(page))}: give a URL or an HTML file"
+    if others := sorted(found.name for found in page.parent.glob("*.html")):
+        problem += f", such as {', '.join(others[:5])}"
+    raise CannotRunError(f"{problem}.")
+
+
 @contextlib.contextmanager
 def served(target: str) -> Iterator[str]:
     if re.match(r"https?://|data:|about:", target):
@@ -54,16 +80,8 @@ def served(target: str) -> Iterator[str]:
     if re.match(r"(localhost|127\.0\.0\.1)(:\d+|/|$)", target):
         yield f"http://{target}"
         return
-    name, suffix = target, ""
-    if not Path(target).exists() and (parts := re.fullmatch(r"(?:file://)?([^?#]*)(.*)", target)):
-        name, suffix = urllib.request.url2pathname(parts[1]), parts[2]
-    path = Path(name).absolute()
-    page = path / "index.html" if path.is_dir() else path
-    if not page.is_file():
-        others = ", ".join(sorted(found.name for found in page.parent.glob("*.html"))[:5])
-        raise CannotRunError(
-            f"There is no {short(str(page))}: give a URL or an HTML file" + (f", such as {others}." if others else ".")
-        )
+    name, suffix = _split_target(target)
+    page = _find_page(name)
     with _Site(("127.0.0.1", 0), functools.partial(_Files, directory=str(page.parent))) as site:
         threading.Thread(target=site.serve_forever, args=(0.02,), daemon=True).start()
         try:

@@ -16,8 +16,14 @@ STEP_FORMS = (
     "click:SELECTOR, click:text=Label, key:Name[*ms], type:SELECTOR=text, wait:MS, read:JS, expect:JS, shot:NAME"
 )
 
-_FIND_S, _EXPECT_S, _ANSWER_S = 2.0, 1.0, 10.0
-_FILL_MS = 8_000  # the field is there; on a machine that the model keeps busy, its first use takes seconds
+_FIND_S = 2.0
+_EXPECT_S = 1.0
+_ANSWER_S = 10.0
+# The field is there; on a machine that the model keeps busy, its first use takes seconds.
+_FILL_MS = 8_000
+_MIN_HOLD_MS = 50  # a few frames, or a game that polls the keyboard misses the key
+_FILLED_INPUTS = ("range", "color", "date", "time", "month", "datetime-local")
+_CLICK_OBSTACLE = re.compile(r"<[^\n]*intercepts pointer events|element is not enabled|element is outside[^\n]*")
 _MAX_VALUE_CHARS = 1_000
 _KEY_NAMES = {
     "left": "ArrowLeft",
@@ -28,9 +34,8 @@ _KEY_NAMES = {
     "ctrl": "Control",
     "return": "Enter",
 }
-_KEY_NAMES.update(
-    {name.lower(): name for name in (*_KEY_NAMES.values(), "Space", "Tab", "Backspace", "Delete", "Shift")}
-)
+_PROPER_KEY_NAMES = (*_KEY_NAMES.values(), "Space", "Tab", "Backspace", "Delete", "Shift")
+_KEY_NAMES.update({name.lower(): name for name in _PROPER_KEY_NAMES})
 _CONTROLS = """() =>
   [...document.querySelectorAll('button, a[href], input, select, textarea, summary, [role=button], [onclick]')]
   .filter(e => e.checkVisibility()).slice(0, 12).map(e => {
@@ -60,32 +65,39 @@ def key_name(name: str) -> str:
 
 def _split_typing(rest: str) -> tuple[str, str] | None:
     """At the first `=` that is outside the selector's brackets and quotes."""
-    depth, quote = 0, ""
+    depth = 0
+    quote = ""
     for place, char in enumerate(rest):
         if quote:
-            quote = "" if char == quote else quote
+            if char == quote:
+                quote = ""
         elif char in "\"'" and depth:
             quote = char
         elif char == "=" and not depth and rest[:place] != "text":
             return rest[:place], rest[place + 1 :]
-        else:
-            depth = max(0, depth + (char in "[(") - (char in "])"))
+        elif char in "[(":
+            depth += 1
+        elif char in "])":
+            depth = max(0, depth - 1)
     return None
 
 
 def parse_step(written: str) -> Step:
     verb, _, rest = written.partition(":")
     verb = verb.strip().lower()
-    if verb in ("click", "read", "expect") and rest.strip():
-        return Step(written, verb, rest.strip())
-    if verb == "type" and (parts := _split_typing(rest)) and parts[0].strip():
-        return Step(written, verb, parts[0].strip(), parts[1])
-    if verb == "key" and (held := re.fullmatch(r"(\S+?)(?:\*([0-9]{1,6})(?:ms)?)?", rest.strip())):
+    target = rest.strip()
+    if verb in ("click", "read", "expect") and target:
+        return Step(written, verb, target)
+    if verb == "type" and (parts := _split_typing(rest)):
+        selector, text = parts
+        if selector.strip():
+            return Step(written, verb, selector.strip(), text=text)
+    if verb == "key" and (held := re.fullmatch(r"(\S+?)(?:\*([0-9]{1,6})(?:ms)?)?", target)):
         return Step(written, verb, key_name(held[1]), ms=int(held[2] or 0))
-    if verb == "wait" and (waited := re.fullmatch(r"([0-9]{1,6})(?:ms)?", rest.strip())):
+    if verb == "wait" and (waited := re.fullmatch(r"([0-9]{1,6})(?:ms)?", target)):
         return Step(written, verb, "", ms=int(waited[1]))
-    if verb == "shot" and re.fullmatch(r"\w[\w .-]{0,63}", rest.strip()):
-        return Step(written, verb, rest.strip().removesuffix(".png"))
+    if verb == "shot" and re.fullmatch(r"\w[\w .-]{0,63}", target):
+        return Step(written, verb, target.removesuffix(".png"))
     raise CannotRunError(f"The step {short(written, 80)!r} cannot be read. Steps are: {STEP_FORMS}.")
 
 
@@ -94,14 +106,18 @@ def screenshot(tab: Tab, path: Path, timeout_s: float) -> str:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(b"")
     except OSError as error:
-        raise CannotRunError(f"{path} cannot be written ({error.strerror}): choose another --shots folder.") from None
+        problem = f"{path} cannot be written ({error.strerror}): choose another --shots folder."
+        raise CannotRunError(problem) from None
     path.write_bytes(tab.do(tab.page.screenshot(), timeout_s))
     return str(path)
 
 
 class Stepper:
     def __init__(self, tab: Tab, shots: Path, deadline: float) -> None:
-        self._tab, self._page, self._shots, self._deadline = tab, tab.page, shots, deadline
+        self._tab = tab
+        self._page = tab.page
+        self._shots = shots
+        self._deadline = deadline
 
     def take(self, step: Step) -> Any:
         """Returns the step's value. Raises StepFailedError, TimeoutError, or Playwright's error."""
@@ -113,23 +129,31 @@ class Stepper:
     def _do(self, call: Any) -> Any:
         return self._tab.do(call, self._left_s())
 
+    def _locators(self, selector: str, *, to_type: bool) -> list[Any]:
+        """The best first: a heading may have the same words as its button."""
+        page = self._page
+        if not selector.startswith("text="):
+            return [page.locator(selector)]
+        label = selector.removeprefix("text=").strip("\"'")
+        field = page.get_by_label(label).or_(page.get_by_placeholder(label))
+        if to_type:
+            return [field]
+        button = page.get_by_role("button", name=label, exact=True)
+        link = page.get_by_role("link", name=label, exact=True)
+        similar_button = page.get_by_role("button", name=label)
+        return [button.or_(link), similar_button, page.locator(selector), field]
+
     def _find(self, selector: str, *, to_type: bool = False) -> Any:
-        page, label = self._page, selector.removeprefix("text=").strip("\"'")
-        ways = [page.locator(selector)]
-        if selector.startswith("text="):  # a heading may have the same words as its button
-            pressable = page.get_by_role("button", name=label, exact=True).or_(
-                page.get_by_role("link", name=label, exact=True)
-            )
-            named = page.get_by_label(label).or_(page.get_by_placeholder(label))
-            ways = [named] if to_type else [pressable, page.get_by_role("button", name=label), *ways, named]
+        locators = self._locators(selector, to_type=to_type)
         until = time.monotonic() + _FIND_S
         while time.monotonic() < until:
-            for way in (way.filter(visible=True) for way in ways):
-                if self._do(way.count()):
-                    return way.first
+            for locator in locators:
+                visible = locator.filter(visible=True)
+                if self._do(visible.count()):
+                    return visible.first
             self._tab.pause(0.05)
-        cause = "is hidden" if self._do(ways[-1].count()) else "matches nothing"
-        controls = ", ".join(self._do(page.evaluate(_CONTROLS))) or "none"
+        cause = "is hidden" if self._do(locators[-1].count()) else "matches nothing"
+        controls = ", ".join(self._do(self._page.evaluate(_CONTROLS))) or "none"
         raise StepFailedError(f"{short(selector, 60)} {cause}. The controls are: {controls}")
 
     def _click(self, step: Step) -> None:
@@ -137,10 +161,7 @@ class Stepper:
         try:
             self._do(control.click(timeout=_FIND_S * 1000))
         except Exception as error:
-            cause = re.search(
-                r"<[^\n]*intercepts pointer events|element is not enabled|element is outside[^\n]*", str(error)
-            )
-            if cause:
+            if cause := _CLICK_OBSTACLE.search(str(error)):
                 raise StepFailedError(f"it cannot be clicked: {short(cause[0], 160)}") from None
             if "not stable" not in str(error):
                 raise
@@ -151,7 +172,7 @@ class Stepper:
         kind = self._do(control.evaluate("e => e.localName === 'select' ? 'select' : e.type"))
         if kind == "select":
             self._do(control.select_option(step.text, timeout=_FILL_MS))
-        elif kind in ("range", "color", "date", "time", "month", "datetime-local") or len(step.text) > 200:
+        elif kind in _FILLED_INPUTS or len(step.text) > 200:
             self._do(control.fill(step.text, timeout=_FILL_MS))
         else:
             self._do(control.clear(timeout=_FILL_MS))
@@ -159,8 +180,8 @@ class Stepper:
 
     def _key(self, step: Step) -> None:
         self._check_time(step.ms)
-        # Held for a few frames at least, or a game that polls the keyboard misses it.
-        self._tab.do(self._page.keyboard.press(step.target, delay=max(step.ms, 50)), self._left_s() + step.ms / 1000)
+        press = self._page.keyboard.press(step.target, delay=max(step.ms, _MIN_HOLD_MS))
+        self._tab.do(press, self._left_s() + step.ms / 1000)
 
     def _wait(self, step: Step) -> None:
         self._check_time(step.ms)
@@ -171,12 +192,11 @@ class Stepper:
             raise StepFailedError("it would pass --timeout")
 
     def _read(self, step: Step) -> Any:
-        written = json.dumps(self._do(self._page.evaluate(step.target)), default=str, ensure_ascii=False)
-        return (
-            json.loads(written, parse_constant=str)
-            if len(written) <= _MAX_VALUE_CHARS
-            else short(written, _MAX_VALUE_CHARS)
-        )
+        value = self._do(self._page.evaluate(step.target))
+        written = json.dumps(value, default=str, ensure_ascii=False)
+        if len(written) > _MAX_VALUE_CHARS:
+            return short(written, _MAX_VALUE_CHARS)
+        return json.loads(written, parse_constant=str)
 
     def _expect(self, step: Step) -> Any:
         until = time.monotonic() + _EXPECT_S  # what a click sets off may take a moment
