@@ -1,9 +1,16 @@
-"""A chat request and its answer, in a form that belongs to no wire format."""
+"""A chat request and its answer, in a form that belongs to no wire format.
 
+The fields are the whole truth. Two things travel beside them, for a backend, and never override one:
+`extra` has the keys that Tandem does not know or that were sent empty, and `spelling` names the
+client's choices among ways to say the same thing.
+"""
+
+import hashlib
 import json
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 Json = dict[str, Any]
@@ -16,6 +23,7 @@ class ToolCall:
     id: str
     name: str
     arguments: str  # JSON as the client sent it back, so possibly broken
+    extra: Json | None = field(default=None, compare=False, repr=False)
 
     def parsed_arguments(self) -> Json:
         """Arguments that are no JSON object are kept as text, so that the model sees what it got wrong."""
@@ -23,22 +31,128 @@ class ToolCall:
             value = json.loads(self.arguments.strip() or "{}", strict=False)
         except (ValueError, RecursionError):
             value = None
-        return value if isinstance(value, dict) else {"invalid_arguments": self.arguments}
+        if isinstance(value, dict):
+            return value
+        return {"invalid_arguments": self.arguments}
 
 
 def new_call_id() -> str:
     return f"call_{secrets.token_hex(12)}"
 
 
+def _placeholder(noun: str) -> str:
+    return f"[An attached {noun} is left out: this model cannot see it.]"
+
+
+@dataclass(frozen=True, slots=True)
+class TextPart:
+    text: str
+    extra: Json | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class ImagePart:
+    url: str  # an address, or the image itself as a `data:` URL
+    extra: Json | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def text(self) -> str:
+        return _placeholder("image")
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.url.encode(errors="replace")).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class OtherPart:
+    """Audio, a file, or whatever else only a backend can read."""
+
+    noun: str  # what its placeholder calls it
+    fields: Json  # the whole part
+
+    @property
+    def text(self) -> str:
+        return _placeholder(self.noun)
+
+
+Part = TextPart | ImagePart | OtherPart
+
+
+def _text_of(parts: Iterable[Part]) -> str:
+    return "\n".join(part.text for part in parts)
+
+
+def _reworded(parts: Sequence[TextPart], text: str) -> Sequence[TextPart]:
+    if _text_of(parts) == text:
+        return parts
+    if not text:
+        return ()
+    if not parts:
+        return (TextPart(text),)
+    return (replace(parts[-1], text=text),)
+
+
+def _fitted(parts: Sequence[Part], text: str) -> tuple[Part, ...]:
+    """The parts of a rewritten text. An attachment stays as long as its placeholder does."""
+    fitted: list[Part] = []
+    words: list[TextPart] = []
+    for part in parts:
+        if isinstance(part, TextPart):
+            words.append(part)
+        elif part.text in text:
+            before, _, after = text.partition(part.text)
+            fitted += _reworded(words, before.removesuffix("\n"))
+            fitted.append(part)
+            words = []
+            text = after.removeprefix("\n")
+    return (*fitted, *_reworded(words, text))
+
+
 @dataclass(frozen=True, slots=True)
 class ChatMessage:
+    """`text` is `parts` joined by line breaks, with a placeholder for each part that is not text.
+
+    Change either, by `replace(message, text=...)` or `message.with_parts(...)`, and the other follows.
+    """
+
     role: Role
     text: str = ""
     tool_calls: tuple[ToolCall, ...] = ()
     tool_call_id: str = ""
     reasoning: str = ""
     note: str = ""  # the conductor's guidance, which the model reads after the text
-    wire: Json | None = field(default=None, compare=False)  # as it came, for a backend
+    extra: Json | None = field(default=None, compare=False)
+    spelling: frozenset[str] = field(default=frozenset(), compare=False)
+    _parts: tuple[Part, ...] = ()  # empty if the content is a plain string
+
+    def __post_init__(self) -> None:
+        if self._parts and _text_of(self._parts) != self.text:
+            object.__setattr__(self, "_parts", _fitted(self._parts, self.text))
+            object.__setattr__(self, "text", _text_of(self._parts))
+
+    def with_parts(self, parts: Sequence[Part]) -> "ChatMessage":
+        return replace(self, text=_text_of(parts), _parts=tuple(parts))
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        if self.is_plain and self.text:
+            return (TextPart(self.text),)
+        return self._parts
+
+    @property
+    def is_plain(self) -> bool:
+        """Its content is a string, not a list of parts."""
+        return not self._parts
+
+    @property
+    def images(self) -> tuple[ImagePart, ...]:
+        return tuple(part for part in self._parts if isinstance(part, ImagePart))
+
+    @property
+    def hashed_text(self) -> str:
+        """What a hash takes for the content, since every image has the same placeholder."""
+        return "\0".join([self.text, *(image.digest for image in self.images)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +160,7 @@ class Tool:
     name: str
     description: str = ""
     parameters: Json = field(default_factory=dict)
+    extra: Json | None = field(default=None, compare=False, repr=False)
 
     @property
     def properties(self) -> Json:
@@ -89,17 +204,27 @@ class ChatRequest:
     top_logprobs: int | None = None  # None: no logprobs; 0: the chosen token's only
     thinking: bool | None = None
     thinking_cap_tokens: int | None = None
-    wire: Json | None = field(default=None, compare=False)  # the fields beside `messages` as they came, for a backend
+    extra: Json | None = field(default=None, compare=False)
+    reasoning_effort: str | None = None
+    user: str | None = None  # whom the client is asking for
+    stream: bool = False
+    spelling: frozenset[str] = field(default=frozenset(), compare=False)
 
-    def without_wire(self) -> "ChatRequest":
-        """The wire form doubles a request's size, and may hold images that a local model never sees."""
-        return replace(self, wire=None, messages=tuple(replace(message, wire=None) for message in self.messages))
+    def without_extras(self) -> "ChatRequest":
+        """They can be large, and a local model never reads them."""
+        messages = list(self.messages)
+        for index, message in enumerate(messages):
+            if message.extra:
+                messages[index] = replace(message, extra=None)
+        return replace(self, messages=tuple(messages), extra=None)
 
     @property
     def callable_tools(self) -> tuple[Tool, ...]:
         if self.tool_choice == "none":
             return ()
-        return tuple(tool for tool in self.tools if not self.allowed_tools or tool.name in self.allowed_tools)
+        if not self.allowed_tools:
+            return self.tools
+        return tuple(tool for tool in self.tools if tool.name in self.allowed_tools)
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,7 +281,9 @@ ChatEvent = Accepted | Delta | Finished
 def joined_calls(deltas: Iterable[Delta]) -> list[ToolCallDelta]:
     """Each call whole, from its pieces."""
     calls: dict[int, ToolCallDelta] = {}
-    for piece in (piece for delta in deltas for piece in delta.tool_calls):
-        first = calls.setdefault(piece.index, replace(piece, arguments=""))
-        calls[piece.index] = replace(first, name=first.name or piece.name, arguments=first.arguments + piece.arguments)
+    for delta in deltas:
+        for piece in delta.tool_calls:
+            call = calls.setdefault(piece.index, replace(piece, arguments=""))
+            name = call.name or piece.name
+            calls[piece.index] = replace(call, name=name, arguments=call.arguments + piece.arguments)
     return list(calls.values())

@@ -131,7 +131,7 @@ class Turns:
             shadow_stages=plan.choice.shadows,
             session=plan.session,
             tool_turn=plan.tool_turn,
-            message_hash=digest(last),
+            message_hash=digest(turn.request.messages[-1].hashed_text),
             message_chars=len(last),
             note_tokens=estimate_tokens(plan.note),
             reasoner=reasoner,

@@ -15,26 +15,42 @@ class History:
 
 
 def _essence(message: ChatMessage) -> str:
-    """What survives a client's serialising it again: not reasoning, reminders, outer spaces or arguments' spelling."""
+    """What survives a client's serialising it again.
+
+    Reasoning, reminders, outer spaces and the spelling of arguments do not.
+    """
     text = without_tags(message.text)
     if message.role == "assistant":
         text = without_tags(text, ("think",))
-    return "\0".join(filter(None, [text, message.tool_call_id, *(call.id + call.name for call in message.tool_calls)]))
+    pieces = [text, message.tool_call_id]
+    pieces += [call.id + call.name for call in message.tool_calls]
+    pieces += [image.digest for image in message.images]
+    return "\0".join(filter(None, pieces))
 
 
 def link(previous: str, message: ChatMessage) -> str | None:
     """None for a message that has no place. System prompts have none, as they often hold the date."""
-    essence = "" if message.role == "system" else _essence(message)
+    if message.role == "system":
+        return None
+    essence = _essence(message)
     if not essence:
         return None
-    return hashlib.sha256(f"{previous}\0{message.role}\0{essence}".encode(errors="replace")).hexdigest()[:32]
+    linked = f"{previous}\0{message.role}\0{essence}"
+    return hashlib.sha256(linked.encode(errors="replace")).hexdigest()[:32]
 
 
 def read_history(messages: Sequence[ChatMessage], seed: str) -> History:
-    chain: list[str] = []
+    chain = []
     indexes = []
+    previous = seed
     for index, message in enumerate(messages):
-        if key := link(chain[-1] if chain else seed, message):
+        if key := link(previous, message):
             chain.append(key)
             indexes.append(index)
+            previous = key
     return History(tuple(chain), tuple(indexes))
+
+
+def without_images(messages: Sequence[ChatMessage]) -> list[ChatMessage]:
+    """Stored homes may hold keys in which an image counts only by its placeholder. These hash to them."""
+    return [ChatMessage(m.role, m.text, m.tool_calls, m.tool_call_id) for m in messages]

@@ -9,7 +9,7 @@ from contextlib import aclosing
 
 from tandem.actors.chat import Delta
 from tandem.api.reasoners.reasoner import Events
-from tandem.api.wire.client_request import STATUS_MARK
+from tandem.api.wire.status_lines import STATUS_MARK
 
 
 async def narrated(events: Events, every_s: float) -> Events:

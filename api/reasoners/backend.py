@@ -9,8 +9,8 @@ from pydantic_core import to_json
 from tandem.actors.chat import Accepted, ChatEvent, ChatRequest, Json
 from tandem.actors.errors import BackendError, ContextLengthError, RetryLaterError, TandemError, first_line
 from tandem.actors.settings import Settings, is_loopback
-from tandem.api.wire.backend_reply import ReplyReader, error_of
-from tandem.api.wire.backend_request import backend_body
+from tandem.api.wire.openai_chat.backend_reply import ReplyReader, error_of
+from tandem.api.wire.openai_chat.backend_request import backend_body
 
 MAX_REPLY_BYTES = 64 * 2**20
 MAX_EVENT_BYTES = 4 * 2**20

@@ -53,7 +53,7 @@ class Reasoners:
             raise self._peers.absence("llm")
         if self._settings.replicas == 1:
             return ready[0]
-        chat = digest(next((message.text for message in request.messages if message.role == "user"), ""))
+        chat = digest(next((m.hashed_text for m in request.messages if m.role == "user"), ""))
         home = self._homes.get(chat)
         if home not in ready:
             settled = Counter(self._homes.values())
@@ -65,7 +65,7 @@ class Reasoners:
         address, request_id, finished = self._peers.address(replica), secrets.token_hex(8), False
         self._load[replica] += 1
         try:
-            async with aclosing(address.stream(Generate(request_id, request.without_wire()))) as batches:
+            async with aclosing(address.stream(Generate(request_id, request.without_extras()))) as batches:
                 async for batch in batches:
                     finished = isinstance(batch[-1], Finished)
                     yield batch

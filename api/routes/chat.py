@@ -14,8 +14,9 @@ from tandem.api.services import Services
 from tandem.api.turns import Turn
 from tandem.api.web.access import bearer, same_secret
 from tandem.api.web.chat_response import ChatResponse
-from tandem.api.wire.client_reply import Reply
-from tandem.api.wire.client_request import ChatBody, read_request
+from tandem.api.wire.openai_chat.body import ChatBody
+from tandem.api.wire.openai_chat.client_reply import Reply
+from tandem.api.wire.openai_chat.client_request import read_request
 from tandem.api.workers.processes import WORKER
 
 router = new_router("/v1")

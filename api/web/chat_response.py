@@ -16,7 +16,7 @@ from tandem.api.reasoners.reasoner import Events
 from tandem.api.turns import Traffic, Turn
 from tandem.api.web.bodies import while_connected
 from tandem.api.web.errors import error_body
-from tandem.api.wire.client_reply import Reply, server_sent
+from tandem.api.wire.openai_chat.client_reply import Reply, server_sent
 
 log = logging.getLogger(__name__)
 

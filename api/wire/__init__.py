@@ -1,1 +1,1 @@
-"""OpenAI's wire format, at both edges: from clients, and to backends. Nothing else in the server knows it."""
+"""Wire formats: what clients send and read, and what backends do. Nothing else in the server knows one."""

@@ -1,0 +1,1 @@
+"""OpenAI's chat completions, at both edges: from clients, and to backends."""
