@@ -3,8 +3,9 @@
 from tandem.actors.chat import ChatRequest
 from tandem.actors.devices import use_all_cores
 from tandem.actors.llm.kv_states import KvStates
+from tandem.actors.llm.kv_store import Entry
 from tandem.actors.llm.model import Model
-from tandem.actors.llm.prefix_cache import Entry, PrefixCache
+from tandem.actors.llm.prefix_cache import PrefixCache
 from tandem.actors.llm.runner import Span
 from tandem.actors.messages.decider import Answer, Answers, Job, Question, as_string
 from tandem.actors.quiz import as_chat, calibrated, first_words

@@ -1,9 +1,9 @@
-"""The caches of finished sequences, kept for the next prompt that begins the same way."""
+"""The KV store in memory: least recently used out first."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from tandem.actors.llm.runner import State, States
+from tandem.actors.llm.kv_store import Entry
+from tandem.actors.llm.runner import States
 
 _MAX_ENTRIES = 256
 
@@ -20,13 +20,6 @@ def shared_length(a: Sequence[int], b: Sequence[int], limit: int) -> int:
     return low
 
 
-@dataclass(eq=False, slots=True)
-class Entry:
-    tokens: list[int]
-    state: State
-    history_length: int  # a prompt that shares this much continues the same chat; the rest was only its answer
-
-
 class PrefixCache:
     def __init__(self, states: States) -> None:
         self._states = states
@@ -34,13 +27,14 @@ class PrefixCache:
         self.bytes = 0
 
     def best(self, tokens: list[int]) -> tuple[Entry | None, int]:
-        """The entry that saves most work, and how much. One token is always left, to give the next logits."""
-        best, most = None, 0
+        best_entry = None
+        best_length = 0
         for entry in self._entries:
             shared = shared_length(entry.tokens, tokens, len(tokens) - 1)
-            if shared and shared >= most and (self._states.can_rewind or shared == len(entry.tokens)):
-                best, most = entry, shared
-        return best, most
+            usable = self._states.can_rewind or shared == len(entry.tokens)
+            if usable and shared and shared >= best_length:
+                best_entry, best_length = entry, shared
+        return best_entry, best_length
 
     def add(self, entry: Entry) -> None:
         for twin in [old for old in self._entries if old.tokens == entry.tokens]:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from tandem.actors.llm.prefix_cache import Entry, PrefixCache, shared_length
+from tandem.actors.llm.kv_store import Entry, KvStore
+from tandem.actors.llm.prefix_cache import PrefixCache, shared_length
 from tandem.actors.llm.runner import State, States
 
 
@@ -21,17 +22,21 @@ class Sequence:
 
 
 class Scheduler:
-    def __init__(self, states: States, *, budget_bytes: int, batch_size: int, chunk_tokens: int) -> None:
+    def __init__(
+        self, states: States, *, budget_bytes: int, batch_size: int, chunk_tokens: int, store: KvStore | None = None
+    ) -> None:
         self._states = states
-        self._cache = PrefixCache(states)
-        self._batch_size, self._chunk_tokens = batch_size, chunk_tokens
+        self._store = store or PrefixCache(states)
+        self._batch_size = batch_size
+        self._chunk_tokens = chunk_tokens
         self.budget_bytes = budget_bytes
         self.waiting: list[Sequence] = []
         self.running: list[Sequence] = []  # oldest first
 
     @property
     def used_bytes(self) -> int:
-        return sum(self._states.state_bytes(sequence.computed) for sequence in self.running) + self._cache.bytes
+        running = sum(self._states.state_bytes(sequence.computed) for sequence in self.running)
+        return running + self._store.bytes
 
     def add(self, sequence: Sequence) -> None:
         self.waiting.append(sequence)
@@ -41,7 +46,7 @@ class Scheduler:
         while self._running_bytes() > self.budget_bytes and len(self.running) > 1:
             self._preempt(self.running[-1])
         self._admit()
-        self._cache.shrink_to(self.budget_bytes - self._running_bytes())
+        self._store.shrink_to(self.budget_bytes - self._running_bytes())
 
         batch = [(sequence, 1) for sequence in self.running if sequence.pending == 1]
         room = self._chunk_tokens
@@ -59,7 +64,7 @@ class Scheduler:
         # The answer may come back altered, and this cache cannot be cut back to before it.
         if not self._states.can_rewind and sequence.computed == sequence.history_length:
             copy = self._states.copy_state(sequence.state, sequence.computed)
-            self._cache.add(Entry(sequence.tokens[: sequence.computed], copy, sequence.computed))
+            self._store.add(Entry(sequence.tokens[: sequence.computed], copy, sequence.computed))
 
     def finish(self, sequence: Sequence, *, keep_cache: bool = True) -> None:
         if sequence in self.waiting:
@@ -68,7 +73,7 @@ class Scheduler:
         self.running.remove(sequence)
         if keep_cache and sequence.computed:
             history_length = min(sequence.history_length, sequence.computed)
-            self._cache.add(Entry(sequence.tokens[: sequence.computed], sequence.state, history_length))
+            self._store.add(Entry(sequence.tokens[: sequence.computed], sequence.state, history_length))
         sequence.state = None
 
     def _running_bytes(self) -> int:
@@ -100,8 +105,8 @@ class Scheduler:
                 return
             if self._would_repeat_work(sequence):
                 continue
-            self.waiting.remove(sequence)
             sequence.state, sequence.computed = self._start(sequence.tokens, room)
+            self.waiting.remove(sequence)  # only now, so that one that cannot start can still be failed
             if sequence.cached is None:
                 sequence.cached = sequence.computed
             self.running.append(sequence)
@@ -116,20 +121,20 @@ class Scheduler:
 
     def _start(self, tokens: list[int], room: int) -> tuple[State, int]:
         """`room` is what the cache may keep once this sequence is in."""
-        entry, shared = self._cache.best(tokens)
+        entry, shared = self._store.best(tokens)
         if self._states.can_rewind and self.running:
             lengths = {s: shared_length(s.tokens, tokens, min(s.computed, len(tokens) - 1)) for s in self.running}
             source = max(lengths, key=lengths.__getitem__)
             if lengths[source] > shared:
-                self._cache.shrink_to(room)
+                self._store.shrink_to(room)
                 return self._states.copy_state(source.state, lengths[source]), lengths[source]
         if entry is None:
             return self._states.new_state(), 0
-        self._cache.remove(entry)
+        self._store.remove(entry)
         continues_it = shared >= entry.history_length
         if continues_it or self._states.state_bytes(len(entry.tokens)) > room:
             self._states.rewind(entry.state, shared)
             return entry.state, shared
-        self._cache.add(entry)  # another chat with the same beginning: it keeps its own
-        self._cache.shrink_to(room)
+        self._store.add(entry)  # another chat with the same beginning: it keeps its own
+        self._store.shrink_to(room)
         return self._states.copy_state(entry.state, shared), shared

@@ -1,0 +1,27 @@
+"""Where the states of finished sequences wait for the next prompt that begins the same way."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from tandem.actors.llm.runner import State
+
+
+@dataclass(eq=False, slots=True)
+class Entry:
+    tokens: list[int]
+    state: State
+    # A prompt that shares this much continues the same chat; the rest was only its answer.
+    history_length: int
+
+
+class KvStore(Protocol):
+    bytes: int  # of memory, which the scheduler counts against its budget
+
+    def best(self, tokens: list[int]) -> tuple[Entry | None, int]:
+        """The entry that saves most work, and how much. One token is always left, to give the next logits."""
+
+    def add(self, entry: Entry) -> None: ...
+
+    def remove(self, entry: Entry) -> None: ...
+
+    def shrink_to(self, budget_bytes: int) -> None: ...
