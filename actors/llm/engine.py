@@ -2,12 +2,14 @@
 
 import logging
 import time
+from dataclasses import dataclass
 from itertools import islice
 
 from tandem.actors.chat import ChatEvent
 from tandem.actors.errors import FailedError, TandemError
 from tandem.actors.llm.generation import Generation
 from tandem.actors.llm.model import Model
+from tandem.actors.llm.prefix_cache import PrefixCache
 from tandem.actors.llm.runner import Span
 from tandem.actors.llm.sampler import Logits
 from tandem.actors.llm.scheduler import Scheduler, Sequence
@@ -17,20 +19,41 @@ log = logging.getLogger(__name__)
 
 Output = tuple[str, list[ChatEvent] | TandemError]
 
+# A step is also how long a disconnect or another chat's next token waits.
+_CPU_CHUNK_TOKENS = 96
+_GPU_CHUNK_TOKENS = 2048
 _PROGRESS_EVERY_S = 5.0
-_ROWS_WITH_GUESSES = 18
-_STREAMS_WITH_GUESSES = 3
+_MAX_ROWS_WITH_DRAFTS = 18
+_MAX_STREAMS_WITH_DRAFTS = 3
+
+
+@dataclass(slots=True)
+class _Scheduled:
+    """One generation's part in a step."""
+
+    generation: Generation
+    count: int  # of its pending tokens
+    draft: list[int]  # speculated tokens, checked in the same step
+
+    def span(self) -> Span:
+        sequence = self.generation.sequence
+        tokens = sequence.tokens[sequence.computed : sequence.computed + self.count]
+        if self.count < sequence.pending:
+            return Span(sequence.state, tokens, logit_rows=0)
+        return Span(sequence.state, tokens + self.draft, logit_rows=1 + len(self.draft))
 
 
 class Engine:
     def __init__(self, model: Model, *, batch_size: int, chunk_tokens: int | None = None) -> None:
+        if chunk_tokens is None:
+            chunk_tokens = _CPU_CHUNK_TOKENS if model.info.device == "cpu" else _GPU_CHUNK_TOKENS
         self._runner = model.runner
         self._scheduler = Scheduler(
             model.runner,
+            store=PrefixCache(model.runner),
             budget_bytes=model.cache_bytes,
             batch_size=batch_size,
-            # A step is also how long a disconnect or another chat's next token waits.
-            chunk_tokens=chunk_tokens or (96 if model.info.device == "cpu" else 2048),
+            chunk_tokens=chunk_tokens,
         )
         self._generations: dict[str, Generation] = {}
         self._reported_at: dict[str, float] = {}
@@ -41,8 +64,13 @@ class Engine:
         return bool(self._generations)
 
     def stats(self) -> EngineStats:
-        s = self._scheduler
-        return EngineStats(len(s.running), len(s.waiting), s.used_bytes, s.budget_bytes, self._steps)
+        return EngineStats(
+            running=len(self._scheduler.running),
+            waiting=len(self._scheduler.waiting),
+            cache_bytes=self._scheduler.used_bytes,
+            cache_budget_bytes=self._scheduler.budget_bytes,
+            steps=self._steps,
+        )
 
     def add(self, generation: Generation) -> None:
         self._generations[generation.sequence.id] = generation
@@ -55,60 +83,81 @@ class Engine:
             self._scheduler.finish(generation.sequence, keep_cache=keep_cache)
 
     def step(self) -> list[Output]:
-        self._steps += 1
         try:
-            batch = self._scheduler.schedule()
-            guesses = self._guesses(batch)
-            spans = [
-                Span(s.state, s.tokens[s.computed : s.computed + n] + guess, int(n == s.pending) + len(guess))
-                for (s, n), guess in zip(batch, guesses, strict=True)
-            ]
-            rows = iter(self._runner.run(spans).cpu().numpy())
+            batch = self._schedule()
+            logits = self._run(batch)
         except Exception as error:
-            return self._fail([s.id for s in self._scheduler.running] or list(self._generations), error)
+            return self._fail(self._scheduler.running or self._scheduler.waiting[:1], error)
+        return self._post_process(batch, logits)
+
+    def _schedule(self) -> list[_Scheduled]:
+        batch = [
+            _Scheduled(self._generations[sequence.id], count, draft=[])
+            for sequence, count in self._scheduler.schedule()
+        ]
+        if self._may_speculate(batch):
+            for item in batch:
+                item.draft = item.generation.draft(_MAX_ROWS_WITH_DRAFTS // len(batch) - 1)
+        return batch
+
+    def _may_speculate(self, batch: list[_Scheduled]) -> bool:
+        """Drafts use the arithmetic that a step leaves idle while it reads the weights; a busy step has none."""
+        only_decoding = all(item.generation.sequence.pending == 1 for item in batch)
+        return self._runner.can_rewind and only_decoding and len(batch) <= _MAX_STREAMS_WITH_DRAFTS
+
+    def _run(self, batch: list[_Scheduled]) -> list[list[Logits]]:
+        """For each of the batch, the rows of logits that it asked for."""
+        self._steps += 1
+        spans = [item.span() for item in batch]
+        rows = iter(self._runner.run(spans).cpu().numpy())
+        return [list(islice(rows, span.logit_rows)) for span in spans]
+
+    def _post_process(self, batch: list[_Scheduled], logits: list[list[Logits]]) -> list[Output]:
         outputs: list[Output] = []
-        for (sequence, count), guess in zip(batch, guesses, strict=True):
-            self._scheduler.advance(sequence, count)
-            if sequence.pending:
-                self._report_progress(sequence)
-                continue
-            generation = self._generations[sequence.id]
+        for item, rows in zip(batch, logits, strict=True):
+            sequence = item.generation.sequence
             try:
-                outputs.append((sequence.id, self._advance(generation, guess, list(islice(rows, 1 + len(guess))))))
+                self._scheduler.advance(sequence, item.count)
+                if rows:
+                    outputs.append((sequence.id, self._sample(item, rows)))
+                else:
+                    self._report_progress(sequence)
             except Exception as error:
-                outputs += self._fail([sequence.id], error)
-            if generation.finished:
+                outputs += self._fail([sequence], error)
+            if item.generation.finished:
                 self.remove(sequence.id)
         return outputs
 
-    def _guesses(self, batch: list[tuple[Sequence, int]]) -> list[list[int]]:
-        """Guesses use the arithmetic that a step leaves idle while it reads the weights; a busy step has none."""
-        each = _ROWS_WITH_GUESSES // len(batch) - 1
-        if not self._runner.can_rewind or len(batch) > _STREAMS_WITH_GUESSES or any(s.pending > 1 for s, _ in batch):
-            return [[] for _ in batch]
-        return [self._generations[s.id].lookup.guess(s.tokens, each) for s, _ in batch]
-
-    def _advance(self, generation: Generation, guess: list[int], rows: list[Logits]) -> list[ChatEvent]:
-        sequence, events, accepted = generation.sequence, generation.advance(rows[0]), 0
-        while accepted < len(guess) and not generation.finished and sequence.tokens[-1] == guess[accepted]:
+    def _sample(self, item: _Scheduled, rows: list[Logits]) -> list[ChatEvent]:
+        """The next token, and one more for each drafted token that the sampler chose too."""
+        generation = item.generation
+        sequence = generation.sequence
+        events = generation.advance(rows[0])
+        accepted = 0
+        for drafted, row in zip(item.draft, rows[1:], strict=True):
+            if generation.finished or sequence.tokens[-1] != drafted or sequence.pending > 1:
+                break
             accepted += 1
             self._scheduler.advance(sequence, 1)
-            events += generation.advance(rows[accepted])
-        generation.lookup.learn(len(guess), accepted)
-        if accepted < len(guess):
+            events += generation.advance(row)
+        generation.lookup.learn(len(item.draft), accepted)
+        if accepted < len(item.draft):
             self._runner.rewind(sequence.state, sequence.computed)
         return events
 
-    def _fail(self, request_ids: list[str], error: Exception) -> list[Output]:
+    def _fail(self, sequences: list[Sequence], error: Exception) -> list[Output]:
         """The states may be half written, so none is kept. The engine goes on with the next request."""
         if not isinstance(error, TandemError):
             log.error("A step failed", exc_info=error)
-            error = FailedError(f"The model failed on this request ({type(error).__name__}); see the server's log.")
+            cause = type(error).__name__
+            error = FailedError(f"The model failed on this request ({cause}); see the server's log.")
+        request_ids = [sequence.id for sequence in sequences]
         for request_id in request_ids:
             self.remove(request_id, keep_cache=False)
         return [(request_id, error) for request_id in request_ids]
 
     def _report_progress(self, sequence: Sequence) -> None:
-        if time.monotonic() - self._reported_at[sequence.id] >= _PROGRESS_EVERY_S:
-            self._reported_at[sequence.id] = time.monotonic()
+        now = time.monotonic()
+        if now - self._reported_at[sequence.id] >= _PROGRESS_EVERY_S:
+            self._reported_at[sequence.id] = now
             log.info("Reading a long prompt: %d of %d tokens", sequence.computed, len(sequence.tokens))

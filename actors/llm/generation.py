@@ -42,6 +42,10 @@ class Generation:
         self.lookup = Lookup()
         self.finished = False
 
+    def draft(self, max_tokens: int) -> list[int]:
+        """Tokens that may come next."""
+        return self.lookup.guess(self.sequence.tokens, max_tokens)
+
     def advance(self, logits: Logits) -> list[ChatEvent]:
         """Chooses the next token, and appends it to the sequence."""
         constraint = None if self._parser.in_reasoning else self._constraint

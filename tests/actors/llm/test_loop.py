@@ -1,0 +1,76 @@
+"""The LLM actor and its decode loop, without Ray."""
+
+import asyncio
+
+import pytest
+
+from tandem.actors.chat import ChatMessage, ChatRequest, Finished
+from tandem.actors.errors import FailedError
+from tandem.actors.llm.actor import LlmActor
+from tandem.actors.llm.generic_runner import GenericRunner
+from tandem.actors.messages.llm import Cancel, Generate, Hold, ReadStats, Resume
+from tandem.actors.messages.model import Load
+from tandem.actors.settings import Settings
+from tests.support.models import save_tiny_model
+
+
+@pytest.fixture(scope="module")
+def actor(tmp_path_factory):
+    folder = save_tiny_model("lfm2", tmp_path_factory.mktemp("model"))
+    return LlmActor(str(folder), Settings(home=tmp_path_factory.mktemp("home"), precision="fp32"))
+
+
+@pytest.fixture(scope="module")
+def run(actor):
+    """Runs a coroutine on the event loop that the actor was loaded on."""
+    with asyncio.Runner() as runner:
+        runner.run(actor.receive(Load()))
+        yield lambda work: runner.run(asyncio.wait_for(work, 60))
+        runner.run(actor.receive(Hold(99, lease_ms=0)))  # after which the thread has nothing more to send
+
+
+def generate(actor, name, max_tokens=3):
+    request = ChatRequest((ChatMessage("user", name),), max_tokens=max_tokens, ignore_eos=True)
+    return actor.receive(Generate(name, request))
+
+
+async def events_of(batches):
+    return [event async for batch in batches for event in batch]
+
+
+@pytest.mark.parametrize("method", ["new_state", "run", "copy_state"])
+def test_a_step_that_fails_costs_its_request_alone(actor, run, monkeypatch, method):
+    def broken(*_):
+        raise MemoryError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(GenericRunner, method, broken)
+        with pytest.raises(FailedError, match="MemoryError"):
+            system = ChatMessage("system", f"{method} fails")
+            run(events_of(actor.receive(Generate(method, ChatRequest((system, ChatMessage("user", "Go.")))))))
+    assert isinstance(run(events_of(generate(actor, f"after {method}")))[-1], Finished)
+
+
+def test_a_cancel_that_comes_before_its_request(actor, run):
+    steps = run(actor.receive(ReadStats())).steps
+    run(actor.receive(Cancel("late")))
+    assert run(events_of(generate(actor, "late"))) == []
+    assert run(actor.receive(ReadStats())).steps == steps
+
+
+def test_a_hold_stops_the_steps_and_a_cancel_frees_the_engine(actor, run):
+    async def scenario():
+        reading = asyncio.create_task(events_of(generate(actor, "endless", 2000)))
+        while not (await actor.receive(ReadStats())).running:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+        await actor.receive(Hold(1, lease_ms=30_000))
+        held = await actor.receive(ReadStats())
+        await asyncio.sleep(0.2)
+        assert await actor.receive(ReadStats()) == held
+        await actor.receive(Cancel("endless"))
+        assert not any(isinstance(event, Finished) for event in await reading)
+        await actor.receive(Resume(1))
+        await actor.receive(Hold(2, lease_ms=0))
+        assert (await actor.receive(ReadStats())).running == 0
+
+    run(scenario())
