@@ -24,6 +24,19 @@ from tandem.actors.slices import Slicer
 _Outbox = asyncio.Queue[list[ChatEvent] | TandemError | None]  # None: cancelled
 
 
+async def _gathered(outbox: _Outbox) -> list[ChatEvent]:
+    """Waits for one event, and takes all that are there. Nothing: the request is cancelled."""
+    events: list[ChatEvent] = []
+    while not events or not outbox.empty():
+        item = await outbox.get()
+        if item is None:
+            return []
+        if isinstance(item, TandemError):
+            raise item
+        events += item
+    return events
+
+
 class LlmActor(Actor):
     """Owns the weights and the KV caches. Its death fails the completions in flight, and empties the prefix cache."""
 
@@ -58,21 +71,15 @@ class LlmActor(Actor):
     async def generate(self, message: Generate) -> AsyncGenerator[list[ChatEvent], None]:
         if message.id in self._cancelled_early:
             return
-        if len(self._outboxes) >= (most := self._settings.batch_size + self._settings.queue_size):
-            raise BusyError(f"The model already has {most} requests. Try again shortly, or raise TANDEM_QUEUE_SIZE.")
+        limit = self._settings.batch_size + self._settings.queue_size
+        if len(self._outboxes) >= limit:
+            raise BusyError(f"The model already has {limit} requests. Try again shortly, or raise TANDEM_QUEUE_SIZE.")
         outbox = self._outboxes[message.id] = _Outbox()
         try:
-            self._loop.inbox.put(await asyncio.to_thread(Generation, message.id, message.request, self._model))
+            generation = await asyncio.to_thread(Generation, message.id, message.request, self._model)
+            self._loop.inbox.put(generation)
             yield [Accepted()]
-            while True:
-                events: list[ChatEvent] = []
-                while not events or not outbox.empty():
-                    item = await outbox.get()
-                    if item is None:
-                        return
-                    if isinstance(item, TandemError):
-                        raise item
-                    events += item
+            while events := await _gathered(outbox):
                 yield events
                 if isinstance(events[-1], Finished):
                     return
@@ -95,7 +102,8 @@ class LlmActor(Actor):
 
     @handles(Hold)
     async def hold(self, message: Hold) -> None:
-        parked, call = asyncio.Event(), asyncio.get_running_loop().call_soon_threadsafe
+        parked = asyncio.Event()
+        call = asyncio.get_running_loop().call_soon_threadsafe
         self._loop.inbox.put(Park(message, lambda: call(parked.set)))
         await parked.wait()
 

@@ -20,10 +20,15 @@ class Lookup:
         self._indexed = max(self._indexed, len(tokens))
         if not 0 < self._source < len(tokens) or tokens[self._source - 1] != tokens[-1]:
             self._source = self._after.get(tuple(tokens[-_MATCHED_TOKENS:]), 0)
-        return tokens[self._source : self._source + min(self._length, most)] if self._source else []
+        if not self._source:
+            return []
+        return tokens[self._source : self._source + min(self._length, most)]
 
     def learn(self, guessed: int, accepted: int) -> None:
         """A wrong guess wastes arithmetic, so they grow only while they are right."""
-        right = 0 < guessed == accepted
-        self._source = self._source + accepted + 1 if right else 0
-        self._length = min(2 * self._length + 1, _MAX_GUESSED) if right else _MIN_GUESSED
+        if 0 < guessed == accepted:
+            self._source += accepted + 1
+            self._length = min(2 * self._length + 1, _MAX_GUESSED)
+        else:
+            self._source = 0
+            self._length = _MIN_GUESSED

@@ -26,9 +26,12 @@ class DecodeLoop(threading.Thread):
 
     def __init__(self, checkpoint: Checkpoint, batch_size: int, send: Callable[[list[Output]], object]) -> None:
         super().__init__(daemon=True, name="decode")
-        self._checkpoint, self._batch_size, self._send = checkpoint, batch_size, send
+        self._checkpoint = checkpoint
+        self._batch_size = batch_size
+        self._send = send
         self._held_until = 0.0
-        self._hold_number = self._resumed_number = 0
+        self._hold_number = 0
+        self._resumed_number = 0
         self.inbox: queue.SimpleQueue[Generation | Cancel | Park | Resume] = queue.SimpleQueue()
         self.loaded: Future[Model] = Future()
         self.stats = EngineStats()
@@ -50,8 +53,11 @@ class DecodeLoop(threading.Thread):
         """Returns when there is a step to make, and nothing holds it back."""
         while True:
             self.stats = engine.stats()
+            wait_s = None
+            if engine.busy:
+                wait_s = max(0.0, self._held_until - time.monotonic())
             try:
-                item = self.inbox.get(timeout=max(0.0, self._held_until - time.monotonic()) if engine.busy else None)
+                item = self.inbox.get(timeout=wait_s)
             except queue.Empty:
                 return
             match item:
@@ -59,11 +65,18 @@ class DecodeLoop(threading.Thread):
                     engine.add(item)
                 case Cancel():
                     engine.remove(item.id)
-                case Park(hold, parked):
-                    if hold.number != self._resumed_number:  # its Resume may have overtaken it
-                        self._hold_number, self._held_until = hold.number, time.monotonic() + hold.lease_ms / 1000
-                    parked()
-                case Resume(number):
-                    self._resumed_number = number
-                    if number == self._hold_number:
-                        self._held_until = 0.0
+                case Park():
+                    self._park(item)
+                case Resume():
+                    self._resume(item)
+
+    def _park(self, park: Park) -> None:
+        if park.hold.number != self._resumed_number:  # its Resume may have overtaken it
+            self._hold_number = park.hold.number
+            self._held_until = time.monotonic() + park.hold.lease_ms / 1000
+        park.parked()
+
+    def _resume(self, resume: Resume) -> None:
+        self._resumed_number = resume.number
+        if resume.number == self._hold_number:
+            self._held_until = 0.0

@@ -23,7 +23,9 @@ def log_softmax(logits: Logits) -> Logits:
 
 def top_indices(values: Logits, count: int) -> NDArray[np.intp]:
     """Largest first."""
-    top = np.argpartition(-values, count)[:count] if count < len(values) else np.arange(len(values))
+    if count >= len(values):
+        return np.argsort(-values, kind="stable")
+    top = np.argpartition(-values, count)[:count]
     return top[np.argsort(-values[top], kind="stable")]
 
 
@@ -71,14 +73,24 @@ class Sampler:
 
     def _candidates(self, weights: Logits) -> NDArray[np.intp]:
         """top_k, then top_p, then min_p, as in transformers."""
-        top_k, top_p = self._sampling.top_k, self._sampling.top_p
-        candidates = top_indices(weights, top_k) if top_k and top_k > 0 else None
-        if top_p is not None and top_p < 1:
-            wanted = top_p * float(weights.sum() if candidates is None else weights[candidates].sum())
-            if candidates is None:
-                candidates = top_indices(weights, _LIKELY_TOKENS)
-                if weights[candidates].sum() < wanted:
-                    candidates = top_indices(weights, len(weights))
-            candidates = candidates[: np.searchsorted(np.cumsum(weights[candidates]), wanted) + 1]
-        least = max(self._sampling.min_p or 0.0, 1e-30)
-        return np.flatnonzero(weights >= least) if candidates is None else candidates[weights[candidates] >= least]
+        sampling = self._sampling
+        candidates = None
+        if sampling.top_k and sampling.top_k > 0:
+            candidates = top_indices(weights, sampling.top_k)
+        if sampling.top_p is not None and sampling.top_p < 1:
+            candidates = _nucleus(weights, candidates, sampling.top_p)
+        floor = max(sampling.min_p or 0.0, 1e-30)
+        if candidates is None:
+            return np.flatnonzero(weights >= floor)
+        return candidates[weights[candidates] >= floor]
+
+
+def _nucleus(weights: Logits, candidates: NDArray[np.intp] | None, top_p: float) -> NDArray[np.intp]:
+    if candidates is not None:
+        wanted = top_p * float(weights[candidates].sum())
+    else:
+        wanted = top_p * float(weights.sum())
+        candidates = top_indices(weights, _LIKELY_TOKENS)
+        if weights[candidates].sum() < wanted:
+            candidates = top_indices(weights, len(weights))
+    return candidates[: np.searchsorted(np.cumsum(weights[candidates]), wanted) + 1]
