@@ -1,5 +1,7 @@
 """Cached, batched, chunked or speculating, greedy fp32 output is that of plain `generate`."""
 
+from unittest.mock import patch
+
 import pytest
 import torch
 from transformers import AutoModelForCausalLM
@@ -9,6 +11,7 @@ from tandem.actors.hub import model_folder
 from tandem.actors.llm.checkpoint import Checkpoint
 from tandem.actors.llm.engine import Engine
 from tandem.actors.llm.generation import Generation
+from tandem.actors.llm.scheduler import Scheduler
 from tandem.actors.settings import Settings
 from tests.support.models import ARCHITECTURES, save_tiny_model
 from tests.support.server import SMALL
@@ -56,7 +59,10 @@ def test_a_small_cache_makes_chats_wait_and_changes_no_answer(tmp_path):
     folder = save_tiny_model("qwen3", tmp_path / "model")
     chats = [[ChatMessage("user", prompt * 5)] for prompt in PROMPTS]
     roomy, tight = load(folder, tmp_path), load(folder, tmp_path, cache_gib=800 * 1024 / 2**30)
-    expected, got = (answer(Engine(model, batch_size=4), model, chats, 200) for model in (roomy, tight))
+    expected = answer(Engine(roomy, batch_size=4), roomy, chats, 200)
+    with patch.object(Scheduler, "_preempt", autospec=True, side_effect=Scheduler._preempt) as preempt:
+        got = answer(Engine(tight, batch_size=4), tight, chats, 200)
+    assert preempt.called
     assert [tokens for tokens, _ in got] == [tokens for tokens, _ in expected]
 
 

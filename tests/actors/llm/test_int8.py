@@ -11,7 +11,9 @@ from tests.support.models import tiny_model
 
 @pytest.fixture(scope="module")
 def kernels(tmp_path_factory):
-    return load_kernels(tmp_path_factory.mktemp("kernels"))
+    kernels = load_kernels(tmp_path_factory.mktemp("kernels"))
+    assert kernels or not torch.cpu._is_avx2_supported(), "kernels.c must build and load on this CPU"
+    return kernels
 
 
 @pytest.mark.parametrize("rows", [1, 5, 6, 7, 40])
