@@ -1,9 +1,10 @@
-"""Reads a Markdown file with YAML frontmatter, as people really save it. Shared by skills, packages and workers."""
+"""Reads a Markdown file with YAML frontmatter, as people really save it."""
 
 import json
 import logging
 import re
 import stat
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,8 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 class FileError(ValueError):
     def __init__(self, cause: str, line: int = 1) -> None:
         super().__init__(f"line {line}: {cause}")
-        self.cause, self.line = cause, line
+        self.cause = cause
+        self.line = line
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
@@ -39,15 +41,17 @@ _Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_st
 class Markdown:
     fields: dict[str, Any]
     body: str
-    written: dict[str, str] = field(default_factory=dict)  # each key's value as it stands in the file
+    written: dict[str, str] = field(default_factory=dict)  # each value as it stands in the file
     lines: dict[str, int] = field(default_factory=dict)
-    broken: dict[str, FileError] = field(default_factory=dict)  # keys whose value could not be read
+    broken: dict[str, FileError] = field(default_factory=dict)  # keys with an unreadable value
 
     def text(self, key: str) -> str:
-        """A value that is meant as words, even where YAML takes it for a number, a list or a mapping."""
+        """A value meant as words, even where YAML takes it for a number, a list or a mapping."""
         value = self.fields.get(key)
+        if value is None and key in self.fields:
+            return ""
         if not isinstance(value, str):
-            value = "" if key in self.fields and value is None else self.written.get(key, "")
+            value = self.written.get(key, "")
         return " ".join(value.split())
 
 
@@ -80,48 +84,78 @@ def parse(text: str) -> Markdown:
         if text.lstrip().startswith("---"):
             raise FileError("the frontmatter has no closing `---` line")
         raise FileError("there is no frontmatter; begin the file with `---`, `description: ...` and `---`")
-    source, first_line = found[1], text.count("\n", 0, found.start(1)) + 1
+    source = found[1]
+    first_line = text.count("\n", 0, found.start(1)) + 1
     if len(source) > MAX_FRONTMATTER_CHARS:
         raise FileError(f"the frontmatter is over {MAX_FRONTMATTER_CHARS} characters", first_line)
-    document = Markdown({}, text[found.end() :].strip("\n").rstrip())
-    keys = list(_KEY.finditer(source))
-    blocks: dict[str, str] = {}
-    line, counted = first_line, 0
-    for key, end in zip(keys, [*(key.start() for key in keys[1:]), len(source)], strict=False):
-        line, counted = line + source.count("\n", counted, key.start()), key.start()
-        blocks[key[1]] = source[key.end() : end]
-        document.written[key[1]], document.lines[key[1]] = blocks[key[1]].strip(), line
+
+    document = Markdown(fields={}, body=text[found.end() :].strip("\n").rstrip())
+    raw_values = {}
+    for key, raw_value, line in _split_at_keys(source, first_line):
+        raw_values[key] = raw_value
+        document.written[key] = raw_value.strip()
+        document.lines[key] = line
     try:
-        fields = load_yaml(source)
-        if not isinstance(fields, dict | None):
-            raise ValueError("it is not a list of `key: value` lines")
-        document.fields.update({str(key): value for key, value in (fields or {}).items()})
+        document.fields.update(_load_fields(source))
     except (yaml.YAMLError, ValueError) as error:
-        if not keys:
-            raise FileError(f"the frontmatter cannot be read: {_problem(error)}", first_line) from None
-        for name, block in blocks.items():
-            _rescue(document, name, block)
+        if not raw_values:
+            cause = f"the frontmatter cannot be read: {_problem(error)}"
+            raise FileError(cause, first_line) from None
+        for key, raw_value in raw_values.items():
+            _rescue(document, key, raw_value)
     return document
 
 
-def _rescue(document: Markdown, key: str, block: str) -> None:
+def _split_at_keys(source: str, first_line: int) -> Iterator[tuple[str, str, int]]:
+    """Each top-level key, with the text up to the next one and the number of its line."""
+    keys = list(_KEY.finditer(source))
+    ends = [key.start() for key in keys[1:]] + [len(source)]
+    line = first_line
+    counted_to = 0
+    for key, end in zip(keys, ends, strict=False):
+        line += source.count("\n", counted_to, key.start())
+        counted_to = key.start()
+        yield key[1], source[key.end() : end], line
+
+
+def _load_fields(source: str) -> dict[str, Any]:
+    fields = load_yaml(source)
+    if fields is None:
+        return {}
+    if not isinstance(fields, dict):
+        raise ValueError("it is not a list of `key: value` lines")
+    return {str(key): value for key, value in fields.items()}
+
+
+def _rescue(document: Markdown, key: str, raw_value: str) -> None:
     """Reads one key alone, so that a fault in another does not cost it."""
     try:
-        document.fields[key] = load_yaml(f"key: {block}".replace("\t", "  "))["key"]
+        document.fields[key] = load_yaml(f"key: {raw_value}".replace("\t", "  "))["key"]
     except (yaml.YAMLError, ValueError) as error:
-        opening = block.partition("\n")[0].strip()
+        opening = raw_value.partition("\n")[0].strip()
         if opening and opening[0] not in "[{&":  # words with a colon or a stray quote in them
-            words = re.sub(r"\A[|>][+-]?\s", "", block.strip())
-            document.fields[key] = words[1:-1] if words[0] == words[-1] and words[0] in "\"'" else words
+            document.fields[key] = _as_words(raw_value)
         else:
-            document.broken[key] = FileError(f"`{key}` cannot be read: {_problem(error)}", document.lines[key])
+            cause = f"`{key}` cannot be read: {_problem(error)}"
+            document.broken[key] = FileError(cause, document.lines[key])
+
+
+def _as_words(raw_value: str) -> str:
+    words = re.sub(r"\A[|>][+-]?\s", "", raw_value.strip())
+    if words[0] == words[-1] and words[0] in "\"'":
+        return words[1:-1]
+    return words
 
 
 def load_yaml(source: str) -> Any:
-    # Checked on the event stream first: nesting overflows libyaml's stack, and aliases can expand without bound.
+    # Checked on the event stream first: nesting overflows libyaml's stack,
+    # and aliases can expand without bound.
     depth = 0
     for event in yaml.parse(source, _Loader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
         if depth > MAX_DEPTH:
             raise ValueError(f"it is nested more than {MAX_DEPTH} deep")
         if isinstance(event, yaml.AliasEvent):

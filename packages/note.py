@@ -15,19 +15,25 @@ def text_sha256(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
+def _filled(text: str, values: Mapping[str, str]) -> str:
+    return _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text)
+
+
 def package_text(name: str, package: Package, source: str, values: Mapping[str, str]) -> str:
-    """Cut before the addresses are filled in, so that where a text ends does not depend on who asks."""
-
-    def filled(text: str, known: Mapping[str, str]) -> str:
-        return _PLACEHOLDER.sub(lambda found: known.get(found[1], found[0]), text)
-
-    notice = f"[Cut here. The rest is at {{tandem_url}}/v1/library/{name}]" if package.library else CUT_NOTICE
-    addresses = {key: value for key, value in values.items() if key != "tandem_tools"}
-    listed = filled(source.strip(), {"tandem_tools": values.get("tandem_tools", "")})
-    return filled(cut(listed, package.max_tokens, notice), addresses)
+    """Cut before the addresses go in, so that where a text ends does not depend on who asks."""
+    notice = CUT_NOTICE
+    if package.library:
+        notice = f"[Cut here. The rest is at {{tandem_url}}/v1/library/{name}]"
+    addresses = dict(values)
+    tools = addresses.pop("tandem_tools", "")
+    text = _filled(source.strip(), {"tandem_tools": tools})
+    text = cut(text, package.max_tokens, notice)
+    return _filled(text, addresses)
 
 
 def note_text(parts: Iterable[str]) -> str:
     """What follows the last message's own text; nothing if there is nothing to say."""
     body = "\n\n".join(filter(None, parts))
-    return f"\n\n<tandem_note>\n{body}\n</tandem_note>" if body else ""
+    if not body:
+        return ""
+    return f"\n\n<tandem_note>\n{body}\n</tandem_note>"

@@ -18,6 +18,7 @@ _LITERAL_ADDRESS = re.compile(
     r"/v1/(?:laya|library|memory)\b",
     re.IGNORECASE,
 )
+_FENCE = re.compile(r"^[ \t]*(`{3,}(?=[^`\n]*$)|~{3,})([^\n]*)$", re.MULTILINE)
 
 
 class Strict(BaseModel):
@@ -40,12 +41,16 @@ class Package(Strict):
 
     @property
     def skill(self) -> str | None:
-        return self.source.removeprefix("skill:") if self.source != "inline" else None
+        if self.source == "inline":
+            return None
+        return self.source.removeprefix("skill:")
 
     def needs(self, text: str) -> tuple[Capability, ...]:
         if self.requires_tools is not None:
             return self.requires_tools
-        return ("shell",) if "{tandem_url}" in text else ()
+        if "{tandem_url}" in text:
+            return ("shell",)
+        return ()
 
 
 class Packages(Strict):
@@ -67,23 +72,34 @@ def literal_address(text: str) -> str | None:
 
 
 def cut(text: str, max_tokens: int, notice: str = CUT_NOTICE) -> str:
-    """Ends at a paragraph if that keeps a third of the room, else at a line or a word, and closes an open fence."""
+    """Ends at a natural break, and leaves no code fence open."""
     limit = int(max_tokens * CHARS_PER_TOKEN)
     if len(text) <= limit:
         return text
-    ends = (text.rfind(boundary, 0, limit + len(boundary)) for boundary in ("\n\n", "\n", " "))
-    kept = text[: next((end for end in ends if end > limit // 3), limit)].rstrip()
+    kept = text[: _last_break(text, limit)].rstrip()
     if fence := open_fence(kept):
-        before = kept[: fence.start()].rstrip()
-        kept = before if len(before) > limit // 3 else f"{kept}\n{fence[1]}"
+        before_fence = kept[: fence.start()].rstrip()
+        if len(before_fence) > limit // 3:
+            kept = before_fence
+        else:
+            kept += f"\n{fence[1]}"
     kept = re.sub(r"(\n+#{1,6} [^\n]*)+\Z", "", kept)  # a heading with nothing under it
     return f"{kept}\n\n{notice}"
+
+
+def _last_break(text: str, limit: int) -> int:
+    """A paragraph's end if that keeps a third of the room, else a line's or a word's."""
+    for boundary in ("\n\n", "\n", " "):
+        end = text.rfind(boundary, 0, limit + len(boundary))
+        if end > limit // 3:
+            return end
+    return limit
 
 
 def open_fence(markdown: str) -> re.Match[str] | None:
     """The line that opens a code fence which is still open at the end of the text."""
     opened = None
-    for fence in re.finditer(r"^[ \t]*(`{3,}(?=[^`\n]*$)|~{3,})([^\n]*)$", markdown, re.MULTILINE):
+    for fence in _FENCE.finditer(markdown):
         if opened is None:
             opened = fence
         elif fence[1].startswith(opened[1]) and not fence[2].strip():

@@ -1,4 +1,4 @@
-"""The packages that come with Tandem: one Markdown file each, with its settings as frontmatter."""
+"""The packages that come with Tandem: one Markdown file each, with settings as frontmatter."""
 
 from pathlib import Path
 
@@ -9,5 +9,8 @@ TEXTS = Path(__file__).parent / "texts"
 
 
 def shipped_packages() -> dict[str, Package]:
-    files = {path.stem: frontmatter.parse(frontmatter.read_text(path)) for path in sorted(TEXTS.glob("*.md"))}
-    return {name: Package.model_validate(file.fields | {"text": file.body}) for name, file in files.items()}
+    packages = {}
+    for path in sorted(TEXTS.glob("*.md")):
+        file = frontmatter.parse(frontmatter.read_text(path))
+        packages[path.stem] = Package.model_validate(file.fields | {"text": file.body})
+    return packages

@@ -10,15 +10,18 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 from pydantic.fields import FieldInfo
 from pydantic.json_schema import GenerateJsonSchema
 
+_DOCUMENTED_ARGUMENT = re.compile(r"^\s+(\w+)(?: \([^)]*\))?: (.+)$", re.MULTILINE)
+_REQUIRED = ...  # pydantic's default for a field that has none
+
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    """A block gets one by annotating a parameter with this type. The model never sees that parameter."""
+    """A block gets one by annotating a parameter with this type, which the model never sees."""
 
     worker: str
     settings: Mapping[str, Any]
     stores: Mapping[str, Any]
-    ask: Callable[..., dict[str, Any]]  # takes the fields of /v1/laya/ask as keywords, and returns its answer
+    ask: Callable[..., dict[str, Any]]  # /v1/laya/ask, with its fields as keywords
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +53,12 @@ class Block:
     def keywords(self, arguments: str, context: Context) -> dict[str, Any]:
         """From the model's JSON. Raises pydantic's ValidationError."""
         checked = self.arguments.model_validate_json(arguments.strip() or "{}")
-        given = {str(info.alias): getattr(checked, key) for key, info in self.arguments.model_fields.items()}
-        return given | ({self.context_parameter: context} if self.context_parameter else {})
+        keywords = {}
+        for key, info in self.arguments.model_fields.items():
+            keywords[str(info.alias)] = getattr(checked, key)
+        if self.context_parameter:
+            keywords[self.context_parameter] = context
+        return keywords
 
 
 def block(
@@ -60,37 +67,63 @@ def block(
     name: str | None = None,
     stores: Mapping[str, Callable[[], Any]] | None = None,
 ) -> Any:
-    """The schema comes from the signature, and the words from the docstring and its `Args:` section.
+    """The schema comes from the signature, the words from the docstring and its `Args:` section.
 
-    `name` defaults to the function's, with hyphens. `stores` maps a name to the function that opens that store.
+    `name` defaults to the function's, with hyphens.
+    `stores` maps a name to the function that opens that store.
     """
 
     def define(function: Callable[..., Any]) -> Block:
-        summary, _, documented = (inspect.getdoc(function) or "").partition("Args:\n")
-        meanings = dict(re.findall(r"^\s+(\w+)(?: \([^)]*\))?: (.+)$", documented, re.MULTILINE))
-        hints, fields, context = get_type_hints(function, include_extras=True), {}, None
-        for place, parameter in enumerate(inspect.signature(function).parameters.values()):
-            if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
-                raise TypeError(f"a block takes named parameters only, and `{parameter}` is not one")
-            if hints.get(parameter.name) is Context:
-                context = parameter.name
-                continue
-            default = ... if parameter.default is parameter.empty else parameter.default
-            words: dict[str, Any] = {"description": meanings[parameter.name]} if parameter.name in meanings else {}
-            hint = hints.get(parameter.name, Any)
-            if isinstance(default, FieldInfo):  # `amount: float = Field(gt=0)`
-                hint, default = (
-                    Annotated[hint, default],
-                    ... if default.is_required() else default.get_default(call_default_factory=True),
-                )
-            # Under an alias, so that a parameter may be called `json` or `schema`, as pydantic's own members are.
-            fields[f"p{place}"] = (hint, Field(default, alias=parameter.name, **words))
-        config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
-        arguments: type[BaseModel] = create_model("Arguments", __config__=config, **fields)  # type: ignore[call-overload]
-        schema = {k: v for k, v in arguments.model_json_schema(schema_generator=_WithoutTitles).items() if k != "title"}
+        summary, _, args_section = (inspect.getdoc(function) or "").partition("Args:\n")
+        descriptions = dict(_DOCUMENTED_ARGUMENT.findall(args_section))
+        arguments, context_parameter = _read_signature(function, descriptions)
+        schema = arguments.model_json_schema(schema_generator=_WithoutTitles)
+        schema.pop("title", None)
         tool_name = name or function.__name__.replace("_", "-")
         return Block(
-            tool_name, function, ToolSpec(tool_name, summary.strip(), schema), arguments, context, stores or {}
+            name=tool_name,
+            function=function,
+            spec=ToolSpec(tool_name, summary.strip(), schema),
+            arguments=arguments,
+            context_parameter=context_parameter,
+            stores=stores or {},
         )
 
-    return define(function) if function else define
+    if function:
+        return define(function)
+    return define
+
+
+def _read_signature(
+    function: Callable[..., Any],
+    descriptions: Mapping[str, str],
+) -> tuple[type[BaseModel], str | None]:
+    """The model of its arguments, and the name of the parameter that takes the context."""
+    hints = get_type_hints(function, include_extras=True)
+    fields: dict[str, Any] = {}
+    context_parameter = None
+    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
+        if parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
+            raise TypeError(f"a block takes named parameters only, and `{parameter}` is not one")
+        hint = hints.get(parameter.name, Any)
+        if hint is Context:
+            context_parameter = parameter.name
+        else:
+            fields[f"p{position}"] = _field_of(parameter, hint, descriptions.get(parameter.name))
+    config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+    return create_model("Arguments", __config__=config, **fields), context_parameter
+
+
+def _field_of(parameter: inspect.Parameter, hint: Any, description: str | None) -> tuple[Any, Any]:
+    default = parameter.default
+    if default is parameter.empty:
+        default = _REQUIRED
+    elif isinstance(default, FieldInfo):  # `amount: float = Field(gt=0)`
+        info = default
+        hint = Annotated[hint, info]
+        default = _REQUIRED if info.is_required() else info.get_default(call_default_factory=True)
+    # An alias lets a parameter be called `json` or `schema`, as pydantic's own members are.
+    options: dict[str, Any] = {"alias": parameter.name}
+    if description is not None:
+        options["description"] = description
+    return hint, Field(default, **options)

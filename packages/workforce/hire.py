@@ -1,4 +1,4 @@
-"""Hiring: from the workers as they are declared to seats, or to one message with every refusal."""
+"""Hiring: from declared workers to seats, or to one message with every refusal."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,10 +21,10 @@ _FILLED_IN = {"seat_packages", "seatPackages", "instructions", "team_instruction
 
 class HireError(Exception):
     def __init__(self, refusals: Mapping[str, Sequence[str]], declared: int) -> None:
-        lines = [f'  - worker "{worker}" — {fault}' for worker, faults in refusals.items() for fault in faults]
-        super().__init__(
-            "\n".join([f"hire_workforce refused {len(refusals)} of {declared} workers; nothing was hired:", *lines])
-        )
+        lines = [f"hire_workforce refused {len(refusals)} of {declared} workers; nothing was hired:"]
+        for worker, faults in refusals.items():
+            lines += [f'  - worker "{worker}" — {fault}' for fault in faults]
+        super().__init__("\n".join(lines))
         self.refusals = refusals
 
 
@@ -48,8 +48,15 @@ class Seat:
         return self.equipment.tools
 
     def profile(self) -> WorkerProfile:
-        specs, varies = tuple(tool.spec for tool in self.tools.values()), bool(self.equipment.tools_per_turn)
-        return WorkerProfile(self.id, self.instructions, specs, varies, self.model, self.delegates, self.skills)
+        return WorkerProfile(
+            id=self.id,
+            instructions=self.instructions,
+            tools=tuple(tool.spec for tool in self.tools.values()),
+            tools_vary=bool(self.equipment.tools_per_turn),
+            model=self.model,
+            delegates=self.delegates,
+            skills=self.skills,
+        )
 
 
 def hire_workforce(
@@ -62,7 +69,8 @@ def hire_workforce(
 ) -> list[Seat]:
     """`library` has the bodies of skills from outside the tree."""
     ids = {worker.id for worker in workers}
-    seats, refusals = [], {}
+    seats = []
+    refusals = {}
     for worker in workers:
         faults: list[str] = []
         if kind := _kind(worker, kinds or {}, faults):
@@ -103,62 +111,93 @@ def _seat(
     if not isinstance(model, str | None):
         faults.append("has a `model:` that is not a name. Write `tandem`, or `backend:ID/NAME`.")
     active = _active_skills(worker, library, faults)
-    team = worker.id.partition(".")[0]
-    delegates = [
-        n if "." in n else f"{team}.{n}" for n in names_in(worker.declared.get("delegates", []), "delegates", faults)
-    ]
-    faults += [
-        f'delegates to "{name}", which is no other worker. Use a `team.worker` id.'
-        for name in delegates
-        if name not in ids or name == worker.id
-    ]
+    delegates = _delegates(worker, ids, faults)
     if delegates and DELEGATE in equipment.tools:
         faults.append(f'has delegates, and a tool named "{DELEGATE}". Rename the tool.')
     settings = _settings(worker, kind, equipment, faults)
     if faults or settings is None:
         return None
-    parts = [kind.instructions(settings), *(preset.instructions for preset in equipment.presets), *active.values()]
-    values = {key: value for key, value in settings if key != "seat_packages" or value}
-    on_demand = tuple(skill for name, skill in worker.skills.items() if name not in active)
+
+    instructions = [kind.instructions(settings)]
+    instructions += [preset.instructions for preset in equipment.presets]
+    instructions += active.values()
     return Seat(
-        worker.id, kind, values, "\n\n".join(filter(None, parts)), equipment, model, tuple(delegates), on_demand
+        id=worker.id,
+        kind=kind,
+        settings={key: value for key, value in settings if key != "seat_packages" or value},
+        instructions="\n\n".join(filter(None, instructions)),
+        equipment=equipment,
+        model=model,
+        delegates=delegates,
+        skills=tuple(skill for name, skill in worker.skills.items() if name not in active),
     )
 
 
-def _active_skills(worker: WorkerRecord, library: Mapping[str, str], faults: list[str]) -> dict[str, str]:
+def _delegates(worker: WorkerRecord, ids: Collection[str], faults: list[str]) -> tuple[str, ...]:
+    team = worker.id.partition(".")[0]
+    delegates = []
+    for name in names_in(worker.declared.get("delegates", []), "delegates", faults):
+        if "." not in name:
+            name = f"{team}.{name}"
+        if name not in ids or name == worker.id:
+            faults.append(f'delegates to "{name}", which is no other worker. Use a `team.worker` id.')
+        delegates.append(name)
+    return tuple(delegates)
+
+
+def _active_skills(
+    worker: WorkerRecord,
+    library: Mapping[str, str],
+    faults: list[str],
+) -> dict[str, str]:
     declared = worker.declared.get("skills", {})
     if not isinstance(declared, dict) or set(declared) - {"active"}:
         faults.append("has a `skills:` of another shape. Write it as `skills: {active: [name]}`.")
         return {}
     active = {}
     for name in names_in(declared.get("active", []), "skills.active", faults):
-        if name in worker.skills or name in library:
-            active[name] = worker.skills[name].body if name in worker.skills else library[name]
+        if name in worker.skills:
+            active[name] = worker.skills[name].body
+        elif name in library:
+            active[name] = library[name]
         else:
-            looked = ", ".join(f'"{owner}/skills/{name}"' for owner in (worker.path, worker.team_path, "org"))
+            owners = (worker.path, worker.team_path, "org")
+            looked = ", ".join(f'"{owner}/skills/{name}"' for owner in owners)
             faults.append(
                 f'names skill "{name}", and none in its reach has that name. Looked in {looked} and the library.'
             )
     return active
 
 
-def _settings(worker: WorkerRecord, kind: Kind, equipment: Equipment, faults: list[str]) -> BaseModel | None:
-    faults += [
-        f"writes `{key}:`, which only the hire may set. Remove it." for key in worker.declared if key in _FILLED_IN
-    ]
-    given = {key: value for key, value in worker.declared.items() if key not in _HIRES_KEYS | _FILLED_IN}
+def _settings(
+    worker: WorkerRecord,
+    kind: Kind,
+    equipment: Equipment,
+    faults: list[str],
+) -> BaseModel | None:
+    given = {}
+    for key, value in worker.declared.items():
+        if key in _FILLED_IN:
+            faults.append(f"writes `{key}:`, which only the hire may set. Remove it.")
+        elif key not in _HIRES_KEYS:
+            given[key] = value
     filled = {
         "instructions": worker.instructions,
         "team_instructions": worker.team_instructions,
         "seat_packages": equipment.packages,
     }
-    if lacking := [key for key, value in filled.items() if value and key not in kind.settings.model_fields]:
-        faults.append(f"is of a kind whose settings do not take {', '.join(lacking)}. Derive them from WorkerSettings.")
+    filled = {key: value for key, value in filled.items() if value}
+    lacking = ", ".join(key for key in filled if key not in kind.settings.model_fields)
+    if lacking:
+        faults.append(f"is of a kind whose settings do not take {lacking}. Derive them from WorkerSettings.")
         return None
     try:
-        return kind.settings.model_validate(given | {key: value for key, value in filled.items() if value})
+        return kind.settings.model_validate(given | filled)
     except ValidationError as error:
         for problem in error.errors():
-            said = "its kind has no such setting" if problem["type"] == "extra_forbidden" else problem["msg"]
-            faults.append(f"has a fault at `{'.'.join(map(str, problem['loc']))}:` in WORKER.md: {said}.")
+            key = ".".join(map(str, problem["loc"]))
+            cause = problem["msg"]
+            if problem["type"] == "extra_forbidden":
+                cause = "its kind has no such setting"
+            faults.append(f"has a fault at `{key}:` in WORKER.md: {cause}.")
         return None

@@ -17,7 +17,7 @@ class SeatPackage(BaseModel):
 
 
 class WorkerSettings(BaseModel):
-    """Subclass it to give a kind keys of its own in WORKER.md. These three are filled in by the hire."""
+    """Subclass it to give a kind keys of its own in WORKER.md. The hire fills in these three."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -27,9 +27,10 @@ class WorkerSettings(BaseModel):
 
 
 def standard_instructions(settings: Any) -> str:
-    packages = [package.instructions for package in getattr(settings, "seat_packages", None) or []]
-    own = [getattr(settings, name, "") for name in ("team_instructions", "instructions")]
-    return "\n\n".join(filter(None, [*own, *packages]))
+    parts = [getattr(settings, "team_instructions", ""), getattr(settings, "instructions", "")]
+    for package in getattr(settings, "seat_packages", None) or []:
+        parts.append(package.instructions)
+    return "\n\n".join(filter(None, parts))
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,6 @@ class Preset:
 class Kind:
     settings: type[BaseModel] = WorkerSettings
     catalog: Sequence[Block] = ()  # any worker of the kind may name these in `tools:`
-    stores: Mapping[str, Callable[[], Any]] = field(default_factory=dict)  # each is opened on first use
+    stores: Mapping[str, Callable[[], Any]] = field(default_factory=dict)  # opened on first use
     capabilities: Mapping[str, Mapping[str, Preset]] = field(default_factory=dict)
-    instructions: Callable[[Any], str] = standard_instructions  # from a worker's settings to its prompt
+    instructions: Callable[[Any], str] = standard_instructions  # from settings to the prompt

@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
+from posixpath import basename
 from typing import Any, NamedTuple
 
 from tandem.packages import frontmatter
@@ -38,12 +39,15 @@ class WorkerRecord:
     instructions: str
     team_instructions: str
     packages: tuple[PackageRecord, ...]  # all in its reach: the org's, its team's and its own
-    broken_packages: dict[str, bool]  # those in its reach that failed to load, by path: whether each has blocks
+    broken_packages: dict[str, bool]  # in its reach and failed to load; by path: has it blocks?
     skills: dict[str, SkillRecord]  # the nearest of each name
 
     def tools_only(self) -> "WorkerRecord":
-        """Without what refers to others, so that it can be hired alone in the process that runs its blocks."""
-        return replace(self, declared={k: v for k, v in self.declared.items() if k not in ("skills", "delegates")})
+        """Without what refers to others, so that the process of its blocks can hire it alone."""
+        declared = dict(self.declared)
+        declared.pop("skills", None)
+        declared.pop("delegates", None)
+        return replace(self, declared=declared)
 
 
 class Workforce(NamedTuple):
@@ -66,30 +70,48 @@ class _Reach:
 
 def read_workforce(root: str | os.PathLike[str]) -> Workforce:
     workers, problems = read_declared_roster(root)
-    return Workforce(
-        workers, [p for p in problems if p.layer != "package"], [p for p in problems if p.layer == "package"]
-    )
+    errors = [problem for problem in problems if problem.layer != "package"]
+    package_errors = [problem for problem in problems if problem.layer == "package"]
+    return Workforce(workers, errors, package_errors)
 
 
 def read_declared_roster(root: str | os.PathLike[str]) -> DeclaredRoster:
-    tree, workers = Tree(Path(root)), []
+    tree = Tree(Path(root))
     if not (tree.root / "teams").exists():
-        tree.report("team", "teams", f"{root} has no teams/ folder; a worker is teams/TEAM/workers/NAME/WORKER.md")
-    org = _widened(_Reach((), {}, {}), tree, tree.org())
+        cause = f"{root} has no teams/ folder; a worker is teams/TEAM/workers/NAME/WORKER.md"
+        tree.report("team", "teams", cause)
+    org_reach = _widened(_Reach(packages=(), broken={}, skills={}), tree, tree.org())
+    workers = []
     for team_path in tree.folders("team", "teams"):
-        team, team_instructions = _widened(org, tree, team_path), _team_instructions(tree, team_path)
-        for path in tree.folders("worker", f"{team_path}/workers"):
-            reach = _widened(team, tree, path)
-            try:
-                file = _described(tree.root / path / "WORKER.md")
-            except (FileError, TreeError) as error:
-                tree.report("worker", path, error)
-                continue
-            worker_id = f"{team_path.rpartition('/')[2]}.{path.rpartition('/')[2]}"
-            declared = {key: value for key, value in file.fields.items() if key != "description"}
-            texts = (file.text("description"), declared, file.body, team_instructions)
-            workers.append(WorkerRecord(worker_id, path, team_path, *texts, reach.packages, reach.broken, reach.skills))
+        workers += _read_team(tree, team_path, org_reach)
     return DeclaredRoster(workers, tree.problems)
+
+
+def _read_team(tree: Tree, team_path: str, org_reach: _Reach) -> list[WorkerRecord]:
+    team_reach = _widened(org_reach, tree, team_path)
+    team_instructions = _team_instructions(tree, team_path)
+    workers = []
+    for path in tree.folders("worker", f"{team_path}/workers"):
+        reach = _widened(team_reach, tree, path)
+        try:
+            file = _described(tree.root / path / "WORKER.md")
+        except (FileError, TreeError) as error:
+            tree.report("worker", path, error)
+            continue
+        worker = WorkerRecord(
+            id=f"{basename(team_path)}.{basename(path)}",
+            path=path,
+            team_path=team_path,
+            description=file.text("description"),
+            declared={key: value for key, value in file.fields.items() if key != "description"},
+            instructions=file.body,
+            team_instructions=team_instructions,
+            packages=reach.packages,
+            broken_packages=reach.broken,
+            skills=reach.skills,
+        )
+        workers.append(worker)
+    return workers
 
 
 def _text(path: Path) -> str:
@@ -107,9 +129,13 @@ def _described(path: Path, keys: Collection[str] | None = None, *, strict: bool 
             raise next(iter(file.broken.values()))
     except FileError as error:
         raise TreeError(f"{path.name}, {error}") from None
-    faults = [] if file.text("description") else [f"{path.name} needs a `description` in its frontmatter"]
-    if extra := [f"`{key}`" for key in file.fields if keys is not None and key not in keys]:
-        faults.append(f"{path.name} takes only `description`, not {', '.join(extra)}; move that text into the body")
+    faults = []
+    if not file.text("description"):
+        faults.append(f"{path.name} needs a `description` in its frontmatter")
+    if keys is not None:
+        extra = ", ".join(f"`{key}`" for key in file.fields if key not in keys)
+        if extra:
+            faults.append(f"{path.name} takes only `description`, not {extra}; move that text into the body")
     if faults:
         raise TreeError("; ".join(faults))
     return file
@@ -117,9 +143,13 @@ def _described(path: Path, keys: Collection[str] | None = None, *, strict: bool 
 
 def _team_instructions(tree: Tree, team_path: str) -> str:
     path = tree.root / team_path / "TEAM.md"
+    if not os.path.lexists(path):
+        return ""
     try:
-        text = _text(path) if os.path.lexists(path) else ""
-        return frontmatter.parse(text).body if text.lstrip().startswith("---") else text.strip()
+        text = _text(path)
+        if text.lstrip().startswith("---"):
+            return frontmatter.parse(text).body
+        return text.strip()
     except (FileError, TreeError) as error:
         tree.report("team", f"{team_path}/TEAM.md", error)
         return ""
@@ -129,33 +159,53 @@ def _widened(reach: _Reach, tree: Tree, owner: str | None) -> _Reach:
     """With the packages and skills in the owner's folder."""
     if owner is None:
         return reach
-    packages, skills, known = [], {}, len(tree.problems)
+    earlier_problems = len(tree.problems)
+    packages = _read_packages(tree, owner)
+    broken = {}
+    for problem in tree.problems[earlier_problems:]:
+        broken[problem.path] = _has_blocks(tree.root / problem.path)
+    skills = _read_skills(tree, owner)
+    return _Reach(reach.packages + packages, reach.broken | broken, reach.skills | skills)
+
+
+def _read_packages(tree: Tree, owner: str) -> tuple[PackageRecord, ...]:
+    packages = []
     for path in tree.folders("package", f"{owner}/packages"):
         try:
             _check_contents(tree.root / path)
             file = _described(tree.root / path / "PACKAGE.md", {"description"})
-            packages.append(PackageRecord(path.rpartition("/")[2], path, file.text("description"), file.body))
         except TreeError as error:
             tree.report("package", path, error)
-    broken = {problem.path: _has_blocks(tree.root / problem.path) for problem in tree.problems[known:]}
+            continue
+        packages.append(PackageRecord(basename(path), path, file.text("description"), file.body))
+    return tuple(packages)
+
+
+def _read_skills(tree: Tree, owner: str) -> dict[str, SkillRecord]:
+    skills = {}
     for path in tree.folders("skill", f"{owner}/skills"):
         try:
-            file, name = _described(tree.root / path / "SKILL.md", strict=False), path.rpartition("/")[2]
-            skills[name] = SkillRecord(name, file.text("description"), file.body)
+            file = _described(tree.root / path / "SKILL.md", strict=False)
         except TreeError as error:
             tree.report("skill", path, error)
-    return _Reach(reach.packages + tuple(packages), reach.broken | broken, reach.skills | skills)
+            continue
+        name = basename(path)
+        skills[name] = SkillRecord(name, file.text("description"), file.body)
+    return skills
 
 
 def _has_blocks(package: Path) -> bool:
+    if package.is_symlink():
+        return False
     try:
-        return not package.is_symlink() and any(entry.name.endswith(".py") for entry in entries(package / "blocks"))
+        return any(entry.name.endswith(".py") for entry in entries(package / "blocks"))
     except TreeError:
         return (package / "blocks").is_symlink()
 
 
 def _check_contents(package: Path) -> None:
-    folders, faults = [package], []
+    folders = [package]
+    faults = []
     while folders:
         folder = folders.pop()
         for entry in entries(folder):

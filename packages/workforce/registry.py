@@ -1,4 +1,7 @@
-"""The registry of the code that may run. `tandem gen` writes it from names alone; a file runs when it is hired."""
+"""The registry of the code that may run.
+
+`tandem gen` writes it from names alone; a file runs when it is hired.
+"""
 
 import ast
 import json
@@ -46,7 +49,8 @@ class OnFirstUse(Mapping[str, Value]):
 
 
 def _defined_in(root: Path, sources: dict[str, str], relative: str, wanted: type[Value]) -> Value:
-    path, module = root / relative, types.ModuleType("tandem_workforce_" + relative.replace("/", "_").replace(".", "_"))
+    path = root / relative
+    module = types.ModuleType("tandem_workforce_" + relative.replace("/", "_").replace(".", "_"))
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # dataclasses and pydantic look a class's module up there
     try:
@@ -56,30 +60,47 @@ def _defined_in(root: Path, sources: dict[str, str], relative: str, wanted: type
             sources[relative] = frontmatter.read_text(path)
         exec(compile(sources[relative], str(path), "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
-        raise CodeError(f'"{relative}" cannot be loaded: {type(error).__name__}: {error}') from error
+        cause = f"{type(error).__name__}: {error}"
+        raise CodeError(f'"{relative}" cannot be loaded: {cause}') from error
     found = {id(value): value for value in vars(module).values() if isinstance(value, wanted)}
     if len(found) != 1:
-        raise CodeError(f'"{relative}" must define one {wanted.__name__.lower()}, and defines {len(found)}')
+        what = wanted.__name__.lower()
+        raise CodeError(f'"{relative}" must define one {what}, and defines {len(found)}')
     return next(iter(found.values()))
+
+
+def _load_folder(
+    root: Path,
+    folder: str,
+    names: Sequence[str],
+    wanted: type[Value],
+    sources: dict[str, str],
+) -> OnFirstUse[Value]:
+    makers = {}
+    for name in names:
+        makers[name] = partial(_defined_in, root, sources, f"{folder}/{name}.py", wanted)
+    return OnFirstUse(makers)
 
 
 def load_blocks(
     registry: str | Path, listed: Mapping[str, Sequence[str]], sources: dict[str, str] | None = None
 ) -> Blocks:
-    root, sources = Path(registry).parent.resolve(), {} if sources is None else sources
-    return {
-        owner: OnFirstUse(
-            {name: partial(_defined_in, root, sources, f"{owner}/blocks/{name}.py", Block) for name in names}
-        )
-        for owner, names in listed.items()
-    }
+    root = Path(registry).parent.resolve()
+    if sources is None:
+        sources = {}
+    blocks = {}
+    for owner, names in listed.items():
+        blocks[owner] = _load_folder(root, f"{owner}/blocks", names, Block, sources)
+    return blocks
 
 
 def load_kinds(
     registry: str | Path, listed: Sequence[str], sources: dict[str, str] | None = None
 ) -> Mapping[str, Kind]:
-    root, sources = Path(registry).parent.resolve(), {} if sources is None else sources
-    return OnFirstUse({name: partial(_defined_in, root, sources, f"kinds/{name}.py", Kind) for name in listed})
+    root = Path(registry).parent.resolve()
+    if sources is None:
+        sources = {}
+    return _load_folder(root, "kinds", listed, Kind, sources)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +109,8 @@ class Registry:
     kinds: list[str]
     seat_blocks: dict[str, list[str]]
     package_blocks: dict[str, list[str]]
-    sources: dict[str, str] = field(default_factory=dict)  # as they were hired, so a later edit waits for a restart
+    # As they were hired, so a later edit waits for a restart.
+    sources: dict[str, str] = field(default_factory=dict)
 
     @property
     def path(self) -> Path:
@@ -108,7 +130,8 @@ class Registry:
         if self.path.is_symlink() or not self.path.exists():
             return not (self.kinds or self.seat_blocks or self.package_blocks)
         try:
-            return ast.dump(ast.parse(frontmatter.read_text(self.path))) == ast.dump(ast.parse(self.source()))
+            written = ast.parse(frontmatter.read_text(self.path))
+            return ast.dump(written) == ast.dump(ast.parse(self.source()))
         except (SyntaxError, ValueError):
             return False
 
@@ -124,26 +147,36 @@ class Registry:
 def find_code(root: Path) -> tuple[Registry, list[Problem]]:
     tree = Tree(root)
     teams = tree.folders("team", "teams")
-    seats = [*teams, *(worker for team in teams for worker in tree.folders("worker", f"{team}/workers"))]
-    packages = [
-        path for owner in filter(None, [tree.org(), *seats]) for path in tree.folders("package", f"{owner}/packages")
-    ]
-    seat_blocks, package_blocks = (
-        {owner: names for owner in owners if (names := _modules(tree, f"{owner}/blocks"))}
-        for owners in (seats, packages)
-    )
-    return Registry(tree.root, _modules(tree, "kinds"), seat_blocks, package_blocks), tree.problems
+    seats = list(teams)
+    for team in teams:
+        seats += tree.folders("worker", f"{team}/workers")
+    packages = []
+    for owner in filter(None, [tree.org(), *seats]):
+        packages += tree.folders("package", f"{owner}/packages")
+    seat_blocks = _blocks_by_owner(tree, seats)
+    package_blocks = _blocks_by_owner(tree, packages)
+    kinds = _modules(tree, "kinds")
+    return Registry(tree.root, kinds, seat_blocks, package_blocks), tree.problems
+
+
+def _blocks_by_owner(tree: Tree, owners: Sequence[str]) -> dict[str, list[str]]:
+    blocks = {}
+    for owner in owners:
+        if names := _modules(tree, f"{owner}/blocks"):
+            blocks[owner] = names
+    return blocks
 
 
 def _modules(tree: Tree, folder: str) -> list[str]:
     names = []
     for entry in tree.entries("block", folder):
-        path, name = f"{folder}/{entry.name}", entry.name.removesuffix(".py")
+        path = f"{folder}/{entry.name}"
+        name = entry.name.removesuffix(".py")
         if entry.is_symlink():
             tree.report("block", path, NO_LINKS)
         elif entry.is_dir():
             tree.report("block", path, "this folder holds Python files, and no folders")
-        elif name in (entry.name, "__init__"):
+        elif not entry.name.endswith(".py") or name == "__init__":
             continue
         elif is_name(name):
             names.append(name)

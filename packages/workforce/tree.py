@@ -8,6 +8,8 @@ from pathlib import Path
 NAMING_RULE = "names are lower-case letters and digits joined by single hyphens, 64 characters at most"
 NO_LINKS = "it is a symlink, and nothing in the tree is followed through a link; put the real one there"
 
+_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+_MAX_NAME_CHARS = 64
 _LITTER = {"__pycache__", "Thumbs.db", "desktop.ini", "__MACOSX"}
 
 
@@ -30,11 +32,18 @@ class Problem:
 
 
 def is_name(name: object) -> bool:
-    return isinstance(name, str) and len(name) <= 64 and re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) is not None
+    if not isinstance(name, str) or len(name) > _MAX_NAME_CHARS:
+        return False
+    return _NAME.fullmatch(name) is not None
+
+
+def _is_litter(name: str) -> bool:
+    """What editors and systems leave behind."""
+    return name in _LITTER or name.startswith(".") or name.endswith("~")
 
 
 def entries(folder: Path) -> list[os.DirEntry[str]]:
-    """By name, without what editors and systems leave behind. A folder that is not there is empty."""
+    """By name, without litter. A folder that is not there is empty."""
     if folder.is_symlink():
         raise TreeError(NO_LINKS)
     try:
@@ -43,7 +52,7 @@ def entries(folder: Path) -> list[os.DirEntry[str]]:
         return []
     except OSError as error:
         raise TreeError(f"it cannot be read as a folder: {error.strerror}") from None
-    return [e for e in found if e.name not in _LITTER and not e.name.startswith(".") and not e.name.endswith("~")]
+    return [entry for entry in found if not _is_litter(entry.name)]
 
 
 class Tree:
@@ -54,7 +63,9 @@ class Tree:
         self.problems: list[Problem] = []
 
     def report(self, layer: str, path: str, cause: object) -> None:
-        self.problems.append(Problem(layer, path, cause if isinstance(cause, Exception) else TreeError(cause)))
+        if not isinstance(cause, Exception):
+            cause = TreeError(cause)
+        self.problems.append(Problem(layer, path, cause))
 
     def entries(self, layer: str, path: str) -> list[os.DirEntry[str]]:
         try:
@@ -64,7 +75,7 @@ class Tree:
             return []
 
     def folders(self, layer: str, path: str) -> list[str]:
-        """The paths of the well-named folders in one. Only among packages is a loose file a fault."""
+        """The paths of its well-named folders. Only among packages is a loose file a fault."""
         found = []
         for entry in self.entries(layer, path):
             inner = f"{path}/{entry.name}"
@@ -72,7 +83,8 @@ class Tree:
                 self.report(layer, inner, NO_LINKS)
             elif not entry.is_dir():
                 if layer == "package":
-                    self.report(layer, inner, "a file sits directly inside packages/, and a package is a folder")
+                    cause = "a file sits directly inside packages/, and a package is a folder"
+                    self.report(layer, inner, cause)
             elif not is_name(entry.name):
                 self.report(layer, inner, f"rename the folder: {NAMING_RULE}")
             else:
