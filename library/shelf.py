@@ -18,6 +18,7 @@ _LISTING = re.compile(r"^\s*[|*-]\s*\[?`?([\w.-]+)`?(?:\]\([^)]*\))?\s*[|:](.*)$
 _CLASS_LIST = re.compile(r"[a-z][a-z0-9_-]*(\s*,\s*[a-z][a-z0-9_-]*)*")
 
 _Stamp = tuple[int, int, int] | None
+_Cache = dict[str, tuple[_Stamp, Skill | FileError]]  # by path
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,8 @@ class Problem:
 
 def _stamp(path: str) -> _Stamp:
     try:
-        status = os.stat(path)  # noqa: PTH116 - called thousands of times a second, and Path is three times slower
+        # Called thousands of times a second, and Path is three times slower.
+        status = os.stat(path)  # noqa: PTH116
     except OSError:
         return None
     return status.st_ctime_ns, status.st_size, status.st_ino
@@ -38,19 +40,23 @@ def read_listing(text: str) -> dict[str, tuple[str, ...]]:
     """INDEX.md: rows such as `| name | class, class |`, or lines such as `- name: class, class`."""
     listing = {}
     for name, rest in _LISTING.findall(text):
-        cells = (cell.replace("`", "").strip() for cell in rest.split("|"))
-        if classes := next((cell for cell in cells if _CLASS_LIST.fullmatch(cell)), None):
-            listing[name] = tuple(part.strip() for part in classes.split(","))
+        for cell in rest.replace("`", "").split("|"):
+            if _CLASS_LIST.fullmatch(cell.strip()):
+                listing[name] = tuple(part.strip() for part in cell.split(","))
+                break
     return listing
 
 
 class Shelf:
-    """Of two skills with one name, the earlier folder's wins; within one, the shallower, then the first by path."""
+    """Of two skills with one name, the earlier folder's wins.
+
+    Within one folder the shallower wins, then the first by path.
+    """
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._folders = folders
-        self._stamps: dict[str, _Stamp] = {}  # every folder and file that the last reading depended on
-        self._read: dict[str, tuple[_Stamp, Skill | FileError]] = {}
+        self._stamps: dict[str, _Stamp] = {}  # of all that the last reading depended on
+        self._cache: _Cache = {}
         self.skills: dict[str, Skill] = {}
         self.problems: tuple[Problem, ...] = ()
         self.own_count = 0  # skills from the user's folders
@@ -60,7 +66,8 @@ class Shelf:
 
     def read(self) -> None:
         self._stamps = {}
-        known, self._read = self._read, {}
+        last_cache = self._cache
+        self._cache = {}
         skills: dict[str, Skill] = {}
         places: dict[str, str] = {}
         listing: dict[str, tuple[str, ...]] = {}
@@ -71,54 +78,59 @@ class Shelf:
             listing = self._listing(folder, problems) | listing
             for path in self._walk(folder, seen, problems):
                 place = _relative(path, folder)
-                skill = self._skill(path, known)
+                skill = self._skill(path, last_cache)
                 if isinstance(skill, FileError):
                     problems.append(Problem(place, str(skill)))
                 elif skill.name not in skills:
-                    skills[skill.name], places[skill.name] = skill, place
-                    own_count += folder != SHIPPED
+                    skills[skill.name] = skill
+                    places[skill.name] = place
+                    if folder != SHIPPED:
+                        own_count += 1
                 elif folder != SHIPPED and skill != skills[skill.name]:
-                    cause = f"line 1: the name `{skill.name}` is taken by {places[skill.name]}; rename one of them"
-                    problems.append(Problem(place, cause))
-        self.skills = {name: replace(skill, classes=listing.get(name)) for name, skill in sorted(skills.items())}
-        self.problems, self.own_count = tuple(problems), own_count
+                    cause = f"the name `{skill.name}` is taken by {places[skill.name]}"
+                    problems.append(Problem(place, f"line 1: {cause}; rename one of them"))
+        names = sorted(skills)
+        self.skills = {name: replace(skills[name], classes=listing.get(name)) for name in names}
+        self.problems = tuple(problems)
+        self.own_count = own_count
 
-    def _skill(self, path: str, known: dict[str, tuple[_Stamp, Skill | FileError]]) -> Skill | FileError:
-        stamp = self._stamps[path] = _stamp(path)
-        if path in known and known[path][0] == stamp:
-            self._read[path] = known[path]
-        else:
-            try:
-                self._read[path] = stamp, read_skill(Path(path))
-            except FileError as error:
-                self._read[path] = stamp, error
-            except Exception as error:  # whatever a parser makes of one file, the others load
-                self._read[path] = stamp, FileError(f"it cannot be read: {type(error).__name__}")
-        return self._read[path][1]
+    def _skill(self, path: str, last_cache: _Cache) -> Skill | FileError:
+        stamp = _stamp(path)
+        self._stamps[path] = stamp
+        last_stamp, skill = last_cache.get(path, (None, None))
+        if skill is None or stamp != last_stamp:
+            skill = _skill_or_error(path)
+        self._cache[path] = (stamp, skill)
+        return skill
 
     def _listing(self, folder: Path, problems: list[Problem]) -> dict[str, tuple[str, ...]]:
         path = folder / "INDEX.md"
-        self._stamps[str(path)] = _stamp(str(path))
+        stamp = _stamp(str(path))
+        self._stamps[str(path)] = stamp
+        if stamp is None:
+            return {}
         try:
-            return read_listing(read_text(path)) if self._stamps[str(path)] else {}
+            return read_listing(read_text(path))
         except FileError as error:
             problems.append(Problem(path.name, str(error)))
             return {}
 
     def _walk(self, root: Path, seen: set[tuple[int, int]], problems: list[Problem]) -> Iterator[str]:
-        """Breadth first. Links are followed, and a folder that was reached before is not entered again."""
+        """Breadth first. Links are followed, and no folder is entered twice."""
         folders = deque([str(root)])
         while folders:
             folder = folders.popleft()
             self._stamps[folder] = _stamp(folder)
             try:
                 status = Path(folder).stat()
-                if (status.st_dev, status.st_ino) in seen:
+                identity = (status.st_dev, status.st_ino)
+                if identity in seen:
                     continue
-                seen.add((status.st_dev, status.st_ino))
+                seen.add(identity)
                 entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
             except OSError as error:
-                problems.append(Problem(_relative(folder, root), f"the folder cannot be read: {error.strerror}"))
+                cause = f"the folder cannot be read: {error.strerror}"
+                problems.append(Problem(_relative(folder, root), cause))
                 continue
             for entry in entries:
                 if entry.name.upper() == "SKILL.MD":
@@ -126,8 +138,18 @@ class Shelf:
                 elif entry.name not in _SKIPPED_FOLDERS and _is_folder(entry):
                     folders.append(entry.path)
             if len(seen) >= MAX_FOLDERS and root != SHIPPED:
-                problems.append(Problem(".", f"stopped at {MAX_FOLDERS} folders; give --skills a narrower one"))
+                cause = f"stopped at {MAX_FOLDERS} folders; give --skills a narrower one"
+                problems.append(Problem(".", cause))
                 return
+
+
+def _skill_or_error(path: str) -> Skill | FileError:
+    try:
+        return read_skill(Path(path))
+    except FileError as error:
+        return error
+    except Exception as error:  # whatever a parser makes of one file, the others load
+        return FileError(f"it cannot be read: {type(error).__name__}")
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
@@ -138,4 +160,5 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
 
 
 def _relative(path: str, root: Path) -> str:
-    return (path[len(str(root)) + 1 :] or ".").encode(errors="replace").decode()
+    relative = path[len(str(root)) + 1 :] or "."
+    return relative.encode(errors="replace").decode()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from tandem.packages import frontmatter
@@ -30,8 +31,11 @@ class Skill:
 
 def safe_name(name: str) -> str:
     """A name goes into URLs, headers and shell commands."""
-    name = re.sub(r"[^\w.-]+", "-", name.encode(errors="ignore").decode()).strip(".-")[:64]
-    return "search-skill" if name == "search" else name  # /v1/library/search is the search route
+    name = name.encode(errors="ignore").decode()
+    name = re.sub(r"[^\w.-]+", "-", name).strip(".-")[:64]
+    if name == "search":  # /v1/library/search is the search route
+        return "search-skill"
+    return name
 
 
 def read_skill(path: Path) -> Skill:
@@ -41,20 +45,21 @@ def read_skill(path: Path) -> Skill:
     if not name:
         raise FileError("neither `name` nor the folder's name has a letter or a digit in it")
     if not description:
-        raise FileError("the frontmatter needs a `description`", document.lines.get("description", 1))
+        line = document.lines.get("description", 1)
+        raise FileError("the frontmatter needs a `description`", line)
     body, reference = _split(document.body)
     return Skill(
-        name,
-        description,
-        body,
-        reference,
+        name=name,
+        description=description,
+        body=body,
+        reference=reference,
         frontmatter=document.written,
         folder=str(path.parent).encode(errors="replace").decode(),
     )
 
 
 def _split(text: str) -> tuple[str, str]:
-    for heading, _ in zip(_REFERENCE.finditer(text), range(_MAX_HEADINGS_TRIED), strict=False):
+    for heading in islice(_REFERENCE.finditer(text), _MAX_HEADINGS_TRIED):
         body = text[: heading.start()]
         if not open_fence(body):
             return body.strip(), text[heading.end() :].strip()
