@@ -10,8 +10,8 @@ from tandem.api.conductor.classifier import Classifier
 from tandem.api.conductor.conductor import Conductor
 from tandem.api.deciding.asking import Asking
 from tandem.api.deciding.deciders import Deciders
-from tandem.api.deciding.devices import Devices
 from tandem.api.deciding.drives import Drives
+from tandem.api.devices.devices import Devices
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.documents.texts import PackageTexts
 from tandem.api.helpers.memory_writer import MemoryWriter

@@ -1,1 +1,1 @@
-"""Asking deciders: roles, the choice of a model, and the windows in which it may use a device."""
+"""Asking deciders: roles, the choice of a model, and driver sessions."""

@@ -10,8 +10,8 @@ from tandem.actors.messages.api import DesiredState
 from tandem.actors.messages.decider import Question
 from tandem.actors.settings import MINILM, SELF, Settings, backend_model
 from tandem.api.deciding.backend_decider import BackendDecider
-from tandem.api.deciding.device import Device
-from tandem.api.deciding.devices import Devices
+from tandem.api.devices.device import Device
+from tandem.api.devices.devices import Devices
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.peers import Peers
 from tandem.api.reasoners.backend import Backend

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from tandem.api.deciding.windows import Window
+from tandem.api.devices.windows import Window
 from tandem.packages.package import Name, Strict
 
 Kind = Literal["reasoner", "decider", "probe", "clerk", "librarian", "tool"]

@@ -11,8 +11,8 @@ from tandem.actors.chat import ChatEvent, ChatRequest, Finished
 from tandem.actors.errors import FailedError, NotFoundError
 from tandem.actors.messages.llm import Cancel, Generate
 from tandem.actors.settings import Settings, backend_model
-from tandem.api.deciding.device import Device
-from tandem.api.deciding.devices import Devices
+from tandem.api.devices.device import Device
+from tandem.api.devices.devices import Devices
 from tandem.api.journal import digest
 from tandem.api.peers import Peers
 from tandem.api.reasoners.backend import Backend

@@ -4,7 +4,7 @@ from itertools import count
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from tandem.api.deciding.windows import Deliver, Drop, Expire, Start, StartSlice, Ticket, WindowScheduler
+from tandem.api.devices.windows import Deliver, Drop, Expire, Start, StartSlice, Ticket, WindowScheduler
 
 
 class Windows(RuleBasedStateMachine):

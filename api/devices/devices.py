@@ -4,7 +4,7 @@ from tandem.actors.actor import Address
 from tandem.actors.messages.api import Peer
 from tandem.actors.settings import Settings, backend_model, is_loopback
 from tandem.api.activity import Activity
-from tandem.api.deciding.device import Device
+from tandem.api.devices.device import Device
 from tandem.api.metrics import Metrics
 from tandem.api.peers import Peers
 

@@ -12,8 +12,8 @@ from tandem.actors.errors import ActorLostError, BusyError, FailedError, TandemE
 from tandem.actors.messages.decider import Answers, DropJob, Job, RunSlice, as_string
 from tandem.actors.messages.llm import Hold, Resume
 from tandem.api.activity import Activity
-from tandem.api.deciding import windows
-from tandem.api.deciding.windows import Command, StartSlice, Ticket, Window, WindowScheduler
+from tandem.api.devices import windows
+from tandem.api.devices.windows import Command, StartSlice, Ticket, Window, WindowScheduler
 from tandem.api.metrics import Metrics
 
 log = logging.getLogger(__name__)

@@ -1,0 +1,1 @@
+"""Who may use a device, and when: completions and deciders share it through a window scheduler."""
