@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.backend import Handler, call
@@ -39,11 +41,17 @@ def test_whatever_a_block_does_the_model_is_told(proxy, backend, made, expected)
     assert expected in result_of(proxy, backend, made)
 
 
+def failed_block_calls(proxy):
+    found = re.search(r'^tandem_block_calls_total{outcome="error"} (.+)$', proxy.http.get("/metrics").text, re.M)
+    return float(found[1])
+
+
 def test_a_block_that_kills_its_process_ran_once_and_the_worker_goes_on(proxy, backend, tmp_path):
+    failed_before = failed_block_calls(proxy)
     assert "process died" in result_of(proxy, backend, call("die", path=str(tmp_path / "log")))
     assert result_of(proxy, backend, call("add", a=1)) == '{"sum":2}'
     assert (tmp_path / "log").read_text() == "ran\n"
-    assert 'tandem_block_calls_total{outcome="error"} 0' not in proxy.http.get("/metrics").text
+    assert failed_block_calls(proxy) == failed_before + 1
     eventually(lambda: proxy.rows("block")[0].items() >= {"worker": "lab.tester", "tool": "add", "ok": True}.items())
 
 
