@@ -30,25 +30,31 @@ from tandem.api.web.errors import error_response, invalid
 
 def build_app(services: Services) -> FastAPI:
     app = FastAPI(
-        title="Tandem", version=version("tandem-conductor"), docs_url=None, redoc_url=None, redirect_slashes=False
+        title="Tandem",
+        version=version("tandem-conductor"),
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
     )
     app.state.services = services
     modules = [chat, status, library, kit, memory, documents, packages, proposals, journal, actors, dashboard]
-    for module in modules + ([laya, systemone] if services.settings.decider_models else []):
+    if services.settings.decider_models:
+        modules += [laya, systemone]
+    for module in modules:
         app.include_router(module.router)
     app.add_middleware(Access, services=services)
 
     @app.exception_handler(RequestValidationError)
     async def refuse_input(request: Request, error: RequestValidationError) -> Response:
-        return error_response(invalid(request.scope["path"], error.errors()))
+        path = request.scope["path"]
+        return error_response(invalid(path, error.errors()), path)
 
     @app.exception_handler(HTTPException)
     async def refuse_route(request: Request, error: HTTPException) -> Response:
-        refusal = NotFoundError(
-            f"There is no route {request.method} {request.scope['path'][:200]!r}; see /openapi.json."
-        )
+        path = request.scope["path"]
+        refusal = NotFoundError(f"There is no route {request.method} {path[:200]!r}; see /openapi.json.")
         refusal.status = error.status_code
-        response = error_response(refusal)
+        response = error_response(refusal, path)
         response.headers.update(error.headers or {})
         return response
 

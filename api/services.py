@@ -5,7 +5,10 @@ from collections.abc import Mapping
 from tandem.actors.actor import in_background
 from tandem.actors.settings import MINILM, Settings
 from tandem.api.activity import Activity
-from tandem.api.completions import Completions
+from tandem.api.chat.completions import Completions
+from tandem.api.chat.stage import chain
+from tandem.api.chat.stages import chat_stages
+from tandem.api.chat.traffic import Traffic
 from tandem.api.conductor.classifier import Classifier
 from tandem.api.conductor.conductor import Conductor
 from tandem.api.deciding.asking import Asking
@@ -23,10 +26,12 @@ from tandem.api.peers import Peers
 from tandem.api.rate import Rate
 from tandem.api.reasoners.backend import Backend
 from tandem.api.reasoners.reasoner import Reasoners
-from tandem.api.turns import Traffic, Turns
+from tandem.api.web.chat_handler import ChatHandler
 from tandem.api.web.sign_in import SignIn
-from tandem.api.workers.loop import Workers
+from tandem.api.workers.calls import Calls
+from tandem.api.workers.loop import ToolLoop
 from tandem.api.workers.processes import Processes
+from tandem.api.workers.stage import RunWorker
 from tandem.packages.workforce.profile import WorkerProfile
 
 
@@ -34,11 +39,13 @@ class Services:
     def __init__(self, settings: Settings, roster: Mapping[str, WorkerProfile]) -> None:
         if settings.admin_token is None:
             raise ValueError("the driver gives the API actor its admin token")
-        self.settings, self.roster = settings, roster
+        self.settings = settings
+        self.roster = roster
         self.sign_in = SignIn(settings.admin_token.get_secret_value())
         self.peers = peers = Peers()
         self.metrics = metrics = Metrics()
-        self.activity, self.traffic = Activity(), Traffic()
+        self.activity = Activity()
+        self.traffic = Traffic()
         self.journal = journal = Journal(peers)
         self.documents = documents = LiveDocuments(settings, peers)
         self.texts = PackageTexts(documents, peers)
@@ -56,46 +63,54 @@ class Services:
 
         reasoners = Reasoners(settings, peers, devices, backends)
         completions = Completions(documents, metrics, self.activity)
-        self.turns = Turns(
-            self.conductor, reasoners, completions, MemoryExtractor(peers, self.texts, journal), journal, metrics
+        stages = chat_stages(
+            traffic=self.traffic,
+            documents=documents,
+            conductor=self.conductor,
+            reasoners=reasoners,
+            extractor=MemoryExtractor(peers, self.texts, journal),
+            journal=journal,
+            metrics=metrics,
+            run_worker=self._worker_stage(reasoners),
         )
-        processes = Processes(peers, settings.block_timeout_s)
-        self.workers = Workers(
-            roster,
-            settings.worker_steps,
-            processes,
-            peers,
-            reasoners,
-            completions,
-            self.classifier,
-            documents,
-            journal,
-            metrics,
-        )
+        self.chats = ChatHandler(settings, self.sign_in, roster, chain(stages, completions.for_turn))
         self._writer = MemoryWriter(documents, self.asking, reasoners, completions, peers, journal, self.traffic)
         self._warm = False
+
+    def _worker_stage(self, reasoners: Reasoners) -> RunWorker:
+        processes = Processes(self.peers, self.settings.block_timeout_s)
+        calls = Calls(processes, self.journal, self.metrics)
+        loop = ToolLoop(self.roster, self.settings.worker_steps, reasoners, processes, calls)
+        return RunWorker(loop, self.peers, self.classifier, self.documents)
 
     def start(self) -> None:
         self.documents.on_change.append(self.deciders.apply_document)
         self.documents.start()
         self._writer.start()
         if self.settings.decider_models:
-            observers = Observers(self.documents, self.asking, self.journal, self.traffic, self.conductor.suspicions)
+            suspicions = self.conductor.suspicions
+            observers = Observers(self.documents, self.asking, self.journal, self.traffic, suspicions)
             self.traffic.on_answered.append(observers.observe)
         in_background(self._keep_router_warm())
 
     def not_ready(self) -> list[str]:
         """Why the server is not ready: nothing, once it is."""
-        names = self.settings.reasoner_names
+        if absent := self._absent_actors():
+            return [self.peers.absence(name).message for name in absent]
+        if not self.documents.indexed:
+            return ["The library is being indexed."]
+        if self.peers[MINILM].address and not self._warm:
+            return ["The router's examples are being embedded."]
+        return []
+
+    def _absent_actors(self) -> list[str]:
         absent = [name for name in ("store", "library") if not self.peers[name].address]
-        absent += names if not any(self.peers[name].address for name in names) else []
-        absent += self.deciders.still_loading() if self.documents.loaded.is_set() else []
-        reasons = [self.peers.absence(name).message for name in absent]
-        if not reasons and not self.documents.indexed:
-            reasons.append("The library is being indexed.")
-        if not reasons and self.peers[MINILM].address and not self._warm:
-            reasons.append("The router's examples are being embedded.")
-        return reasons
+        replicas = self.settings.reasoner_names
+        if not any(self.peers[name].address for name in replicas):
+            absent += replicas
+        if self.documents.loaded.is_set():
+            absent += self.deciders.still_loading()
+        return absent
 
     async def _keep_router_warm(self) -> None:
         await self.documents.loaded.wait()

@@ -1,1 +1,1 @@
-"""The small roles around a turn: the test judge, the shadow reader, the memory writer and the narrator."""
+"""The small roles after a turn: the test judge, the shadow reader and the memory writer."""

@@ -12,7 +12,9 @@ from tandem.actors.actor import in_background
 from tandem.actors.chat import ChatMessage, ChatRequest, Delta, Sampling
 from tandem.actors.errors import TandemError
 from tandem.actors.messages.store import AddMemory
-from tandem.api.completions import Completions
+from tandem.api.chat.completions import Completions
+from tandem.api.chat.traffic import Traffic
+from tandem.api.chat.turn import Turn
 from tandem.api.deciding.asking import Asking, Inquiry
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.helpers.questions import transcript, yes_or_no
@@ -20,7 +22,6 @@ from tandem.api.journal import Journal
 from tandem.api.peers import Peers
 from tandem.api.reasoners.reasoner import Reasoners
 from tandem.api.recent import Recent
-from tandem.api.turns import Traffic, Turn
 
 log = logging.getLogger(__name__)
 

@@ -1,8 +1,8 @@
 """What the helper roles ask, and the text that they ask it of."""
 
 from tandem.actors.messages.decider import Option, Question
+from tandem.api.chat.turn import Turn
 from tandem.api.conductor.words import without_tags
-from tandem.api.turns import Turn
 
 _MESSAGE_CHARS = 600
 _MESSAGES = 12

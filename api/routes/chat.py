@@ -1,80 +1,82 @@
-"""Chat completions, the list of models, and a request's plan explained."""
+"""A chat route for each wire format, the list of models, and a request's plan explained."""
 
-import re
+from typing import Any
 
-from fastapi import Request
+from fastapi import APIRouter, Request
 from starlette.responses import Response
 
 from tandem.actors.chat import Json
-from tandem.actors.errors import NotFoundError
-from tandem.api.conductor.caller import Caller
-from tandem.api.helpers.narrator import narrated
+from tandem.api.chat.turn import WORKER
 from tandem.api.routes.common import Server, new_router
 from tandem.api.services import Services
-from tandem.api.turns import Turn
-from tandem.api.web.access import bearer, same_secret
-from tandem.api.web.chat_response import ChatResponse
+from tandem.api.web.chat_handler import SERVED_MODEL
+from tandem.api.wire.format import WireFormat
+from tandem.api.wire.formats import FORMATS, OPENAI_CHAT
 from tandem.api.wire.openai_chat.body import ChatBody
-from tandem.api.wire.openai_chat.client_reply import Reply
-from tandem.api.wire.openai_chat.client_request import read_request
-from tandem.api.workers.processes import WORKER
 
-router = new_router("/v1")
+router = new_router()
 
-_SERVED = "tandem"
 _NO_RELEASE_DATE = "1970-01-01"  # typesafe-sdk needs one, and a checkpoint on disk does not say
 
 
-def _caller(request: Request, server: Services) -> Caller:
-    token = bearer(request.headers)
-    ours = server.settings.api_key or same_secret(token, server.sign_in.admin_token)
-    passed_on = token if not ours and re.fullmatch(r"[!-~]+", token) else None
-    return Caller(f"{request.scope['scheme']}://{request.headers['host']}", dict(request.headers), passed_on)
+def add_chat_route(router: APIRouter, wire_format: WireFormat[Any]) -> None:
+    async def complete_chat(body: Any, request: Request, server: Server) -> Response:
+        return await server.chats.answer(wire_format, body, request)
+
+    # FastAPI validates the body, and describes it in /openapi.json, by this annotation.
+    complete_chat.__annotations__["body"] = wire_format.body_type
+    router.post(wire_format.path)(complete_chat)
 
 
-@router.post("/chat/completions")
-async def complete_chat(body: ChatBody, request: Request, server: Server) -> Response:
-    model = body.model or _SERVED
-    if model.startswith(WORKER) and model.removeprefix(WORKER) not in server.roster:
-        raise NotFoundError(f"There is no {model[:140]!r}; see /v1/models.", param="model", code="model_not_found")
-    turn = Turn(read_request(body, await request.json()), _caller(request, server), model)
-    events = server.workers.run(turn) if model.startswith(WORKER) else server.turns.run(turn)
-    roles = server.documents.current.roles
-    if body.stream and roles.mode("narrator") == "on" and turn.caller.mode != "raw":
-        events = narrated(events, roles.narrate_every_s)
-    reply = Reply(model if model.startswith((WORKER, "backend:")) else _SERVED, wants_usage=body.wants_usage)
-    return ChatResponse(turn, events, reply, server.traffic, stream=bool(body.stream))
+for _format in FORMATS:
+    add_chat_route(router, _format)
 
 
-@router.post("/conductor/explain")
+@router.post("/v1/conductor/explain")
 async def explain(body: ChatBody, request: Request, server: Server) -> Json:
-    plan = await server.conductor.plan(read_request(body, await request.json()), _caller(request, server), keep=False)
+    chat = OPENAI_CHAT.read(body, await request.json())
+    caller = server.chats.caller(OPENAI_CHAT, request)
+    plan = await server.conductor.plan(chat, caller, keep=False)
     return plan.explained()
 
 
 def _model(server: Services, name: str) -> Json:
-    engine = server.peers["llm"].model
-    context = engine.context_tokens if engine else server.settings.context
-    entry = {"id": name, "object": "model", "created": 0, "owned_by": "tandem", "root": server.settings.model}
-    return entry | ({"max_model_len": context, "context_length": context} if context else {})
+    entry = {
+        "id": name,
+        "object": "model",
+        "created": 0,
+        "owned_by": "tandem",
+        "root": server.settings.model,
+    }
+    context = server.settings.context
+    if loaded := server.peers["llm"].model:
+        context = loaded.context_tokens
+    if context:
+        entry |= {"max_model_len": context, "context_length": context}
+    return entry
 
 
-@router.get("/models")
+def _decider(name: str) -> Json:
+    return {
+        "name": name,
+        "description": "A decider for choices, scores and yes-or-no questions",
+        "release_date": _NO_RELEASE_DATE,
+    }
+
+
+@router.get("/v1/models")
 async def list_models(server: Server) -> Json:
-    names = [_SERVED, *(WORKER + worker for worker in server.roster)]
-    deciders = [
-        {
-            "name": name,
-            "description": "A decider for choices, scores and yes-or-no questions",
-            "release_date": _NO_RELEASE_DATE,
-        }
-        for name in server.settings.decider_models
-    ]
-    return {"object": "list", "data": [_model(server, name) for name in names], "models": deciders}
+    names = [SERVED_MODEL, *(WORKER + worker for worker in server.roster)]
+    return {
+        "object": "list",
+        "data": [_model(server, name) for name in names],
+        "models": [_decider(name) for name in server.settings.decider_models],
+    }
 
 
-@router.get("/models/{name:path}")
+@router.get("/v1/models/{name:path}")
 async def read_model(name: str, server: Server) -> Json:
-    if name.startswith(WORKER) and name.removeprefix(WORKER) not in server.roster:
-        raise NotFoundError(f"There is no {name[:140]!r}; see /v1/models.", param="model", code="model_not_found")
-    return _model(server, name if name.startswith(WORKER) else _SERVED)
+    server.chats.check_model(name)
+    if not name.startswith(WORKER):
+        name = SERVED_MODEL
+    return _model(server, name)

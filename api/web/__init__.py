@@ -1,1 +1,1 @@
-"""HTTP plumbing that every route shares: access rules, bodies, errors and disconnects."""
+"""HTTP plumbing that every route shares: access rules, bodies, errors, disconnects and the chat handler."""

@@ -12,11 +12,10 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from tandem.actors.errors import FailedError, TandemError
+from tandem.api.chat.turn import Turn
 from tandem.api.reasoners.reasoner import Events
-from tandem.api.turns import Traffic, Turn
 from tandem.api.web.bodies import while_connected
-from tandem.api.web.errors import error_body
-from tandem.api.wire.openai_chat.client_reply import Reply, server_sent
+from tandem.api.wire.format import ReplyWriter
 
 log = logging.getLogger(__name__)
 
@@ -24,35 +23,52 @@ KEEP_ALIVE_S = 3.0
 UNREAD_S = 30.0  # a client that takes nothing for this long is dropped
 
 _PATIENCE_S = 10.0  # until a request is accepted it may still be refused, and deserves a real status
-_DONE = b"data: [DONE]\n\n"
+_STREAM_HEADERS = {
+    "content-type": "text/event-stream",
+    "cache-control": "no-cache",
+    "x-accel-buffering": "no",
+}
 
 
-class ChatResponse(Response):
-    def __init__(self, turn: Turn, events: Events, reply: Reply, traffic: Traffic, *, stream: bool) -> None:
+def _plan_headers(turn: Turn) -> dict[str, str]:
+    if turn.plan is None:
+        return {}
+    return {
+        "x-tandem-profile": quote(turn.plan.profile),
+        "x-tandem-class": quote(turn.plan.turn_class),
+        "x-tandem-packages": ",".join(map(quote, turn.plan.packages)),
+    }
+
+
+class TurnResponse(Response):
+    def __init__(self, turn: Turn, events: Events, reply: ReplyWriter, *, stream: bool) -> None:
         super().__init__()
-        self._turn, self._events, self._reply, self._traffic, self._stream = turn, events, reply, traffic, stream
+        self._turn = turn
+        self._events = events
+        self._reply = reply
+        self._stream = stream
         self._started = False
         self._sent_at = time.monotonic()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await while_connected(receive, self._send_stream(send) if self._stream else self._send_whole(send))
+        send_answer = self._send_stream if self._stream else self._send_whole
+        await while_connected(receive, send_answer(send))
 
     async def _send_whole(self, send: Send) -> None:
-        with self._traffic.counted(self._turn):
-            async with aclosing(self._events):
-                events = [event async for batch in self._events for event in batch]
+        async with aclosing(self._events):
+            events = [event async for batch in self._events for event in batch]
         body = to_json(self._reply.whole(events), inf_nan_mode="null")
-        await self._start(send, {"content-type": "application/json", "content-length": str(len(body))})
+        headers = {"content-type": "application/json", "content-length": str(len(body))}
+        await self._start(send, headers)
         await send({"type": "http.response.body", "body": body})
 
     async def _send_stream(self, send: Send) -> None:
         keeping_alive = asyncio.create_task(self._keep_alive(send))
-        ending = _DONE
+        failure = None
         try:
-            with self._traffic.counted(self._turn):
-                async with aclosing(self._events):
-                    async for batch in self._events:
-                        await self._send_piece(send, self._reply.chunks(batch))
+            async with aclosing(self._events):
+                async for batch in self._events:
+                    await self._send_piece(send, self._reply.chunks(batch))
         except ClientDisconnect:
             raise
         except Exception as error:
@@ -61,34 +77,32 @@ class ChatResponse(Response):
             if not isinstance(error, TandemError):
                 log.error("A stream failed", exc_info=error)
                 error = FailedError("The server failed in the middle of this answer; its log has the cause.")
-            ending = server_sent(error_body(error)) + _DONE
+            failure = error
         finally:
             keeping_alive.cancel()
-        await self._send_piece(send, ending, last=True)
+        await self._send_piece(send, self._reply.end(failure), last=True)
 
     async def _keep_alive(self, send: Send) -> None:
         while True:
             await asyncio.sleep(KEEP_ALIVE_S / 3)
-            if time.monotonic() - self._sent_at >= (KEEP_ALIVE_S if self._started else _PATIENCE_S):
-                await self._send_piece(send, b": keep-alive\n\n")
+            max_silence_s = KEEP_ALIVE_S if self._started else _PATIENCE_S
+            if time.monotonic() - self._sent_at >= max_silence_s:
+                await self._send_piece(send, self._reply.keep_alive())
 
     async def _send_piece(self, send: Send, body: bytes, *, last: bool = False) -> None:
         self._sent_at = time.monotonic()
         if not self._started:
-            await self._start(
-                send, {"content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no"}
-            )
+            await self._start(send, _STREAM_HEADERS)
+        if not body:
+            return
         try:
             async with asyncio.timeout(UNREAD_S):
-                if body:
-                    await send({"type": "http.response.body", "body": body, "more_body": not last})
+                await send({"type": "http.response.body", "body": body, "more_body": not last})
         except TimeoutError:
             raise ClientDisconnect from None
 
     async def _start(self, send: Send, headers: dict[str, str]) -> None:
         self._started = True
-        if plan := self._turn.plan:
-            named = {"profile": [plan.profile], "class": [plan.turn_class], "packages": plan.packages}
-            headers |= {f"x-tandem-{key}": ",".join(map(quote, names)) for key, names in named.items()}
+        headers = headers | _plan_headers(self._turn)
         encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
         await send({"type": "http.response.start", "status": 200, "headers": encoded})

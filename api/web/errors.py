@@ -1,4 +1,4 @@
-"""Every error in one shape."""
+"""Errors as responses, in the shape of the route's wire format."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -9,32 +9,46 @@ from starlette.responses import JSONResponse
 from tandem.actors.chat import Json
 from tandem.actors.errors import BadRequestError, RetryLaterError, TandemError, UnprocessableError
 from tandem.api.documents.live import FaultsError
+from tandem.api.wire.formats import chat_format_of, format_of
 
-_CHAT_ROUTES = ("/v1/chat/completions", "/v1/conductor/explain")
+_EXPLAIN_ROUTE = "/v1/conductor/explain"  # takes a chat's body, and refuses it as a chat route does
 _MAX_PROBLEMS = 5
 
 
-def error_body(error: TandemError) -> Json:
-    body: Json = {"message": error.message, "type": error.type, "param": error.param, "code": error.code}
-    return {"error": body | ({"faults": list(map(asdict, error.faults))} if isinstance(error, FaultsError) else {})}
+def error_body(error: TandemError, path: str = "") -> Json:
+    body = format_of(path).error_body(error)
+    if isinstance(error, FaultsError):
+        body["error"]["faults"] = list(map(asdict, error.faults))
+    return body
 
 
-def error_response(error: TandemError) -> JSONResponse:
-    headers = {"Retry-After": str(error.retry_after_s)} if isinstance(error, RetryLaterError) else {}
+def error_response(error: TandemError, path: str = "") -> JSONResponse:
+    headers = {}
+    if isinstance(error, RetryLaterError):
+        headers["Retry-After"] = str(error.retry_after_s)
     if error.status == 401:
         headers["WWW-Authenticate"] = "Bearer"
-    return JSONResponse(error_body(error), error.status, headers)
+    return JSONResponse(error_body(error, path), error.status, headers)
 
 
 def bad_input(path: str, message: str, param: str | None = None) -> BadRequestError:
-    return (BadRequestError if path in _CHAT_ROUTES else UnprocessableError)(message, param=param)
+    if chat_format_of(path) or path == _EXPLAIN_ROUTE:
+        return BadRequestError(message, param=param)
+    return UnprocessableError(message, param=param)
+
+
+def _place(problem: Mapping[str, Any]) -> list[str]:
+    return [str(part)[:60] for part in problem["loc"][1:]]
+
+
+def _described(problem: Mapping[str, Any]) -> str:
+    place = ".".join(_place(problem)) or "the body"
+    reason = problem["msg"].removeprefix("Value error, ")
+    return f"{place}: {reason}"
 
 
 def invalid(path: str, problems: Sequence[Mapping[str, Any]]) -> BadRequestError:
     """From pydantic's account of a request."""
-    places = [[str(part)[:60] for part in problem["loc"][1:]] for problem in problems[:_MAX_PROBLEMS]]
-    said = (
-        f"{'.'.join(place) or 'the body'}: {problem['msg'].removeprefix('Value error, ')}"
-        for place, problem in zip(places, problems, strict=False)
-    )
-    return bad_input(path, "; ".join(said) + ".", places[0][0] if places[0] else None)
+    message = "; ".join(map(_described, problems[:_MAX_PROBLEMS])) + "."
+    param = next(iter(_place(problems[0])), None)
+    return bad_input(path, message, param)

@@ -7,9 +7,9 @@ from collections import Counter
 
 from tandem.actors.actor import Message, Reply, in_background
 from tandem.actors.errors import ActorLostError, BusyError, FailedError
+from tandem.api.chat.turn import WORKER
 from tandem.api.peers import Peers
 
-WORKER = "worker/"
 MAX_PROCESSES = 16
 IDLE_S = 600
 

@@ -7,79 +7,131 @@ from collections.abc import Sequence
 from pydantic_core import to_json
 
 from tandem.actors.chat import ChatEvent, Delta, Finished, Json, Logprob, ToolCallDelta, Usage, joined_calls
+from tandem.actors.errors import TandemError
+
+_DONE = b"data: [DONE]\n\n"
+_MIN_LOGPROB = -9999.0
 
 
 def server_sent(payload: Json) -> bytes:
     return b"data: " + to_json(payload, inf_nan_mode="null") + b"\n\n"
 
 
+def write_error(error: TandemError) -> Json:
+    fields = {"message": error.message, "type": error.type, "param": error.param, "code": error.code}
+    return {"error": fields}
+
+
 def _logprob(entry: Logprob) -> Json:
     return {
         "token": entry.token.decode(errors="replace"),
-        "logprob": max(entry.logprob, -9999.0),
+        "logprob": max(entry.logprob, _MIN_LOGPROB),
         "bytes": list(entry.token),
     }
 
 
 def _logprobs(entries: Sequence[Logprob]) -> Json | None:
-    return (
-        {"content": [_logprob(e) | {"top_logprobs": list(map(_logprob, e.top))} for e in entries]} if entries else None
-    )
+    if not entries:
+        return None
+    content = [_logprob(entry) | {"top_logprobs": list(map(_logprob, entry.top))} for entry in entries]
+    return {"content": content}
 
 
-def _usage(usage: Usage) -> Json:
+def _usage(finished: Finished) -> Json:
+    usage = finished.usage or Usage(0, 0)
     return {
         "prompt_tokens": usage.prompt_tokens,
         "completion_tokens": usage.completion_tokens,
         "total_tokens": usage.prompt_tokens + usage.completion_tokens,
         "prompt_tokens_details": {"cached_tokens": usage.cached_tokens},
         "completion_tokens_details": {"reasoning_tokens": usage.reasoning_tokens},
-    } | (usage.extra or {})
+        **(usage.extra or {}),
+    }
 
 
 def _call(call: ToolCallDelta) -> Json:
-    function = ({"name": call.name} if call.name else {}) | {"arguments": call.arguments}
-    return (call.extra or {}) | ({"id": call.id, "type": "function"} if call.id else {}) | {"function": function}
+    written = dict(call.extra or {})
+    if call.id:
+        written |= {"id": call.id, "type": "function"}
+    function = {}
+    if call.name:
+        function["name"] = call.name
+    function["arguments"] = call.arguments
+    written["function"] = function
+    return written
+
+
+def _message(deltas: Sequence[Delta]) -> Json:
+    message: Json = {}
+    for delta in deltas:
+        message |= delta.extra or {}
+    message["role"] = "assistant"
+    message["content"] = "".join(delta.content for delta in deltas)
+    if reasoning := "".join(delta.reasoning for delta in deltas):
+        message["reasoning_content"] = reasoning
+    if calls := joined_calls(deltas):
+        message["content"] = message["content"] or None
+        message["tool_calls"] = list(map(_call, calls))
+    return message
+
+
+def _delta(event: Delta) -> Json:
+    delta = dict(event.extra or {})
+    if event.content:
+        delta["content"] = event.content
+    if event.reasoning:
+        delta["reasoning_content"] = event.reasoning
+    if event.tool_calls:
+        delta["tool_calls"] = [{"index": call.index} | _call(call) for call in event.tool_calls]
+    return delta
 
 
 class Reply:
     def __init__(self, model: str, *, wants_usage: bool) -> None:
-        self._head = {"id": f"chatcmpl-{secrets.token_hex(12)}", "created": int(time.time()), "model": model}
+        reply_id = f"chatcmpl-{secrets.token_hex(12)}"
+        self._head = {"id": reply_id, "created": int(time.time()), "model": model}
         self._wants_usage = wants_usage
         self._role = {"role": "assistant"}  # said once, in the first chunk
 
     def whole(self, events: Sequence[ChatEvent]) -> Json:
         deltas = [event for event in events if isinstance(event, Delta)]
         finished = next(event for event in reversed(events) if isinstance(event, Finished))
-        calls, content = joined_calls(deltas), "".join(delta.content for delta in deltas)
-        message: Json = {key: value for delta in deltas for key, value in (delta.extra or {}).items()}
-        message |= {"role": "assistant", "content": content or (None if calls else "")}
-        if reasoning := "".join(delta.reasoning for delta in deltas):
-            message["reasoning_content"] = reasoning
-        if calls:
-            message["tool_calls"] = list(map(_call, calls))
-        logprobs = _logprobs([entry for delta in deltas for entry in delta.logprobs])
-        choice = {"index": 0, "message": message, "logprobs": logprobs, "finish_reason": finished.reason}
-        usage = _usage(finished.usage or Usage(0, 0))
-        return (finished.extra or {}) | self._head | {"object": "chat.completion", "choices": [choice], "usage": usage}
+        choice = {
+            "index": 0,
+            "message": _message(deltas),
+            "logprobs": _logprobs([entry for delta in deltas for entry in delta.logprobs]),
+            "finish_reason": finished.reason,
+        }
+        return {
+            **(finished.extra or {}),
+            **self._head,
+            "object": "chat.completion",
+            "choices": [choice],
+            "usage": _usage(finished),
+        }
 
     def chunks(self, events: Sequence[ChatEvent]) -> bytes:
         return b"".join(server_sent(chunk) for event in events for chunk in self._chunks_of(event))
 
+    def keep_alive(self) -> bytes:
+        return b": keep-alive\n\n"
+
+    def end(self, error: TandemError | None = None) -> bytes:
+        if error is None:
+            return _DONE
+        return server_sent(write_error(error)) + _DONE
+
     def _chunks_of(self, event: ChatEvent) -> list[Json]:
         if isinstance(event, Delta):
-            calls = [{"index": call.index} | _call(call) for call in event.tool_calls]
-            parts = {"content": event.content, "reasoning_content": event.reasoning, "tool_calls": calls}
-            delta = (event.extra or {}) | {key: value for key, value in parts.items() if value}
-            return [self._chunk(delta, _logprobs(event.logprobs), None)]
+            return [self._chunk(_delta(event), logprobs=_logprobs(event.logprobs))]
         if not isinstance(event, Finished):
             return []
-        chunks = [(event.extra or {}) | self._chunk({}, None, event.reason)]
+        chunks = [(event.extra or {}) | self._chunk({}, reason=event.reason)]
         if self._wants_usage:
-            chunks.append(self._chunk({}, None, None) | {"choices": [], "usage": _usage(event.usage or Usage(0, 0))})
+            chunks.append(self._chunk({}) | {"choices": [], "usage": _usage(event)})
         return chunks
 
-    def _chunk(self, delta: Json, logprobs: Json | None, reason: str | None) -> Json:
+    def _chunk(self, delta: Json, *, logprobs: Json | None = None, reason: str | None = None) -> Json:
         choice = {"index": 0, "delta": self._role | delta, "logprobs": logprobs, "finish_reason": reason}
         self._role = {}
         return self._head | {"object": "chat.completion.chunk", "choices": [choice]}

@@ -1,0 +1,1 @@
+"""The stages of a chat, from its arrival to the reasoner. `stages.py` lists them."""

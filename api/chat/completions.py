@@ -1,0 +1,86 @@
+"""One call of the model: takes the device, holds the reasoner to its budget, and measures it."""
+
+import asyncio
+import time
+from contextlib import aclosing
+
+from tandem.actors.chat import ChatRequest, Delta, Finished, Usage
+from tandem.actors.errors import BusyError, TandemError
+from tandem.api.activity import Activity, Interval
+from tandem.api.chat.turn import Turn
+from tandem.api.documents.live import LiveDocuments
+from tandem.api.metrics import Metrics
+from tandem.api.reasoners.reasoner import Events, Reasoner
+
+
+def _outcome(finished: Finished) -> str:
+    """A backend may give any reason, and a metric's labels must be few."""
+    if finished.reason in ("length", "tool_calls"):
+        return finished.reason
+    return "stop"
+
+
+class Completions:
+    def __init__(self, documents: LiveDocuments, metrics: Metrics, activity: Activity) -> None:
+        self._documents = documents
+        self._metrics = metrics
+        self._activity = activity
+
+    def for_turn(self, turn: Turn, request: ChatRequest) -> Events:
+        """What follows the last stage."""
+        if turn.reasoner is None:
+            raise ValueError("no stage has chosen the turn's reasoner")
+        return self.run(turn.reasoner, request)
+
+    async def run(self, reasoner: Reasoner, request: ChatRequest) -> Events:
+        """The device is free again before the last event is handed on."""
+        deadline = self._first_token_deadline()
+        interval = self._activity.open("prefill")
+        outcome = "cancelled"
+        try:
+            with reasoner.device.chat() as chat:
+                await reasoner.device.complete(chat)
+                async with aclosing(reasoner.generate(request)) as batches:
+                    while True:
+                        async with asyncio.timeout_at(deadline):
+                            batch = await anext(batches)
+                        if interval.lane == "prefill" and any(isinstance(e, Delta | Finished) for e in batch):
+                            interval = self._begin_decode(interval)
+                            deadline = None
+                        if batch and isinstance(batch[-1], Finished):
+                            outcome = _outcome(batch[-1])
+                            self._count(batch[-1].usage or Usage(0, 0), interval)
+                            break
+                        yield batch
+        except TimeoutError:
+            outcome = "error"
+            message = "No token came within the reasoner role's latency_budget_ms. Try again."
+            raise BusyError(message) from None
+        except TandemError:
+            outcome = "error"
+            raise
+        finally:
+            interval.close()
+            self._metrics.completions.labels(outcome).inc()
+        yield batch
+
+    def _first_token_deadline(self) -> float | None:
+        budget_ms = self._documents.current.roles.roles["reasoner"].latency_budget_ms
+        if not budget_ms:
+            return None
+        return asyncio.get_running_loop().time() + budget_ms / 1000
+
+    def _begin_decode(self, prefill: Interval) -> Interval:
+        prefill.close()
+        decode = self._activity.open("decode")
+        self._metrics.first_token.observe(decode.start - prefill.start)
+        return decode
+
+    def _count(self, usage: Usage, decode: Interval) -> None:
+        self._metrics.tokens.labels("prompt").inc(usage.prompt_tokens)
+        self._metrics.tokens.labels("cached").inc(usage.cached_tokens)
+        self._metrics.tokens.labels("completion").inc(usage.completion_tokens)
+        decode.tokens = usage.completion_tokens
+        if decode.tokens > 1:
+            took_s = time.monotonic() - decode.start
+            self._metrics.between_tokens.observe(took_s / (decode.tokens - 1))

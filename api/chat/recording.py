@@ -1,0 +1,83 @@
+"""The stage that keeps a turn's answer, and leaves its journal row and metrics however it ends."""
+
+import time
+from contextlib import aclosing
+from dataclasses import dataclass
+
+from tandem.actors.chat import ChatRequest, Delta, Finished, Json
+from tandem.actors.errors import TandemError
+from tandem.api.chat.stage import Rest
+from tandem.api.chat.turn import Turn
+from tandem.api.conductor.conductor import Conductor
+from tandem.api.conductor.plan import Plan
+from tandem.api.journal import Journal, digest
+from tandem.api.metrics import Metrics
+from tandem.api.reasoners.reasoner import Events
+from tandem.packages.package import estimate_tokens
+
+_NOT_JOURNALED = ("note", "live", "left_out", "tools")
+
+
+def _token_counts(finished: Finished | None) -> Json:
+    usage = finished and finished.usage
+    return {
+        "prompt_tokens": usage and usage.prompt_tokens,
+        "cached_tokens": usage and usage.cached_tokens,
+        "completion_tokens": usage and usage.completion_tokens,
+    }
+
+
+@dataclass(frozen=True, slots=True)
+class RecordTurn:
+    conductor: Conductor
+    journal: Journal
+    metrics: Metrics
+
+    async def __call__(self, turn: Turn, request: ChatRequest, rest: Rest) -> Events:
+        started_at = time.monotonic()
+        outcome = "cancelled"
+        try:
+            async with aclosing(rest(turn, request)) as batches:
+                async for batch in batches:
+                    for event in batch:
+                        if isinstance(event, Delta):
+                            turn.answer += event.content
+                        elif isinstance(event, Finished):
+                            turn.finished = event
+                            outcome = event.reason
+                    yield batch
+        except TandemError as error:
+            outcome = f"error: {error.code or error.type}"[:80]
+            raise
+        finally:
+            if turn.plan:
+                self._count(turn, turn.plan)
+                self._write_row(turn, turn.plan, outcome, time.monotonic() - started_at)
+
+    def _count(self, turn: Turn, plan: Plan) -> None:
+        self.metrics.turns.labels(plan.profile, plan.turn_class or "none").inc()
+        if plan.session:
+            kind = "tool" if plan.tool_turn else "message"
+            self.metrics.planning.labels(kind).observe(turn.planning_ms / 1000)
+        if plan.guided:
+            for name in plan.packages:
+                self.metrics.packages.labels(self.conductor.bounded_label(name)).inc()
+
+    def _write_row(self, turn: Turn, plan: Plan, outcome: str, took_s: float) -> None:
+        explained = {key: value for key, value in plan.explained().items() if key not in _NOT_JOURNALED}
+        last = turn.request.messages[-1]
+        self.journal.write(
+            "turn",
+            **explained,
+            shadow_stages=plan.choice.shadows,
+            session=plan.session,
+            tool_turn=plan.tool_turn,
+            message_hash=digest(last.hashed_text),
+            message_chars=len(last.text),
+            note_tokens=estimate_tokens(plan.note),
+            reasoner=turn.reasoner and turn.reasoner.name,
+            outcome=outcome,
+            planning_ms=round(turn.planning_ms, 2),
+            ms=round(took_s * 1000),
+            **_token_counts(turn.finished),
+        )

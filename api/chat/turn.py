@@ -1,0 +1,28 @@
+"""One request and its answer, as the stages know it."""
+
+from dataclasses import dataclass
+
+from tandem.actors.chat import ChatRequest, Finished
+from tandem.api.conductor.caller import Caller
+from tandem.api.conductor.plan import Plan
+from tandem.api.reasoners.reasoner import Reasoner
+
+WORKER = "worker/"  # opens a worker's name as a model, and as an actor
+
+
+@dataclass(slots=True)
+class Turn:
+    request: ChatRequest  # as the client sent it
+    caller: Caller
+    model: str
+    plan: Plan | None = None  # known by the first event
+    planning_ms: float = 0.0
+    answer: str = ""
+    finished: Finished | None = None
+    reasoner: Reasoner | None = None  # chosen before the first call of the model
+
+    @property
+    def worker_id(self) -> str | None:
+        if not self.model.startswith(WORKER):
+            return None
+        return self.model.removeprefix(WORKER)

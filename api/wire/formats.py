@@ -1,0 +1,22 @@
+"""The wire formats that clients may chat in."""
+
+from typing import Any
+
+from tandem.api.wire.format import WireFormat
+from tandem.api.wire.openai_chat.format import OpenAIChat
+
+OPENAI_CHAT = OpenAIChat()
+
+FORMATS: list[WireFormat[Any]] = [OPENAI_CHAT]
+
+
+def chat_format_of(path: str) -> WireFormat[Any] | None:
+    for wire_format in FORMATS:
+        if path == wire_format.path or path.startswith(f"{wire_format.path}/"):
+            return wire_format
+    return None
+
+
+def format_of(path: str) -> WireFormat[Any]:
+    """Tandem's own routes have OpenAI's errors and credential."""
+    return chat_format_of(path) or OPENAI_CHAT
