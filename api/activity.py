@@ -27,25 +27,36 @@ class Activity:
         self._intervals: deque[Interval] = deque(maxlen=2000)
 
     def open(self, lane: str) -> Interval:
-        now, last = time.monotonic(), self._intervals[-1] if self._intervals else None
-        if lane == "decider" and last and last.lane == lane and last.end and now - last.end < _JOINED_GAP_S:
-            last.end = None
-            return last
+        """A decider's slices that follow each other at once show as one interval."""
+        now = time.monotonic()
+        if lane == "decider" and self._intervals:
+            last = self._intervals[-1]
+            if last.lane == lane and last.end and now - last.end < _JOINED_GAP_S:
+                last.end = None
+                return last
         self._intervals.append(Interval(lane, now))
         return self._intervals[-1]
 
     def timeline(self) -> list[Json]:
         """Times are seconds before now."""
         now = time.monotonic()
-        recent = (interval for interval in self._intervals if now - (interval.end or now) < WINDOW_S)
-        return [{"lane": s.lane, "from": round(now - s.start, 3), "to": round(now - (s.end or now), 3)} for s in recent]
+        entries = []
+        for interval in self._intervals:
+            began_s = now - interval.start
+            ended_s = now - (interval.end or now)
+            if ended_s < WINDOW_S:
+                entries.append({"lane": interval.lane, "from": round(began_s, 3), "to": round(ended_s, 3)})
+        return entries
 
     def tokens_per_second(self) -> float | None:
         """Of the answers that ended within the window, a stream at a time."""
         now = time.monotonic()
-        decodes = [
-            (s.tokens - 1, s.end - s.start)
-            for s in self._intervals
-            if s.tokens > 1 and s.end and now - s.end < WINDOW_S
-        ]
-        return sum(n for n, _ in decodes) / max(sum(took for _, took in decodes), 1e-6) if decodes else None
+        tokens = 0
+        took_s = 0.0
+        for interval in self._intervals:
+            if interval.tokens > 1 and interval.end and now - interval.end < WINDOW_S:
+                tokens += interval.tokens - 1
+                took_s += interval.end - interval.start
+        if not tokens:
+            return None
+        return tokens / max(took_s, 1e-6)

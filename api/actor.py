@@ -32,7 +32,10 @@ class _Server(uvicorn.Server):
 
 
 class ApiActor(Actor):
-    """Owns the socket, the window schedulers and the documents' snapshot. Its death costs the requests in flight."""
+    """Owns the socket, the window schedulers and the documents' snapshot.
+
+    Its death costs the requests in flight.
+    """
 
     _serving: asyncio.Task[None]
 
@@ -46,25 +49,26 @@ class ApiActor(Actor):
             access_log=False,
             lifespan="off",
             ws="none",
-            timeout_keep_alive=75,  # longer than clients keep theirs, or they write into a closing connection
+            # Longer than clients keep theirs, or they write into a closing connection.
+            timeout_keep_alive=75,
         )
         self._server = _Server(config)
 
     @handles(Directory)
     async def directory(self, message: Directory) -> None:
         peers = self.services.peers
-        before = dict(peers.all)
+        before = {name: peer.restarts for name, peer in peers.all.items()}
         peers.update(message)
         for name, peer in peers.all.items():
-            self.services.metrics.restarts.labels(peer.kind).inc(
-                peer.restarts - (before[name].restarts if name in before else 0)
-            )
+            restarts = peer.restarts - before.get(name, 0)
+            self.services.metrics.restarts.labels(peer.kind).inc(restarts)
 
     @handles(Listen)
     async def listen(self, _: Listen) -> None:
         settings = self.services.settings
         self._serving = in_background(self._server.serve([bind(settings.host, settings.port)]))
-        gc.freeze()  # or each full collection walks every imported module, in the middle of somebody's request
+        # Or each full collection walks every imported module, in the middle of somebody's request.
+        gc.freeze()
 
     @handles(Drain)
     async def drain(self, message: Drain) -> None:
@@ -77,26 +81,41 @@ class ApiActor(Actor):
 
     @handles(DeclaredClaim)
     async def declared_claim(self, message: DeclaredClaim) -> int:
-        """A role served by `auto` is sized for Laya, so its claim does not count against MiniLM or the reasoner."""
-        documents, name = self.services.documents, message.name
+        documents = self.services.documents
         await documents.loaded.wait()
-        names = (
-            {SELF} if name in self.services.settings.reasoner_names else {name} if name == MINILM else {name, "auto"}
-        )
-        roles = [
-            role for role in documents.current.roles.roles.values() if role.mode != "off" and role.served_by in names
-        ]
-        return int(max((role.memory_claim_gib for role in roles), default=0) * GIB)
+        names = self._names_in_roles(message.name)
+        roles = [role for role in documents.current.roles.roles.values() if role.mode != "off"]
+        claims_gib = [role.memory_claim_gib for role in roles if role.served_by in names]
+        return int(max(claims_gib, default=0) * GIB)
+
+    def _names_in_roles(self, actor: str) -> set[str]:
+        """A role served by `auto` is sized for Laya, so it does not count against the others."""
+        if actor in self.services.settings.reasoner_names:
+            return {SELF}
+        if actor == MINILM:
+            return {MINILM}
+        return {actor, "auto"}
 
     @handles(AwaitReady)
     async def await_ready(self, _: AwaitReady) -> Greeting:
         services = self.services
-        while services.not_ready() or services.documents.catalog is None:  # noqa: ASYNC110 - once, at start-up
+        while services.not_ready() or services.documents.catalog is None:  # noqa: ASYNC110 - once
             await asyncio.sleep(0.05)
-        catalog, documents = services.documents.catalog, services.documents.current
-        modes: dict[str, list[str]] = {}
+        catalog = services.documents.catalog
+        return Greeting(
+            len(catalog.on_disk),
+            catalog.own_count,
+            catalog.problem_count,
+            self._library_modes(),
+            services.sign_in.code,
+        )
+
+    def _library_modes(self) -> str:
+        documents = self.services.documents.current
+        profiles_by_mode: dict[str, list[str]] = {}
         for name, profile in documents.profiles.profiles.items():
             if profile.notes:
-                modes.setdefault(services.conductor.library_mode(profile, documents), []).append(name)
-        mode = "; ".join(f"{mode} for {', '.join(names)}" for mode, names in sorted(modes.items(), reverse=True))
-        return Greeting(len(catalog.on_disk), catalog.own_count, catalog.problem_count, mode, services.sign_in.code)
+                mode = self.services.conductor.library_mode(profile, documents)
+                profiles_by_mode.setdefault(mode, []).append(name)
+        modes = sorted(profiles_by_mode.items(), reverse=True)
+        return "; ".join(f"{mode} for {', '.join(names)}" for mode, names in modes)

@@ -12,9 +12,10 @@ def bind(host: str, port: int) -> socket.socket:
         listener = socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise StartupError(f"Port {port} on {host} is already in use; free it, or choose another --port.") from None
-        raise StartupError(
-            f"{host}:{port} cannot be listened on ({error.strerror}); check --host and --port."
-        ) from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it: a token leaves at once
+            message = f"Port {port} on {host} is already in use; free it, or choose another --port."
+            raise StartupError(message) from None
+        message = f"{host}:{port} cannot be listened on ({error.strerror}); check --host and --port."
+        raise StartupError(message) from None
+    # Connections inherit it, so a token leaves at once.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -34,7 +34,8 @@ class Peers:
 
     async def successor(self, name: str, gone: Peer | None = None) -> Peer:
         """The actor once it is ready, as a later instance than `gone`."""
-        await self.until(lambda: self[name].address and (gone is None or self[name].starts > gone.starts))
+        min_starts = gone.starts + 1 if gone else 0
+        await self.until(lambda: self[name].address and self[name].starts >= min_starts)
         return self[name]
 
     async def start(self, name: str, *, evictable: bool = True) -> Address:
@@ -42,14 +43,16 @@ class Peers:
         before = self[name]
         if before.state != "ready":
             self.desired_states.put_nowait(DesiredState(name, "loaded", evictable))
-            least = before.starts + (before.state != "loading")
-            await self.until(lambda: self[name].starts >= least and self[name].state != "loading")
+            min_starts = before.starts
+            if before.state != "loading":
+                min_starts += 1
+            await self.until(lambda: self[name].starts >= min_starts and self[name].state != "loading")
         return self.address(name)
 
     async def stop(self, name: str) -> None:
-        before = self[name]
+        next_start = self[name].starts + 1
         self.desired_states.put_nowait(DesiredState(name, "unloaded"))
-        await self.until(lambda: self[name].state == "unloaded" or self[name].starts > before.starts + 1)
+        await self.until(lambda: self[name].state == "unloaded" or self[name].starts > next_start)
 
     def absence(self, name: str) -> RetryLaterError:
         peer = self[name]

@@ -4,13 +4,17 @@ import asyncio
 import time
 from contextlib import aclosing
 
-from tandem.actors.chat import ChatRequest, Delta, Finished, Usage
+from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished, Usage
 from tandem.actors.errors import BusyError, TandemError
 from tandem.api.activity import Activity, Interval
 from tandem.api.chat.turn import Turn
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.metrics import Metrics
 from tandem.api.reasoners.reasoner import Events, Reasoner
+
+
+def _has_output(batch: list[ChatEvent]) -> bool:
+    return any(isinstance(event, Delta | Finished) for event in batch)
 
 
 def _outcome(finished: Finished) -> str:
@@ -44,7 +48,7 @@ class Completions:
                     while True:
                         async with asyncio.timeout_at(deadline):
                             batch = await anext(batches)
-                        if interval.lane == "prefill" and any(isinstance(e, Delta | Finished) for e in batch):
+                        if interval.lane == "prefill" and _has_output(batch):
                             interval = self._begin_decode(interval)
                             deadline = None
                         if batch and isinstance(batch[-1], Finished):

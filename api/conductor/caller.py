@@ -33,27 +33,39 @@ class Caller:
 
 def _shows(client: Client, caller: Caller, request: ChatRequest) -> bool:
     agent = caller.headers.get("user-agent", "").lower()
-    return bool(
-        (client.user_agent and agent.startswith(client.user_agent.lower()))
-        or (client.header and any(name.startswith(client.header.lower()) for name in caller.headers))
-        or (client.tool_names and set(client.tool_names) <= {tool.name for tool in request.tools})
-    )
+    if client.user_agent and agent.startswith(client.user_agent.lower()):
+        return True
+    if client.header and any(name.startswith(client.header.lower()) for name in caller.headers):
+        return True
+    if not client.tool_names:
+        return False
+    return set(client.tool_names) <= {tool.name for tool in request.tools}
 
 
 def client_of(caller: Caller, request: ChatRequest, profiles: Profiles) -> str:
-    return next((name for name, client in profiles.clients.items() if _shows(client, caller, request)), UNKNOWN)
+    for name, client in profiles.clients.items():
+        if _shows(client, caller, request):
+            return name
+    return UNKNOWN
 
 
-def profile_of(caller: Caller, client: str, has_tools: bool, can: Collection[Capability], profiles: Profiles) -> str:
+def profile_of(
+    caller: Caller,
+    client: str,
+    has_tools: bool,
+    can: Collection[Capability],
+    profiles: Profiles,
+) -> str:
     if caller.mode == "raw":
         return "raw"
     if wanted := caller.headers.get("x-tandem-profile", "").strip():
         if wanted not in profiles.profiles:
-            known = ", ".join(profiles.profiles)
-            raise BadRequestError(f"There is no profile {wanted[:80]!r}; there are {known}.", param="X-Tandem-Profile")
+            message = f"There is no profile {wanted[:80]!r}; there are {', '.join(profiles.profiles)}."
+            raise BadRequestError(message, param="X-Tandem-Profile")
         return wanted
+    abilities = set(can)
     for rule in profiles.rules:
-        fits = all(ability in can for ability in rule.can) and not any(ability in can for ability in rule.cannot)
-        if fits and rule.client in (None, client) and rule.has_tools in (None, has_tools):
+        abilities_fit = abilities.issuperset(rule.can) and abilities.isdisjoint(rule.cannot)
+        if abilities_fit and rule.client in (None, client) and rule.has_tools in (None, has_tools):
             return rule.profile
     return profiles.default

@@ -15,7 +15,7 @@ from tandem.actors.errors import (
 )
 from tandem.actors.messages.decider import Answers, Job, Question, Text, as_string
 from tandem.actors.messages.residency import Used
-from tandem.api.deciding.deciders import Deciders
+from tandem.api.deciding.deciders import DeciderHandle, Deciders
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.documents.roles import Role
 from tandem.api.metrics import Metrics
@@ -54,12 +54,16 @@ def head_and_tail(text: str, chars: int) -> str:
     if len(text) <= chars:
         return text
     head = chars // 4
-    return text[:head] + _GAP + text[len(text) - (chars - head - len(_GAP)) :]
+    tail = chars - head - len(_GAP)
+    return text[:head] + _GAP + text[len(text) - tail :]
 
 
 class Asking:
     def __init__(self, deciders: Deciders, documents: LiveDocuments, peers: Peers, metrics: Metrics) -> None:
-        self._deciders, self._documents, self._peers, self._metrics = deciders, documents, peers, metrics
+        self._deciders = deciders
+        self._documents = documents
+        self._peers = peers
+        self._metrics = metrics
         self._latest: Recent[Hashable, Verdict] = Recent(1024)
 
     async def ask(self, role_name: str, inquiry: Inquiry, kind: str = "decider") -> Verdict:
@@ -72,7 +76,8 @@ class Asking:
             verdict = await self._within_budget(role_name, role, inquiry)
         except RetryLaterError as error:
             if role.next_role:
-                return await self.ask(role.next_role, replace(inquiry, model=None, budget_ms=None), kind)
+                inquiry = replace(inquiry, model=None, budget_ms=None)
+                return await self.ask(role.next_role, inquiry, kind)
             if role.fallback == "stale" and key in self._latest:
                 return replace(self._latest[key], stale=True)
             if role.fallback == "skip":
@@ -82,16 +87,18 @@ class Asking:
             self._latest[key] = verdict
         return verdict
 
+    async def _find_decider(self, role: Role, inquiry: Inquiry, budget_s: float) -> DeciderHandle:
+        name = inquiry.model or role.served_by
+        try:
+            async with asyncio.timeout(budget_s):
+                return await self._deciders.find(name, inquiry.questions, retry=bool(inquiry.model))
+        except TimeoutError:
+            raise LoadingError("The decider is still loading. Try again shortly.") from None
+
     async def _within_budget(self, role_name: str, role: Role, inquiry: Inquiry) -> Verdict:
         asked_at = time.monotonic()
         budget_s = (inquiry.budget_ms or role.latency_budget_ms or _MAX_BUDGET_MS) / 1000
-        try:
-            async with asyncio.timeout(budget_s):
-                decider = await self._deciders.find(
-                    inquiry.model or role.served_by, inquiry.questions, retry=bool(inquiry.model)
-                )
-        except TimeoutError:
-            raise LoadingError("The decider is still loading. Try again shortly.") from None
+        decider = await self._find_decider(role, inquiry, budget_s)
         texts = inquiry.texts
         if inquiry.clip or not decider.truncates:
             texts = tuple(head_and_tail(as_string(text), decider.read_chars) for text in texts)
@@ -110,7 +117,8 @@ class Asking:
                 urgent=inquiry.urgent,
             )
         except ContextLengthError:
-            raise UnprocessableError(f"The question and its options are too long for {decider.name}.") from None
+            message = f"The question and its options are too long for {decider.name}."
+            raise UnprocessableError(message) from None
         finally:
             if evictable:
                 self._peers.tell("residency", Used(decider.name, 0))

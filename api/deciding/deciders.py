@@ -19,6 +19,7 @@ from tandem.packages.package import CHARS_PER_TOKEN
 
 AUTO = "auto"
 
+_GIVEN_UP = ("failed", "refused")
 _CHAT_MODEL_READS_CHARS = 2_000  # every character is prefill, paid on the reasoner's own device
 
 
@@ -45,8 +46,11 @@ class Deciders:
         documents: LiveDocuments,
         backends: Mapping[str, Backend],
     ) -> None:
-        self._settings, self._peers, self._devices = settings, peers, devices
-        self._documents, self._backends = documents, backends
+        self._settings = settings
+        self._peers = peers
+        self._devices = devices
+        self._documents = documents
+        self._backends = backends
         self._applied: dict[str, str] = {}
 
     def load_policy(self, name: str) -> str:
@@ -55,68 +59,97 @@ class Deciders:
     def state(self, name: str) -> str:
         if name != SELF:
             return self._peers[name].state
-        return self._peers[self._replica()].state if self._settings.reasoner_names else "ready"
+        if not self._settings.reasoner_names:  # a backend's model
+            return "ready"
+        return self._peers[self._replica()].state
 
     def read_chars(self, name: str) -> int | None:
         if name == SELF:
-            model = self._peers[self._replica()].model
-            return min(_CHAT_MODEL_READS_CHARS, model.context_tokens) if model else _CHAT_MODEL_READS_CHARS
-        model = self._peers[name].model
-        return int(model.context_tokens * CHARS_PER_TOKEN) if model else None
+            if model := self._peers[self._replica()].model:
+                return min(_CHAT_MODEL_READS_CHARS, model.context_tokens)
+            return _CHAT_MODEL_READS_CHARS
+        if model := self._peers[name].model:
+            return int(model.context_tokens * CHARS_PER_TOKEN)
+        return None
 
     def apply_document(self) -> None:
         """Loads and unloads the deciders whose entries have changed."""
+        desired_states = self._peers.desired_states
         for name in self._settings.decider_names:
-            policy, before = self.load_policy(name), self._applied.get(name)
+            policy = self.load_policy(name)
+            if policy == self._applied.get(name):
+                continue
             self._applied[name] = policy
-            if policy == "on_start" != before:
-                self._peers.desired_states.put_nowait(DesiredState(name, "loaded", evictable=False))
-            elif policy == "on_demand" != before and self._peers[name].address:
-                self._peers.desired_states.put_nowait(DesiredState(name, "loaded", evictable=True))
-            elif policy == "off" != before:
-                self._peers.desired_states.put_nowait(DesiredState(name, "unloaded"))
+            if policy == "on_start":
+                desired_states.put_nowait(DesiredState(name, "loaded", evictable=False))
+            elif policy == "on_demand" and self._peers[name].address:
+                desired_states.put_nowait(DesiredState(name, "loaded", evictable=True))
+            elif policy == "off":
+                desired_states.put_nowait(DesiredState(name, "unloaded"))
 
     def still_loading(self) -> list[str]:
         """Those that load at start, and have neither loaded nor failed for good."""
-        at_start = (self._peers[name] for name in self._settings.decider_names if self.load_policy(name) == "on_start")
-        return [peer.name for peer in at_start if peer.state == "loading" or not peer.starts]
+        names = [name for name in self._settings.decider_names if self.load_policy(name) == "on_start"]
+        peers = [self._peers[name] for name in names]
+        return [peer.name for peer in peers if peer.state == "loading" or not peer.starts]
 
     async def find(self, name: str, questions: Sequence[Question], *, retry: bool) -> DeciderHandle:
-        """Loads it if need be. One that failed or was refused is tried again only with `retry`: a caller named it."""
-        if name != AUTO:
-            if not retry and self._peers[name].state in ("failed", "refused"):
-                raise self._peers.absence(name)
-            return await self._named(name)
-        suited = [n for n in self._settings.decider_models if suits(n, questions) and self.load_policy(n) != "off"]
-        usable = [n for n in suited if self.state(n) not in ("failed", "refused")]
+        """Loads it if need be. One that failed or was refused is tried again only with `retry`."""
+        if name == AUTO:
+            return await self._first_suited(questions)
+        if not retry and self._peers[name].state in _GIVEN_UP:
+            raise self._peers.absence(name)
+        return await self._named(name)
+
+    async def _first_suited(self, questions: Sequence[Question]) -> DeciderHandle:
+        switched_on = [name for name in self._settings.decider_models if self.load_policy(name) != "off"]
+        suited = [name for name in switched_on if suits(name, questions)]
+        if not suited:
+            message = "No decider on this server suits the question. Give `choices`, or add `self` to --deciders."
+            raise RefusedError(message)
+        usable = [name for name in suited if self.state(name) not in _GIVEN_UP]
         # One that is restarting or downloading is not waited for while another can answer.
-        for candidate in sorted(usable, key=lambda n: self.state(n) == "loading" and self.load_policy(n) == "on_start"):
+        for candidate in sorted(usable, key=self._is_starting):
             with contextlib.suppress(RetryLaterError):
                 return await self._named(candidate)
-        if suited:
-            raise self._peers.absence(suited[0] if suited[0] != SELF else self._replica())
-        raise RefusedError("No decider on this server suits the question. Give `choices`, or add `self` to --deciders.")
+        if suited[0] == SELF:
+            raise self._peers.absence(self._replica())
+        raise self._peers.absence(suited[0])
+
+    def _is_starting(self, name: str) -> bool:
+        return self.state(name) == "loading" and self.load_policy(name) == "on_start"
 
     async def load(self, name: str) -> Address:
         if name not in self._settings.decider_names:
             served = ", ".join([AUTO, *self._settings.decider_models])
-            raise UnprocessableError(f"There is no decider {name[:80]!r}; this server has {served}.", param="model")
+            message = f"There is no decider {name[:80]!r}; this server has {served}."
+            raise UnprocessableError(message, param="model")
         if self.load_policy(name) == "off":
-            raise RefusedError(f"The deciders document has {name} off. Set its `load` to on_demand or on_start.")
+            message = f"The deciders document has {name} off. Set its `load` to on_demand or on_start."
+            raise RefusedError(message)
         return await self._peers.start(name, evictable=self.load_policy(name) == "on_demand")
 
     async def _named(self, name: str) -> DeciderHandle:
-        if remote := backend_model(self._settings.model if name == SELF else name):
-            backend_id, model = remote
-            if backend_id not in self._backends:
-                raise RefusedError(
-                    f"There is no backend {backend_id!r}; start the server with --backend {backend_id}=URL."
-                )
-            decider = BackendDecider(self._backends[backend_id], model)
-            return DeciderHandle(name, decider, self._devices.of_backend(backend_id), _CHAT_MODEL_READS_CHARS, False)
-        actor = self._replica() if name == SELF else name
-        address = self._peers.address(actor) if name == SELF else await self.load(name)
-        return DeciderHandle(name, address, self._devices.of_actor(actor), self.read_chars(name) or 0, name != SELF)
+        model = self._settings.model if name == SELF else name
+        if remote := backend_model(model):
+            return self._on_backend(name, *remote)
+        if name == SELF:
+            actor = self._replica()
+            address = self._peers.address(actor)
+        else:
+            actor = name
+            address = await self.load(name)
+        device = self._devices.of_actor(actor)
+        return DeciderHandle(name, address, device, self.read_chars(name) or 0, truncates=name != SELF)
+
+    def _on_backend(self, name: str, backend_id: str, model: str) -> DeciderHandle:
+        if backend_id not in self._backends:
+            message = f"There is no backend {backend_id!r}; start the server with --backend {backend_id}=URL."
+            raise RefusedError(message)
+        decider = BackendDecider(self._backends[backend_id], model)
+        device = self._devices.of_backend(backend_id)
+        return DeciderHandle(name, decider, device, _CHAT_MODEL_READS_CHARS, truncates=False)
 
     def _replica(self) -> str:
-        return next((name for name in self._settings.reasoner_names if self._peers[name].address), "llm")
+        ready = (name for name in self._settings.reasoner_names if self._peers[name].address)
+        return next(ready, "llm")

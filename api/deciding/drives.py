@@ -17,9 +17,21 @@ ABANDONED_S = 120
 _SUMMARY_COUNTS = ("episodes", "steps", "wins", "deaths", "stuck", "late")
 
 
+def _new_rate() -> Rate:
+    return Rate(TEXTS_A_SECOND, 1, "texts a second in a driver session")
+
+
+def _known_counts(summary: Any) -> dict[str, int]:
+    """The rest of a summary may be the user's text."""
+    if not isinstance(summary, dict):
+        return {}
+    counts = {key: summary[key] for key in _SUMMARY_COUNTS if isinstance(summary.get(key), int)}
+    return {key: count for key, count in counts.items() if abs(count) < 2**31}
+
+
 @dataclass(slots=True)
 class _Drive:
-    rate: Rate = field(default_factory=lambda: Rate(TEXTS_A_SECOND, 1, "texts a second in a driver session"))
+    rate: Rate = field(default_factory=_new_rate)
     started_at: float = field(default_factory=time.monotonic)
     texts: int = 0
     timer: asyncio.TimerHandle | None = None
@@ -33,7 +45,8 @@ class Drives:
 
     def take(self, session: str, texts: int) -> None:
         if session not in self._drives and len(self._drives) >= MAX_SESSIONS:
-            raise RateLimitError(f"{MAX_SESSIONS} driver sessions are open. End one with /v1/laya/drive/end.")
+            message = f"{MAX_SESSIONS} driver sessions are open. End one with /v1/laya/drive/end."
+            raise RateLimitError(message)
         drive = self._drives.setdefault(session, _Drive())
         if drive.timer:
             drive.timer.cancel()
@@ -45,16 +58,17 @@ class Drives:
         return session in self._drives
 
     def end(self, session: str, summary: Any) -> int:
-        """Of the summary, only known counts are kept: the rest may be the user's text."""
         if session in self._ended and session not in self._drives:
             return 0
-        drive, self._ended[session] = self._drives.pop(session, _Drive()), None
+        drive = self._drives.pop(session, _Drive())
+        self._ended[session] = None
         if drive.timer:
             drive.timer.cancel()
-        given = summary if isinstance(summary, dict) else {}
-        counts = {
-            key: given[key] for key in _SUMMARY_COUNTS if isinstance(given.get(key), int) and abs(given[key]) < 2**31
-        }
-        seconds = round(time.monotonic() - drive.started_at, 1)
-        self._journal.write("drive", session=digest(session), texts=drive.texts, seconds=seconds, summary=counts)
+        self._journal.write(
+            "drive",
+            session=digest(session),
+            texts=drive.texts,
+            seconds=round(time.monotonic() - drive.started_at, 1),
+            summary=_known_counts(summary),
+        )
         return drive.texts

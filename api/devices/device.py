@@ -6,10 +6,11 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from tandem.actors.actor import Address, in_background
 from tandem.actors.errors import ActorLostError, BusyError, FailedError, TandemError
-from tandem.actors.messages.decider import Answers, DropJob, Job, RunSlice, as_string
+from tandem.actors.messages.decider import Answers, DropJob, Job, RunSlice, Text, as_string
 from tandem.actors.messages.llm import Hold, Resume
 from tandem.api.activity import Activity
 from tandem.api.devices import windows
@@ -36,6 +37,7 @@ def new_id() -> int:
 @dataclass(frozen=True, slots=True)
 class _Asked:
     ticket: Ticket
+    decider: Address
     job: Job
     asked_at: float
     reply: asyncio.Future[Answers]
@@ -46,13 +48,29 @@ class _Begun:
     decider: Address
     rows: dict[int, slice]  # each ticket's texts within the job
 
+    def share_of(self, result: Answers | TandemError, ticket: int) -> Answers | TandemError:
+        if isinstance(result, TandemError):
+            return result
+        return result[self.rows[ticket]]
+
+
+def _chars_to_read(job: Job) -> int:
+    """The questions are read again with each text."""
+    question_chars = 0
+    for question in job.questions:
+        question_chars += len(question.instructions)
+        question_chars += sum(len(option.meaning) for option in question.options)
+    return sum(len(as_string(text)) + question_chars for text in job.texts)
+
 
 class Device:
     def __init__(self, engines: Callable[[], Sequence[Address]], metrics: Metrics, activity: Activity) -> None:
-        """`engines` are those that must stand still during a slice: the ones that share this device's cores."""
-        self._engines, self._metrics, self._activity = engines, metrics, activity
+        """`engines` are those that share this device's cores, and so stand still during a slice."""
+        self._engines = engines
+        self._metrics = metrics
+        self._activity = activity
         self.scheduler = WindowScheduler()
-        self._asked: dict[int, tuple[_Asked, Address]] = {}
+        self._asked: dict[int, _Asked] = {}
         self._begun: dict[int, _Begun] = {}
         self._starts: dict[int, asyncio.Event] = {}
         self._timer: asyncio.TimerHandle | None = None
@@ -86,12 +104,13 @@ class Device:
         urgent: bool,
     ) -> Answers:
         if not urgent and self.scheduler.waiting >= MAX_WAITING:
-            raise BusyError(f"{MAX_WAITING} questions are already waiting for the device. Try again shortly.")
-        head_chars = sum(len(q.instructions) + sum(len(o.meaning) for o in q.options) for q in job.questions)
-        chars = sum(len(as_string(text)) + head_chars for text in job.texts)
-        ticket = Ticket(new_id(), window, deadline_s, preemptible, urgent, (name, job.questions), chars)
-        asked = _Asked(ticket, job, time.monotonic(), asyncio.get_running_loop().create_future())
-        self._asked[ticket.id] = asked, decider
+            message = f"{MAX_WAITING} questions are already waiting for the device. Try again shortly."
+            raise BusyError(message)
+        batch = (name, job.questions)
+        ticket = Ticket(new_id(), window, deadline_s, preemptible, urgent, batch, _chars_to_read(job))
+        reply = asyncio.get_running_loop().create_future()
+        asked = _Asked(ticket, decider, job, time.monotonic(), reply)
+        self._asked[ticket.id] = asked
         try:
             self._carry_out(self.scheduler.ask(ticket, asked.asked_at))
             return await asked.reply
@@ -110,16 +129,22 @@ class Device:
                 case windows.Start(chat):
                     self._starts[chat].set()
                 case StartSlice():
-                    in_background(self._run_slice(command, self._begin(command) if command.first else None))
+                    new_job = self._begin(command) if command.first else None
+                    in_background(self._run_slice(command, new_job))
                 case windows.Deliver(ticket) if result_of:
                     self._reply(ticket, result_of(ticket))
                 case windows.Expire(ticket):
-                    self._metrics.window_drops.labels(self._asked[ticket][0].ticket.window, "deadline").inc()
-                    self._reply(
-                        ticket, BusyError("The device was busy until the deadline. Try again, or allow longer.")
-                    )
+                    self._expire(ticket)
                 case windows.Drop(job):
                     self._begun.pop(job).decider.tell(DropJob(job))
+        self._set_timer()
+
+    def _expire(self, ticket: int) -> None:
+        self._metrics.window_drops.labels(self._asked[ticket].ticket.window, "deadline").inc()
+        message = "The device was busy until the deadline. Try again, or allow longer."
+        self._reply(ticket, BusyError(message))
+
+    def _set_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
         now = time.monotonic()
@@ -130,7 +155,7 @@ class Device:
         self._carry_out(self.scheduler.tick(time.monotonic()))
 
     def _reply(self, ticket: int, result: Answers | TandemError) -> None:
-        reply = self._asked[ticket][0].reply
+        reply = self._asked[ticket].reply
         if reply.done():  # its caller has just left
             return
         if isinstance(result, TandemError):
@@ -139,43 +164,61 @@ class Device:
             reply.set_result(result)
 
     def _begin(self, start: StartSlice) -> Job:
-        lead, decider = self._asked[start.job]
-        job, rows = replace(lead.job, texts=()), {}
-        for asked, _ in (self._asked[ticket] for ticket in start.tickets):
-            self._metrics.window_wait.labels(asked.ticket.window).observe(time.monotonic() - asked.asked_at)
-            rows[asked.ticket.id] = slice(len(job.texts), len(job.texts) + len(asked.job.texts))
-            job = replace(job, texts=job.texts + asked.job.texts)
-        self._begun[start.job] = _Begun(decider, rows)
-        return job
+        """One job, with the texts of all its tickets."""
+        texts: tuple[Text, ...] = ()
+        rows = {}
+        for ticket in start.tickets:
+            asked = self._asked[ticket]
+            waited_s = time.monotonic() - asked.asked_at
+            self._metrics.window_wait.labels(asked.ticket.window).observe(waited_s)
+            rows[ticket] = slice(len(texts), len(texts) + len(asked.job.texts))
+            texts += asked.job.texts
+        lead = self._asked[start.job]
+        self._begun[start.job] = _Begun(lead.decider, rows)
+        return replace(lead.job, texts=texts)
 
-    async def _run_slice(self, start: StartSlice, job: Job | None) -> None:
-        begun, number = self._begun[start.job], new_id()
+    async def _run_slice(self, start: StartSlice, new_job: Job | None) -> None:
+        begun = self._begun[start.job]
         limit_s = _MAX_SLICE_S if start.budget_ms else _MAX_FORWARD_S
         engines = self._engines() if start.between_steps else []
-        urgent = start.job in self._asked and self._asked[start.job][0].ticket.urgent
-        with contextlib.suppress(TimeoutError, ActorLostError):
-            async with asyncio.timeout(_GAP_WAIT_URGENT_S if urgent else _GAP_WAIT_S):
-                for engine in engines:
-                    await engine.ask(Hold(number, limit_s * 1000))
-        interval, started_at = self._activity.open("decider"), time.monotonic()
-        result: Answers | TandemError | None
-        try:
-            async with asyncio.timeout(limit_s):
-                result = await begun.decider.ask(RunSlice(start.job, job, start.budget_ms))
-        except TandemError as error:
-            result = error
-        except Exception as error:
-            log.error("A decider failed", exc_info=error)
-            begun.decider.tell(DropJob(start.job))
-            result = FailedError(f"The decider failed on this question ({type(error).__name__}); see the server's log.")
+        hold_id = new_id()
+        await self._hold(engines, Hold(hold_id, limit_s * 1000), start)
+
+        interval = self._activity.open("decider")
+        started_at = time.monotonic()
+        result = await _decide(begun.decider, RunSlice(start.job, new_job, start.budget_ms), limit_s)
         for engine in engines:
-            engine.tell(Resume(number))
+            engine.tell(Resume(hold_id))
         interval.close()
-        if result is not None:
+
+        finished = result is not None
+        if finished:
             del self._begun[start.job]
         now = time.monotonic()
-        commands = self.scheduler.slice_ended(start.job, now, finished=result is not None, took_s=now - started_at)
-        outcome = result or ()
-        self._carry_out(
-            commands, lambda ticket: outcome if isinstance(outcome, TandemError) else outcome[begun.rows[ticket]]
-        )
+        commands = self.scheduler.slice_ended(start.job, now, finished=finished, took_s=now - started_at)
+        self._carry_out(commands, partial(begun.share_of, result or ()))
+
+    async def _hold(self, engines: Sequence[Address], hold: Hold, start: StartSlice) -> None:
+        """Waits a little for the gap between two steps."""
+        lead = self._asked.get(start.job)
+        wait_s = _GAP_WAIT_S
+        if lead and lead.ticket.urgent:
+            wait_s = _GAP_WAIT_URGENT_S
+        with contextlib.suppress(TimeoutError, ActorLostError):
+            async with asyncio.timeout(wait_s):
+                for engine in engines:
+                    await engine.ask(hold)
+
+
+async def _decide(decider: Address, message: RunSlice, limit_s: float) -> Answers | TandemError | None:
+    """None if the job has paused."""
+    try:
+        async with asyncio.timeout(limit_s):
+            return await decider.ask(message)
+    except TandemError as error:
+        return error
+    except Exception as error:
+        log.error("A decider failed", exc_info=error)
+        decider.tell(DropJob(message.id))
+        cause = type(error).__name__
+        return FailedError(f"The decider failed on this question ({cause}); see the server's log.")

@@ -11,7 +11,10 @@ from tandem.api.peers import Peers
 
 class Devices:
     def __init__(self, settings: Settings, peers: Peers, metrics: Metrics, activity: Activity) -> None:
-        self._settings, self._peers, self._metrics, self._activity = settings, peers, metrics, activity
+        self._settings = settings
+        self._peers = peers
+        self._metrics = metrics
+        self._activity = activity
         self._devices: dict[str, Device] = {}
 
     def of_actor(self, name: str) -> Device:
@@ -22,14 +25,13 @@ class Devices:
 
     def _key(self, peer: Peer) -> str:
         """A backend on this machine may be using any of its devices, so they count as one."""
-        remote = backend_model(self._settings.model)
-        if (
-            remote
-            and is_loopback(self._settings.backend[remote[0]].host or "")
-            and peer.node == self._peers["api"].node
-        ):
-            return f"backend:{remote[0]}"
-        return f"{peer.node}/{peer.model.device if peer.model else ''}"
+        if remote := backend_model(self._settings.model):
+            backend_id, _ = remote
+            is_local = is_loopback(self._settings.backend[backend_id].host or "")
+            if is_local and peer.node == self._peers["api"].node:
+                return f"backend:{backend_id}"
+        device = peer.model.device if peer.model else ""
+        return f"{peer.node}/{device}"
 
     def _device(self, key: str) -> Device:
         if key not in self._devices:
@@ -38,5 +40,7 @@ class Devices:
 
     def _engines(self, key: str) -> list[Address]:
         """On CUDA a decider has a stream of its own, and the engine need not stand still."""
+        if key.endswith("/cuda"):
+            return []
         reasoners = (self._peers[name] for name in self._settings.reasoner_names)
-        return [] if key.endswith("/cuda") else [p.address for p in reasoners if p.address and self._key(p) == key]
+        return [peer.address for peer in reasoners if peer.address and self._key(peer) == key]

@@ -74,7 +74,17 @@ class _JobState:
     started: bool = False
 
     def precedence(self) -> tuple[bool, float, int]:
-        return not self.lead.urgent, min(ticket.deadline_s for ticket in self.wanted_by.values()), self.lead.id
+        deadline_s = min(ticket.deadline_s for ticket in self.wanted_by.values())
+        return not self.lead.urgent, deadline_s, self.lead.id
+
+
+def _can_share_a_forward(one: Ticket, other: Ticket) -> bool:
+    return (
+        one.batch == other.batch
+        and one.window == other.window
+        and one.preemptible == other.preemptible
+        and one.urgent == other.urgent
+    )
 
 
 class WindowScheduler:
@@ -124,8 +134,10 @@ class WindowScheduler:
             if self._completions and not self._jobs[job_id].lead.urgent:
                 self._share_due_s = now_s + took_s * (1 - self.share) / self.share
         self._running_beside.discard(job_id)
-        answers: list[Command] = [Deliver(ticket) for ticket in self._jobs.pop(job_id).wanted_by] if finished else []
-        return answers + self.tick(now_s)
+        commands: list[Command] = []
+        if finished:
+            commands += map(Deliver, self._jobs.pop(job_id).wanted_by)
+        return commands + self.tick(now_s)
 
     def tick(self, now_s: float) -> list[Command]:
         commands = self._expire(now_s)
@@ -153,12 +165,14 @@ class WindowScheduler:
     def _expire(self, now_s: float) -> list[Command]:
         commands: list[Command] = []
         for job_id, job in list(self._jobs.items()):
-            for ticket in [ticket for ticket in job.wanted_by.values() if ticket.deadline_s <= now_s]:
+            expired = [ticket for ticket in job.wanted_by.values() if ticket.deadline_s <= now_s]
+            for ticket in expired:
                 del job.wanted_by[ticket.id]
                 commands.append(Expire(ticket.id))
             if not job.wanted_by and job_id != self._running and job_id not in self._running_beside:
                 del self._jobs[job_id]
-                commands += [Drop(job_id)] * job.started
+                if job.started:
+                    commands.append(Drop(job_id))
         return commands
 
     def _may_run(self, ticket: Ticket, now_s: float) -> bool:
@@ -176,16 +190,17 @@ class WindowScheduler:
         chars = lead.chars
         for other in sorted(self._jobs.values(), key=lambda other: other.lead.deadline_s):
             ticket = other.lead
-            alike = all(getattr(ticket, n) == getattr(lead, n) for n in ("batch", "window", "preemptible", "urgent"))
-            if other is not job and alike and not other.started and chars + ticket.chars <= MAX_BATCH_CHARS:
+            if other is job or other.started or not _can_share_a_forward(ticket, lead):
+                continue
+            if chars + ticket.chars <= MAX_BATCH_CHARS:
                 chars += ticket.chars
                 job.tickets += (ticket.id,)
                 job.wanted_by[ticket.id] = ticket
                 del self._jobs[ticket.id]
 
     def _start_slice(self, job: _JobState) -> StartSlice:
-        first, job.started = not job.started, True
+        first = not job.started
+        job.started = True
         budget_ms = SLICE_MS if job.lead.preemptible else None
-        return StartSlice(
-            job.lead.id, job.tickets, first, budget_ms, bool(self._completions) and job.lead.window != "any"
-        )
+        between_steps = bool(self._completions) and job.lead.window != "any"
+        return StartSlice(job.lead.id, job.tickets, first, budget_ms, between_steps)

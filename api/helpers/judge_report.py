@@ -15,9 +15,14 @@ _THRESHOLDS = (0.5, 0.6, 0.7, SURE, 0.9, 0.95)
 
 def _at(threshold: float, rows: Sequence[Json]) -> Json:
     sure = [row for row in rows if row["p"] >= threshold]
-    agreeing = sum(row["label"] == row["structural"] for row in sure)
-    precision = agreeing / len(sure) if sure else None
-    return {"threshold": threshold, "coverage": len(sure) / len(rows) if rows else 0.0, "precision": precision}
+    if not sure:
+        return {"threshold": threshold, "coverage": 0.0, "precision": None}
+    agreeing = [row for row in sure if row["label"] == row["structural"]]
+    return {
+        "threshold": threshold,
+        "coverage": len(sure) / len(rows),
+        "precision": len(agreeing) / len(sure),
+    }
 
 
 def judge_report(newest_first: Sequence[Json]) -> Json:

@@ -45,13 +45,18 @@ class MemoryWriter:
     peers: Peers
     journal: Journal
     traffic: Traffic
-    _sessions: Recent[str, tuple[float, str]] = field(default_factory=lambda: Recent(64))  # in memory only
+    # In memory only: when each session was last heard, and its transcript.
+    _sessions: Recent[str, tuple[float, str]] = field(default_factory=lambda: Recent(64))
     _writing: asyncio.Task[None] | None = None
 
     def start(self) -> None:
         self.traffic.on_answered.append(self._note)
-        self.traffic.on_arrival.append(lambda: self._writing and self._writing.cancel())
+        self.traffic.on_arrival.append(self._give_way)
         in_background(self._watch())
+
+    def _give_way(self) -> None:
+        if self._writing:
+            self._writing.cancel()
 
     def _note(self, turn: Turn) -> None:
         if turn.plan and self.documents.current.roles.mode("memory-writer") != "off":
@@ -76,21 +81,40 @@ class MemoryWriter:
             return
         try:
             gate = await self.asking.ask("memory-gate", Inquiry((text,), (_GATE,), asker=session))
-            worth, memories = gate.answers[0][0].probabilities[1], []
+            worth = gate.answers[0][0].probabilities[1]
+            memories = []
             if worth >= 0.5:
-                async with asyncio.timeout(role.latency_budget_ms and role.latency_budget_ms / 1000):
+                budget_s = role.latency_budget_ms and role.latency_budget_ms / 1000
+                async with asyncio.timeout(budget_s):
                     memories = await self._hidden_turn(text, role.served_by)
-            kept = [await self.peers.ask("store", AddMemory(m[:80], m)) for m in memories if role.mode == "on"]
+            kept = []
+            if role.mode == "on":
+                for memory in memories:
+                    kept.append(await self.peers.ask("store", AddMemory(memory[:80], memory)))
             self.journal.write(
-                "memory", session=session, by="writer", gate=round(worth, 4), found=len(memories), kept=kept
+                "memory",
+                session=session,
+                by="writer",
+                gate=round(worth, 4),
+                found=len(memories),
+                kept=kept,
             )
         except (TandemError, TimeoutError, ValidationError) as error:
             self.journal.write("memory", session=session, by="writer", error=type(error).__name__)
 
     async def _hidden_turn(self, text: str, model: str) -> list[str]:
-        messages = (ChatMessage("user", f"<conversation>\n{text}\n</conversation>\n\n{_TASK}"),)
-        schema = _Written.model_json_schema()
-        request = ChatRequest(messages, response_schema=schema, sampling=Sampling(0.0), max_tokens=300, thinking=False)
-        async with aclosing(self.completions.run(self.reasoners.choose(request, model), request)) as batches:
-            answer = "".join([event.content async for batch in batches for event in batch if isinstance(event, Delta)])
-        return [memory.strip() for memory in _Written.model_validate_json(answer).memories if memory.strip()]
+        prompt = f"<conversation>\n{text}\n</conversation>\n\n{_TASK}"
+        request = ChatRequest(
+            (ChatMessage("user", prompt),),
+            response_schema=_Written.model_json_schema(),
+            sampling=Sampling(temperature=0.0),
+            max_tokens=300,
+            thinking=False,
+        )
+        reasoner = self.reasoners.choose(request, model)
+        answer = ""
+        async with aclosing(self.completions.run(reasoner, request)) as batches:
+            async for batch in batches:
+                answer += "".join(event.content for event in batch if isinstance(event, Delta))
+        written = _Written.model_validate_json(answer)
+        return [memory.strip() for memory in written.memories if memory.strip()]

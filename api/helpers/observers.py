@@ -20,7 +20,10 @@ _MAX_WAITING = 16
 _JUDGED = Question(
     "choice",
     "Does this output of a command show a failure?",
-    (Option("failure", "an error, a crash or a failed test"), Option("clean", "it ran normally and succeeded")),
+    (
+        Option("failure", "an error, a crash or a failed test"),
+        Option("clean", "it ran normally and succeeded"),
+    ),
 )
 _READ = {
     "stuck": yes_or_no("Is the assistant stuck, repeating a step that keeps failing?"),
@@ -37,17 +40,23 @@ class Observers:
         traffic: Traffic,
         suspicions: MutableMapping[str, str],
     ) -> None:
-        self._documents, self._asking, self._journal, self._suspicions = documents, asking, journal, suspicions
-        self._traffic, self._waiting = traffic, 0
+        self._documents = documents
+        self._asking = asking
+        self._journal = journal
+        self._traffic = traffic
+        self._suspicions = suspicions
+        self._waiting = 0
 
     def observe(self, turn: Turn) -> None:
-        roles, session = self._documents.current.roles, turn.plan.session if turn.plan else ""
-        if roles.mode("tester") != "off":
+        session = turn.plan.session if turn.plan else ""
+        judge_mode = self._documents.current.roles.mode("tester")
+        reader_mode = self._documents.current.roles.mode("shadow-reader")
+        if judge_mode != "off":
             for run in latest_runs(turn.request):
                 if not run.certain and run.text.strip():
-                    self._begin(self._judge(run, session, acts=roles.mode("tester") == "on"))
-        if roles.mode("shadow-reader") != "off":
-            self._begin(self._read(transcript(turn), session, acts=roles.mode("shadow-reader") == "on"))
+                    self._begin(self._judge(run, session, acts=judge_mode == "on"))
+        if reader_mode != "off":
+            self._begin(self._read(transcript(turn), session, acts=reader_mode == "on"))
 
     def _begin(self, work: Coroutine[Any, Any, None]) -> None:
         async def counted() -> None:
@@ -67,17 +76,26 @@ class Observers:
     async def _judge(self, run: Reading, session: str, *, acts: bool) -> None:
         verdict = await self._asking.ask("tester", Inquiry((run.text,), (_JUDGED,), asker=session))
         answer = verdict.answers[0][0]
-        label, p = _JUDGED.options[answer.best].label, max(answer.probabilities)
-        twin = "failure" if run.failed else "clean"
-        fields = {"output_hash": digest(run.text), "output_chars": len(run.text), "model": verdict.model}
-        self._journal.write("judge", session=session, label=label, p=round(p, 4), structural=twin, **fields)
+        label = _JUDGED.options[answer.best].label
+        p = max(answer.probabilities)
+        self._journal.write(
+            "judge",
+            session=session,
+            label=label,
+            p=round(p, 4),
+            structural="failure" if run.failed else "clean",
+            output_hash=digest(run.text),
+            output_chars=len(run.text),
+            model=verdict.model,
+        )
         if acts and label == "failure" and p >= SURE:
             self._suspicions[session] = "judge"
 
     async def _read(self, text: str, session: str, *, acts: bool) -> None:
         inquiry = Inquiry((text,), tuple(_READ.values()), asker=session)
         verdict = await self._asking.ask("shadow-reader", inquiry, kind="probe")
-        yes = {name: round(answer.probabilities[1], 4) for name, answer in zip(_READ, verdict.answers[0], strict=True)}
+        answers = zip(_READ, verdict.answers[0], strict=True)
+        yes = {name: round(answer.probabilities[1], 4) for name, answer in answers}
         self._journal.write("reader", session=session, model=verdict.model, **yes)
         if acts and yes["stuck"] >= SURE:
             self._suspicions[session] = "reader"

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from tandem.actors.markers import partial_marker_length
 from tandem.packages.package import open_fence
 
-OPEN, CLOSE = "<tandem_memory", "</tandem_memory>"
+OPEN = "<tandem_memory"
+CLOSE = "</tandem_memory>"
 MAX_DIRECTIVE_CHARS = 2_000
 
 _DIRECTIVE = re.compile(rf"{OPEN}(\s[^<>]*)>(.*){CLOSE}", re.DOTALL)
@@ -25,18 +26,34 @@ class Directive:
     text: str
 
 
+def _split_headers(body: str) -> tuple[dict[str, str], str]:
+    headers: dict[str, str] = {}
+    while (header := _HEADER.match(body)) and header[1].lower() not in headers:
+        headers[header[1].lower()] = header[2].strip()
+        body = body[header.end() :]
+    return headers, body.strip()
+
+
 def parse_directive(written: str) -> Directive | None:
     found = _DIRECTIVE.fullmatch(written)
     if not found or OPEN in found[2]:
         return None
-    attributes, body, headers = dict(_ATTRIBUTE.findall(found[1])), found[2].replace("\r\n", "\n").strip(), {}
-    while (header := _HEADER.match(body)) and header[1].lower() not in headers:
-        headers[header[1].lower()], body = header[2].strip(), body[header.end() :]
-    op, mode, text = attributes.get("op"), attributes.get("mode", "replace"), body.strip()
+    attributes = dict(_ATTRIBUTE.findall(found[1]))
+    headers, text = _split_headers(found[2].replace("\r\n", "\n").strip())
+    op = attributes.get("op")
+    mode = attributes.get("mode", "replace")
     if op not in ("add", "propose") or mode not in ("replace", "append") or not text:
         return None
     title = headers.get("title") or text.partition("\n")[0]
-    return Directive(written, op, attributes.get("name", ""), mode, title[:200], headers.get("reason", ""), text)
+    return Directive(
+        written=written,
+        op=op,
+        name=attributes.get("name", ""),
+        mode=mode,
+        title=title[:200],
+        reason=headers.get("reason", ""),
+        text=text,
+    )
 
 
 class DirectiveFinder:
@@ -53,19 +70,27 @@ class DirectiveFinder:
             quoted = self._is_quoted()
             if end < 0 and not quoted and not last and len(self._held) < MAX_DIRECTIVE_CHARS:
                 return list(filter(None, found))
-            if end >= 0 and not quoted and (directive := parse_directive(self._held[: end + len(CLOSE)])):
+            directive = None
+            if end >= 0 and not quoted:
+                directive = parse_directive(self._held[: end + len(CLOSE)])
+            if directive:
                 found.append(directive)
-                self._held = self._held[end + len(CLOSE) :]
+                self._held = self._held[len(directive.written) :]
             else:
                 found.append(self._show(len(OPEN)))
-        found.append(self._show(len(self._held) - (0 if last else partial_marker_length(self._held, [OPEN]))))
+        showable = len(self._held)
+        if not last:
+            showable -= partial_marker_length(self._held, [OPEN])
+        found.append(self._show(showable))
         return list(filter(None, found))
 
     def _show(self, count: int) -> str:
-        shown, self._held = self._held[:count], self._held[count:]
+        shown = self._held[:count]
+        self._held = self._held[count:]
         self._shown.append(shown)
         return shown
 
     def _is_quoted(self) -> bool:
-        self._shown = ["".join(self._shown)]
-        return self._shown[0].endswith("`") or open_fence(self._shown[0]) is not None
+        shown = "".join(self._shown)
+        self._shown = [shown]
+        return shown.endswith("`") or open_fence(shown) is not None

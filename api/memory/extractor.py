@@ -5,7 +5,7 @@ import time
 from contextlib import aclosing
 from dataclasses import replace
 
-from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished
+from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished, Json
 from tandem.actors.errors import TandemError
 from tandem.actors.messages.store import AddMemory, AddProposal, Proposal
 from tandem.api.conductor.outcome import trouble
@@ -20,12 +20,28 @@ from tandem.packages.note import text_sha256
 MAX_DIRECTIVES_PER_ANSWER = 8
 
 
+def _evidence(package: str, plan: Plan, request: ChatRequest) -> Json:
+    went_badly = trouble(request)
+    return {
+        "session": plan.session,
+        "client": plan.client,
+        "profile": plan.profile,
+        "class": plan.turn_class,
+        "package_was_live": package in plan.live,
+        "messages": len(request.messages),
+        "last_run": went_badly[0] if went_badly else None,
+    }
+
+
 class MemoryExtractor:
     def __init__(self, peers: Peers, texts: PackageTexts, journal: Journal) -> None:
-        self._peers, self._texts, self._journal = peers, texts, journal
+        self._peers = peers
+        self._texts = texts
+        self._journal = journal
 
     async def filtered(self, events: Events, plan: Plan, request: ChatRequest) -> Events:
-        finder, kept = DirectiveFinder(), 0
+        finder = DirectiveFinder()
+        kept = 0
 
         async def visible(text: str, *, last: bool) -> str:
             nonlocal kept
@@ -54,33 +70,30 @@ class MemoryExtractor:
     async def _keep(self, directive: Directive, plan: Plan, request: ChatRequest) -> bool:
         try:
             if directive.op == "add":
-                memory_id = await self._peers.ask("store", AddMemory(directive.title, directive.text))
-                self._journal.write("memory", session=plan.session, memory=memory_id, by="block")
-                return True
-            base = text_sha256((await self._texts.read(directive.name)).source)
-            went_badly = trouble(request)
-            evidence = {
-                "session": plan.session,
-                "client": plan.client,
-                "profile": plan.profile,
-                "class": plan.turn_class,
-                "package_was_live": directive.name in plan.live,
-                "messages": len(request.messages),
-                "last_run": went_badly[0] if went_badly else None,
-            }
-            fields = (
-                directive.name,
-                directive.mode,
-                directive.title,
-                directive.reason,
-                directive.text,
-                base,
-                evidence,
-                time.time(),
-            )
-            proposal = Proposal(secrets.token_hex(8), *fields)
-            await self._peers.ask("store", AddProposal(proposal))
-            self._journal.write("proposal", session=plan.session, proposal=proposal.id, packages=[directive.name])
+                await self._add_memory(directive, plan)
+            else:
+                await self._propose(directive, plan, request)
         except TandemError:
             return False
         return True
+
+    async def _add_memory(self, directive: Directive, plan: Plan) -> None:
+        memory_id = await self._peers.ask("store", AddMemory(directive.title, directive.text))
+        self._journal.write("memory", session=plan.session, memory=memory_id, by="block")
+
+    async def _propose(self, directive: Directive, plan: Plan, request: ChatRequest) -> None:
+        package = directive.name
+        live = await self._texts.read(package)
+        proposal = Proposal(
+            id=secrets.token_hex(8),
+            package=package,
+            mode=directive.mode,
+            title=directive.title,
+            reason=directive.reason,
+            text=directive.text,
+            base_sha256=text_sha256(live.source),
+            evidence=_evidence(package, plan, request),
+            created_at=time.time(),
+        )
+        await self._peers.ask("store", AddProposal(proposal))
+        self._journal.write("proposal", session=plan.session, proposal=proposal.id, packages=[package])

@@ -14,7 +14,9 @@ from tandem.packages.package import estimate_tokens
 
 
 def _proposed_text(proposal: Proposal, live: str) -> str:
-    return f"{live.rstrip()}\n\n{proposal.text}".strip() if proposal.mode == "append" else proposal.text
+    if proposal.mode == "append":
+        return f"{live.rstrip()}\n\n{proposal.text}".strip()
+    return proposal.text
 
 
 def _is_stale(proposal: Proposal, live: str) -> bool:
@@ -22,7 +24,12 @@ def _is_stale(proposal: Proposal, live: str) -> bool:
 
 
 async def described(proposal: Proposal, texts: PackageTexts) -> Json:
-    shown = asdict(proposal) | {"name": proposal.package, "diff": "", "stale": False, "proposed_text": proposal.text}
+    shown = asdict(proposal) | {
+        "name": proposal.package,
+        "diff": "",
+        "stale": False,
+        "proposed_text": proposal.text,
+    }
     if proposal.status != "pending":
         return shown
     try:
@@ -46,17 +53,22 @@ async def apply(proposal_id: str, peers: Peers, documents: LiveDocuments, texts:
     try:
         live = await texts.read(proposal.package)
     except NotFoundError:
-        raise ConflictError(f"The package {proposal.package} is gone. Reject this proposal.") from None
+        message = f"The package {proposal.package} is gone. Reject this proposal."
+        raise ConflictError(message) from None
     if _is_stale(proposal, live.source):
-        raise ConflictError(f"{proposal.package} has changed since this was proposed. Reject it, or edit the package.")
+        message = f"{proposal.package} has changed since this was proposed. Reject it, or edit the package."
+        raise ConflictError(message)
     text = _proposed_text(proposal, live.source)
+    description = live.package.description
+    if not description and live.skill:
+        description = live.skill.description[:1000]
+    needed_tokens = min(estimate_tokens(text), 32_000)  # or the change would be cut off
     package = live.package.model_dump(mode="json") | {
         "source": "inline",
         "text": text,
-        "description": live.package.description or (live.skill.description[:1000] if live.skill else ""),
-        "max_tokens": max(
-            live.package.max_tokens, min(estimate_tokens(text), 32_000)
-        ),  # or the change would be cut off
+        "description": description,
+        "max_tokens": max(live.package.max_tokens, needed_tokens),
     }
     document = {"packages": base.document["packages"] | {proposal.package: package}}
-    return await documents.save("packages", document, base.version, f"Proposal: {proposal.title}", applies=proposal.id)
+    note = f"Proposal: {proposal.title}"
+    return await documents.save("packages", document, base.version, note, applies=proposal.id)

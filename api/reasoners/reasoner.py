@@ -29,12 +29,26 @@ class Reasoner:
 
 
 class Reasoners:
-    def __init__(self, settings: Settings, peers: Peers, devices: Devices, backends: Mapping[str, Backend]) -> None:
-        self._settings, self._peers, self._devices, self._backends = settings, peers, devices, backends
+    def __init__(
+        self,
+        settings: Settings,
+        peers: Peers,
+        devices: Devices,
+        backends: Mapping[str, Backend],
+    ) -> None:
+        self._settings = settings
+        self._peers = peers
+        self._devices = devices
+        self._backends = backends
         self._homes: Recent[str, str] = Recent(4096)
         self._load: Counter[str] = Counter()
 
-    def choose(self, request: ChatRequest, model: str | None = None, backend_key: str | None = None) -> Reasoner:
+    def choose(
+        self,
+        request: ChatRequest,
+        model: str | None = None,
+        backend_key: str | None = None,
+    ) -> Reasoner:
         """`model` may name a backend's; anything else is the served model."""
         if remote := backend_model(model) or backend_model(self._settings.model):
             backend_id, name = remote
@@ -47,13 +61,14 @@ class Reasoners:
         return Reasoner(replica, self._devices.of_actor(replica), partial(self._generate, replica))
 
     def _replica(self, request: ChatRequest) -> str:
-        """A chat stays where its cache is. A new one goes where there is least work, then to the fewest chats."""
+        """A chat stays where its cache is. A new one goes to the least work, then the fewest chats."""
         ready = [name for name in self._settings.reasoner_names if self._peers[name].address]
         if not ready:
             raise self._peers.absence("llm")
         if self._settings.replicas == 1:
             return ready[0]
-        chat = digest(next((m.hashed_text for m in request.messages if m.role == "user"), ""))
+        openings = (message.hashed_text for message in request.messages if message.role == "user")
+        chat = digest(next(openings, ""))
         home = self._homes.get(chat)
         if home not in ready:
             settled = Counter(self._homes.values())
@@ -62,10 +77,13 @@ class Reasoners:
         return home
 
     async def _generate(self, replica: str, request: ChatRequest) -> Events:
-        address, request_id, finished = self._peers.address(replica), secrets.token_hex(8), False
+        address = self._peers.address(replica)
+        request_id = secrets.token_hex(8)
+        message = Generate(request_id, request.without_extras())
+        finished = False
         self._load[replica] += 1
         try:
-            async with aclosing(address.stream(Generate(request_id, request.without_extras()))) as batches:
+            async with aclosing(address.stream(message)) as batches:
                 async for batch in batches:
                     finished = isinstance(batch[-1], Finished)
                     yield batch

@@ -49,10 +49,23 @@ async def _content(request: Request) -> bytes:
                 if _arriving_bytes > MAX_BYTES_ARRIVING:
                     raise BusyError("Too many large requests are arriving at once. Try again shortly.")
     except TimeoutError:
-        raise bad_input(request.url.path, f"The body did not arrive within {_BODY_TIMEOUT_S} s.") from None
+        message = f"The body did not arrive within {_BODY_TIMEOUT_S} s."
+        raise bad_input(request.url.path, message) from None
     finally:
         _arriving_bytes -= len(content)
     return bytes(content)
+
+
+def _json_value(request: Request, content: bytes) -> Any:
+    path = request.scope["path"]
+    media_type = request.headers.get("content-type", "").partition(";")[0]
+    if media_type.strip().lower() != "application/json":
+        message = "Send the body as JSON, with the header Content-Type: application/json."
+        raise bad_input(path, message)
+    try:
+        return read_json(content)
+    except ValueError as error:
+        raise bad_input(path, f"The body is not valid JSON: {error}.") from None
 
 
 class JsonRoute(APIRoute):
@@ -62,14 +75,10 @@ class JsonRoute(APIRoute):
         handle = super().get_route_handler()
 
         async def handle_json(request: Request) -> Response:
-            read, path = _ReadRequest(request.scope, request.receive), request.scope["path"]
+            read = _ReadRequest(request.scope, request.receive)
             if request.method in ("POST", "PUT") and (content := await _content(request)):
-                if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-                    raise bad_input(path, "Send the body as JSON, with the header Content-Type: application/json.")
-                try:
-                    read.content, read.value = content, read_json(content)
-                except ValueError as error:
-                    raise bad_input(path, f"The body is not valid JSON: {error}.") from None
+                read.content = content
+                read.value = _json_value(request, content)
             return await handle(read)
 
         return handle_json
@@ -82,7 +91,8 @@ async def while_connected(receive: Receive, work: Awaitable[Result]) -> Result:
         while (await receive())["type"] != "http.disconnect":
             pass
 
-    working, watching = asyncio.ensure_future(work), asyncio.create_task(disconnect())
+    working = asyncio.ensure_future(work)
+    watching = asyncio.create_task(disconnect())
     try:
         await asyncio.wait([working, watching], return_when=asyncio.FIRST_COMPLETED)
         if not working.done():

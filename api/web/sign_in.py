@@ -25,7 +25,10 @@ class SignIn:
 
     def accepts(self, cookie: str) -> bool:
         expiry = cookie.partition(".")[0]
-        return hmac.compare_digest(cookie.encode(), self._signed(expiry).encode()) and int(expiry) > time.time()
+        if not hmac.compare_digest(cookie.encode(), self._signed(expiry).encode()):
+            return False
+        return int(expiry) > time.time()
 
     def _signed(self, expiry: str) -> str:
-        return f"{expiry}.{hmac.new(self.admin_token.encode(), expiry.encode(), 'sha256').hexdigest()}"
+        signature = hmac.new(self.admin_token.encode(), expiry.encode(), "sha256").hexdigest()
+        return f"{expiry}.{signature}"

@@ -10,10 +10,19 @@ _ESCAPE = re.compile(
 )
 
 
+def _mended(escape: re.Match[bytes]) -> bytes:
+    if escape[1]:
+        return rb"\ufffd"
+    return escape[0]
+
+
 def read_json(content: bytes) -> Any:
-    """Raises ValueError, also past 200 levels of nesting. Half a surrogate pair, from a cut text, is mended."""
+    """Raises ValueError, also past 200 levels of nesting.
+
+    Half a surrogate pair, from a cut text, is mended.
+    """
     content = content.removeprefix(b"\xef\xbb\xbf")
     try:
         return from_json(content, allow_inf_nan=False)
     except ValueError:
-        return from_json(_ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], content), allow_inf_nan=False)
+        return from_json(_ESCAPE.sub(_mended, content), allow_inf_nan=False)

@@ -19,13 +19,14 @@ _DEATH_NOTICED_S = 2
 
 class Processes:
     def __init__(self, peers: Peers, timeout_s: float) -> None:
-        self._peers, self._timeout_s = peers, timeout_s
+        self._peers = peers
+        self._timeout_s = timeout_s
         self._calls: Counter[str] = Counter()
         self._used_at: dict[str, float] = {}
         in_background(self._stop_idle())
 
     async def ask(self, worker_id: str, message: Message[Reply]) -> Reply:
-        """Sent once. If the caller leaves, the call still ends or is ended, so no block is left running unwatched."""
+        """Sent once. The call outlives its caller, so that no block is left running unwatched."""
         return await asyncio.shield(in_background(self._ask(WORKER + worker_id, message)))
 
     async def _ask(self, name: str, message: Message[Reply]) -> Reply:
@@ -40,13 +41,14 @@ class Processes:
                 return await address.ask(message)
         except TimeoutError:
             await self._peers.stop(name)  # a thread cannot be stopped, but its process can
-            limit = self._timeout_s if instance else _START_S
-            raise FailedError(
-                f"The tool timed out after {limit:g} s and was stopped. It may have done part of its work."
-            ) from None
+            limit_s = self._timeout_s if instance else _START_S
+            reason = f"The tool timed out after {limit_s:g} s and was stopped."
+            raise FailedError(f"{reason} It may have done part of its work.") from None
         except ActorLostError:
-            with contextlib.suppress(TimeoutError):  # or the next call would go to the same dead process
-                await asyncio.wait_for(self._peers.until(lambda: self._peers[name] != instance), _DEATH_NOTICED_S)
+            # Or the next call would go to the same dead process.
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_DEATH_NOTICED_S):
+                    await self._peers.until(lambda: self._peers[name] != instance)
             raise FailedError("The tool's process died. It may have done part of its work.") from None
         finally:
             self._calls[name] -= 1
@@ -54,20 +56,23 @@ class Processes:
 
     def _idle(self) -> list[str]:
         """Longest idle first."""
-        running = (name for name, peer in self._peers.all.items() if peer.kind == "worker" and peer.address)
-        return sorted((name for name in running if not self._calls[name]), key=lambda name: self._used_at.get(name, 0))
+        workers = [name for name, peer in self._peers.all.items() if peer.kind == "worker"]
+        idle = [name for name in workers if self._peers[name].address and not self._calls[name]]
+        return sorted(idle, key=lambda name: self._used_at.get(name, 0))
 
     async def _make_room(self, name: str) -> None:
         idle = self._idle()
-        if self._peers[name].address or len(idle) + len(+self._calls) <= MAX_PROCESSES:
+        busy = [worker for worker, calls in self._calls.items() if calls]
+        if self._peers[name].address or len(idle) + len(busy) <= MAX_PROCESSES:
             return
         if not idle:
-            raise BusyError(f"{MAX_PROCESSES} workers are already running tools, so this one did not run.")
+            message = f"{MAX_PROCESSES} workers are already running tools, so this one did not run."
+            raise BusyError(message)
         await self._peers.stop(idle[0])
 
     async def _stop_idle(self) -> None:
         while True:
             await asyncio.sleep(IDLE_S / 10)
-            for name in self._idle()[:1]:
-                if time.monotonic() - self._used_at.get(name, 0) > IDLE_S:
-                    await self._peers.stop(name)
+            idle = self._idle()
+            if idle and time.monotonic() - self._used_at.get(idle[0], 0) > IDLE_S:
+                await self._peers.stop(idle[0])

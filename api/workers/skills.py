@@ -23,18 +23,26 @@ def _index(skills: tuple[SkillRecord, ...]) -> Index:
 
 
 async def relevant_note(
-    skills: tuple[SkillRecord, ...], history: Sequence[ChatMessage], classifier: Classifier, documents: Documents
+    skills: tuple[SkillRecord, ...],
+    history: Sequence[ChatMessage],
+    classifier: Classifier,
+    documents: Documents,
 ) -> str:
-    """With no decider to put the package question to, the best match of a name or a description is taken."""
+    """With no decider to ask, the best match of a name or a description is taken."""
     if not skills or not history or history[-1].role != "user":
         return ""
     live = {message.note for message in history}
-    notes = {
-        skill.name: note for skill in skills if (note := note_text([cut(skill.body, MAX_SKILL_TOKENS)])) not in live
-    }
+    notes = {skill.name: note_text([cut(skill.body, MAX_SKILL_TOKENS)]) for skill in skills}
+    unsent = [name for name, note in notes.items() if note not in live]
     words = users_words(history[-1].text)
-    matching = [skill.name for skill, _ in _index(skills).search(words, len(skills)) if skill.name in notes]
-    offered = list(dict.fromkeys([*matching, *notes]))[:CANDIDATES]
-    choice = await classifier.pick(words, {s.name: s.description for s in skills if s.name in offered}, documents)
-    pick = choice.label if choice.decided_by else next(iter(matching), None)
-    return notes[pick] if pick else ""
+    found = _index(skills).search(words, len(skills))
+    matching = [skill.name for skill, _ in found if skill.name in unsent]
+    offered = list(dict.fromkeys([*matching, *unsent]))[:CANDIDATES]
+    descriptions = {skill.name: skill.description for skill in skills if skill.name in offered}
+    choice = await classifier.pick(words, descriptions, documents)
+    pick = choice.label
+    if not choice.decided_by:
+        pick = next(iter(matching), None)
+    if not pick:
+        return ""
+    return notes[pick]

@@ -34,7 +34,13 @@ class RunWorker:
             return rest(turn, request)
         return self._answer(self.loop.roster[turn.worker_id], turn, request, rest)
 
-    async def _answer(self, worker: WorkerProfile, turn: Turn, request: ChatRequest, rest: Rest) -> Events:
+    async def _answer(
+        self,
+        worker: WorkerProfile,
+        turn: Turn,
+        request: ChatRequest,
+        rest: Rest,
+    ) -> Events:
         turn.plan = Plan("", "worker")
         if side_request(request) == "title":  # a client that wants a title must not set off a refund
             unarmed = replace(worker, tools=(), tools_vary=False, delegates=())

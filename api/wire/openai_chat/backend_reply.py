@@ -1,4 +1,4 @@
-"""A backend's reply, whole or in chunks, to events. Faults that such servers are known for are mended on the way."""
+"""A backend's reply, whole or in chunks, to events. Such servers' known faults are mended."""
 
 from dataclasses import replace
 from typing import Any
@@ -32,31 +32,61 @@ def _is_whole(arguments: str) -> bool:
         return False
 
 
-def error_of(content: bytes) -> BackendError:
+def _error_fields(content: bytes) -> Json:
     try:
         said = read_json(content)
     except ValueError:
         said = content.decode(errors="replace")
-    said = said.get("error", said) if isinstance(said, dict) else said
-    fields = said if isinstance(said, dict) else {"message": said}
-    param, code = (str(fields[key]) if fields.get(key) is not None else None for key in ("param", "code"))
-    message = str(fields.get("message") or fields.get("detail") or "The backend refused, and gave no reason.")
-    error = BackendError(message[:2000], param=param, code=code)
+    if isinstance(said, dict):
+        said = said.get("error", said)
+    if isinstance(said, dict):
+        return said
+    return {"message": said}
+
+
+def _optional_text(value: Any) -> str | None:
+    if value is None:
+        return None
+    return str(value)
+
+
+def error_of(content: bytes) -> BackendError:
+    fields = _error_fields(content)
+    message = fields.get("message") or fields.get("detail") or "The backend refused, and gave no reason."
+    param = _optional_text(fields.get("param"))
+    code = _optional_text(fields.get("code"))
+    error = BackendError(str(message)[:2000], param=param, code=code)
     error.type = str(fields.get("type") or error.type)
     return error
 
 
 def _logprob(entry: Json) -> Logprob:
-    token = bytes(list(entry["bytes"])) if entry.get("bytes") else _text(entry["token"]).encode()
-    logprob = -9999.0 if entry["logprob"] is None else float(entry["logprob"])
-    return Logprob(token, logprob, tuple(map(_logprob, entry.get("top_logprobs") or [])))
+    token = bytes(list(entry.get("bytes") or [])) or _text(entry["token"]).encode()
+    logprob = entry["logprob"]
+    if logprob is None:
+        logprob = -9999.0
+    return Logprob(token, float(logprob), tuple(map(_logprob, entry.get("top_logprobs") or [])))
+
+
+def _count(value: Any) -> int:
+    return min(max(0, int(value or 0)), 2**40)
 
 
 def _usage(usage: Json, timings: Json) -> Usage:
-    cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens", timings.get("cache_n"))
-    counts = (usage.get("prompt_tokens"), usage.get("completion_tokens"), cached)
-    prompt, completion, cached = (min(max(0, int(count or 0)), 2**40) for count in counts)
-    return Usage(prompt, completion, cached, extra=_others(usage, _OWN_USAGE_FIELDS))
+    details = usage.get("prompt_tokens_details") or {}
+    return Usage(
+        prompt_tokens=_count(usage.get("prompt_tokens")),
+        completion_tokens=_count(usage.get("completion_tokens")),
+        cached_tokens=_count(details.get("cached_tokens", timings.get("cache_n"))),
+        extra=_others(usage, _OWN_USAGE_FIELDS),
+    )
+
+
+def _continues(call: ToolCallDelta, given_id: str, name: str) -> bool:
+    """A piece begins another call if it has another id, or a name when this call is complete."""
+    if given_id not in ("", call.id):
+        return False
+    return not (name and call.name and _is_whole(call.arguments))
 
 
 class ReplyReader:
@@ -69,8 +99,10 @@ class ReplyReader:
         self._open: dict[Any, ToolCallDelta] = {}  # by the backend's index, the call so far
 
     def read(self, payload: bytes) -> list[ChatEvent]:
-        if payload in (b"[DONE]", b""):
-            self.done |= bool(payload)
+        if payload == b"[DONE]":
+            self.done = True
+            return []
+        if not payload:
             return []
         try:
             reply = read_json(payload)
@@ -78,15 +110,16 @@ class ReplyReader:
                 raise error_of(payload)
             return self._events(reply)
         except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
-            raise BackendError(f"The backend sent something that is no chat completion: {payload[:80]!r}") from None
+            message = f"The backend sent something that is no chat completion: {payload[:80]!r}"
+            raise BackendError(message) from None
 
     def finish(self) -> Finished:
         if self._reason is None and not self.done:
             raise BackendError("The backend's reply broke off before its end. Try again.")
         reason = self._reason or "stop"
-        return Finished(
-            "tool_calls" if reason == "stop" and self._call_ids else reason, self._usage, self._extra or None
-        )
+        if reason == "stop" and self._call_ids:
+            reason = "tool_calls"
+        return Finished(reason, self._usage, self._extra or None)
 
     def _events(self, reply: Json) -> list[ChatEvent]:
         self._extra |= _others(reply, _OWN_REPLY_FIELDS) or {}
@@ -96,28 +129,43 @@ class ReplyReader:
             return []
         choice = reply["choices"][0]
         self._reason = _text(choice.get("finish_reason")) or self._reason
-        self.done |= "message" in choice
+        if "message" in choice:
+            self.done = True
         message = choice.get("delta") or choice.get("message") or {}
+        logprobs = choice.get("logprobs") or {}
         delta = Delta(
-            _text(message.get("content")),
-            _text(message.get("reasoning_content") or message.get("reasoning")),
-            tuple(map(self._call, message.get("tool_calls") or [])),
-            tuple(map(_logprob, (choice.get("logprobs") or {}).get("content") or [])),
-            _others(message, _OWN_MESSAGE_FIELDS),
+            content=_text(message.get("content")),
+            reasoning=_text(message.get("reasoning_content") or message.get("reasoning")),
+            tool_calls=tuple(map(self._call, message.get("tool_calls") or [])),
+            logprobs=tuple(map(_logprob, logprobs.get("content") or [])),
+            extra=_others(message, _OWN_MESSAGE_FIELDS),
         )
-        return [] if delta == Delta() else [delta]
+        if delta == Delta():
+            return []
+        return [delta]
 
     def _call(self, call: Json) -> ToolCallDelta:
         """Some servers give no index or no id, and some give parallel calls the same index."""
-        function, given_id = call.get("function") or {}, _text(call.get("id"))
-        name, arguments = _text(function.get("name")), function.get("arguments") or ""
-        arguments = arguments if isinstance(arguments, str) else to_json(arguments).decode()
-        index, known = call.get("index"), self._open.get(call.get("index"))
-        if known and given_id in ("", known.id) and not (name and known.name and _is_whole(known.arguments)):
+        index = call.get("index")
+        given_id = _text(call.get("id"))
+        function = call.get("function") or {}
+        name = _text(function.get("name"))
+        arguments = function.get("arguments") or ""
+        if not isinstance(arguments, str):
+            arguments = to_json(arguments).decode()
+
+        known = self._open.get(index)
+        if known and _continues(known, given_id, name):
+            if known.name:
+                name = ""
             self._open[index] = replace(known, name=known.name or name, arguments=known.arguments + arguments)
-            return ToolCallDelta(known.index, arguments, name="" if known.name else name)
-        own_id = given_id if given_id and given_id not in self._call_ids else new_call_id()
-        first = ToolCallDelta(len(self._call_ids), arguments, own_id, name, _others(call, _OWN_CALL_FIELDS))
+            return ToolCallDelta(known.index, arguments, name=name)
+
+        own_id = given_id
+        if not given_id or given_id in self._call_ids:
+            own_id = new_call_id()
+        extra = _others(call, _OWN_CALL_FIELDS)
+        first = ToolCallDelta(len(self._call_ids), arguments, own_id, name, extra)
         self._open[index] = replace(first, id=given_id)
         self._call_ids.append(own_id)
         return first

@@ -2,7 +2,7 @@
 
 import json
 
-from tandem.actors.chat import ChatRequest, Json, Sampling, Tool, ToolChoice
+from tandem.actors.chat import ChatRequest, Json, Sampling, ToolChoice
 from tandem.actors.errors import BadRequestError, TooLargeError
 from tandem.api.wire.openai_chat import spelling
 from tandem.api.wire.openai_chat.body import ChatBody, ChosenTools, ResponseFormat
@@ -10,15 +10,9 @@ from tandem.api.wire.openai_chat.client_messages import read_message, read_tool
 
 MAX_SCHEMA_CHARS = 2**18
 
-# The rest of the body's keys either pass through, or are objects with keys that do.
-_KNOWN_KEYS = frozenset(ChatBody.model_fields) - {
-    "n",
-    "functions",
-    "modalities",
-    "stream_options",
-    "chat_template_kwargs",
-    "response_format",
-} | {"user"}
+# These pass through: whole, or without the inner keys that the neutral form has.
+_PASSING_KEYS = {"n", "functions", "modalities", "stream_options", "chat_template_kwargs", "response_format"}
+_KNOWN_KEYS = {*ChatBody.model_fields, "user"} - _PASSING_KEYS
 
 
 def read_request(body: ChatBody, wire: Json) -> ChatRequest:
@@ -45,7 +39,7 @@ def read_request(body: ChatBody, wire: Json) -> ChatRequest:
         extra=_extra(body, wire) or None,
         spelling=_spelling(body, wire),
     )
-    _check_tool_choice(body, tools, tool_choice, allowed_tools)
+    _check_tool_choice(request, body.model or "")
     _check_schema_size(request)
     return request
 
@@ -73,12 +67,12 @@ def _tool_choice(body: ChatBody) -> tuple[ToolChoice, tuple[str, ...]]:
     raise BadRequestError(message, param="tool_choice")
 
 
-def _check_tool_choice(body: ChatBody, tools: tuple[Tool, ...], choice: ToolChoice, allowed: tuple[str, ...]) -> None:
-    if unknown := set(allowed) - {tool.name for tool in tools}:
+def _check_tool_choice(request: ChatRequest, model: str) -> None:
+    if unknown := set(request.allowed_tools) - {tool.name for tool in request.tools}:
         message = f"`tool_choice` names {min(unknown)!r}, which is not among `tools`."
         raise BadRequestError(message, param="tool_choice")
-    brings_own_tools = (body.model or "").startswith("worker/")
-    if choice == "required" and not tools and not brings_own_tools:
+    brings_own_tools = model.startswith("worker/")
+    if request.tool_choice == "required" and not request.tools and not brings_own_tools:
         raise BadRequestError("`tool_choice: required` needs `tools`.", param="tool_choice")
 
 
