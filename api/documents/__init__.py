@@ -1,1 +1,1 @@
-"""The five versioned documents that say how the server behaves: their shapes, their checks and their live copies."""
+"""The five versioned documents that say how the server behaves: shapes, checks and live copies."""

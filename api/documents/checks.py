@@ -1,7 +1,7 @@
 """Every fault of a document: in its shape, and in how it fits the others and this server."""
 
 import copy
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -36,18 +36,30 @@ class Surroundings:
     tokenizer_sha256: str | None = None
 
 
-def check(name: str, document: Json, live: Documents, surroundings: Surroundings) -> tuple[Strict | None, list[Fault]]:
-    """A fault that is already live, such as a skill whose folder is not given today, blocks no other edit."""
+def check(
+    name: str,
+    document: Json,
+    live: Documents,
+    surroundings: Surroundings,
+) -> tuple[Strict | None, list[Fault]]:
+    """A fault that is already live, such as a skill whose folder is not given, blocks no edit."""
     parsed, faults, dropped = _salvage(name, document)
-    if parsed is not None:
-        known = set(faults_of(live, surroundings))
-        found = faults_of(replace(live, **{name: parsed}), surroundings)  # type: ignore[arg-type]
-        faults += [f for f in found if f not in known and not any(f"`{entry}`" in f.message for entry in dropped)]
+    if parsed is None:
+        return None, faults
+    known = set(faults_of(live, surroundings))
+    edited = replace(live, **{name: parsed})  # type: ignore[arg-type]
+    for fault in faults_of(edited, surroundings):
+        names_a_dropped_entry = any(f"`{entry}`" in fault.message for entry in dropped)
+        if fault not in known and not names_a_dropped_entry:
+            faults.append(fault)
     return parsed, faults
 
 
 def _salvage(name: str, document: Json) -> tuple[Strict | None, list[Fault], list[Any]]:
-    """Leaves out what is misshapen, so that the rest can still be checked. Also gives the entries that went whole."""
+    """Leaves out what is misshapen, so that the rest can still be checked.
+
+    Also gives the entries that went whole.
+    """
     document = copy.deepcopy(document)
     faults: list[Fault] = []
     dropped: list[Any] = []
@@ -59,8 +71,10 @@ def _salvage(name: str, document: Json) -> tuple[Strict | None, list[Fault], lis
                 path = [part for part in problem["loc"] if part != "[key]"]
                 if attempt == 0:
                     faults.insert(0, Fault(".".join(map(str, [name, *path])), problem["msg"]))
-                path = path[:-1] if problem["type"] == "missing" else path
-                dropped += path[1:] if len(path) == 2 else []
+                if problem["type"] == "missing":
+                    path = path[:-1]  # what lacks the key goes
+                if len(path) == 2:
+                    dropped.append(path[1])
                 _remove(document, path)
     return None, faults, dropped
 
@@ -84,65 +98,80 @@ def faults_of(documents: Documents, surroundings: Surroundings) -> list[Fault]:
 
 
 def _dangling(path: str, names: Collection[str | None], known: Collection[str], what: str) -> Iterator[Fault]:
-    return (Fault(path, f"there is no {what} `{name}`") for name in names if name is not None and name not in known)
+    for name in names:
+        if name is not None and name not in known:
+            yield Fault(path, f"there is no {what} `{name}`")
 
 
-def _cycle(path: str, start: str, following: Callable[[str], str | None]) -> Iterator[Fault]:
+def _cycle(path: str, start: str, fallbacks: Mapping[str, str | None]) -> Iterator[Fault]:
     chain = [start]
-    while (name := following(chain[-1])) is not None and name not in chain:
+    name = fallbacks[start]
+    while name is not None and name not in chain:
         chain.append(name)
+        name = fallbacks.get(name)
     if name == start == min(chain):  # reported once, at its first name
         yield Fault(path, f"the fallbacks form a cycle: {' -> '.join([*chain, start])}")
 
 
 def _package_faults(documents: Documents, surroundings: Surroundings) -> Iterator[Fault]:
     packages = documents.packages.packages
+    skills = surroundings.skills
+    fallbacks = {name: package.fallback for name, package in packages.items()}
     for name, package in packages.items():
         path = f"packages.packages.{name}"
+        text = package.text or ""
         yield from _dangling(f"{path}.fallback", [package.fallback], packages, "package")
-        yield from _cycle(f"{path}.fallback", name, lambda n: packages[n].fallback if n in packages else None)
-        if surroundings.skills is not None:
-            yield from _dangling(f"{path}.source", [package.skill], surroundings.skills, "skill on disk named")
-        if address := literal_address(package.text or ""):
-            yield Fault(f"{path}.text", f"{address} is a literal address; write {{tandem_url}} before /v1/")
-        if not package.skill and not (package.text or "").strip() and package.general:
+        yield from _cycle(f"{path}.fallback", name, fallbacks)
+        if skills is not None:
+            yield from _dangling(f"{path}.source", [package.skill], skills, "skill on disk named")
+        if address := literal_address(text):
+            message = f"{address} is a literal address; write {{tandem_url}} before /v1/"
+            yield Fault(f"{path}.text", message)
+        if package.general and not package.skill and not text.strip():
             yield Fault(f"{path}.text", "a general package needs a text")
 
 
 def _router_faults(documents: Documents) -> Iterator[Fault]:
     for name, turn_class in documents.router.classes.items():
         path = f"router.classes.{name}.packages"
-        if len(turn_class.all_packages) > MAX_PACKAGES:
-            yield Fault(
-                path, f"a class has at most {MAX_PACKAGES} packages, and this has {len(turn_class.all_packages)}"
-            )
+        count = len(turn_class.all_packages)
+        if count > MAX_PACKAGES:
+            yield Fault(path, f"a class has at most {MAX_PACKAGES} packages, and this has {count}")
         yield from _dangling(path, turn_class.all_packages, documents.packages.packages, "package")
     deciders = [name for name, role in documents.roles.roles.items() if role.kind == "decider"]
-    yield from _dangling("router.stages", [stage.role for stage in documents.router.stages], deciders, "decider role")
+    stage_roles = [stage.role for stage in documents.router.stages]
+    yield from _dangling("router.stages", stage_roles, deciders, "decider role")
 
 
 def _profile_faults(documents: Documents) -> Iterator[Fault]:
-    document, packages = documents.profiles, documents.packages.packages
+    document = documents.profiles
+    packages = documents.packages.packages
+    classes = documents.router.classes
+    rule_profiles = [rule.profile for rule in document.rules]
+    rule_clients = [rule.client for rule in document.rules]
     yield from _dangling("profiles.default", [document.default], document.profiles, "profile")
-    yield from _dangling("profiles.rules", [rule.profile for rule in document.rules], document.profiles, "profile")
-    yield from _dangling("profiles.rules", [rule.client for rule in document.rules], document.clients, "client")
+    yield from _dangling("profiles.rules", rule_profiles, document.profiles, "profile")
+    yield from _dangling("profiles.rules", rule_clients, document.clients, "client")
     for name, client in document.clients.items():
-        yield from _dangling(f"profiles.clients.{name}.pitfalls", [client.pitfalls], packages, "package")
+        path = f"profiles.clients.{name}"
+        yield from _dangling(f"{path}.pitfalls", [client.pitfalls], packages, "package")
     for name, profile in document.profiles.items():
         path = f"profiles.profiles.{name}"
         yield from _dangling(f"{path}.cards", profile.cards, packages, "package")
-        yield from _dangling(f"{path}.default_class", [profile.default_class], documents.router.classes, "class")
+        yield from _dangling(f"{path}.default_class", [profile.default_class], classes, "class")
 
 
 def _role_faults(documents: Documents, surroundings: Surroundings) -> Iterator[Fault]:
     roles = documents.roles.roles
+    fallbacks = {name: role.next_role for name, role in roles.items()}
     yield from _dangling("roles.roles", ["reasoner"], roles, "role")
     for name, role in roles.items():
         path = f"roles.roles.{name}"
-        yield from (Fault(f"{path}.{key}", message) for key, message in _breaches(name, role, surroundings))
+        for key, message in _breaches(name, role, surroundings):
+            yield Fault(f"{path}.{key}", message)
         alike = [other for other in roles if roles[other].kind == role.kind]
         yield from _dangling(f"{path}.fallback", [role.next_role], alike, f"{role.kind} role")
-        yield from _cycle(f"{path}.fallback", name, lambda n: roles[n].next_role if n in roles else None)
+        yield from _cycle(f"{path}.fallback", name, fallbacks)
 
 
 def _breaches(name: str, role: Role, surroundings: Surroundings) -> Iterator[tuple[str, str]]:
@@ -160,26 +189,44 @@ def _breaches(name: str, role: Role, surroundings: Surroundings) -> Iterator[tup
         yield "sharing", "every role shares text"
     if "states" in role.sharing and (role.kind, role.served_by) != ("probe", SELF):
         yield "sharing", "only a probe inside the engine (served_by: self) may share states"
-    engine_hash = surroundings.tokenizer_sha256
-    if "tokens" in role.sharing and (not role.tokenizer_sha256 or engine_hash not in (None, role.tokenizer_sha256)):
-        yield (
-            "tokenizer_sha256",
-            f"sharing tokens takes the engine's own tokenizer hash ({engine_hash or 'none is loaded'})",
-        )
+    if "tokens" in role.sharing and not _has_engines_tokenizer(role, surroundings):
+        engine_hash = surroundings.tokenizer_sha256 or "none is loaded"
+        message = f"sharing tokens takes the engine's own tokenizer hash ({engine_hash})"
+        yield "tokenizer_sha256", message
     if problem := _server_problem(name, role, surroundings):
         yield "served_by", problem
 
 
+def _has_engines_tokenizer(role: Role, surroundings: Surroundings) -> bool:
+    if not role.tokenizer_sha256:
+        return False
+    return surroundings.tokenizer_sha256 in (None, role.tokenizer_sha256)
+
+
+def _only_server(name: str, role: Role) -> str | None:
+    if name == "narrator":
+        return "templates"
+    return {"reasoner": SELF, "librarian": "index"}.get(role.kind)
+
+
 def _server_problem(name: str, role: Role, surroundings: Surroundings) -> str | None:
-    fixed = "templates" if name == "narrator" else {"reasoner": SELF, "librarian": "index"}.get(role.kind)
-    if fixed:
-        return None if role.served_by == fixed else f"this role can only be served by {fixed}"
+    if only := _only_server(name, role):
+        if role.served_by == only:
+            return None
+        return f"this role can only be served by {only}"
     if remote := backend_model(role.served_by):
-        known = surroundings.backends is None or remote[0] in surroundings.backends
-        return None if known else f"there is no backend `{remote[0]}`; give it with --backend"
-    models = (
-        [SELF] if role.kind == "clerk" else ["auto", SELF, MINILM, *LAYA_SUBFOLDERS, *(surroundings.deciders or [])]
-    )
-    if role.served_by in models or (surroundings.deciders is None and role.kind != "clerk"):
+        backend, _ = remote
+        if surroundings.backends is None or backend in surroundings.backends:
+            return None
+        return f"there is no backend `{backend}`; give it with --backend"
+
+    if role.kind == "clerk":
+        models = [SELF]
+    elif surroundings.deciders is None:
         return None
-    return f"there is no model `{role.served_by}`; name {', '.join(dict.fromkeys(models))} or backend:ID/MODEL"
+    else:
+        models = ["auto", SELF, MINILM, *LAYA_SUBFOLDERS, *surroundings.deciders]
+    if role.served_by in models:
+        return None
+    known = ", ".join(dict.fromkeys(models))
+    return f"there is no model `{role.served_by}`; name {known} or backend:ID/MODEL"

@@ -11,7 +11,9 @@ _ABSENT: Any = object()
 def _lines(value: Any) -> list[str]:
     if value is _ABSENT:
         return []
-    return value.split("\n") if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False).split("\n")
+    if isinstance(value, str):
+        return value.split("\n")
+    return json.dumps(value, indent=2, ensure_ascii=False).split("\n")
 
 
 def text_diff(path: str, old: Any, new: Any) -> str:
@@ -27,5 +29,5 @@ def _changes(path: str, old: Any, new: Any) -> Iterator[str]:
 
 
 def diff(name: str, old: Any, new: Any) -> str:
-    """A unified diff for each value that differs, so that a text is compared line by line, not as a JSON string."""
+    """A unified diff for each value that differs, so a text is compared by line, not as JSON."""
     return "\n".join(filter(None, _changes(name, old, new)))

@@ -1,8 +1,11 @@
-"""The API actor's snapshot of the documents and of the library's catalog. A request reads it once and asks nobody."""
+"""The API actor's snapshot of the documents and of the library's catalog.
+
+A request reads it once and asks nobody.
+"""
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from tandem.actors.actor import in_background
@@ -16,6 +19,7 @@ from tandem.api.documents.checks import Fault, Surroundings, check
 from tandem.api.documents.migration import Migration, plan_migration
 from tandem.api.documents.whole import SHAPES, Documents, shipped_documents
 from tandem.api.peers import Peers
+from tandem.library.skill import Skill
 
 MAX_FAULTS = 200
 
@@ -23,12 +27,14 @@ MAX_FAULTS = 200
 class FaultsError(UnprocessableError):
     def __init__(self, faults: list[Fault]) -> None:
         self.faults = faults[:MAX_FAULTS]
-        super().__init__(f"Nothing was saved. Mend: {'; '.join(map(str, self.faults))}.", param="document")
+        listed = "; ".join(map(str, self.faults))
+        super().__init__(f"Nothing was saved. Mend: {listed}.", param="document")
 
 
 class LiveDocuments:
     def __init__(self, settings: Settings, peers: Peers) -> None:
-        self._settings, self._peers = settings, peers
+        self._settings = settings
+        self._peers = peers
         self._current: Documents | None = None
         self._versions: dict[str, Version] = {}
         self.catalog: Catalog | None = None
@@ -42,9 +48,17 @@ class LiveDocuments:
             raise LoadingError("The server is starting. Try again shortly.")
         return self._current
 
+    @property
+    def skills(self) -> Mapping[str, Skill]:
+        """Those that are the source of a package. There are none until the library answers."""
+        if self.catalog is None:
+            return {}
+        return self.catalog.sources
+
     def version(self, name: str) -> Version:
         if name not in SHAPES:
-            raise NotFoundError(f"There is no document {name[:80]!r}; there are {', '.join(SHAPES)}.")
+            known = ", ".join(SHAPES)
+            raise NotFoundError(f"There is no document {name[:80]!r}; there are {known}.")
         if name not in self._versions:
             raise LoadingError("The server is starting. Try again shortly.")
         return self._versions[name]
@@ -58,18 +72,28 @@ class LiveDocuments:
         self.version(name)
         engine = self._peers["llm"].model
         surroundings = Surroundings(
-            self.catalog.on_disk if self.catalog else None,
-            self._settings.decider_models,
-            self._settings.backend,
-            engine.tokenizer_sha256 if engine else "",
+            skills=self.catalog.on_disk if self.catalog else None,
+            deciders=self._settings.decider_models,
+            backends=self._settings.backend,
+            tokenizer_sha256=engine.tokenizer_sha256 if engine else "",
         )
         parsed, faults = check(name, document, self.current, surroundings)
-        return (document if faults or parsed is None else parsed.model_dump(mode="json")), faults
+        if faults or parsed is None:
+            return document, faults
+        return parsed.model_dump(mode="json"), []
 
-    async def save(self, name: str, document: Json, base_version: int, note: str, applies: str | None = None) -> int:
+    async def save(
+        self,
+        name: str,
+        document: Json,
+        base_version: int,
+        note: str,
+        applies: str | None = None,
+    ) -> int:
         """`applies` is the proposal that this version carries out."""
-        if base_version != (live := self.version(name).version):
-            raise stale_base(name, base_version, live)
+        live_version = self.version(name).version
+        if base_version != live_version:
+            raise stale_base(name, base_version, live_version)
         document, faults = self.check(name, document)
         if faults:
             raise FaultsError(faults)
@@ -77,26 +101,33 @@ class LiveDocuments:
 
     async def migrate(self, *, dry_run: bool) -> Migration:
         then = {name: await self._peers.ask("store", ReadShipped(name)) for name in SHAPES}
-        migration = plan_migration({name: self.version(name) for name in SHAPES}, then, shipped_documents())
-        for save in [] if dry_run else migration.saves:
-            await self._store(save)
+        live = {name: self.version(name) for name in SHAPES}
+        migration = plan_migration(live, then, shipped_documents())
+        if not dry_run:
+            for save in migration.saves:
+                await self._store(save)
         return migration
 
     async def _store(self, save: SaveDocument) -> int:
         version = await self._peers.ask("store", save)
         self._adopt({save.name: Version(version, save.document, save.note, 0.0)})
         if save.name in ("packages", "router"):
-            with contextlib.suppress(RetryLaterError):  # a library that comes back is given the live document
+            # A library that comes back is given the live document.
+            with contextlib.suppress(RetryLaterError):
                 self.catalog = await self._peers.ask("library", self._packages_in_use())
         return version
 
     def _adopt(self, versions: dict[str, Version]) -> None:
-        newer = {n: v for n, v in versions.items() if n not in self._versions or v.version > self._versions[n].version}
-        self._versions |= newer
+        newer = {}
+        for name, version in versions.items():
+            held = self._versions.get(name)
+            if held is None or version.version > held.version:
+                self._versions[name] = version
+                newer[name] = version.document
         if self._current is None:
-            self._current = Documents.parse({name: version.document for name, version in newer.items()})
+            self._current = Documents.parse(newer)
         else:
-            parsed = {name: SHAPES[name].model_validate(version.document) for name, version in newer.items()}
+            parsed = {name: SHAPES[name].model_validate(newer[name]) for name in newer}
             self._current = replace(self._current, **parsed)  # type: ignore[arg-type]
         self.loaded.set()
         for listener in self.on_change:
@@ -107,7 +138,7 @@ class LiveDocuments:
         return UsePackages(version, self.current.packages, frozenset(self.current.router.classes))
 
     async def _follow_store(self) -> None:
-        """Reads again after each restart: a save may have reached the disk while its answer was lost."""
+        """Reads again after each restart: a save may be on disk though its answer was lost."""
         store = None
         while True:
             store = await self._peers.successor("store", store)
@@ -124,5 +155,6 @@ class LiveDocuments:
                 self.catalog = await self._peers.ask("library", self._packages_in_use())
                 self.indexed = True
                 while True:
-                    self.catalog = await self._peers.ask("library", NextCatalog(self.catalog.version))
+                    next_catalog = NextCatalog(self.catalog.version)
+                    self.catalog = await self._peers.ask("library", next_catalog)
             self.indexed = False

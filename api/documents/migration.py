@@ -1,4 +1,4 @@
-"""Brings stored documents up to the shipped ones, and keeps every edit that the user has made."""
+"""Brings stored documents up to the shipped ones, and keeps every edit of the user's."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from tandem.api.documents.diff import diff
 from tandem.api.documents.whole import Documents
 
 _ABSENT: Any = object()
+_NOTE = "Brought up to the shipped texts"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +22,8 @@ class Migration:
     kept: list[str]  # values that the user and the release have both changed
 
     def summary(self) -> Json:
-        return {"documents": [save.name for save in self.saves], "diff": self.diff, "kept": self.kept}
+        names = [save.name for save in self.saves]
+        return {"documents": names, "diff": self.diff, "kept": self.kept}
 
 
 def _merge(path: str, then: Any, now: Any, live: Any, kept: list[str]) -> Any:
@@ -32,11 +34,26 @@ def _merge(path: str, then: Any, now: Any, live: Any, kept: list[str]) -> Any:
     if not all(isinstance(value, dict) for value in (then, now, live)):
         kept.append(path)
         return live
-    parts = {
-        k: _merge(f"{path}.{k}", then.get(k, _ABSENT), now.get(k, _ABSENT), live.get(k, _ABSENT), kept)
-        for k in live | now
-    }
-    return {key: value for key, value in parts.items() if value is not _ABSENT}
+    merged = {}
+    for key in live | now:
+        value = _merge(
+            f"{path}.{key}",
+            then=then.get(key, _ABSENT),
+            now=now.get(key, _ABSENT),
+            live=live.get(key, _ABSENT),
+            kept=kept,
+        )
+        if value is not _ABSENT:
+            merged[key] = value
+    return merged
+
+
+def _refuse_new_faults(stored: dict[str, Json], merged: dict[str, Json]) -> None:
+    known = set(faults_of(Documents.parse(stored), Surroundings()))
+    found = faults_of(Documents.parse(merged), Surroundings())
+    listed = "; ".join(str(fault) for fault in found if fault not in known)
+    if listed:
+        raise UnprocessableError(f"Nothing was changed, as the new texts do not fit your edits: {listed}.")
 
 
 def plan_migration(live: Mapping[str, Version], then: Mapping[str, Json], now: Mapping[str, Json]) -> Migration:
@@ -44,9 +61,11 @@ def plan_migration(live: Mapping[str, Version], then: Mapping[str, Json], now: M
     kept: list[str] = []
     stored = {name: version.document for name, version in live.items()}
     merged = {name: _merge(name, then[name], now[name], stored[name], kept) for name in now}
-    known = set(faults_of(Documents.parse(stored), Surroundings()))
-    if faults := [str(fault) for fault in faults_of(Documents.parse(merged), Surroundings()) if fault not in known]:
-        raise UnprocessableError(f"Nothing was changed, as the new texts do not fit your edits: {'; '.join(faults)}.")
-    changed = [name for name in now if merged[name] != stored[name]]
-    saves = [SaveDocument(n, merged[n], live[n].version, "Brought up to the shipped texts", now[n]) for n in changed]
-    return Migration(saves, "\n".join(diff(name, stored[name], merged[name]) for name in changed), kept)
+    _refuse_new_faults(stored, merged)
+    saves = []
+    diffs = []
+    for name in now:
+        if merged[name] != stored[name]:
+            saves.append(SaveDocument(name, merged[name], live[name].version, _NOTE, now[name]))
+            diffs.append(diff(name, stored[name], merged[name]))
+    return Migration(saves, "\n".join(diffs), kept)

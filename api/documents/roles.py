@@ -25,7 +25,7 @@ TASKS: dict[str, Kind] = {
 class Role(Strict):
     kind: Kind
     served_by: str = Field(min_length=1, max_length=300)
-    mode: Literal["on", "shadow", "off"] = "on"  # in shadow it is asked and journaled, and nothing acts on it
+    mode: Literal["on", "shadow", "off"] = "on"  # shadow: asked and journaled, but not acted on
     memory_claim_gib: float = Field(ge=0, le=1_000_000)
     window: Window
     preemptible: bool = True
@@ -37,13 +37,16 @@ class Role(Strict):
 
     @property
     def next_role(self) -> str | None:
-        return self.fallback.removeprefix("role:") if self.fallback.startswith("role:") else None
+        if not self.fallback.startswith("role:"):
+            return None
+        return self.fallback.removeprefix("role:")
 
 
 class Roles(Strict):
     roles: dict[Name, Role] = Field(max_length=64)
     in_decode_share: float = Field(0.1, ge=0.01, le=0.9)
-    quiet_s: float = Field(120, ge=1, le=86_400)  # how long a session is silent before the memory writer reads it
+    # How long a session is silent before the memory writer reads it.
+    quiet_s: float = Field(120, ge=1, le=86_400)
     narrate_every_s: float = Field(10, ge=1, le=3600)
 
     def mode(self, name: str) -> str:

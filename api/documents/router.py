@@ -12,7 +12,7 @@ Example = Annotated[str, StringConstraints(min_length=1, max_length=1000)]
 
 
 class Policy(Strict):
-    effort: str = Field("", max_length=1000)  # the note's first sentence, when a session enters the class
+    effort: str = Field("", max_length=1000)  # opens the note when a session enters the class
     thinking: bool | None = None
     thinking_cap_tokens: int | None = Field(None, ge=0)
     core: tuple[Name, ...] = ()
@@ -39,8 +39,9 @@ class Stage(Strict):
 
 class Router(Strict):
     classes: dict[Name, TurnClass] = Field(min_length=1, max_length=24)
-    follow_up_examples: tuple[Example, ...] = Field((), max_length=200)  # messages that only continue a session
+    # Messages that only continue a session.
+    follow_up_examples: tuple[Example, ...] = Field((), max_length=200)
     stages: tuple[Stage, ...] = Field(max_length=8)
     package_threshold: float = Field(0.35, ge=0, le=1)
     note_share: float = Field(0.25, gt=0, le=0.75)  # of the context, for all of a session's notes
-    missing_tools: str = Field("", max_length=1000)  # `{tandem_tools}` stands for the names of the chat's tools
+    missing_tools: str = Field("", max_length=1000)  # `{tandem_tools}`: the chat's tools, by name

@@ -19,15 +19,20 @@ class Text:
 
 class PackageTexts:
     def __init__(self, documents: LiveDocuments, peers: Peers) -> None:
-        self._documents, self._peers = documents, peers
+        self._documents = documents
+        self._peers = peers
 
     def listed(self) -> dict[str, Text]:
         """Those that the packages document names."""
-        sources = self._documents.catalog.sources if self._documents.catalog else {}
+        skills = self._documents.skills
         texts = {}
         for name, package in self._documents.current.packages.packages.items():
-            skill = sources.get(package.skill or "")
-            texts[name] = Text(package, skill.body if skill else "" if package.skill else package.text or "", skill)
+            if not package.skill:
+                texts[name] = Text(package, source=package.text or "", skill=None)
+            elif skill := skills.get(package.skill):
+                texts[name] = Text(package, source=skill.body, skill=skill)
+            else:
+                texts[name] = Text(package, source="", skill=None)
         return texts
 
     async def read(self, name: str) -> Text:

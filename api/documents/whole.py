@@ -11,7 +11,7 @@ from tandem.api.documents.profiles import Profiles
 from tandem.api.documents.roles import DeciderPolicies, Roles
 from tandem.api.documents.router import Router
 from tandem.library.shelf import SHIPPED, Shelf
-from tandem.packages.package import Package, Packages, Strict, skill_package
+from tandem.packages.package import Packages, Strict, skill_package
 from tandem.packages.shipped import TEXTS, shipped_packages
 
 SHAPES: dict[str, type[Strict]] = {
@@ -33,15 +33,23 @@ class Documents:
 
     @classmethod
     def parse(cls, documents: dict[str, Json]) -> Self:
-        return cls(**{name: shape.model_validate(documents[name]) for name, shape in SHAPES.items()})  # type: ignore[arg-type]
+        parsed = {name: shape.model_validate(documents[name]) for name, shape in SHAPES.items()}
+        return cls(**parsed)  # type: ignore[arg-type]
+
+
+def _shipped_source(name: str) -> object:
+    if name != "packages":
+        return yaml.safe_load((TEXTS / f"{name}.yaml").read_bytes())
+    shelf = Shelf([SHIPPED])
+    shelf.read()
+    skills = {skill: skill_package(skill) for skill in shelf.skills}
+    return {"packages": shipped_packages() | skills}
 
 
 @cache
 def shipped_documents() -> dict[str, Json]:
     """With every default written out, so that a user sees what there is to set."""
-    shelf = Shelf([SHIPPED])
-    shelf.read()
-    skills: dict[str, Package] = {name: skill_package(name) for name in shelf.skills}
-    written = {name: yaml.safe_load((TEXTS / f"{name}.yaml").read_bytes()) for name in SHAPES if name != "packages"}
-    written["packages"] = {"packages": shipped_packages() | skills}
-    return {name: shape.model_validate(written[name]).model_dump(mode="json") for name, shape in SHAPES.items()}
+    documents = {}
+    for name, shape in SHAPES.items():
+        documents[name] = shape.model_validate(_shipped_source(name)).model_dump(mode="json")
+    return documents
