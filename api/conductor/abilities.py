@@ -9,7 +9,7 @@ from tandem.packages.package import Capability
 _COMMANDS = {"command", "cmd", "commandline", "shellcommand"}
 _PATHS = {"path", "filepath", "filename", "file", "absolutepath", "targetfile", "relativepath"}
 _CONTENTS = {"content", "contents", "text", "filetext", "filecontent", "data", "body"}
-# These have the arguments of a shell or a file tool, and work on something that is not the user's machine.
+# These have the arguments of a shell or a file tool, and do not work on the user's machine.
 _ELSEWHERE = {
     "kb",
     "knowledge",
@@ -36,14 +36,16 @@ def path_argument(tool: Tool) -> str | None:
 
 
 def abilities_of(tool: Tool) -> set[Capability]:
-    words = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tool.name).lower()))
+    spaced_name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tool.name)
+    words = set(re.findall(r"[a-z]+", spaced_name.lower()))
     if words & _ELSEWHERE:
         return set()
     offered = _plain(tool.properties)
     # A schema that requires nothing says nothing, so then every argument counts.
     needed = _plain(tool.required) or offered
     abilities: set[Capability] = set()
-    if any(_plain([name]) & _COMMANDS & needed and not _is_menu(tool, name) for name in tool.properties):
+    commands = [name for name in tool.properties if _plain([name]) & _COMMANDS & needed]
+    if any(not _is_menu(tool, name) for name in commands):
         abilities.add("shell")
     if needed & _PATHS and offered & _CONTENTS:
         abilities.add("file_write")
@@ -64,5 +66,8 @@ def abilities(tools: Iterable[Tool]) -> frozenset[Capability]:
 
 def signature(tool: Tool) -> str:
     """As the tool card shows it: `write(path*, content*) takes a path`."""
-    arguments = ", ".join(name + "*" * (name in tool.required) for name in tool.properties)
-    return f"{tool.name}({arguments})" + " takes a path" * bool(path_argument(tool))
+    arguments = [f"{name}*" if name in tool.required else name for name in tool.properties]
+    text = f"{tool.name}({', '.join(arguments)})"
+    if path_argument(tool):
+        text += " takes a path"
+    return text

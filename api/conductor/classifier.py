@@ -13,6 +13,7 @@ from tandem.api.documents.router import Stage
 from tandem.api.documents.whole import Documents
 
 _FOLLOW_UP = Option("follow up", "a short reply that only continues or adjusts the previous request")
+_NO_PACKAGE = Option("none", "none of these guides fits", otherwise=True)
 _WARM_BUDGET_MS = 60_000
 _DESCRIPTION_CHARS = 400
 
@@ -28,14 +29,36 @@ class Choice:
 @lru_cache(maxsize=2)
 def class_question(documents: Documents) -> Question:
     router = documents.router
-    options = [Option(name, turn_class.description, turn_class.examples) for name, turn_class in router.classes.items()]
+    options = []
+    for name, turn_class in router.classes.items():
+        options.append(Option(name, turn_class.description, turn_class.examples))
     if router.follow_up_examples:
         options.append(Option(_FOLLOW_UP.label, _FOLLOW_UP.meaning, router.follow_up_examples))
     return Question("choice", "What kind of work does this message ask for?", tuple(options))
 
 
-def class_probabilities(question: Question, answer: tuple[float, ...], ongoing: str | None) -> dict[str, float]:
-    """A follow-up's share goes to the class that it follows; with nothing to follow, to all classes in proportion."""
+def _package_question(candidates: Mapping[str, str]) -> Question:
+    options = [Option(name, text[:_DESCRIPTION_CHARS]) for name, text in candidates.items()]
+    return Question("choice", "Which guide would help with this request?", (*options, _NO_PACKAGE))
+
+
+def _package_choice(question: Question, verdict: Verdict, threshold: float) -> Choice:
+    answer = verdict.answers[0][0]
+    probs = {}
+    for option, p in zip(question.options, answer.probabilities, strict=True):
+        probs[option.label] = round(p, 4)
+    best = question.options[answer.best]
+    if not best.otherwise and probs[best.label] >= threshold:
+        return Choice(best.label, probs, decided_by=verdict.model)
+    return Choice(None, probs, decided_by=verdict.model)
+
+
+def class_probabilities(
+    question: Question,
+    answer: tuple[float, ...],
+    ongoing: str | None,
+) -> dict[str, float]:
+    """A follow-up's share goes to the class that it follows, or else to all in proportion."""
     probs = {option.label: p for option, p in zip(question.options, answer, strict=True)}
     following = probs.pop(_FOLLOW_UP.label, 0.0)
     if ongoing in probs:
@@ -46,70 +69,78 @@ def class_probabilities(question: Question, answer: tuple[float, ...], ongoing: 
 
 class Classifier:
     def __init__(self, settings: Settings, asking: Asking) -> None:
-        self._settings, self._asking = settings, asking
+        self._settings = settings
+        self._asking = asking
 
     async def classify(self, words: str, ongoing: str | None, documents: Documents, asker: str) -> Choice:
-        question, shadows = class_question(documents), {}
-        probs: dict[str, float] = {}
+        question = class_question(documents)
+        inquiry = Inquiry((words,), (question,), asker=asker)
+        shadows: dict[str, str] = {}
+        first_unsure: dict[str, float] = {}
         with contextlib.suppress(SkippedError):
             for stage in self._stages(documents):
-                if verdict := await self._ask(stage, Inquiry((words,), (question,), asker=asker), urgent=True):
-                    found = class_probabilities(question, verdict.answers[0][0].probabilities, ongoing)
-                    best = max(found, key=found.__getitem__)
-                    if documents.roles.mode(stage.role) == "shadow":
-                        shadows[stage.role] = best
-                    elif found[best] >= stage.threshold:
-                        return Choice(best, found, verdict.model, shadows)
-                    else:
-                        probs = probs or found
-        return Choice(None, probs, "", shadows)
+                verdict = await self._ask(stage, inquiry, urgent=True)
+                if verdict is None:
+                    continue
+                probs = class_probabilities(question, verdict.answers[0][0].probabilities, ongoing)
+                best = max(probs, key=probs.__getitem__)
+                if documents.roles.mode(stage.role) == "shadow":
+                    shadows[stage.role] = best
+                elif probs[best] >= stage.threshold:
+                    return Choice(best, probs, decided_by=verdict.model, shadows=shadows)
+                elif not first_unsure:
+                    first_unsure = probs
+        return Choice(None, first_unsure, shadows=shadows)
 
     async def pick(
-        self, words: str, candidates: Mapping[str, str], documents: Documents, *, urgent: bool = True
+        self,
+        words: str,
+        candidates: Mapping[str, str],
+        documents: Documents,
+        *,
+        urgent: bool = True,
     ) -> Choice:
-        """The first stage that answers decides: being unsure means none, and is not worth a slower stage's time."""
-        options = [Option(name, description[:_DESCRIPTION_CHARS]) for name, description in candidates.items()]
-        options.append(Option("none", "none of these guides fits", otherwise=True))
-        inquiry = Inquiry((words,), (Question("choice", "Which guide would help with this request?", tuple(options)),))
+        """The first stage that answers decides.
+
+        Being unsure means none, and is not worth a slower stage's time.
+        """
+        if not candidates:
+            return Choice()
+        question = _package_question(candidates)
+        inquiry = Inquiry((words,), (question,))
         with contextlib.suppress(SkippedError):
-            for stage in self._stages(documents) if candidates else []:
-                if documents.roles.mode(stage.role) == "on" and (
-                    verdict := await self._ask(stage, inquiry, urgent=urgent)
-                ):
-                    answer = verdict.answers[0][0]
-                    probs = {option.label: round(p, 4) for option, p in zip(options, answer.probabilities, strict=True)}
-                    best = options[answer.best].label
-                    sure = not options[answer.best].otherwise and probs[best] >= documents.router.package_threshold
-                    return Choice(best if sure else None, probs, verdict.model)
+            for stage in self._stages(documents):
+                if documents.roles.mode(stage.role) != "on":
+                    continue
+                if verdict := await self._ask(stage, inquiry, urgent=urgent):
+                    return _package_choice(question, verdict, documents.router.package_threshold)
         return Choice()
 
     async def warm(self, documents: Documents) -> None:
         """Embedding the examples takes seconds, which no turn should pay."""
         for stage in self._stages(documents):
             if documents.roles.roles[stage.role].served_by == MINILM:
-                inquiry = Inquiry(("hello",), (class_question(documents),), budget_ms=_WARM_BUDGET_MS, urgent=True)
+                question = class_question(documents)
+                inquiry = Inquiry(("hello",), (question,), budget_ms=_WARM_BUDGET_MS, urgent=True)
                 with contextlib.suppress(TandemError):
                     await self._asking.ask(stage.role, inquiry)
 
     def _stages(self, documents: Documents) -> list[Stage]:
-        """Behind a backend, `self` is not asked: each turn would cost a second request there."""
-        served = {
-            stage.role: role.served_by
-            for stage in documents.router.stages
-            if (role := documents.roles.roles.get(stage.role))
-        }
-        return [
-            stage
-            for stage in documents.router.stages
-            if stage.enabled
-            and documents.roles.mode(stage.role) != "off"
-            and (served[stage.role] != SELF or self._settings.reasoner_names)
-        ]
+        stages = []
+        for stage in documents.router.stages:
+            if not stage.enabled or documents.roles.mode(stage.role) == "off":
+                continue
+            # Behind a backend, `self` is not asked: each turn would cost a second request there.
+            role = documents.roles.roles[stage.role]
+            if role.served_by != SELF or self._settings.reasoner_names:
+                stages.append(stage)
+        return stages
 
     async def _ask(self, stage: Stage, inquiry: Inquiry, *, urgent: bool) -> Verdict | None:
         budget_ms = stage.latency_budget_ms if urgent else _WARM_BUDGET_MS
+        inquiry = replace(inquiry, budget_ms=budget_ms, urgent=urgent)
         try:
-            return await self._asking.ask(stage.role, replace(inquiry, budget_ms=budget_ms, urgent=urgent))
+            return await self._asking.ask(stage.role, inquiry)
         except SkippedError:
             raise
         except TandemError:  # away, late or not on this server: the next stage is asked

@@ -1,10 +1,10 @@
-"""Plans a turn: finds its session, asks the router's questions, drafts the note and keeps it for replay."""
+"""Plans a turn: finds its session, asks the router, drafts the note and keeps it for replay."""
 
 import contextlib
 from dataclasses import dataclass, replace
 
 from tandem.actors.actor import in_background
-from tandem.actors.chat import ChatRequest
+from tandem.actors.chat import ChatMessage, ChatRequest
 from tandem.actors.errors import RetryLaterError
 from tandem.actors.messages.store import RenewGrant, Session
 from tandem.actors.settings import Settings
@@ -20,7 +20,8 @@ from tandem.api.conductor.retrieval import Retrieval
 from tandem.api.conductor.sessions import Sessions
 from tandem.api.conductor.words import side_request, users_words
 from tandem.api.documents.live import LiveDocuments
-from tandem.api.documents.profiles import Profile
+from tandem.api.documents.profiles import Client, Profile
+from tandem.api.documents.router import TurnClass
 from tandem.api.documents.whole import Documents
 from tandem.api.journal import Journal, digest
 from tandem.api.peers import Peers
@@ -41,79 +42,171 @@ class _PlanInput:
     profile: Profile
     history: History
     session: Session
+    fingerprint: str
+    is_planned: bool  # the session was saved for this very history
     has_new_words: bool  # the user has spoken since the session was last saved
     words: tuple[str, ...]  # the user's latest few messages, oldest first
     keep: bool
 
+    @property
+    def last_place(self) -> int:
+        return len(self.history.chain) - 1
+
+    @property
+    def last_role(self) -> str:
+        return self.request.messages[self.history.indexes[-1]].role
+
+
+def _user_messages(request: ChatRequest, history: History) -> list[tuple[int, ChatMessage]]:
+    """Each with its place in the history."""
+    found = []
+    for place, index in enumerate(history.indexes):
+        message = request.messages[index]
+        if message.role == "user":
+            found.append((place, message))
+    return found
+
+
+def _cards(profile: Profile, client: Client | None) -> list[str]:
+    """The client's pitfalls follow the first, which is the tool card."""
+    cards = list(profile.cards)
+    if cards and client and client.pitfalls:
+        cards.insert(1, client.pitfalls)
+    return cards
+
+
+def _prompt_tokens(request: ChatRequest) -> int:
+    """A low estimate; if the prompt still overflows, notes are taken out again."""
+    chars = len(repr(request.tools))
+    for message in request.messages:
+        chars += len(message.text)
+        chars += sum(len(call.arguments) for call in message.tool_calls)
+    return chars // 5
+
 
 class Conductor:
     def __init__(
-        self, settings: Settings, documents: LiveDocuments, peers: Peers, classifier: Classifier, journal: Journal
+        self,
+        settings: Settings,
+        documents: LiveDocuments,
+        peers: Peers,
+        classifier: Classifier,
+        journal: Journal,
     ) -> None:
-        self._settings, self._documents, self._peers = settings, documents, peers
-        self._classifier, self._journal = classifier, journal
+        self._settings = settings
+        self._documents = documents
+        self._peers = peers
+        self._classifier = classifier
+        self._journal = journal
         self._retrieval = Retrieval(peers, classifier)
         self._sessions = Sessions(peers)
         self._shadow_searches = 0
-        self.suspicions: Recent[str, str] = Recent(256)  # sessions that a helper role has found to be going badly
+        # Sessions that a helper role has found to be going badly.
+        self.suspicions: Recent[str, str] = Recent(256)
 
     async def plan(self, request: ChatRequest, caller: Caller, *, keep: bool = True) -> Plan:
         """With `keep` false, nothing is stored or journaled."""
         documents = self._documents.current
-        can = abilities(request.tools)  # whatever `tool_choice` says this turn, or a session would change its profile
+        # Whatever `tool_choice` says this turn, or a session would change its profile.
+        can = abilities(request.tools)
         client = client_of(caller, request, documents.profiles)
         name = profile_of(caller, client, bool(request.tools), can, documents.profiles)
         profile = documents.profiles.profiles.get(name)
-        plan = Plan(client, name, can, side_request(request))
+        plan = Plan(client=client, profile=name, can=can, side_request=side_request(request))
         if profile is None or not profile.notes or plan.side_request or caller.mode == "raw":
             return plan
+
         plan = replace(plan, shadow=profile.shadow or caller.mode == "shadow")
-        # A shadow's notes were never sent, so they must not be replayed into a guided session.
-        history = read_history(request.messages, f"{name}/shadow" if plan.shadow else name)
+        if plan.shadow:
+            name += "/shadow"  # its notes were never sent, so no guided session may replay them
+        history = read_history(request.messages, name)
         if not history.chain:
             return plan
-        # What a note's text depends on, beside the history.
-        fingerprint = digest(
-            repr([caller.origin, bool(self._settings.api_key), client, sorted(can), [t.name for t in request.tools]])
-        )
-        spoken = [(n, index) for n, index in enumerate(history.indexes) if request.messages[index].role == "user"]
+
+        spoken = _user_messages(request, history)
         last_spoken = spoken[-1][0] if spoken else -1
-        found = None if caller.mode == "fresh" else await self._sessions.find(history.chain, fingerprint, last_spoken)
-        place, session = found or (-1, Session(history.chain[0][:12], grant=new_grant()))
-        words = tuple(
-            users_words(request.messages[index].text) for _, index in spoken[-1 - _EARLIER_MESSAGES_CLASSIFIED :]
+        latest = spoken[-1 - _EARLIER_MESSAGES_CLASSIFIED :]
+        fingerprint = self._fingerprint(request, caller, plan)
+        saved_at, session = await self._find_session(caller, history, fingerprint, last_spoken)
+        turn = _PlanInput(
+            request=request,
+            caller=caller,
+            documents=documents,
+            profile=profile,
+            history=history,
+            session=session,
+            fingerprint=fingerprint,
+            is_planned=saved_at == len(history.chain) - 1,
+            has_new_words=last_spoken > saved_at,
+            words=tuple(users_words(message.text) for _, message in latest),
+            keep=keep,
         )
-        has_new_words = last_spoken > place
-        turn = _PlanInput(request, caller, documents, profile, history, session, has_new_words, words, keep)
-        plan = replace(plan, session=session.id, tool_turn=request.messages[history.indexes[-1]].role == "tool")
-        if place == len(history.chain) - 1:
-            plan = replace(plan, choice=Choice(decided_by="session"))
-        else:
-            plan, session = await self._advance(turn, plan)
-            if keep and caller.mode != "fresh" and (has_new_words or session != turn.session):
-                session = await self._sessions.save(history.chain[-1], fingerprint, session)
-        if keep and self._settings.api_key and session.notes:
-            with contextlib.suppress(RetryLaterError):
-                key = self._settings.api_key.get_secret_value()
-                await self._peers.ask("store", RenewGrant(grant_digest(key, session.grant)))
-        return self._settled(plan, session, turn)
+        return await self._plan_in_session(turn, plan)
 
     def library_mode(self, profile: Profile, documents: Documents) -> str:
-        mode, role = self._settings.library or profile.library, documents.roles.mode("librarian")
-        return mode if role == "on" or mode == "off" else role
+        mode = self._settings.library or profile.library
+        role_mode = documents.roles.mode("librarian")
+        if role_mode == "on" or mode == "off":
+            return mode
+        return role_mode
 
     def bounded_label(self, package: str) -> str:
         """A user's folders may hold thousands of skills, too many for a metric."""
-        return package if package in self._documents.current.packages.packages else "skill"
+        if package in self._documents.current.packages.packages:
+            return package
+        return "skill"
+
+    def _fingerprint(self, request: ChatRequest, caller: Caller, plan: Plan) -> str:
+        """What a note's text depends on, beside the history."""
+        has_key = bool(self._settings.api_key)
+        tool_names = [tool.name for tool in request.tools]
+        return digest(repr([caller.origin, has_key, plan.client, sorted(plan.can), tool_names]))
+
+    async def _find_session(
+        self,
+        caller: Caller,
+        history: History,
+        fingerprint: str,
+        last_spoken: int,
+    ) -> tuple[int, Session]:
+        """With the place in the history where it was saved, which is -1 for a new one."""
+        if caller.mode != "fresh":
+            found = await self._sessions.find(history.chain, fingerprint, last_spoken)
+            if found:
+                return found
+        return -1, Session(history.chain[0][:12], grant=new_grant())
+
+    async def _plan_in_session(self, turn: _PlanInput, plan: Plan) -> Plan:
+        session = turn.session
+        plan = replace(plan, session=session.id, tool_turn=turn.last_role == "tool")
+        if turn.is_planned:
+            plan = replace(plan, choice=Choice(decided_by="session"))
+        else:
+            plan, session = await self._advance(turn, plan)
+            changed = turn.has_new_words or session != turn.session
+            if changed and turn.keep and turn.caller.mode != "fresh":
+                key = turn.history.chain[-1]
+                session = await self._sessions.save(key, turn.fingerprint, session)
+        if turn.keep:
+            await self._renew_grant(session)
+        return self._settled(plan, session, turn)
+
+    async def _renew_grant(self, session: Session) -> None:
+        if self._settings.api_key and session.notes:
+            key = self._settings.api_key.get_secret_value()
+            with contextlib.suppress(RetryLaterError):
+                await self._peers.ask("store", RenewGrant(grant_digest(key, session.grant)))
 
     def _settled(self, plan: Plan, session: Session, turn: _PlanInput) -> Plan:
-        """The stored session has the last word: an identical history may have been planned first."""
-        note = dict(session.notes).get(len(turn.history.chain) - 1, "")
-        turn_class = turn.documents.router.classes.get(session.turn_class)
+        """The stored session has the last word: the same history may have been planned first."""
+        note = dict(session.notes).get(turn.last_place, "")
+        policy = plan.policy
+        if turn_class := turn.documents.router.classes.get(session.turn_class):
+            policy = turn_class.policy
         return replace(
             plan,
             turn_class=session.turn_class,
-            policy=turn_class.policy if turn_class else plan.policy,
+            policy=policy,
             packages=session.latest_packages if note else (),
             live=session.live,
             note=note,
@@ -121,76 +214,118 @@ class Conductor:
         )
 
     async def _advance(self, turn: _PlanInput, plan: Plan) -> tuple[Plan, Session]:
-        session, documents = turn.session, turn.documents
+        session = turn.session
         choice = await self._choose_class(turn)
         name = choice.label or turn.profile.default_class
-        turn_class = documents.router.classes.get(name)
-        if turn_class is None or turn.request.messages[turn.history.indexes[-1]].role == "assistant":
-            return replace(
-                plan, choice=choice
-            ), session  # the client has begun the answer: there is no tail to write at
+        turn_class = turn.documents.router.classes.get(name)
+        # If the client has begun the answer, there is no tail to write at.
+        if turn_class is None or turn.last_role == "assistant":
+            return replace(plan, choice=choice), session
+
         draft = Draft(self._draft_context(turn, plan))
         if turn.has_new_words:
             draft.enter_class(turn_class, is_new=name != session.turn_class)
-            candidates = draft.candidates(turn_class)
-            pick = await self._classifier.pick(turn.words[-1], candidates, documents)
-            draft.left_out |= {
-                other: "the package question did not pick it" for other in candidates if other != pick.label
-            }
-            if pick.label:
-                draft.add(pick.label)
+            await self._pick_package(turn, turn_class, draft)
             if turn_class.policy.coding and turn.request.tools:
-                client = documents.profiles.clients.get(plan.client)
-                cards = turn.profile.cards
-                for card in filter(None, [*cards[:1], client and cards and client.pitfalls, *cards[1:]]):
-                    draft.add(str(card))
+                client = turn.documents.profiles.clients.get(plan.client)
+                for card in _cards(turn.profile, client):
+                    draft.add(card)
         await self._retrieve(turn, name, draft)
+
         session = replace(session, turn_class=name)
         if note := draft.note:
-            notes = (*session.notes, (len(turn.history.chain) - 1, note))
+            notes = (*session.notes, (turn.last_place, note))
             session = replace(session, live=draft.live, notes=notes, latest_packages=draft.packages)
         return replace(plan, choice=choice, left_out=draft.left_out), session
 
+    async def _pick_package(self, turn: _PlanInput, turn_class: TurnClass, draft: Draft) -> None:
+        candidates = draft.candidates(turn_class)
+        pick = await self._classifier.pick(turn.words[-1], candidates, turn.documents)
+        for name in candidates:
+            if name != pick.label:
+                draft.left_out[name] = "the package question did not pick it"
+        if pick.label:
+            draft.add(pick.label)
+
     async def _choose_class(self, turn: _PlanInput) -> Choice:
-        ongoing = turn.session.turn_class if turn.session.turn_class in turn.documents.router.classes else None
-        if not turn.has_new_words:
-            return Choice(ongoing, decided_by="session" if ongoing else "default")
+        ongoing = None
+        # A history begun elsewhere, or compacted, has its class in its earlier messages.
+        messages = turn.words
+        if turn.session.turn_class in turn.documents.router.classes:
+            ongoing = turn.session.turn_class
+            messages = turn.words[-1:]
+
         choice = Choice()
-        # A history that was begun elsewhere, or compacted, has its class in its earlier messages.
-        for words in turn.words[-1:] if ongoing else turn.words:
-            choice = await self._classifier.classify(words, ongoing, turn.documents, turn.session.id)
-            ongoing = choice.label or ongoing
-        return (
-            choice if choice.label else replace(choice, label=ongoing, decided_by="session" if ongoing else "default")
-        )
+        if turn.has_new_words:
+            asker = turn.session.id
+            for words in messages:
+                choice = await self._classifier.classify(words, ongoing, turn.documents, asker)
+                ongoing = choice.label or ongoing
+        if choice.label:
+            return choice
+        decided_by = "session" if ongoing else "default"
+        return replace(choice, label=ongoing, decided_by=decided_by)
 
     def _draft_context(self, turn: _PlanInput, plan: Plan) -> DraftContext:
-        model = next((m for name in self._settings.reasoner_names if (m := self._peers[name].model)), None)
-        context = model.context_tokens if model else self._settings.context
+        url = turn.caller.origin
+        if self._settings.api_key:
+            url += f"/s/{turn.session.grant}"
+        return DraftContext(
+            documents=turn.documents,
+            skills=self._documents.skills,
+            tools=turn.request.tools,
+            can=plan.can,
+            url=url,
+            live=turn.session.live,
+            room_tokens=self._room_tokens(turn),
+        )
+
+    def _context_tokens(self) -> int | None:
+        for name in self._settings.reasoner_names:
+            if model := self._peers[name].model:
+                return model.context_tokens
+        return self._settings.context
+
+    def _room_tokens(self, turn: _PlanInput) -> int:
+        """What is left for this turn's note."""
+        context = self._context_tokens()
+        budget = int((context or ASSUMED_CONTEXT_TOKENS) * turn.documents.router.note_share)
+        if context:
+            budget = min(budget, context - _prompt_tokens(turn.request) - ANSWER_ROOM_TOKENS)
         spent = sum(estimate_tokens(text) for _, text in turn.session.notes)
-        room = int((context or ASSUMED_CONTEXT_TOKENS) * turn.documents.router.note_share) - spent
-        if context:  # a low estimate; if the prompt still overflows, notes are taken out again
-            texts = (m.text + "".join(call.arguments for call in m.tool_calls) for m in turn.request.messages)
-            written = (sum(map(len, texts)) + len(repr(turn.request.tools))) // 5
-            room = min(room, context - written - spent - ANSWER_ROOM_TOKENS)
-        url = turn.caller.origin + f"/s/{turn.session.grant}" * bool(self._settings.api_key)
-        skills = self._documents.catalog.sources if self._documents.catalog else {}
-        return DraftContext(turn.documents, skills, turn.request.tools, plan.can, url, turn.session.live, room)
+        return budget - spent
+
+    def _search_cause(self, turn: _PlanInput) -> tuple[str, str] | None:
+        """The reason to search the library on this turn, and the query."""
+        latest_words = turn.words[-1]
+        if turn.has_new_words:
+            return "message", latest_words
+        suspicion = None
+        if turn.keep:
+            suspicion = self.suspicions.pop(turn.session.id, None)
+        if found := trouble(turn.request):
+            return found
+        if suspicion:
+            return suspicion, latest_words
+        return None
 
     async def _retrieve(self, turn: _PlanInput, turn_class: str, draft: Draft) -> None:
         mode = self.library_mode(turn.profile, turn.documents)
         if mode == "off" or not turn.words:
             return
-        reason, query = "message", turn.words[-1]
-        if not turn.has_new_words:
-            suspicion = self.suspicions.pop(turn.session.id, None) if turn.keep else None
-            found = trouble(turn.request) or (suspicion and (suspicion, ""))
-            if not found:
-                return
-            reason, query = found[0], found[1] or query
+        cause = self._search_cause(turn)
+        if cause is None:
+            return
+        reason, query = cause
 
         async def search() -> None:
-            retrieved = await self._retrieval.find(query, turn_class, draft.live, turn.documents, urgent=mode == "on")
+            retrieved = await self._retrieval.find(
+                query=query,
+                turn_class=turn_class,
+                live=draft.live,
+                documents=turn.documents,
+                urgent=mode == "on",
+            )
             if retrieved.skill and mode == "on":
                 draft.add_skill(retrieved.skill)
             if turn.keep:
@@ -202,7 +337,7 @@ class Conductor:
                     query_hash=digest(query),
                     query_chars=len(query),
                     candidates=retrieved.candidates,
-                    pick=retrieved.skill and retrieved.skill.name,
+                    pick=retrieved.skill.name if retrieved.skill else None,
                 )
 
         if mode == "on":

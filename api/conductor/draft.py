@@ -1,4 +1,4 @@
-"""Puts one turn's note together: what fits the tools, is not live yet, and is within the budget."""
+"""Drafts one turn's note: what fits the tools, is not live yet, and is within the budget."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -42,7 +42,10 @@ class Draft:
 
     @property
     def live(self) -> tuple[str, ...]:
-        return (*self._given.live, *self._texts, *[_MISSING_TOOLS] * bool(self._tools_sentence()))
+        live = (*self._given.live, *self._texts)
+        if self._tools_sentence():
+            live += (_MISSING_TOOLS,)
+        return live
 
     @property
     def note(self) -> str:
@@ -52,13 +55,15 @@ class Draft:
         """The effort sentence, the general packages, then the core."""
         if is_new and self._has_room(turn_class.policy.effort):
             self._effort = turn_class.policy.effort
-        general = [name for name in turn_class.all_packages if name in self._packages and self._packages[name].general]
+        known = [name for name in turn_class.all_packages if name in self._packages]
+        general = [name for name in known if self._packages[name].general]
         for name in dict.fromkeys([*general, *turn_class.policy.core]):
             self.add(name)
 
     def candidates(self, turn_class: TurnClass) -> dict[str, str]:
         """The rest of the class's packages that could go in, with their descriptions."""
-        rest = [name for name in turn_class.packages if name not in self._texts and name not in self.left_out]
+        decided = self._texts.keys() | self.left_out.keys()
+        rest = [name for name in turn_class.packages if name not in decided]
         return {name: self._description(name) for name in map(self._fitting, rest) if name}
 
     def add(self, name: str) -> None:
@@ -83,18 +88,25 @@ class Draft:
         tried = set()
         while name is not None and name not in tried:
             tried.add(name)
-            package = self._packages.get(name)
             if name in self._texts:
                 return None
-            if package is None or (reason := self._reason_against(name, package)):
-                self.left_out[name] = reason if package else "there is no such package"
+            package = self._packages.get(name)
+            if package is None:
+                self.left_out[name] = "there is no such package"
                 return None
-            missing = [need for need in package.needs(self._source(package)) if need not in self._given.can]
+            if reason := self._reason_against(name, package):
+                self.left_out[name] = reason
+                return None
+            needs = package.needs(self._source(package))
+            missing = [need for need in needs if need not in self._given.can]
             if not missing:
                 return name
-            self._lacks_tools |= package.kind != "card"
-            instead = f"; {package.fallback} stands in" if package.fallback else ""
-            self.left_out[name] = f"the chat's tools have no {' or '.join(missing)}{instead}"
+            if package.kind != "card":
+                self._lacks_tools = True
+            reason = f"the chat's tools have no {' or '.join(missing)}"
+            if package.fallback:
+                reason += f"; {package.fallback} stands in"
+            self.left_out[name] = reason
             name = package.fallback
         return None
 
@@ -103,16 +115,22 @@ class Draft:
             return "it is switched off"
         if name in self._given.live:
             return "it is already live in this session"
-        return "" if self._source(package).strip() else "it has no text, or its skill is not on disk"
+        if not self._source(package).strip():
+            return "it has no text, or its skill is not on disk"
+        return ""
 
     def _source(self, package: Package) -> str:
-        if package.skill:
-            return self._skills[package.skill].body if package.skill in self._skills else ""
-        return package.text or ""
+        if not package.skill:
+            return package.text or ""
+        if skill := self._skills.get(package.skill):
+            return skill.body
+        return ""
 
     def _description(self, name: str) -> str:
         package = self._packages[name]
-        return package.description or (self._skills[package.skill].description if package.skill else "")
+        if package.skill and not package.description:
+            return self._skills[package.skill].description
+        return package.description
 
     def _text(self, name: str) -> str:
         package = self._packages[name]
@@ -124,13 +142,19 @@ class Draft:
         return package_text(name, package, self._source(package), values)
 
     def _tools_sentence(self) -> str:
-        if not self._lacks_tools or _MISSING_TOOLS in self._given.live or "file_write" in self._given.can:
+        already_said = _MISSING_TOOLS in self._given.live
+        if not self._lacks_tools or already_said or "file_write" in self._given.can:
             return ""
         names = [tool.name for tool in self._given.tools]
-        listed = ", ".join(names[:_MAX_TOOLS_NAMED]) + ", and more" * (len(names) > _MAX_TOOLS_NAMED)
-        sentence = self._given.documents.router.missing_tools.replace("{tandem_tools}", listed or "none")
-        fits = estimate_tokens(note_text([self._effort, *self._texts.values(), sentence])) <= self._given.room_tokens
-        return sentence if fits else ""
+        listed = ", ".join(names[:_MAX_TOOLS_NAMED])
+        if len(names) > _MAX_TOOLS_NAMED:
+            listed += ", and more"
+        template = self._given.documents.router.missing_tools
+        sentence = template.replace("{tandem_tools}", listed or "none")
+        if not self._has_room(sentence):
+            return ""
+        return sentence
 
     def _has_room(self, text: str) -> bool:
-        return estimate_tokens(note_text([self._effort, *self._texts.values(), text])) <= self._given.room_tokens
+        note = note_text([self._effort, *self._texts.values(), text])
+        return estimate_tokens(note) <= self._given.room_tokens

@@ -1,4 +1,4 @@
-"""The token in `{tandem_url}`, which lets a model's scripts reach a few routes without knowing the key."""
+"""The token in `{tandem_url}`, which lets a model's scripts reach a few routes without the key."""
 
 import hashlib
 import secrets
@@ -11,5 +11,5 @@ def new_grant() -> str:
 
 
 def grant_digest(api_key: str, token: str) -> str:
-    """The key is a part of it, so changing the key ends every token until its session is replayed with the new one."""
+    """The key is a part of it, so a new key ends each token until its session is replayed."""
     return hashlib.sha256(f"{api_key}\0{token}".encode(errors="replace")).hexdigest()

@@ -1,14 +1,14 @@
-"""A structural reading of tool results: exit codes, test runners' counts, and the same failure again."""
+"""A structural reading of tool results: exit codes, test counts, and the same failure again."""
 
 import re
 from dataclasses import dataclass
-from itertools import takewhile
 
 from tandem.actors.chat import ChatMessage, ChatRequest
 from tandem.api.conductor.abilities import abilities_of
 
 _READ_CHARS = 4_000  # from each end
 _SEARCHED_CHARS = 200
+_FAILURE_CHARS = 200  # of a run's end, when no line reads like a failure
 _EARLIER_RUNS_COMPARED = 6
 
 _EXIT_CODE = re.compile(
@@ -38,39 +38,67 @@ class Reading:
     failure: str  # the last line that reads like one
 
 
-def read_run(output: str) -> Reading:
-    text = output if len(output) <= 2 * _READ_CHARS else f"{output[:_READ_CHARS]}\n{output[-_READ_CHARS:]}"
-    text = re.sub(r"\x1b\[[\d;]*m", "", text)
+def _readable(output: str) -> str:
+    if len(output) > 2 * _READ_CHARS:
+        output = f"{output[:_READ_CHARS]}\n{output[-_READ_CHARS:]}"
+    text = re.sub(r"\x1b\[[\d;]*m", "", output)
     if text.startswith("{"):  # a result wrapped in JSON has its line breaks escaped
         text = text.replace("\\n", "\n")
-    lines = _FAILURE_LINE.findall(text)
-    failure = lines[-1].strip() if lines else ""
-    codes = _EXIT_CODE.findall(text)
-    counts = ["".join(groups) for groups in _FAILED_COUNT.findall(text)]
+    return text
+
+
+def _is_nonzero(digits: str) -> bool:
+    return digits.strip("0") != ""
+
+
+def read_run(output: str) -> Reading:
+    text = _readable(output)
+    failure = ""
+    if failure_lines := _FAILURE_LINE.findall(text):
+        failure = failure_lines[-1].strip()
+    exit_codes = _EXIT_CODE.findall(text)
+    failed_counts = ["".join(groups) for groups in _FAILED_COUNT.findall(text)]
+
     # A pipe into `tail` exits with 0 whatever the tests did, so either sign of failure is enough.
-    if (codes and codes[-1].strip("0")) or any(count.strip("0") for count in counts) or _GO_FAILED.search(text):
-        return Reading(text, True, True, failure or text.strip()[-200:])
-    crashed_later = failure and not _PASSED_COUNT.search(text.rpartition(failure)[2])
-    if codes or ((counts or _PASSED_COUNT.search(text)) and not crashed_later):
-        return Reading(text, False, True, "")
-    return Reading(text, bool(failure), False, failure)
+    exited_badly = bool(exit_codes) and _is_nonzero(exit_codes[-1])
+    if exited_badly or any(map(_is_nonzero, failed_counts)) or _GO_FAILED.search(text):
+        failure = failure or text.strip()[-_FAILURE_CHARS:]
+        return Reading(text, failed=True, certain=True, failure=failure)
+    if exit_codes:
+        return Reading(text, failed=False, certain=True, failure="")
+
+    ran_tests = bool(failed_counts or _PASSED_COUNT.search(text))
+    crashed_later = bool(failure) and not _PASSED_COUNT.search(text.rpartition(failure)[2])
+    if ran_tests and not crashed_later:
+        return Reading(text, failed=False, certain=True, failure="")
+    return Reading(text, failed=bool(failure), certain=False, failure=failure)
 
 
 def _runs(request: ChatRequest) -> tuple[list[ChatMessage], list[ChatMessage]]:
-    """The results of this turn, and the earlier ones. A file that was read is no run, whatever it says."""
-    latest = len(list(takewhile(lambda message: message.role != "assistant", reversed(request.messages))))
+    """The results of this turn, and the earlier ones. A file that was read is no run."""
     shells = {tool.name for tool in request.tools if "shell" in abilities_of(tool)}
-    others = {c.id for m in request.messages for c in m.tool_calls if shells and c.name not in shells}
-    start = len(request.messages) - latest
-    now, before = (
-        [message for message in part if message.role == "tool" and message.tool_call_id not in others]
-        for part in (request.messages[start:], request.messages[:start])
-    )
-    return now, before
+    other_calls: set[str] = set()
+    if shells:
+        for message in request.messages:
+            other_calls.update(call.id for call in message.tool_calls if call.name not in shells)
+    latest: list[ChatMessage] = []
+    earlier: list[ChatMessage] = []
+    for message in request.messages:
+        if message.role == "assistant":
+            earlier += latest
+            latest = []
+        elif message.role == "tool" and message.tool_call_id not in other_calls:
+            latest.append(message)
+    return latest, earlier
+
+
+def _without_numbers(failure: str) -> str:
+    return re.sub(r"\d+", "", failure)
 
 
 def latest_runs(request: ChatRequest) -> list[Reading]:
-    return [read_run(message.text) for message in _runs(request)[0][-_EARLIER_RUNS_COMPARED:]]
+    latest, _ = _runs(request)
+    return [read_run(message.text) for message in latest[-_EARLIER_RUNS_COMPARED:]]
 
 
 def trouble(request: ChatRequest) -> tuple[str, str] | None:
@@ -78,6 +106,10 @@ def trouble(request: ChatRequest) -> tuple[str, str] | None:
     failed = next((run for run in reversed(latest_runs(request)) if run.failed), None)
     if failed is None:
         return None
-    earlier = (read_run(message.text).failure for message in _runs(request)[1][-_EARLIER_RUNS_COMPARED:])
-    again = re.sub(r"\d+", "", failed.failure) in (re.sub(r"\d+", "", failure) for failure in earlier)
-    return "stuck" if again else "failed", f"{failed.failure}\n{failed.text[-_SEARCHED_CHARS:]}"
+    query = f"{failed.failure}\n{failed.text[-_SEARCHED_CHARS:]}"
+    failure = _without_numbers(failed.failure)
+    _, earlier = _runs(request)
+    for message in earlier[-_EARLIER_RUNS_COMPARED:]:
+        if _without_numbers(read_run(message.text).failure) == failure:
+            return "stuck", query
+    return "failed", query

@@ -1,6 +1,7 @@
 """What the conductor decided for a turn, and the request that results."""
 
 from dataclasses import dataclass, field, replace
+from typing import get_args
 
 from tandem.actors.chat import ChatRequest, Json
 from tandem.api.conductor.classifier import Choice
@@ -27,7 +28,7 @@ class Plan:
     left_out: dict[str, str] = field(default_factory=dict)
     live: tuple[str, ...] = ()
     note: str = ""
-    notes: tuple[tuple[int, str], ...] = ()  # (message index, text): the replayed ones, then this turn's
+    notes: tuple[tuple[int, str], ...] = ()  # (message index, text): replayed, then this turn's
 
     @property
     def guided(self) -> bool:
@@ -37,21 +38,32 @@ class Plan:
         """A client's own thinking switch wins over the class's."""
         if not self.guided:
             return request
-        notes = dict(self.notes)
+        messages = list(request.messages)
+        for index, note in self.notes:
+            messages[index] = replace(messages[index], note=note)
+        min_room_tokens = 1
+        if self.notes:
+            min_room_tokens = min(request.max_tokens or ANSWER_ROOM_TOKENS, ANSWER_ROOM_TOKENS)
+        thinking = request.thinking
+        thinking_cap_tokens = None
+        if thinking is None:
+            thinking = self.policy.thinking
+            thinking_cap_tokens = self.policy.thinking_cap_tokens
         return replace(
             request,
-            messages=tuple(replace(m, note=notes[n]) if n in notes else m for n, m in enumerate(request.messages)),
-            least_room_tokens=min(request.max_tokens or ANSWER_ROOM_TOKENS, ANSWER_ROOM_TOKENS) if notes else 1,
-            thinking=self.policy.thinking if request.thinking is None else request.thinking,
-            thinking_cap_tokens=self.policy.thinking_cap_tokens if request.thinking is None else None,
+            messages=tuple(messages),
+            least_room_tokens=min_room_tokens,
+            thinking=thinking,
+            thinking_cap_tokens=thinking_cap_tokens,
         )
 
     def with_first_notes(self, count: int) -> "Plan":
         """The newest goes first, which keeps the cached beginning."""
-        reasons = dict.fromkeys(self.packages, "the context is full")
-        return replace(self, notes=self.notes[:count], note="", packages=(), left_out=self.left_out | reasons)
+        left_out = self.left_out | dict.fromkeys(self.packages, "the context is full")
+        return replace(self, notes=self.notes[:count], note="", packages=(), left_out=left_out)
 
     def explained(self) -> Json:
+        left_out = [{"name": name, "reason": reason} for name, reason in self.left_out.items()]
         return {
             "client": self.client,
             "profile": self.profile,
@@ -61,9 +73,9 @@ class Plan:
             "probs": self.choice.probs,
             "decided_by": self.choice.decided_by or None,
             "thinking": self.policy.thinking,
-            "tools": {ability: ability in self.can for ability in ("shell", "file_write", "file_read")},
+            "tools": {ability: ability in self.can for ability in get_args(Capability)},
             "packages": list(self.packages),
             "live": [name for name in self.live if not name.startswith("+")],
-            "left_out": [{"name": name, "reason": reason} for name, reason in self.left_out.items()],
+            "left_out": left_out,
             "note": self.note,
         }

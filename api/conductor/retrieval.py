@@ -24,22 +24,36 @@ class Retrieved:
 
 class Retrieval:
     def __init__(self, peers: Peers, classifier: Classifier) -> None:
-        self._peers, self._classifier = peers, classifier
+        self._peers = peers
+        self._classifier = classifier
 
     async def find(
-        self, query: str, turn_class: str, live: Collection[str], documents: Documents, *, urgent: bool
+        self,
+        query: str,
+        turn_class: str,
+        live: Collection[str],
+        documents: Documents,
+        *,
+        urgent: bool,
     ) -> Retrieved:
-        """Finds nothing when the library is away or past its role's budget: a turn never waits for it."""
-        budget_ms = documents.roles.roles["librarian"].latency_budget_ms
+        """Finds nothing when the library is away or past its role's budget: no turn waits."""
+        timeout_s = None
+        if budget_ms := documents.roles.roles["librarian"].latency_budget_ms:
+            timeout_s = budget_ms / 1000
         try:
-            async with asyncio.timeout(budget_ms and budget_ms / 1000):
-                hits = await self._peers.ask(
-                    "library", Search(query, min(CANDIDATES + len(live), _MAX_HITS), turn_class)
-                )
-            candidates = {
-                hit.name: hit.description for hit in [hit for hit in hits if hit.name not in live][:CANDIDATES]
-            }
-            pick = (await self._classifier.pick(query, candidates, documents, urgent=urgent)).label
-            return Retrieved(tuple(candidates), await self._peers.ask("library", ReadSkill(pick)) if pick else None)
+            async with asyncio.timeout(timeout_s):
+                candidates = await self._candidates(query, turn_class, live)
+            pick = await self._classifier.pick(query, candidates, documents, urgent=urgent)
+            skill = None
+            if pick.label:
+                skill = await self._peers.ask("library", ReadSkill(pick.label))
         except (TandemError, TimeoutError):
             return Retrieved()
+        return Retrieved(tuple(candidates), skill)
+
+    async def _candidates(self, query: str, turn_class: str, live: Collection[str]) -> dict[str, str]:
+        """The best skills that are not live yet, with their descriptions."""
+        limit = min(CANDIDATES + len(live), _MAX_HITS)
+        hits = await self._peers.ask("library", Search(query, limit, turn_class))
+        new_hits = [hit for hit in hits if hit.name not in live]
+        return {hit.name: hit.description for hit in new_hits[:CANDIDATES]}

@@ -10,14 +10,14 @@ from tandem.api.recent import Recent
 
 
 class Sessions:
-    """This actor is the only one that saves them, so what it saved lately spares a tool turn the trip to the store."""
+    """Only this actor saves them, so its latest saves spare a tool turn the trip to the store."""
 
     def __init__(self, peers: Peers) -> None:
         self._peers = peers
         self._saved: Recent[tuple[str, str], Session] = Recent(512)
 
     async def find(self, chain: Sequence[str], fingerprint: str, last_spoken: int) -> tuple[int, Session] | None:
-        """`last_spoken` is the place of the user's latest message, where a session is always saved."""
+        """`last_spoken` is the place of the user's latest message, where one is always saved."""
         for place in reversed(range(max(last_spoken, 0), len(chain))):
             if session := self._saved.get((chain[place], fingerprint)):
                 return place, session
@@ -28,7 +28,6 @@ class Sessions:
     async def save(self, key: str, fingerprint: str, session: Session) -> Session:
         """Gives back the first that was saved under this key."""
         with contextlib.suppress(RetryLaterError):
-            session = self._saved[key, fingerprint] = await self._peers.ask(
-                "store", SaveSession(key, fingerprint, session)
-            )
+            session = await self._peers.ask("store", SaveSession(key, fingerprint, session))
+            self._saved[key, fingerprint] = session
         return session

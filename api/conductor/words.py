@@ -1,13 +1,20 @@
 """The user's own words in a message, and the requests that a client makes for itself."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 from tandem.actors.chat import ChatRequest
 
 SideRequest = Literal["title", "compaction"]
 
-_CLIENT_TAGS = ("system-reminder", "system_reminder", "environment_details", "environment_context", "memory-context")
+_CLIENT_TAGS = (
+    "system-reminder",
+    "system_reminder",
+    "environment_details",
+    "environment_context",
+    "memory-context",
+)
 _OWN_WORDS = ("user_query", "task", "user_message")
 _WHOLE_CHARS = 400
 _EDGE_CHARS = 220
@@ -30,19 +37,31 @@ def without_tags(text: str, tags: tuple[str, ...] = _CLIENT_TAGS) -> str:
     """Clients move these from turn to turn, so they are no part of what a message is."""
     for tag in tags:
         if f"<{tag}>" in text:
-            before, *blocks = text.split(f"<{tag}>")
-            parts = (block.partition(f"</{tag}>") for block in blocks)
-            text = before + "".join(rest if closed else f"<{tag}>{inner}" for inner, closed, rest in parts)
+            text = _without_tag(text, tag)
     return text.strip()
 
 
+def _without_tag(text: str, tag: str) -> str:
+    """One that is never closed stays."""
+    before, *blocks = text.split(f"<{tag}>")
+    kept = [before]
+    for block in blocks:
+        _, closed, after = block.partition(f"</{tag}>")
+        if closed:
+            kept.append(after)
+        else:
+            kept.append(f"<{tag}>{block}")
+    return "".join(kept)
+
+
 def users_words(text: str) -> str:
-    """Of a long message, the first and the last paragraph: a request stands before or after its paste."""
+    """Of a long message, the first and last paragraph: a request precedes or follows its paste."""
     text = without_tags(text)
     for tag in _OWN_WORDS:
         before, opened, rest = text.rpartition(f"<{tag}>")
         inner, closed, _ = rest.partition(f"</{tag}>")
-        if opened and closed and inner.strip() and before[-1:] in ("", "\n") and "```" not in before:
+        starts_a_line = before == "" or before.endswith("\n")
+        if opened and closed and inner.strip() and starts_a_line and "```" not in before:
             text = inner.strip()
     if len(text) <= _WHOLE_CHARS:
         return text
@@ -54,21 +73,37 @@ def users_words(text: str) -> str:
 def side_request(request: ChatRequest) -> SideRequest | None:
     if request.tools:
         return None
-    roles, last = [message.role for message in request.messages], request.messages[-1].text
+    roles = [message.role for message in request.messages]
     if "assistant" in roles:
         return None
-    if last.startswith("### Task:") and "<chat_history>" in last:  # Open WebUI's tags and follow-ups count as titles
-        return "title"
-    instructions = "\n".join(message.text[:_SCANNED_CHARS] for message in request.messages[:2])
-    # A user who only talks about summaries has neither a system prompt that asks for one, nor a transcript.
-    has_transcript = roles[0] == "system" or len(last) > _SCANNED_CHARS or last.startswith("You are ")
-    wrapped = "<conversation>" in last and "</conversation>" in last
-    if wrapped or (
-        _COMPACTION.search(instructions if len(last) > _WHOLE_CHARS else request.messages[0].text[:_SCANNED_CHARS])
-        and has_transcript
-    ):
+    last = request.messages[-1].text
+    if last.startswith("### Task:") and "<chat_history>" in last:
+        return "title"  # Open WebUI's tags and follow-ups count as titles
+    if _asks_for_compaction(request):
         return "compaction"
-    system = request.messages[0].text[:_SCANNED_CHARS] if roles[0] == "system" else ""
+    if _asks_for_title(request, roles):
+        return "title"
+    return None
+
+
+def _opening(request: ChatRequest, message_count: int) -> str:
+    return "\n".join(message.text[:_SCANNED_CHARS] for message in request.messages[:message_count])
+
+
+def _asks_for_compaction(request: ChatRequest) -> bool:
+    last = request.messages[-1].text
+    if "<conversation>" in last and "</conversation>" in last:
+        return True
+    # A user who only talks about summaries has neither a system prompt nor a transcript.
+    has_system_prompt = request.messages[0].role == "system" or last.startswith("You are ")
+    has_transcript = len(last) > _SCANNED_CHARS
+    if not has_system_prompt and not has_transcript:
+        return False
+    message_count = 2 if len(last) > _WHOLE_CHARS else 1
+    return _COMPACTION.search(_opening(request, message_count)) is not None
+
+
+def _asks_for_title(request: ChatRequest, roles: Sequence[str]) -> bool:
     if roles == ["system", "user", "user"]:
-        return "title" if re.search(r"\btitle", instructions, re.IGNORECASE) else None
-    return "title" if _TITLE.search(system) else None
+        return re.search(r"\btitle", _opening(request, 2), re.IGNORECASE) is not None
+    return roles[0] == "system" and _TITLE.search(_opening(request, 1)) is not None
