@@ -1,10 +1,12 @@
 """What is running: the actors, the deciders with their memory, and the devices' last minute."""
 
 import asyncio
+from collections.abc import Mapping
 from dataclasses import asdict
 
 from tandem.actors.chat import Json
 from tandem.actors.errors import NotFoundError
+from tandem.actors.messages.residency import Holding
 from tandem.actors.messages.store import ReadJournal
 from tandem.actors.settings import SELF
 from tandem.api.activity import WINDOW_S
@@ -14,31 +16,48 @@ from tandem.api.services import Services
 
 router = new_router("/v1/conductor")
 
+_TURNS_READ = 200
 _LATEST_TURNS = 12
+_ACTOR_FIELDS = ("name", "kind", "pid", "node", "state", "restarts", "problem")
+_MEMORY_FIELDS = ("claim_bytes", "resident_bytes", "peak_bytes")
 
 
 @router.get("/actors")
 async def list_actors(server: Server) -> Json:
-    fields = ("name", "kind", "pid", "node", "state", "restarts", "problem")
-    listed = [
-        {name: getattr(peer, name) for name in fields} | {"model": asdict(peer.model) if peer.model else None}
-        for peer in server.peers.all.values()
-        if peer.kind != "worker" or peer.state != "unloaded"
-    ]
-    return {"actors": listed}
+    actors = []
+    for peer in server.peers.all.values():
+        if peer.kind == "worker" and peer.state == "unloaded":
+            continue
+        row = {name: getattr(peer, name) for name in _ACTOR_FIELDS}
+        row["model"] = asdict(peer.model) if peer.model else None
+        actors.append(row)
+    return {"actors": actors}
+
+
+def _decider_row(server: Services, name: str, holdings: Mapping[str, Holding]) -> Json:
+    if name == SELF:
+        actor = "llm"
+        load_policy = None
+    else:
+        actor = name
+        load_policy = server.deciders.load_policy(name)
+    peer = server.peers[actor]
+    memory = {key: getattr(holdings.get(actor), key, None) for key in _MEMORY_FIELDS}
+    return {
+        "name": name,
+        "state": server.deciders.state(name),
+        "problem": peer.problem,
+        "load": load_policy,
+        "device": peer.model.device if peer.model else None,
+        **memory,
+    }
 
 
 @router.get("/deciders")
 async def list_deciders(server: Server) -> Json:
-    holdings, listed = await ledger(server), []
-    for name in server.settings.decider_models:
-        actor = "llm" if name == SELF else name
-        peer, holding = server.peers[actor], holdings.get(actor)
-        memory = {key: getattr(holding, key, None) for key in ("claim_bytes", "resident_bytes", "peak_bytes")}
-        about = {"name": name, "state": server.deciders.state(name), "problem": peer.problem}
-        load = None if name == SELF else server.deciders.load_policy(name)
-        listed.append(about | {"load": load, "device": peer.model.device if peer.model else None} | memory)
-    return {"deciders": listed}
+    holdings = await ledger(server)
+    rows = [_decider_row(server, name, holdings) for name in server.settings.decider_models]
+    return {"deciders": rows}
 
 
 def _own_actor(server: Services, name: str) -> str:
@@ -60,10 +79,20 @@ async def unload_decider(name: str, server: Server) -> Json:
     return {"name": name, "state": server.peers[name].state}
 
 
+def _cached_share(turns: list[Json]) -> float | None:
+    prompt_tokens: int = sum(turn.get("prompt_tokens") or 0 for turn in turns)
+    cached_tokens: int = sum(turn.get("cached_tokens") or 0 for turn in turns)
+    if not prompt_tokens:
+        return None
+    return cached_tokens / prompt_tokens
+
+
 @router.get("/overview")
 async def overview(server: Server) -> Json:
-    engines, turns = await asyncio.gather(engine_stats(server), server.peers.ask("store", ReadJournal("turn", 200)))
-    prompt, cached = (sum(turn.get(key) or 0 for turn in turns) for key in ("prompt_tokens", "cached_tokens"))
+    engines, turns = await asyncio.gather(
+        engine_stats(server),
+        server.peers.ask("store", ReadJournal("turn", _TURNS_READ)),
+    )
     engine = server.peers["llm"].model
     return {
         "model": asdict(engine) if engine else {"name": server.settings.model},
@@ -73,7 +102,7 @@ async def overview(server: Server) -> Json:
         "cache_bytes": sum(stats.cache_bytes for stats in engines.values()),
         "cache_budget_bytes": sum(stats.cache_budget_bytes for stats in engines.values()),
         "tokens_per_second": server.activity.tokens_per_second(),
-        "cached_share": cached / prompt if prompt else None,
+        "cached_share": _cached_share(turns),
         "window_s": WINDOW_S,
         "timeline": server.activity.timeline(),
         "turns": turns[:_LATEST_TURNS],

@@ -29,9 +29,13 @@ class Token(BaseModel):
 
 
 def _signed_in(response: Response, request: Request, server: Services) -> Response:
-    secure = request.scope["scheme"] == "https"
     response.set_cookie(
-        COOKIE, server.sign_in.new_cookie(), COOKIE_MAX_AGE_S, secure=secure, httponly=True, samesite="strict"
+        COOKIE,
+        server.sign_in.new_cookie(),
+        max_age=COOKIE_MAX_AGE_S,
+        secure=request.scope["scheme"] == "https",
+        httponly=True,
+        samesite="strict",
     )
     return response
 
@@ -52,8 +56,10 @@ async def static_file(name: str) -> Response:
 @router.get("/sign-in")
 async def sign_in_by_link(request: Request, server: Server, code: str = "") -> Response:
     """A link that has been used leads to the page all the same, which then asks for the token."""
-    response = RedirectResponse("/dashboard", 303, _HEADERS)
-    return _signed_in(response, request, server) if server.sign_in.redeem(code) else response
+    response = RedirectResponse("/dashboard", status_code=303, headers=_HEADERS)
+    if server.sign_in.redeem(code):
+        return _signed_in(response, request, server)
+    return response
 
 
 @router.post("/session")

@@ -39,8 +39,10 @@ async def _judge_faults(server: Services, name: str, checked: Json) -> list[Faul
     if checked["roles"].get("tester", {}).get("mode") != "on":
         return []
     report = judge_report(await server.peers.ask("store", ReadJournal("judge", ROWS_READ)))
+    if report["may_act"]:
+        return []
     message = f"the judge may act only once `tandem judge-report` shows {report['rule']}"
-    return [] if report["may_act"] else [Fault("roles.roles.tester.mode", message)]
+    return [Fault("roles.roles.tester.mode", message)]
 
 
 @router.get("/documents/{name}")
@@ -53,8 +55,10 @@ async def read_document(name: str, server: Server) -> Json:
 async def save_document(name: str, body: Save, server: Server) -> Json:
     if name == "roles":
         checked, faults = server.documents.check(name, body.document)
-        if not faults and (faults := await _judge_faults(server, name, checked)):
-            raise FaultsError(faults)
+        if not faults:  # else the save below refuses it
+            judge_faults = await _judge_faults(server, name, checked)
+            if judge_faults:
+                raise FaultsError(judge_faults)
     version = await server.documents.save(name, body.document, body.base_version, body.note)
     server.journal.write("document", name=name, version=version)
     if name in ("router", "roles"):
@@ -67,8 +71,12 @@ async def check_document(name: str, body: Unsaved, server: Server) -> Json:
     checked, faults = server.documents.check(name, body.document)
     faults = faults or await _judge_faults(server, name, checked)
     live = server.documents.version(name)
-    listed = list(map(asdict, faults[:MAX_FAULTS]))
-    return {"ok": not faults, "faults": listed, "diff": diff(name, live.document, checked), "version": live.version}
+    return {
+        "ok": not faults,
+        "faults": [asdict(fault) for fault in faults[:MAX_FAULTS]],
+        "diff": diff(name, live.document, checked),
+        "version": live.version,
+    }
 
 
 @router.get("/documents/{name}/versions")
@@ -80,16 +88,19 @@ async def list_versions(
 ) -> Json:
     server.documents.version(name)
     versions = await server.peers.ask("store", ReadVersions(name, limit, before))
-    return {"versions": [{"version": v.version, "note": v.note, "created_at": v.created_at} for v in versions]}
+    rows = [{"version": v.version, "note": v.note, "created_at": v.created_at} for v in versions]
+    return {"versions": rows}
 
 
 @router.get("/documents/{name}/versions/{number}")
 async def read_version(name: str, number: int, server: Server) -> Json:
     if not 1 <= number <= server.documents.version(name).version:
         raise NotFoundError(f"`{name}` has no such version.")
-    return asdict((await server.peers.ask("store", ReadVersions(name, 1, number + 1)))[0])
+    versions = await server.peers.ask("store", ReadVersions(name, limit=1, before=number + 1))
+    return asdict(versions[0])
 
 
 @router.post("/migrate")
 async def migrate(body: MigrateOptions, server: Server) -> Json:
-    return (await server.documents.migrate(dry_run=body.dry_run)).summary()
+    migration = await server.documents.migrate(dry_run=body.dry_run)
+    return migration.summary()

@@ -25,16 +25,13 @@ async def read_journal(
     session: Filter = "",
     turn_class: Annotated[str, Query(alias="class", max_length=200)] = "",
 ) -> Json:
-    tags = [
-        f"{key}:{value}"
-        for key, value in {"package": package, "session": session, "class": turn_class}.items()
-        if value
-    ]
+    filters = {"package": package, "session": session, "class": turn_class}
+    tags = [f"{key}:{value}" for key, value in filters.items() if value]
     if len(tags) > 1:
         raise UnprocessableError("Filter by one of `package`, `session` and `class` at a time.")
-    return {
-        "rows": await server.peers.ask("store", ReadJournal(kind or None, limit, before, tags[0] if tags else None))
-    }
+    tag = tags[0] if tags else None
+    rows = await server.peers.ask("store", ReadJournal(kind or None, limit, before, tag))
+    return {"rows": rows}
 
 
 @router.get("/judge-report")

@@ -10,7 +10,7 @@ from tandem.actors.chat import Json
 from tandem.actors.errors import RetryLaterError, TooLargeError, UnprocessableError
 from tandem.actors.messages.decider import Answer, Option, Question
 from tandem.api.deciding import drives
-from tandem.api.deciding.asking import Inquiry
+from tandem.api.deciding.asking import Inquiry, Verdict
 from tandem.api.deciding.deciders import AUTO
 from tandem.api.journal import digest
 from tandem.api.routes.common import Server, new_router
@@ -58,13 +58,15 @@ class Ask(Strict):
 
     def typed(self) -> Question:
         if self.scale:
-            return Question("score", self.question, tuple(Option(str(n), level) for n, level in enumerate(self.scale)))
-        if self.choices:
-            meanings = self.choices if isinstance(self.choices, dict) else dict.fromkeys(self.choices)
-            return Question(
-                "choice", self.question, tuple(Option(label, text or "") for label, text in meanings.items())
-            )
-        return Question("noul", self.question, (Option("false"), Option("true")))
+            levels = [Option(str(level), meaning) for level, meaning in enumerate(self.scale)]
+            return Question("score", self.question, tuple(levels))
+        if not self.choices:
+            return Question("noul", self.question, (Option("false"), Option("true")))
+        if isinstance(self.choices, dict):
+            options = [Option(label, meaning or "") for label, meaning in self.choices.items()]
+        else:
+            options = [Option(label, "") for label in self.choices]
+        return Question("choice", self.question, tuple(options))
 
 
 class DriveEnd(Strict):
@@ -74,33 +76,62 @@ class DriveEnd(Strict):
 
 def served_model(server: Services, name: str) -> str | None:
     """None leaves the choice to the role. A caller may name only what --deciders lists."""
-    if name != AUTO and name not in server.settings.decider_models:
+    if name == AUTO:
+        return None
+    if name not in server.settings.decider_models:
         served = ", ".join([AUTO, *server.settings.decider_models])
-        raise UnprocessableError(f"There is no decider {name[:80]!r}; this server has {served}.", param="model")
-    return None if name == AUTO else name
+        message = f"There is no decider {name[:80]!r}; this server has {served}."
+        raise UnprocessableError(message, param="model")
+    return name
 
 
 def _shown(body: Ask, question: Question, answer: Answer, chars: int, read_chars: int) -> Json:
-    labels = ["no", "yes"] if question.type == "noul" else [option.label for option in question.options]
+    labels = [option.label for option in question.options]
+    if question.type == "noul":
+        labels = ["no", "yes"]
     probs = {label: round(p, 6) for label, p in zip(labels, answer.probabilities, strict=True)}
     label = labels[answer.best]
-    shown = {"label": label, "p": probs[label], "sure": probs[label] >= body.threshold, "probs": probs}
+    shown: Json = {
+        "label": label,
+        "p": probs[label],
+        "sure": probs[label] >= body.threshold,
+        "probs": probs,
+    }
     if body.scale:
         score = sum(level * p for level, p in enumerate(answer.probabilities))
-        shown |= {"label": body.scale[answer.best], "level": answer.best, "score": round(score, 6)}
+        shown["label"] = body.scale[answer.best]
+        shown["level"] = answer.best
+        shown["score"] = round(score, 6)
     elif question.type == "noul":
         shown["yes"] = label == "yes"
-    return shown | {"chars": chars, "read_chars": min(chars, read_chars), "clipped": chars > read_chars}
+    shown["chars"] = chars
+    shown["read_chars"] = min(chars, read_chars)
+    shown["clipped"] = chars > read_chars
+    return shown
+
+
+def _reply(body: Ask, question: Question, texts: list[str], verdict: Verdict, ms: float) -> Json:
+    answers = []
+    for text, row in zip(texts, verdict.answers, strict=True):
+        answers.append(_shown(body, question, row[0], len(text), verdict.read_chars))
+    about: Json = {"model": verdict.model, "ms": ms}
+    if verdict.stale:
+        about["stale"] = True
+    if body.texts:
+        return {"answers": answers} | about
+    return answers[0] | about
 
 
 @router.post("/ask")
 async def ask(body: Ask, request: Request, server: Server) -> Json:
-    started_at, texts, question = time.monotonic(), body.texts or [body.text or ""], body.typed()
+    started_at = time.monotonic()
+    texts = body.texts or [body.text or ""]
+    question = body.typed()
     if max(map(len, texts)) > MAX_TEXT_CHARS:
-        raise TooLargeError(f"A text may have {MAX_TEXT_CHARS} characters; send its head and its tail.", param="text")
-    inquiry = Inquiry(
-        tuple(texts), (question,), served_model(server, body.model), body.deadline_ms, asker=body.session or ""
-    )
+        message = f"A text may have {MAX_TEXT_CHARS} characters; send its head and its tail."
+        raise TooLargeError(message, param="text")
+    model = served_model(server, body.model)
+    inquiry = Inquiry(tuple(texts), (question,), model, body.deadline_ms, asker=body.session or "")
     if body.session:
         server.drives.take(body.session, len(texts))
     else:
@@ -109,8 +140,15 @@ async def ask(body: Ask, request: Request, server: Server) -> Json:
     def record(**fields: Any) -> float:
         ms = round((time.monotonic() - started_at) * 1000, 1)
         if not body.session:
-            asked = {"question_hash": digest(body.question), "type": question.type, "texts": len(texts)}
-            server.journal.write("ask", **asked, chars=sum(map(len, texts)), ms=ms, **fields)
+            server.journal.write(
+                "ask",
+                question_hash=digest(body.question),
+                type=question.type,
+                texts=len(texts),
+                chars=sum(map(len, texts)),
+                ms=ms,
+                **fields,
+            )
         return ms
 
     server.traffic.announce()
@@ -119,13 +157,8 @@ async def ask(body: Ask, request: Request, server: Server) -> Json:
     except RetryLaterError as error:
         record(outcome=error.type)
         raise
-    about = {"model": verdict.model, "ms": record(outcome="answered", model=verdict.model)}
-    about |= {"stale": True} if verdict.stale else {}
-    answers = [
-        _shown(body, question, row[0], len(t), verdict.read_chars)
-        for t, row in zip(texts, verdict.answers, strict=True)
-    ]
-    return {"answers": answers} | about if body.texts else answers[0] | about
+    ms = record(outcome="answered", model=verdict.model)
+    return _reply(body, question, texts, verdict, ms)
 
 
 @router.post("/drive/end")
@@ -139,9 +172,13 @@ async def end_drive(body: DriveEnd, server: Server) -> Json:
 async def describe(server: Server) -> Json:
     deciders = server.deciders
     models = [
-        {"name": n, "state": deciders.state(n), "read_chars": deciders.read_chars(n)}
-        for n in server.settings.decider_models
+        {"name": name, "state": deciders.state(name), "read_chars": deciders.read_chars(name)}
+        for name in server.settings.decider_models
     ]
+    rates = {
+        "texts_a_minute": server.settings.ask_rate,
+        "session_texts_a_second": drives.TEXTS_A_SECOND,
+    }
     return {
         "loaded": [model["name"] for model in models if model["state"] == "ready"],
         "models": models,
@@ -150,6 +187,5 @@ async def describe(server: Server) -> Json:
             "scale": {"question": "...", "scale": ["lowest", "highest"], "text": "..."},
             "yes_no": {"question": "...", "texts": ["...", "..."]},
         },
-        "limits": LIMITS
-        | {"texts_a_minute": server.settings.ask_rate, "session_texts_a_second": drives.TEXTS_A_SECOND},
+        "limits": LIMITS | rates,
     }

@@ -25,7 +25,9 @@ def _count(server: Services, call: str) -> None:
 
 
 def _summary(server: Services, skill: Skill) -> Json:
-    classes = server.documents.current.router.classes if skill.classes is None else skill.classes
+    classes = skill.classes
+    if classes is None:
+        classes = tuple(server.documents.current.router.classes)
     return {"name": skill.name, "description": skill.description, "classes": list(classes)}
 
 
@@ -43,19 +45,23 @@ async def list_skills(server: Server) -> Json:
     }
 
 
+def _check_class(server: Services, name: str) -> None:
+    classes = server.documents.current.router.classes
+    if name not in classes:
+        message = f"There is no class {name[:80]!r}; there are {', '.join(classes)}."
+        raise UnprocessableError(message, param="class")
+
+
 @router.get("/search")
 async def search_skills(
     server: Server, q: Words, k: HitCount = 5, turn_class: Annotated[str, Query(alias="class")] = ""
 ) -> list[Json]:
-    if turn_class and turn_class not in (classes := server.documents.current.router.classes):
-        raise UnprocessableError(
-            f"There is no class {turn_class[:80]!r}; there are {', '.join(classes)}.", param="class"
-        )
+    if turn_class:
+        _check_class(server, turn_class)
     _count(server, "search")
     hits = await server.peers.ask("library", Search(q, k, turn_class or None))
-    server.journal.write(
-        "library", call="search", query_hash=digest(q), query_chars=len(q), hits=[h.name for h in hits]
-    )
+    names = [hit.name for hit in hits]
+    server.journal.write("library", call="search", query_hash=digest(q), query_chars=len(q), hits=names)
     return list(map(asdict, hits))
 
 

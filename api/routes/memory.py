@@ -16,9 +16,8 @@ router = new_router("/v1")
 @router.get("/memory/search")
 async def search_memories(server: Server, q: Words, k: HitCount = 5) -> list[Json]:
     server.memory_rate.take()
-    return [
-        asdict(memory) | {"score": score} for memory, score in await server.peers.ask("store", SearchMemories(q, k))
-    ]
+    found = await server.peers.ask("store", SearchMemories(q, k))
+    return [asdict(memory) | {"score": score} for memory, score in found]
 
 
 @router.get("/memory/{memory_id}")
@@ -29,7 +28,9 @@ async def read_memory(memory_id: str, server: Server) -> Json:
 
 @router.get("/conductor/memories")
 async def list_memories(
-    server: Server, q: Annotated[str, Query(max_length=1000)] = "", limit: Annotated[int, Query(ge=1, le=5000)] = 200
+    server: Server,
+    q: Annotated[str, Query(max_length=1000)] = "",
+    limit: Annotated[int, Query(ge=1, le=5000)] = 200,
 ) -> Json:
     found = await server.peers.ask("store", SearchMemories(q.strip() or None, limit))
     return {"memories": [asdict(memory) for memory, _ in found]}

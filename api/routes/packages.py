@@ -1,4 +1,4 @@
-"""Packages as the dashboard shows them: with their tokens, their use, and what was measured of them."""
+"""Packages as the dashboard shows them: with their tokens, their use and their evals."""
 
 import asyncio
 import contextlib
@@ -18,6 +18,7 @@ from tandem.actors.messages.store import CountPackageUses, ReadEvals, SaveEval
 from tandem.api.documents.texts import Text
 from tandem.api.routes.common import Server, new_router
 from tandem.api.services import Services
+from tandem.library.skill import Skill
 from tandem.packages.note import package_text, text_sha256
 from tandem.packages.package import Name, Package, estimate_tokens
 
@@ -25,6 +26,7 @@ router = new_router("/v1/conductor")
 
 MAX_UNLISTED_SHOWN = 100  # of a user's own skills; a search finds the rest
 
+_MAX_HITS = 20
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
@@ -56,19 +58,24 @@ async def _tokens(server: Services, texts: Sequence[str]) -> tuple[list[int], bo
     return list(map(estimate_tokens, texts)), True
 
 
+def _injected(name: str, text: Text) -> str:
+    """As it goes into a note, but with no addresses filled in."""
+    return package_text(name, text.package, text.source, {})
+
+
 def _measured(server: Services, name: str, text: Text, evals: Sequence[SaveEval]) -> Json:
     own = [found for found in evals if found.package == name]
+    if not own:
+        return {"state": "not measured", "result": None}
+    sha256 = text_sha256(_injected(name, text))
     for found in own:
-        if (found.model, found.text_sha256) == (
-            server.settings.model,
-            text_sha256(package_text(name, text.package, text.source, {})),
-        ):
+        if found.model == server.settings.model and found.text_sha256 == sha256:
             return {"state": "measured", "result": found.result}
-    return {"state": "stale", "result": own[0].result} if own else {"state": "not measured", "result": None}
+    return {"state": "stale", "result": own[0].result}
 
 
 async def _rows(server: Services, texts: dict[str, Text]) -> tuple[list[Json], bool]:
-    injected = [package_text(name, text.package, text.source, {}) for name, text in texts.items()]
+    injected = [_injected(name, text) for name, text in texts.items()]
     (counts, estimated), day, week, evals = await asyncio.gather(
         _tokens(server, injected),
         server.peers.ask("store", CountPackageUses(24)),
@@ -76,22 +83,48 @@ async def _rows(server: Services, texts: dict[str, Text]) -> tuple[list[Json], b
         server.peers.ask("store", ReadEvals()),
     )
     classes = server.documents.current.router.classes
-    rows = [
-        text.package.model_dump(exclude={"text"})
-        | {
+    rows = []
+    for (name, text), tokens in zip(texts.items(), counts, strict=True):
+        description = text.package.description
+        fits = []
+        if text.skill:
+            description = description or text.skill.description
+            fits = list(text.skill.classes or classes)
+        row = {
+            **text.package.model_dump(exclude={"text"}),
             "name": name,
-            "description": text.package.description or (text.skill.description if text.skill else ""),
+            "description": description,
             "tokens": tokens,
             "cut": estimate_tokens(text.source.strip()) > text.package.max_tokens,
-            "classes": [class_name for class_name, turn_class in classes.items() if name in turn_class.all_packages],
-            "fits": list(text.skill.classes or classes) if text.skill else [],
+            "classes": [key for key in classes if name in classes[key].all_packages],
+            "fits": fits,
             "uses_24h": day.get(name, 0),
             "uses_7d": week.get(name, 0),
             "eval": _measured(server, name, text, evals),
         }
-        for (name, text), tokens in zip(texts.items(), counts, strict=True)
-    ]
+        rows.append(row)
     return rows, estimated
+
+
+async def _search(server: Services, query: str, listed: dict[str, Text]) -> list[str]:
+    """Matches by name, then the library's hits, then matches by description."""
+    wanted = query.strip().lower()
+    hits = await server.peers.ask("library", Search(query, _MAX_HITS))
+    names = [name for name in listed if wanted in name.lower()]
+    names += [hit.name for hit in hits]
+    names += [name for name, text in listed.items() if wanted in text.package.description.lower()]
+    return names
+
+
+def _skill_details(skill: Skill | None) -> Json:
+    if skill is None:
+        return {"frontmatter": {}, "reference": "", "reference_html": "", "folder": None}
+    return {
+        "frontmatter": skill.frontmatter,
+        "reference": skill.reference,
+        "reference_html": _MARKDOWN.render(skill.reference),
+        "folder": skill.folder,
+    }
 
 
 @router.get("/packages")
@@ -99,41 +132,46 @@ async def list_packages(server: Server, q: Annotated[str, Query(max_length=1000)
     listed = server.texts.listed()
     listing = await server.peers.ask("library", ListSkills())
     unlisted = [skill.name for skill in listing.skills if skill.name not in listed]
-    names = [*listed, *unlisted[:MAX_UNLISTED_SHOWN]]
-    if wanted := q.strip().lower():
-        hits = await server.peers.ask("library", Search(q, 20))
-        names = [*(n for n in listed if wanted in n.lower()), *(hit.name for hit in hits)]
-        names += [name for name, text in listed.items() if wanted in text.package.description.lower()]
+    if q.strip():
+        names = await _search(server, q, listed)
+    else:
+        names = [*listed, *unlisted[:MAX_UNLISTED_SHOWN]]
     others = [name for name in names if name not in listed]
-    texts = listed | dict(zip(others, await asyncio.gather(*map(server.texts.read, others)), strict=True))
+    other_texts = await asyncio.gather(*map(server.texts.read, others))
+    texts = listed | dict(zip(others, other_texts, strict=True))
     rows, estimated = await _rows(server, {name: texts[name] for name in names})
-    problems = list(map(asdict, listing.problems[:MAX_UNLISTED_SHOWN]))
-    return {"packages": rows, "total": len(listed) + len(unlisted), "estimated": estimated, "problems": problems}
+    return {
+        "packages": rows,
+        "total": len(listed) + len(unlisted),
+        "estimated": estimated,
+        "problems": [asdict(problem) for problem in listing.problems[:MAX_UNLISTED_SHOWN]],
+    }
 
 
 @router.get("/packages/{name}")
 async def read_package(name: str, server: Server) -> Json:
     text = await server.texts.read(name)
     (row,), estimated = await _rows(server, {name: text})
-    skill = text.skill
     return row | {
         "estimated": estimated,
         "model": server.settings.model,
         "package": text.package.model_dump(),
         "text": text.source,
         "html": _MARKDOWN.render(text.source),
-        "frontmatter": skill.frontmatter if skill else {},
-        "reference": skill.reference if skill else "",
-        "reference_html": _MARKDOWN.render(skill.reference) if skill else "",
-        "folder": skill.folder if skill else None,
+        **_skill_details(text.skill),
     }
 
 
 @router.post("/preview")
 async def preview(body: Preview, server: Server) -> Json:
-    (tokens,), estimated = await _tokens(server, [package_text("", Package(max_tokens=body.max_tokens), body.text, {})])
-    cut = estimate_tokens(body.text.strip()) > body.max_tokens
-    return {"tokens": tokens, "estimated": estimated, "cut": cut, "html": _MARKDOWN.render(body.text)}
+    injected = package_text("", Package(max_tokens=body.max_tokens), body.text, {})
+    (tokens,), estimated = await _tokens(server, [injected])
+    return {
+        "tokens": tokens,
+        "estimated": estimated,
+        "cut": estimate_tokens(body.text.strip()) > body.max_tokens,
+        "html": _MARKDOWN.render(body.text),
+    }
 
 
 @router.post("/evals")

@@ -10,11 +10,8 @@ router = new_router("/v1/conductor/proposals")
 
 @router.get("")
 async def list_proposals(server: Server) -> Json:
-    return {
-        "proposals": [
-            await proposals.described(p, server.texts) for p in await server.peers.ask("store", ReadProposals())
-        ]
-    }
+    stored = await server.peers.ask("store", ReadProposals())
+    return {"proposals": [await proposals.described(proposal, server.texts) for proposal in stored]}
 
 
 @router.post("/{proposal_id}/apply")

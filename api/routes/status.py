@@ -28,7 +28,8 @@ async def engine_stats(server: Services) -> dict[str, EngineStats]:
 
 async def ledger(server: Services) -> dict[str, Holding]:
     with contextlib.suppress(TandemError, TimeoutError):
-        return {h.name: h for h in await asyncio.wait_for(server.peers.ask("residency", ReadLedger()), _REPORT_S)}
+        holdings = await asyncio.wait_for(server.peers.ask("residency", ReadLedger()), _REPORT_S)
+        return {holding.name: holding for holding in holdings}
     return {}
 
 

@@ -12,7 +12,6 @@ from tandem.actors.chat import Json
 from tandem.actors.errors import TooLargeError
 from tandem.actors.messages.decider import Answer, Option, Question, QuestionType, Text, as_string
 from tandem.api.deciding.asking import Inquiry
-from tandem.api.deciding.deciders import AUTO
 from tandem.api.routes.common import Server, new_router
 from tandem.api.routes.laya import MAX_TEXT_CHARS, served_model
 from tandem.api.web.bodies import while_connected
@@ -26,7 +25,17 @@ _DEADLINE_MS = 9_000  # typesafe-sdk gives up at 10 s
 
 
 def _words(value: Any) -> str:
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _fits_a_noul(criteria: dict[str, Any] | list[Any] | None) -> bool:
+    if not criteria:
+        return True
+    return isinstance(criteria, dict) and set(criteria) <= {"true", "false"}
 
 
 class TypedQuestion(BaseModel):
@@ -36,11 +45,7 @@ class TypedQuestion(BaseModel):
 
     @model_validator(mode="after")
     def _fits_its_type(self) -> Self:
-        if (
-            self.type == "noul"
-            and self.criteria
-            and (isinstance(self.criteria, list) or set(self.criteria) - {"true", "false"})
-        ):
+        if self.type == "noul" and not _fits_a_noul(self.criteria):
             raise ValueError("the criteria of a noul are `true` and `false`")
         if self.type == "score" and not isinstance(self.criteria, list):
             raise ValueError("the criteria of a score are a list of levels, lowest first")
@@ -51,13 +56,20 @@ class TypedQuestion(BaseModel):
         return self
 
     def typed(self) -> Question:
-        given = self.criteria or {}
-        if isinstance(given, list):
-            given = dict(enumerate(given)) if self.type == "score" else dict.fromkeys(map(_words, given))  # type: ignore[arg-type]
-        labels = ["false", "true"] if self.type == "noul" else given
-        return Question(
-            self.type, _words(self.instructions), tuple(Option(str(n), _words(given.get(n))) for n in labels)
-        )
+        meanings = self._meanings()
+        labels = list(meanings)
+        if self.type == "noul":
+            labels = ["false", "true"]
+        options = tuple(Option(label, _words(meanings.get(label))) for label in labels)
+        return Question(self.type, _words(self.instructions), options)
+
+    def _meanings(self) -> dict[str, Any]:
+        """The criteria, by label."""
+        if not isinstance(self.criteria, list):
+            return self.criteria or {}
+        if self.type == "score":
+            return {str(level): meaning for level, meaning in enumerate(self.criteria)}
+        return dict.fromkeys(map(_words, self.criteria))
 
 
 class Decision(BaseModel):
@@ -76,31 +88,36 @@ def _shown(question: Question, answer: Answer) -> Json:
         return shown | {"noul": round(probabilities[1], 4), "confidence": shown["answer_confidence"]}
     entropy = -sum(p * math.log(p) for p in probabilities if p > 0)
     shown["confidence"] = round(max(0.0, 1 - entropy / math.log(len(probabilities))), 4)
-    shown["probabilities"] = {
-        option.label: round(p, 4) for option, p in zip(question.options, probabilities, strict=True)
-    }
+    pairs = zip(question.options, probabilities, strict=True)
+    shown["probabilities"] = {option.label: round(p, 4) for option, p in pairs}
     if question.type == "choice":
         return shown | {"choice": question.options[answer.best].label}
     score = round(sum(level * p for level, p in enumerate(probabilities)), 4)
-    return shown | {"score": score, "legend": {option.label: option.meaning for option in question.options}}
+    legend = {option.label: option.meaning for option in question.options}
+    return shown | {"score": score, "legend": legend}
 
 
 @router.post("/systemone")
 @router.post("/predict")
 async def decide(body: Decision, request: Request, server: Server) -> Json:
-    started_at, chars = time.monotonic(), len(as_string(body.state))
+    started_at = time.monotonic()
+    chars = len(as_string(body.state))
     if chars > MAX_TEXT_CHARS:
-        raise TooLargeError(f"The state may have {MAX_TEXT_CHARS} characters; shorten it.", param="state")
+        message = f"The state may have {MAX_TEXT_CHARS} characters; shorten it."
+        raise TooLargeError(message, param="state")
     questions = {name: question.typed() for name, question in body.questions.items()}
-    model = served_model(server, AUTO if body.model in (None, "jev-latest") else str(body.model))
+    model = None
+    if body.model is not None and body.model != "jev-latest":
+        model = served_model(server, body.model)
     inquiry = Inquiry((body.state,), tuple(questions.values()), model, body.deadline_ms, clip=False)
     server.traffic.announce()
     verdict = await while_connected(request.receive, server.asking.ask("ask", inquiry))
     ms = round((time.monotonic() - started_at) * 1000, 1)
     server.journal.write("systemone", questions=len(questions), chars=chars, model=verdict.model, ms=ms)
     answers = dict(zip(questions, verdict.answers[0], strict=True))
+    input_tokens = sum(answer.tokens for answer in answers.values())
     return {
         "model": verdict.model,
         "answers": {name: _shown(questions[name], answer) for name, answer in answers.items()},
-        "usage": {"input_tokens": sum(answer.tokens for answer in answers.values()), "output_tokens": 0},
+        "usage": {"input_tokens": input_tokens, "output_tokens": 0},
     }
