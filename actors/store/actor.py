@@ -41,7 +41,8 @@ class StoreActor(Actor):
         try:
             return await super().receive(message)
         except (sqlite3.OperationalError, OSError) as error:
-            raise FailedError(f"Nothing was saved: {error}. Check the disk that holds the home folder.") from None
+            problem = f"Nothing was saved: {error}. Check the disk that holds the home folder."
+            raise FailedError(problem) from None
 
     @handles(store.ReadDocuments)
     async def read_documents(self, message: store.ReadDocuments) -> dict[str, store.Version]:

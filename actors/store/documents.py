@@ -19,7 +19,14 @@ class DocumentTable:
     def latest(self, shipped: Mapping[str, Json]) -> dict[str, Version]:
         for name, document in shipped.items():
             if not self.versions(name, 1):
-                self.save(SaveDocument(name, document, 0, "As shipped", shipped=document))
+                first = SaveDocument(
+                    name,
+                    document,
+                    base_version=0,
+                    note="As shipped",
+                    shipped=document,
+                )
+                self.save(first)
         return {name: self.versions(name, 1)[0] for name in shipped}
 
     def versions(self, name: str, limit: int, before: int | None = None) -> list[Version]:
@@ -28,26 +35,33 @@ class DocumentTable:
             "ORDER BY version DESC LIMIT ?",
             (name, before or 2**62, limit),
         )
-        return [Version(version, json.loads(document), note, at) for version, document, note, at in rows]
+        return [Version(version, json.loads(text), note, at) for version, text, note, at in rows]
 
     def shipped(self, name: str) -> Json:
-        (text,) = self._database.execute("SELECT document FROM shipped WHERE name = ?", (name,)).fetchone()
+        query = "SELECT document FROM shipped WHERE name = ?"
+        (text,) = self._database.execute(query, (name,)).fetchone()
         document: Json = json.loads(text)
         return document
 
     def save(self, save: SaveDocument) -> int:
-        execute = self._database.execute
-        (live,) = execute("SELECT coalesce(max(version), 0) FROM documents WHERE name = ?", (save.name,)).fetchone()
+        live = self._live_version(save.name)
         if save.base_version != live:
             raise stale_base(save.name, save.base_version, live)
+        version = live + 1
         with durably(self._database):
-            row = (save.name, live + 1, json.dumps(save.document), save.note, time.time())
-            execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
+            row = (save.name, version, json.dumps(save.document), save.note, time.time())
+            self._database.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
             if save.shipped is not None:
-                execute("REPLACE INTO shipped VALUES (?, ?)", (save.name, json.dumps(save.shipped)))
+                shipped = json.dumps(save.shipped)
+                self._database.execute("REPLACE INTO shipped VALUES (?, ?)", (save.name, shipped))
             if save.applies:
-                record_decision(self._database, save.applies, "applied", live + 1)
-        return int(live) + 1
+                record_decision(self._database, save.applies, "applied", version)
+        return version
+
+    def _live_version(self, name: str) -> int:
+        query = "SELECT coalesce(max(version), 0) FROM documents WHERE name = ?"
+        (version,) = self._database.execute(query, (name,)).fetchone()
+        return int(version)
 
 
 def stale_base(name: str, base: int, live: int) -> ConflictError:

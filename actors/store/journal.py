@@ -9,6 +9,7 @@ from tandem.actors.messages.store import AppendJournal, ReadJournal
 
 _ROWS_PRUNED_AT_ONCE = 2_000
 _HOUR_S = 3600
+_COUNT_USE = "INSERT INTO package_uses VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1"
 
 
 def _tags(kind: str, fields: Json) -> set[str]:
@@ -24,33 +25,42 @@ class JournalTable:
         self._database = database
 
     def append(self, *rows: AppendJournal) -> None:
-        execute, execute_many = self._database.execute, self._database.executemany
         with self._database:
             for row in rows:
-                values = (row.at, row.kind, json.dumps(row.fields))
-                row_id = execute("INSERT INTO journal (at, kind, fields) VALUES (?, ?, ?)", values).lastrowid
-                execute_many(
-                    "REPLACE INTO journal_tags VALUES (?, ?)", [(tag, row_id) for tag in _tags(row.kind, row.fields)]
-                )
+                self._insert(row)
                 if row.kind == "turn" and not row.fields.get("shadow"):
-                    execute_many(
-                        "INSERT INTO package_uses VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
-                        [(int(row.at // _HOUR_S), name) for name in row.fields.get("packages", ())],
-                    )
+                    self._count_uses(row)
+
+    def _insert(self, row: AppendJournal) -> None:
+        insert = "INSERT INTO journal (at, kind, fields) VALUES (?, ?, ?)"
+        cursor = self._database.execute(insert, (row.at, row.kind, json.dumps(row.fields)))
+        tags = [(tag, cursor.lastrowid) for tag in _tags(row.kind, row.fields)]
+        self._database.executemany("REPLACE INTO journal_tags VALUES (?, ?)", tags)
+
+    def _count_uses(self, row: AppendJournal) -> None:
+        hour = int(row.at // _HOUR_S)
+        uses = [(hour, name) for name in row.fields.get("packages", ())]
+        self._database.executemany(_COUNT_USE, uses)
 
     def read(self, query: ReadJournal) -> list[Json]:
-        source = "journal_tags CROSS JOIN journal USING (id) WHERE tag = :tag AND" if query.tag else "journal WHERE"
-        of_kind = "AND kind = :kind" if query.kind else ""
-        rows = self._database.execute(
-            f"SELECT id, at, kind, fields FROM {source} id < :before {of_kind} ORDER BY id DESC LIMIT :limit",
-            {
-                "before": query.before or 2**62,
-                "kind": query.kind,
-                "limit": query.limit,
-                "tag": f"{query.kind}/{query.tag}" if query.kind else query.tag,
-            },
+        source = "journal"
+        conditions = ["id < :before"]
+        tag = query.tag
+        if query.tag:
+            source = "journal_tags CROSS JOIN journal USING (id)"
+            conditions.insert(0, "tag = :tag")
+        if query.kind:
+            conditions.append("kind = :kind")
+            tag = f"{query.kind}/{query.tag}"
+        where = " AND ".join(conditions)
+        cursor = self._database.execute(
+            f"SELECT id, at, kind, fields FROM {source} WHERE {where} ORDER BY id DESC LIMIT :limit",
+            {"before": query.before or 2**62, "kind": query.kind, "limit": query.limit, "tag": tag},
         )
-        return [json.loads(fields) | {"id": row_id, "at": at, "kind": kind} for row_id, at, kind, fields in rows]
+        rows = []
+        for row_id, at, kind, fields in cursor:
+            rows.append(json.loads(fields) | {"id": row_id, "at": at, "kind": kind})
+        return rows
 
     def package_uses(self, hours: int) -> dict[str, int]:
         query = "SELECT name, sum(count) FROM package_uses WHERE hour > ? GROUP BY name"
@@ -61,10 +71,14 @@ class JournalTable:
         oldest = self._database.execute(
             "SELECT id, at, kind, fields FROM journal ORDER BY id LIMIT ?", (_ROWS_PRUNED_AT_ONCE,)
         )
-        old = {row_id: _tags(kind, json.loads(fields)) for row_id, at, kind, fields in oldest if at < before}
+        ids = []
+        tags = []
+        for row_id, at, kind, fields in oldest:
+            if at < before:
+                ids.append((row_id,))
+                tags += [(tag, row_id) for tag in _tags(kind, json.loads(fields))]
         with self._database:
-            tags = [(tag, row_id) for row_id, own in old.items() for tag in own]
             self._database.executemany("DELETE FROM journal_tags WHERE tag = ? AND id = ?", tags)
-            self._database.executemany("DELETE FROM journal WHERE id = ?", [(row_id,) for row_id in old])
+            self._database.executemany("DELETE FROM journal WHERE id = ?", ids)
             self._database.execute("DELETE FROM package_uses WHERE hour < ?", (before // _HOUR_S,))
-        return bool(old)
+        return bool(ids)

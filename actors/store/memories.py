@@ -18,6 +18,11 @@ log = logging.getLogger(__name__)
 MAX_MEMORIES = 5_000
 
 
+def _read_memory(path: Path) -> KeptMemory:
+    file = frontmatter.parse(frontmatter.read_text(path))
+    return KeptMemory(path.stem, file.text("title"), file.body, path.stat().st_mtime)
+
+
 class MemoryFiles:
     def __init__(self, home: Path) -> None:
         self._folder = home / "memory"
@@ -25,27 +30,32 @@ class MemoryFiles:
         self._index: Index | None = None
         for path in self._folder.glob("[!.]*.md"):
             try:
-                file = frontmatter.parse(frontmatter.read_text(path))
-                self._memories[path.stem] = KeptMemory(path.stem, file.text("title"), file.body, path.stat().st_mtime)
+                self._memories[path.stem] = _read_memory(path)
             except frontmatter.FileError as error:
                 log.warning("%s is left out: %s", path, error)
 
     def add(self, title: str, text: str) -> str:
         """The same words twice are one memory."""
         memory_id = hashlib.sha256(text.encode()).hexdigest()[:16]
-        if memory_id not in self._memories:
-            if len(self._memories) >= MAX_MEMORIES:
-                raise RefusedError(f"There are {MAX_MEMORIES} memories. Delete some on the dashboard.")
-            heading = f"---\ntitle: {json.dumps(title, ensure_ascii=False)}\n---\n\n"
-            write_durably(self._folder / f"{memory_id}.md", f"{heading}{text}\n")
-            self._memories[memory_id], self._index = KeptMemory(memory_id, title, text, time.time()), None
+        if memory_id in self._memories:
+            return memory_id
+        if len(self._memories) >= MAX_MEMORIES:
+            raise RefusedError(f"There are {MAX_MEMORIES} memories. Delete some on the dashboard.")
+        heading = f"---\ntitle: {json.dumps(title, ensure_ascii=False)}\n---\n\n"
+        write_durably(self._folder / f"{memory_id}.md", f"{heading}{text}\n")
+        self._memories[memory_id] = KeptMemory(memory_id, title, text, time.time())
+        self._index = None
         return memory_id
 
     def search(self, query: str | None, k: int) -> list[tuple[KeptMemory, float]]:
+        memories = self._memories.values()
         if query is None:
-            return [(memory, 0.0) for memory in sorted(self._memories.values(), key=lambda m: -m.created_at)[:k]]
-        self._index = self._index or Index(Skill(m.id, m.title, m.text) for m in self._memories.values())
-        return [(self._memories[found.name], score) for found, score in self._index.search(query, k)]
+            newest = sorted(memories, key=lambda memory: -memory.created_at)
+            return [(memory, 0.0) for memory in newest[:k]]
+        if not self._index:
+            self._index = Index(Skill(memory.id, memory.title, memory.text) for memory in memories)
+        hits = self._index.search(query, k)
+        return [(self._memories[found.name], score) for found, score in hits]
 
     def read(self, memory_id: str) -> KeptMemory:
         if memory_id not in self._memories:

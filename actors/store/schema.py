@@ -36,21 +36,27 @@ CREATE TABLE evals (
 MIGRATIONS = [_FIRST_TABLES]
 
 
+def _stored_version(path: Path) -> int:
+    # Even a read-only connection leaves files beside a WAL database,
+    # unless it is told that nothing is pending.
+    mode = "immutable=1"
+    if path.with_name(f"{DATABASE}-wal").exists():
+        mode = "mode=ro"
+    with contextlib.closing(sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True)) as database:
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+    return int(version)
+
+
 def check_version(home: Path) -> None:
     """Changes nothing in the home."""
     path = home / DATABASE
     if not path.exists():
         return
-    # Even a read-only connection leaves files beside a WAL database, unless it is told that nothing is pending.
-    mode = "mode=ro" if path.with_name(f"{DATABASE}-wal").exists() else "immutable=1"
     try:
-        database = sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True)
-        try:
-            version = database.execute("PRAGMA user_version").fetchone()[0]
-        finally:
-            database.close()
+        version = _stored_version(path)
     except sqlite3.Error as error:
-        raise StartupError(f"{path} cannot be opened ({error}); restore it, or choose another --home.") from None
+        problem = f"{path} cannot be opened ({error}); restore it, or choose another --home."
+        raise StartupError(problem) from None
     if version > len(MIGRATIONS):
         raise StartupError(
             f"{home} was written by a newer Tandem (format {version}); upgrade, or choose another --home."

@@ -11,6 +11,8 @@ from tandem.actors.messages.store import Session
 
 GRANT_TTL_S = 24 * 3600
 
+_SAVE_NOTE = "INSERT INTO notes VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET used_at = excluded.used_at"
+
 
 class SessionTable:
     def __init__(self, database: sqlite3.Connection) -> None:
@@ -18,7 +20,8 @@ class SessionTable:
 
     def find(self, chain: Sequence[str], fingerprint: str) -> tuple[int, Session] | None:
         for place in reversed(range(len(chain))):
-            session = self._read(chain[place], fingerprint, any_fingerprint=place < len(chain) - 1)
+            is_earlier = place < len(chain) - 1
+            session = self._read(chain[place], fingerprint, any_fingerprint=is_earlier)
             if session:
                 return place, session
         return None
@@ -36,14 +39,11 @@ class SessionTable:
             "grant": session.grant,
             "latest_packages": session.latest_packages,
         }
+        notes = [(digest, text, now) for text, digest in digests.items()]
+        row = (key, fingerprint, json.dumps(record), now)
         with self._database:
-            self._database.executemany(
-                "INSERT INTO notes VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET used_at = excluded.used_at",
-                [(digest, text, now) for text, digest in digests.items()],
-            )
-            self._database.execute(
-                "REPLACE INTO sessions VALUES (?, ?, ?, ?)", (key, fingerprint, json.dumps(record), now)
-            )
+            self._database.executemany(_SAVE_NOTE, notes)
+            self._database.execute("REPLACE INTO sessions VALUES (?, ?, ?, ?)", row)
         return session
 
     def renew_grant(self, digest: str) -> None:
@@ -52,15 +52,17 @@ class SessionTable:
 
     def has_grant(self, digest: str) -> bool:
         query = "SELECT 1 FROM grants WHERE digest = ? AND used_at > ?"
-        return self._database.execute(query, (digest, time.time() - GRANT_TTL_S)).fetchone() is not None
+        row = self._database.execute(query, (digest, time.time() - GRANT_TTL_S)).fetchone()
+        return row is not None
 
     def save_steps(self, key: str, steps: list[Json]) -> None:
+        row = (key, json.dumps(steps), time.time())
         with self._database:
-            self._database.execute("REPLACE INTO worker_steps VALUES (?, ?, ?)", (key, json.dumps(steps), time.time()))
+            self._database.execute("REPLACE INTO worker_steps VALUES (?, ?, ?)", row)
 
     def read_steps(self, keys: Sequence[str]) -> dict[str, list[Json]]:
-        found = "WHERE key IN (SELECT value FROM json_each(?))"
-        rows = self._database.execute(f"SELECT key, steps FROM worker_steps {found}", (json.dumps(keys),))
+        query = "SELECT key, steps FROM worker_steps WHERE key IN (SELECT value FROM json_each(?))"
+        rows = self._database.execute(query, (json.dumps(keys),))
         return {key: json.loads(steps) for key, steps in rows}
 
     def prune(self, before: float) -> None:
@@ -79,9 +81,16 @@ class SessionTable:
         if row is None:
             return None
         record = json.loads(row[0])
-        notes = tuple(
-            (place, self._database.execute("SELECT text FROM notes WHERE digest = ?", (digest,)).fetchone()[0])
-            for place, digest in record["notes"]
+        return Session(
+            id=record["id"],
+            turn_class=record["class"],
+            live=tuple(record["live"]),
+            notes=tuple((place, self._note_text(digest)) for place, digest in record["notes"]),
+            grant=record["grant"],
+            latest_packages=tuple(record["latest_packages"]),
         )
-        live, latest = tuple(record["live"]), tuple(record["latest_packages"])
-        return Session(record["id"], record["class"], live, notes, record["grant"], latest)
+
+    def _note_text(self, digest: str) -> str:
+        query = "SELECT text FROM notes WHERE digest = ?"
+        (text,) = self._database.execute(query, (digest,)).fetchone()
+        return str(text)
