@@ -6,31 +6,44 @@ from collections.abc import Sequence
 import numpy as np
 
 from tandem.actors.chat import ChatMessage
-from tandem.actors.messages.decider import Question
+from tandem.actors.messages.decider import Option, Question
 
-_TEMPERATURES = {"choice": 0.82, "score": 1.4, "noul": 0.84}  # from `tandem bench deciders --rows fit`, on SmolLM2-1.7B
+# From `tandem bench deciders --rows fit`, on SmolLM2-1.7B.
+_TEMPERATURES = {"choice": 0.82, "score": 1.4, "noul": 0.84}
 _LONG_TASK_CHARS = 500  # such as the router's: it goes before the text, where a cache can keep it
 
 
 def first_words(question: Question) -> list[str]:
     """The reply that stands for each option."""
-    return ["No", "Yes"] if question.type == "noul" else list(string.ascii_uppercase[: len(question.options)])
+    if question.type == "noul":
+        return ["No", "Yes"]
+    return list(string.ascii_uppercase[: len(question.options)])
+
+
+def _option_text(option: Option, question: Question) -> str:
+    if question.type != "choice":
+        return option.meaning
+    return ": ".join(part for part in (option.label, option.meaning) if part)
+
+
+def _task(question: Question) -> str:
+    lines = [question.instructions]
+    replies = zip(first_words(question), question.options, strict=True)
+    if question.type == "noul":
+        lines += [f"{word} means: {option.meaning}" for word, option in replies if option.meaning]
+        lines.append("Answer Yes or No.")
+    else:
+        lines += [f"{word}. {_option_text(option, question)}" for word, option in replies]
+        lines.append("Answer with the letter only.")
+    return "\n".join(lines)
 
 
 def as_chat(text: str, question: Question) -> tuple[ChatMessage, ...]:
-    if question.type == "noul":
-        meanings = [
-            f"{w} means: {o.meaning}" for w, o in zip(["No", "Yes"], question.options, strict=True) if o.meaning
-        ]
-        task = "\n".join([question.instructions, *meanings, "Answer Yes or No."])
-    else:
-        named = question.type == "choice"
-        options = [": ".join(filter(None, [o.label if named else "", o.meaning])) for o in question.options]
-        lines = [f"{word}. {option}" for word, option in zip(first_words(question), options, strict=True)]
-        task = "\n".join([question.instructions, *lines, "Answer with the letter only."])
+    task = _task(question)
     prompt = f"<text>\n{text}\n</text>\n\n{task}"
     if len(task) > _LONG_TASK_CHARS:
-        prompt = f"{task}\n\n<text>\n{text}\n</text>\n\n{question.instructions} {task.splitlines()[-1]}"
+        reminder = f"{question.instructions} {task.splitlines()[-1]}"
+        prompt = f"{task}\n\n<text>\n{text}\n</text>\n\n{reminder}"
     return (
         ChatMessage("system", "You answer a question about a text."),
         ChatMessage("user", prompt),

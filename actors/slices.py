@@ -26,13 +26,14 @@ class _Slice:
 
 
 class _JobThread(threading.Thread):
-    _grant: _Slice
+    _slice: _Slice
 
     def __init__(self, work: Callable[[], Answers], forget: Callable[[], object]) -> None:
         super().__init__(daemon=True)
         self.slices: queue.SimpleQueue[_Slice | None] = queue.SimpleQueue()
         self.deadline = math.inf
-        self._work, self._forget = work, forget
+        self._work = work
+        self._forget = forget
 
     def run(self) -> None:
         try:
@@ -59,7 +60,10 @@ class _JobThread(threading.Thread):
             raise _DroppedError
         next_slice.reply.set_running_or_notify_cancel()
         self._slice = next_slice
-        self.deadline = math.inf if next_slice.budget_ms is None else time.monotonic() + next_slice.budget_ms / 1000
+        if next_slice.budget_ms is None:
+            self.deadline = math.inf
+        else:
+            self.deadline = time.monotonic() + next_slice.budget_ms / 1000
 
 
 def pause_point(settle: Callable[[], None] | None = None) -> None:
@@ -78,13 +82,8 @@ class Slicer:
         self._threads: dict[int, _JobThread] = {}
 
     async def run(self, message: RunSlice) -> Answers | None:
-        if (job := message.job) is not None:
-            loop = asyncio.get_running_loop()
-            self._threads[message.id] = _JobThread(
-                work=lambda: self._decide(job),
-                forget=lambda: loop.is_closed() or loop.call_soon_threadsafe(self._threads.pop, message.id, None),
-            )
-            self._threads[message.id].start()
+        if message.job is not None:
+            self._start(message.id, message.job)
         if message.id not in self._threads:
             raise FailedError("The decider restarted in the middle of this question. Ask again.")
         next_slice = _Slice(message.budget_ms)
@@ -94,3 +93,14 @@ class Slicer:
     def drop(self, job_id: int) -> None:
         if thread := self._threads.pop(job_id, None):
             thread.slices.put(None)
+
+    def _start(self, job_id: int, job: Job) -> None:
+        loop = asyncio.get_running_loop()
+
+        def forget() -> None:
+            if not loop.is_closed():
+                loop.call_soon_threadsafe(self._threads.pop, job_id, None)
+
+        thread = _JobThread(work=lambda: self._decide(job), forget=forget)
+        self._threads[job_id] = thread
+        thread.start()

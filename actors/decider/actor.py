@@ -38,7 +38,9 @@ class DeciderActor(Actor):
         folder = decider_folder(name, settings)
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        self._name, self._folder, self._settings = name, folder, settings
+        self._name = name
+        self._folder = folder
+        self._settings = settings
         # MiniLM takes milliseconds on a CPU, less than a CUDA context is worth.
         self._device = choose_device("cpu" if name == MINILM else settings.device)
         self._weights = folder / "model.safetensors"
@@ -59,7 +61,9 @@ class DeciderActor(Actor):
             decider = await asyncio.to_thread(self._read)
         except Exception as error:  # each library has errors of its own
             raise StartupError(f"{self._folder} cannot be loaded: {first_line(error)}.") from None
-        stream = torch.cuda.Stream() if self._device.type == "cuda" else None
+        stream = None
+        if self._device.type == "cuda":
+            stream = torch.cuda.Stream()
 
         def decide(job: Job) -> Answers:
             use_all_cores()
@@ -78,9 +82,11 @@ class DeciderActor(Actor):
         self._slicer.drop(message.id)
 
     def _read(self) -> Decider:
-        torch.set_num_threads(1)  # an OpenMP pool left on this thread would stop the jobs' pools from spinning
+        # An OpenMP pool left on this thread would stop the jobs' pools from spinning.
+        torch.set_num_threads(1)
         if self._name == MINILM:
             return Embedder(self._name, self._folder)
-        from tandem.actors.decider.laya_model import LayaModel  # only a Laya actor pays for importing the SDK
+        # Only a Laya actor pays for importing the SDK.
+        from tandem.actors.decider.laya_model import LayaModel
 
         return LayaModel(self._name, self._folder, self._device, self._settings)

@@ -17,15 +17,23 @@ from tandem.actors.messages.model import ModelInfo
 _TOKENS = 256  # what it was trained on
 _BATCH_CHARS = 2_000
 _MAX_REMEMBERED = 16_384
-_TEMPERATURES = {"choice": 0.089, "score": 0.099, "noul": 0.048}  # from `tandem bench deciders --rows fit`
-_NONE_SIMILARITY = 0.25  # "none" is like nothing in particular, so it wins when no other option reaches this
+# From `tandem bench deciders --rows fit`.
+_TEMPERATURES = {"choice": 0.089, "score": 0.099, "noul": 0.048}
+# "None" is like nothing in particular, so it wins when no other option reaches this.
+_NONE_SIMILARITY = 0.25
 
 
 def _describe(option: Option, question: Question) -> str:
-    label = option.label.replace("_", " ").replace("-", " ")
     if question.type == "choice":
-        return f"{label}: {option.meaning}" if option.meaning else label
-    return option.meaning or f"{question.instructions} {'Yes' if option.label == 'true' else 'No'}."
+        label = option.label.replace("_", " ").replace("-", " ")
+        if option.meaning:
+            return f"{label}: {option.meaning}"
+        return label
+    if option.meaning:
+        return option.meaning
+    if option.label == "true":
+        return f"{question.instructions} Yes."
+    return f"{question.instructions} No."
 
 
 class Embedder:
@@ -45,13 +53,17 @@ class Embedder:
             scores = self._scores(question, texts, vectors).astype(np.float64)
             weights = np.exp(scores - scores.max(axis=1, keepdims=True))
             rows = (weights / weights.sum(axis=1, keepdims=True)).tolist()
-            columns.append([Answer(tuple(row), length) for row, length in zip(rows, lengths, strict=True)])
+            pairs = zip(rows, lengths, strict=True)
+            columns.append([Answer(tuple(row), length) for row, length in pairs])
         return tuple(zip(*columns, strict=True))
 
     def embed(self, texts: Sequence[str]) -> tuple[Vectors, list[int]]:
         """Unit vectors [texts, 384], and each text's tokens."""
-        known = {text: vector for text in texts if (vector := self._remembered.pop(text, None))}
-        self._remembered.update(known)
+        known = {}
+        for text in dict.fromkeys(texts):
+            if text in self._remembered:
+                self._remembered.move_to_end(text)
+                known[text] = self._remembered[text]
         new = sorted(set(texts) - known.keys(), key=len, reverse=True)
         while new:
             count = max(1, _BATCH_CHARS // (len(new[0]) + 10))
@@ -61,19 +73,30 @@ class Embedder:
             self._remembered.update(embedded)
         while len(self._remembered) > _MAX_REMEMBERED:
             self._remembered.popitem(last=False)
-        return np.stack([known[text][0] for text in texts]), [known[text][1] for text in texts]
+        vectors = np.stack([known[text][0] for text in texts])
+        lengths = [known[text][1] for text in texts]
+        return vectors, lengths
 
     def _forward(self, texts: list[str]) -> list[tuple[Vectors, int]]:
-        inputs = self._tokenizer(texts, padding=True, truncation=True, max_length=_TOKENS, return_tensors="pt")
+        inputs = self._tokenizer(
+            texts,
+            padding=True,
+            truncation=True,
+            max_length=_TOKENS,
+            return_tensors="pt",
+        )
         mask = inputs["attention_mask"]
         summed = (self._model(**inputs).last_hidden_state * mask[..., None]).sum(1)
-        return list(zip(torch.nn.functional.normalize(summed).numpy(), mask.sum(1).tolist(), strict=True))
+        vectors = torch.nn.functional.normalize(summed).numpy()
+        lengths = mask.sum(1).tolist()
+        return list(zip(vectors, lengths, strict=True))
 
     def _scores(self, question: Question, texts: list[str], vectors: Vectors) -> Vectors:
         """Logits [texts, options]."""
         if any(option.examples for option in question.options):
             return self._classifier(question).logits(texts)
-        similarity = vectors @ self.embed([_describe(option, question) for option in question.options])[0].T
+        meanings, _ = self.embed([_describe(option, question) for option in question.options])
+        similarity = vectors @ meanings.T
         similarity[:, [option.otherwise for option in question.options]] = _NONE_SIMILARITY
         return similarity / np.float32(_TEMPERATURES[question.type])
 

@@ -38,29 +38,46 @@ def _features(text: str) -> dict[str, float]:
     return features
 
 
+def _targets(groups: Sequence[Sequence[str]]) -> NDArray[np.float64]:
+    """[examples, classes]"""
+    sizes = np.array([len(group) for group in groups])
+    labels = np.repeat(np.arange(len(groups)), sizes)
+    # A class with three examples must be able to win against one with fifty,
+    # so it has more to aim for.
+    boosts = np.maximum(1, np.median(sizes) / sizes) ** 0.25
+    targets: NDArray[np.float64] = np.eye(len(groups))[labels] * boosts
+    return targets
+
+
 class ExampleClassifier:
-    def __init__(self, groups: Sequence[Sequence[str]], embed: Callable[[Sequence[str]], Vectors]) -> None:
+    def __init__(
+        self,
+        groups: Sequence[Sequence[str]],
+        embed: Callable[[Sequence[str]], Vectors],
+    ) -> None:
         texts = [text for group in groups for text in group]
-        self._embed, self._examples = embed, len(texts)
+        self._embed = embed
+        self._examples = len(texts)
         self._counts = Counter(feature for text in texts for feature in _features(text))
+        self._postings = self._index(texts)
+        self._vectors = self._views(texts)
+        kernel = self._kernel(texts) + _RIDGE * np.eye(len(texts))
+        self._solution = np.linalg.solve(kernel, _targets(groups)).astype(np.float32)
+
+    def logits(self, texts: Sequence[str]) -> Vectors:
+        return np.float32(_SHARPNESS) * self._kernel(texts) @ self._solution
+
+    def _index(self, texts: Sequence[str]) -> dict[str, tuple[NDArray[np.intp], Vectors]]:
+        """For each feature, the examples that have it, and its weight in each."""
         holders: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
         for place, text in enumerate(texts):
             for feature, weight in self._weighted(text).items():
                 holders[feature].append((place, weight))
-        self._postings = {
-            feature: (np.array([place for place, _ in pairs]), np.array([weight for _, weight in pairs], np.float32))
-            for feature, pairs in holders.items()
-        }
-        self._vectors = self._views(texts)
-        sizes = np.array([len(group) for group in groups])
-        labels = np.repeat(np.arange(len(groups)), sizes)
-        # A class with three examples must be able to win against one with fifty, so it has more to aim for.
-        targets = np.eye(len(groups))[labels] * np.maximum(1, np.median(sizes) / sizes) ** 0.25
-        kernel = self._kernel(texts) + _RIDGE * np.eye(len(texts))
-        self._solution = np.linalg.solve(kernel, targets).astype(np.float32)
-
-    def logits(self, texts: Sequence[str]) -> Vectors:
-        return np.float32(_SHARPNESS) * self._kernel(texts) @ self._solution
+        postings = {}
+        for feature, pairs in holders.items():
+            places, weights = zip(*pairs, strict=True)
+            postings[feature] = (np.array(places), np.array(weights, np.float32))
+        return postings
 
     def _views(self, texts: Sequence[str]) -> Vectors:
         openings = [" ".join(text.split()[:_OPENING_WORDS]) for text in texts]
@@ -69,9 +86,12 @@ class ExampleClassifier:
 
     def _weighted(self, text: str) -> dict[str, float]:
         """A word that no example has still counts in the length, or a lone "the" would decide."""
-        rarity = {f: w * math.log(1 + self._examples / (self._counts[f] or 1)) for f, w in _features(text).items()}
-        length = math.hypot(*rarity.values())
-        return {feature: weight / length for feature, weight in rarity.items() if feature in self._counts}
+        tf_idf = {}
+        for feature, weight in _features(text).items():
+            holders = self._counts[feature] or 1
+            tf_idf[feature] = weight * math.log(1 + self._examples / holders)
+        length = math.hypot(*tf_idf.values())
+        return {feature: tf_idf[feature] / length for feature in tf_idf if feature in self._counts}
 
     def _kernel(self, texts: Sequence[str]) -> Vectors:
         """[texts, examples]"""
