@@ -44,7 +44,8 @@ class Actor:
     _handlers: ClassVar[dict[type, Callable[..., Any]]] = {}
 
     def __init_subclass__(cls) -> None:
-        own = {member.handles: member for member in vars(cls).values() if hasattr(member, "handles")}
+        members = vars(cls).values()
+        own = {member.handles: member for member in members if hasattr(member, "handles")}
         cls._handlers = cls._handlers | own
 
     def receive(self, message: Message[Any] | Subscription[Any]) -> Any:

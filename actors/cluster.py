@@ -23,7 +23,8 @@ from tandem.actors.errors import ActorLostError, StartupError, TandemError, firs
 os.environ.update(
     RAY_USAGE_STATS_ENABLED="0",
     RAY_ENABLE_UV_RUN_RUNTIME_ENV="0",
-    RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO="0",  # actors share the GPU by the planner's claims, not by Ray's count
+    # Actors share the GPU by the planner's claims, not by Ray's count.
+    RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO="0",
     RAY_memory_monitor_refresh_ms="0",  # memory is the planner's to manage
     RAY_task_events_report_interval_ms="0",  # nothing reads them
     RAY_enable_metrics_collection="0",
@@ -40,7 +41,11 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 _OBJECT_STORE_BYTES = 128 * 2**20
 _MAX_CALLS_IN_FLIGHT = 10_000
 _MAX_LOG_LINES_WAITING = 1_000
-_LOSSES = (ray.exceptions.RayActorError, ray.exceptions.ObjectLostError, ray.exceptions.ActorUnschedulableError)
+_LOSSES = (
+    ray.exceptions.RayActorError,
+    ray.exceptions.ObjectLostError,
+    ray.exceptions.ActorUnschedulableError,
+)
 
 
 def disable_dashboard() -> None:
@@ -58,13 +63,15 @@ def stay_on_loopback() -> None:
 def private_cluster(home: Path) -> Iterator[None]:
     disable_dashboard()
     stay_on_loopback()
-    for unused in ("start_monitor", "start_log_monitor"):  # an autoscaler and a log shipper, at 80 MB each
+    # An autoscaler and a log shipper, at 80 MB each.
+    for unused in ("start_monitor", "start_log_monitor"):
         setattr(ray._private.node.Node, unused, lambda *args, **kwargs: None)
     token = home / "ray-token"
     token.touch(mode=0o600)
     token.write_text(secrets.token_hex(32))
     os.environ["RAY_AUTH_TOKEN_PATH"] = str(token)
-    scratch = tempfile.mkdtemp(prefix="tandem-", dir="/tmp")  # a longer path overflows Ray's socket names
+    # A longer path overflows Ray's socket names.
+    scratch = tempfile.mkdtemp(prefix="tandem-", dir="/tmp")
     # As a script, it imports nothing of Tandem and stays small.
     command = [sys.executable, "-P", str(Path(__file__).with_name("reaper.py")), scratch]
     reaper = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
@@ -94,8 +101,10 @@ def private_cluster(home: Path) -> Iterator[None]:
 def joined_cluster(address: str) -> Iterator[None]:
     try:
         ray.init(address=address, log_to_driver=False, logging_level=logging.ERROR)
-    except Exception as error:  # a refused token, another version and no answer each have a class of their own
-        raise StartupError(f"The Ray cluster at {address} cannot be joined: {first_line(error)}.") from None
+    except Exception as error:
+        # A refused token, another version and no answer each have a class of their own.
+        problem = f"The Ray cluster at {address} cannot be joined: {first_line(error)}."
+        raise StartupError(problem) from None
     try:
         yield
     finally:
@@ -107,7 +116,8 @@ def start_node(arguments: list[str]) -> None:
     from ray.scripts.scripts import start
 
     disable_dashboard()
-    ray._private.services.resolve_ip_for_localhost = lambda host: host  # Ray would swap loopback for the LAN's address
+    # Ray would swap loopback for the LAN's address.
+    ray._private.services.resolve_ip_for_localhost = lambda host: host
     start.main([*arguments, "--disable-usage-stats"], prog_name="tandem node")
 
 
@@ -118,7 +128,8 @@ def own_node() -> str:
 
 def live_nodes() -> list[str]:
     """This one first."""
-    return sorted((node["NodeID"] for node in ray.nodes() if node["Alive"]), key=lambda node: node != own_node())
+    alive = [node["NodeID"] for node in ray.nodes() if node["Alive"]]
+    return sorted(alive, key=lambda node: node != own_node())
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,7 +172,8 @@ class _Shell:
         return await self._log.get()
 
     def _forward_log(self) -> None:
-        loop, log = asyncio.get_running_loop(), self._log
+        loop = asyncio.get_running_loop()
+        log = self._log
 
         class Forwarder(logging.Handler):
             def emit(self, record: logging.LogRecord) -> None:
@@ -172,7 +184,11 @@ class _Shell:
         logging.getLogger("tandem").setLevel(logging.INFO)
 
 
-_OPTIONS: dict[str, Any] = {"num_cpus": 0, "max_restarts": 0, "max_concurrency": _MAX_CALLS_IN_FLIGHT}
+_OPTIONS: dict[str, Any] = {
+    "num_cpus": 0,
+    "max_restarts": 0,
+    "max_concurrency": _MAX_CALLS_IN_FLIGHT,
+}
 _RemoteShell: Any = ray.remote(**_OPTIONS)(_Shell)
 
 
@@ -210,7 +226,8 @@ class RayAddress:
         try:
             reply = await reference
         except _LOSSES as error:
-            raise ActorLostError(f"The {self.name} actor stopped and is being restarted. Try again shortly.") from error
+            problem = f"The {self.name} actor stopped and is being restarted. Try again shortly."
+            raise ActorLostError(problem) from error
         if isinstance(reply, _Raised):
             raise reply.error
         return reply

@@ -15,21 +15,26 @@ _CGROUP_FILES = (
 )
 
 
+def _droppable_cache_bytes(folder: Path, inactive: str) -> int:
+    stats = dict(line.split() for line in (folder / "memory.stat").read_text().splitlines())
+    active = inactive.replace("inactive", "active")
+    return int(stats.get(inactive, 0)) + int(stats.get(active, 0))
+
+
 def cgroup_room(root: Path = _CGROUPS, membership: Path = Path("/proc/self/cgroup")) -> int | None:
     """The least room under the limits of this process's cgroup and its ancestors."""
     try:
         groups = {line.split(":", 2)[2].lstrip("/") for line in membership.read_text().splitlines()}
     except OSError:
         return None
+    with_ancestors = {ancestor for own in map(Path, groups) for ancestor in (own, *own.parents)}
     rooms = []
     for mount, limit, usage, inactive in _CGROUP_FILES:
-        for group in {ancestor for own in map(Path, groups) for ancestor in (own, *own.parents)}:
+        for group in with_ancestors:
             folder = root / mount / group
             with contextlib.suppress(OSError, ValueError):  # not mounted, or "max"
                 room = int((folder / limit).read_text()) - int((folder / usage).read_text())
-                stats = dict(line.split() for line in (folder / "memory.stat").read_text().splitlines())
-                cache = (inactive, inactive.replace("inactive", "active"))
-                rooms.append(max(0, room + sum(int(stats.get(name, 0)) for name in cache)))
+                rooms.append(max(0, room + _droppable_cache_bytes(folder, inactive)))
     return min(rooms, default=None)
 
 
@@ -43,8 +48,11 @@ def cgroup_cores(root: Path = _CGROUPS) -> int | None:
 
 
 def free_bytes() -> int:
-    available, room = psutil.virtual_memory().available, cgroup_room()
-    return available if room is None else min(available, room)
+    available = psutil.virtual_memory().available
+    room = cgroup_room()
+    if room is None:
+        return available
+    return min(available, room)
 
 
 def resident_bytes() -> int:
@@ -54,4 +62,7 @@ def resident_bytes() -> int:
 
 
 def peak_bytes() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    if sys.platform != "darwin":
+        peak *= 1024  # only macOS counts it in bytes
+    return peak

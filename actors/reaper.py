@@ -16,10 +16,13 @@ _LOOK_EVERY_S = 1.0
 
 def reap(scratch: str) -> None:
     """Descendants are noted while the server lives, since an orphan no longer shows whose it was."""
-    server, ours = psutil.Process(os.getppid()), set[psutil.Process]()
-    while not select.select([sys.stdin], [], [], _LOOK_EVERY_S)[0]:  # the pipe closes when the server ends
+    server = psutil.Process(os.getppid())
+    ours: set[psutil.Process] = set()
+    # The pipe closes when the server ends.
+    while not select.select([sys.stdin], [], [], _LOOK_EVERY_S)[0]:
         with contextlib.suppress(psutil.Error):
-            ours = {process for process in ours if process.is_running()} | set(server.children(recursive=True))
+            running = {process for process in ours if process.is_running()}
+            ours = running | set(server.children(recursive=True))
     for process in ours - {psutil.Process()}:
         with contextlib.suppress(psutil.Error):
             process.kill()

@@ -22,22 +22,31 @@ from tandem.actors.messages.library import (
 from tandem.library.index import Index
 from tandem.library.shelf import SHIPPED, Problem, Shelf
 from tandem.library.skill import Skill
-from tandem.packages.package import Packages
+from tandem.packages.package import Package, Packages
 
 log = logging.getLogger(__name__)
 
 _LOOK_EVERY_S = 0.4
 
 
+def _source_skill(name: str, package: Package, on_disk: Mapping[str, Skill]) -> Skill | None:
+    if package.skill:
+        return on_disk.get(package.skill)
+    # An inline text under a skill's name, as an applied proposal leaves it,
+    # keeps that skill's reference.
+    namesake = on_disk.get(name) or Skill(name, description="", body="")
+    return replace(namesake, body=package.text or "")
+
+
 def enabled_skills(on_disk: Mapping[str, Skill], document: Packages) -> dict[str, Skill]:
     """Every enabled library package. A skill on disk is one, unless the document has a package of its name."""
     skills = {name: skill for name, skill in on_disk.items() if name not in document.packages}
     for name, package in document.packages.items():
-        # An inline text under a skill's name, as an applied proposal leaves it, keeps that skill's reference.
-        inline = replace(on_disk.get(name) or Skill(name, "", ""), body=package.text or "")
-        skill = on_disk.get(package.skill) if package.skill else inline
-        if skill and package.enabled and package.library:
-            skills[name] = replace(skill, name=name, description=package.description or skill.description)
+        if not (package.enabled and package.library):
+            continue
+        if skill := _source_skill(name, package, on_disk):
+            description = package.description or skill.description
+            skills[name] = replace(skill, name=name, description=description)
     return dict(sorted(skills.items()))
 
 
@@ -51,8 +60,9 @@ class LibraryActor(Actor):
         self._skills: dict[str, Skill] = {}
         self._problems: tuple[Problem, ...] = ()
         self._index: Index | None = None
-        self._catalog = Catalog(0, frozenset(), {}, 0, 0)
-        self._wake, self._published = asyncio.Event(), asyncio.Event()
+        self._catalog = Catalog(0, on_disk=frozenset(), sources={}, own_count=0, problem_count=0)
+        self._wake = asyncio.Event()
+        self._published = asyncio.Event()
         in_background(self._keep_current())
 
     @handles(UsePackages)
@@ -85,10 +95,10 @@ class LibraryActor(Actor):
     @handles(ListSkills)
     async def list_skills(self, _: ListSkills) -> Listing:
         self._ready_index()
-        skills = tuple(
-            Skill(skill.name, skill.description, "", classes=skill.classes) for skill in self._skills.values()
-        )
-        return Listing(skills, self._problems)
+        headings = []
+        for skill in self._skills.values():
+            headings.append(Skill(skill.name, skill.description, body="", classes=skill.classes))
+        return Listing(tuple(headings), self._problems)
 
     def _ready_index(self) -> Index:
         if self._index is None:
@@ -113,15 +123,23 @@ class LibraryActor(Actor):
     async def _rebuild(self, wanted: UsePackages) -> None:
         on_disk = self._shelf.skills
         skills = enabled_skills(on_disk, wanted.packages)
-        for name, skill in skills.items():  # someone else's INDEX.md may list categories of its own
+        for name, skill in skills.items():
+            # Someone else's INDEX.md may list categories of its own.
             if skill.classes and not wanted.classes.intersection(skill.classes):
                 skills[name] = replace(skill, classes=None)
         if self._index is None or skills != self._skills:
             self._index = await asyncio.to_thread(Index, skills.values())
-        self._skills, self._problems, self._built_for = skills, self._shelf.problems, wanted
+        self._skills = skills
+        self._problems = self._shelf.problems
+        self._built_for = wanted
         named = {package.skill for package in wanted.packages.packages.values()}
         sources = {name: skill for name, skill in on_disk.items() if name in named}
-        version = self._catalog.version + 1
-        self._catalog = Catalog(version, frozenset(on_disk), sources, self._shelf.own_count, len(self._problems))
+        self._catalog = Catalog(
+            version=self._catalog.version + 1,
+            on_disk=frozenset(on_disk),
+            sources=sources,
+            own_count=self._shelf.own_count,
+            problem_count=len(self._problems),
+        )
         self._published.set()
         self._published = asyncio.Event()

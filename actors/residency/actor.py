@@ -31,11 +31,10 @@ class ResidencyActor(Actor):
             await turn.wait()
         granted = False
         try:
-            others = await self._residents(
-                [c for c in self._claims.values() if c.node == claim.node and c.name != claim.name]
-            )
+            others = await self._residents(self._other_claims_on_node(claim))
             evict = make_room(await self._measure(claim), others, self._floor_bytes)
-            if granted := not evict and self._line.get(claim.name) is turn:
+            granted = not evict and self._line.get(claim.name) is turn
+            if granted:
                 self._claims[claim.name] = claim
             return evict
         except ActorLostError:  # as it is, the driver would take it for this actor's own death
@@ -65,10 +64,21 @@ class ResidencyActor(Actor):
 
     @handles(ReadLedger)
     async def read_ledger(self, _: ReadLedger) -> tuple[Holding, ...]:
-        return tuple(
-            Holding(r.name, r.memory.device, r.claim_bytes, r.memory.resident, r.memory.peak)
-            for r in await self._residents(list(self._claims.values()))
-        )
+        holdings = []
+        for resident in await self._residents(list(self._claims.values())):
+            holding = Holding(
+                name=resident.name,
+                device=resident.memory.device,
+                claim_bytes=resident.claim_bytes,
+                resident_bytes=resident.memory.resident,
+                peak_bytes=resident.memory.peak,
+            )
+            holdings.append(holding)
+        return tuple(holdings)
+
+    def _other_claims_on_node(self, claim: Claim) -> list[Claim]:
+        on_node = [other for other in self._claims.values() if other.node == claim.node]
+        return [other for other in on_node if other.name != claim.name]
 
     def _leave_line(self, name: str) -> None:
         if turn := self._line.pop(name, None):
@@ -80,7 +90,9 @@ class ResidencyActor(Actor):
         """Each actor measures itself, since only it knows its device."""
         memory = await claim.address.ask(ReportMemory())
         idle_for_s = time.monotonic() - self._used_until.get(claim.name, 0.0)
-        return Resident(claim.name, claim.bytes, memory, idle_for_s if claim.evictable and idle_for_s >= 0 else None)
+        if claim.evictable and idle_for_s >= 0:
+            return Resident(claim.name, claim.bytes, memory, idle_for_s)
+        return Resident(claim.name, claim.bytes, memory)
 
     async def _residents(self, claims: list[Claim]) -> list[Resident]:
         residents = []

@@ -28,7 +28,9 @@ def make_room(newcomer: Resident, residents: Sequence[Resident], floor_bytes: in
     promised = sum(resident.promised_bytes for resident in neighbours)
     room = device.free - floor_bytes - promised
     evicted: list[str] = []
-    for resident in sorted((r for r in neighbours if r.idle_for_s is not None), key=lambda r: -(r.idle_for_s or 0)):
+    evictable = [resident for resident in neighbours if resident.idle_for_s is not None]
+    evictable.sort(key=lambda resident: resident.idle_for_s or 0, reverse=True)
+    for resident in evictable:
         if room >= newcomer.promised_bytes:
             break
         room += max(resident.claim_bytes, resident.memory.resident)

@@ -28,16 +28,35 @@ _MAX_CALLS_AT_ONCE = 128
 
 
 def _capped(text: str) -> str:
-    notice = f"\n[Cut: the result has {len(text)} characters, and the limit is {MAX_RESULT_CHARS}.]"
-    return (text[:MAX_RESULT_CHARS] + notice * (len(text) > MAX_RESULT_CHARS)).encode(errors="replace").decode()
+    if len(text) > MAX_RESULT_CHARS:
+        notice = f"[Cut: the result has {len(text)} characters, and the limit is {MAX_RESULT_CHARS}.]"
+        text = f"{text[:MAX_RESULT_CHARS]}\n{notice}"
+    return text.encode(errors="replace").decode()
+
+
+def _as_text(result: Any) -> str:
+    if isinstance(result, str):
+        return result
+    return to_json(result, fallback=str, inf_nan_mode="strings").decode()
+
+
+def _wrong_arguments(error: ValidationError) -> str:
+    problems = []
+    for problem in error.errors():
+        place = ".".join(map(str, problem["loc"])) or "arguments"
+        problems.append(f"{place}: {problem['msg']}")
+    return f"Error: wrong arguments, so the tool did not run. {'; '.join(problems)}."
 
 
 class WorkerActor(Actor):
     """Owns one worker's blocks and their stores. Its death fails the calls in flight, which are never repeated."""
 
     def __init__(self, record: WorkerRecord, registry: Registry, settings: Settings, url: str) -> None:
-        os.environ["TANDEM_URL"] = self._url = url
-        self._key = settings.api_key.get_secret_value() if settings.api_key else None
+        os.environ["TANDEM_URL"] = url
+        self._url = url
+        self._headers = {}
+        if settings.api_key and (key := settings.api_key.get_secret_value()):
+            self._headers["Authorization"] = f"Bearer {key}"
         try:
             (self._seat,) = hire_workforce([record.tools_only()], **registry.loaded())
         except HireError as error:
@@ -45,16 +64,21 @@ class WorkerActor(Actor):
         # With asyncio's few threads, a call could spend its time limit waiting for one.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_MAX_CALLS_AT_ONCE))
         self._built: dict[str, Block] = {}
-        declared = {name: opener for tool in self._seat.tools.values() for name, opener in tool.stores.items()}
-        stores = OnFirstUse({**self._seat.kind.stores, **declared})
+        openers = dict(self._seat.kind.stores)
+        for tool in self._seat.tools.values():
+            openers.update(tool.stores)
+        stores = OnFirstUse(openers)
         self._context = Context(self._seat.id, self._seat.settings, stores, self._ask)
 
     @handles(BuildTools)
     async def build_tools(self, _: BuildTools) -> list[ToolSpec]:
+        built: list[Block] = []
         try:
-            built = [tool for build in self._seat.equipment.tools_per_turn for tool in await asyncio.to_thread(build)]
+            for build in self._seat.equipment.tools_per_turn:
+                built += await asyncio.to_thread(build)
         except Exception as error:
-            raise FailedError(f"A preset of {self._seat.id} could not build its tools: {first_line(error)}.") from None
+            problem = f"A preset of {self._seat.id} could not build its tools: {first_line(error)}."
+            raise FailedError(problem) from None
         self._built |= {tool.name: tool for tool in built}
         return [tool.spec for tool in built]
 
@@ -66,25 +90,23 @@ class WorkerActor(Actor):
         try:
             keywords = block.keywords(message.arguments, self._context)
         except ValidationError as error:
-            problems = "; ".join(f"{'.'.join(map(str, p['loc'])) or 'arguments'}: {p['msg']}" for p in error.errors())
-            return BlockResult(_capped(f"Error: wrong arguments, so the tool did not run. {problems}."), ok=False)
+            return BlockResult(_capped(_wrong_arguments(error)), ok=False)
         try:
             if inspect.iscoroutinefunction(block.function):
                 result = await block(**keywords)
             else:
                 result = await asyncio.to_thread(block, **keywords)
-            text = result if isinstance(result, str) else to_json(result, fallback=str, inf_nan_mode="strings").decode()
+            text = _as_text(result)
         except BaseException as error:  # sys.exit() in a block is its failure, not this process's end
             log.warning("The block %s raised %s", block.name, type(error).__name__, exc_info=error)
             return BlockResult(_capped(f"Error: {type(error).__name__}: {error}"), ok=False)
         return BlockResult(_capped(text), ok=True)
 
     def _ask(self, question: str, **fields: Any) -> dict[str, Any]:
-        headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         body = {"question": question, **fields}
-        answer: dict[str, Any] = httpx.post(
-            f"{self._url}/v1/laya/ask", json=body, headers=headers, timeout=65, trust_env=False
-        ).json()
+        url = f"{self._url}/v1/laya/ask"
+        response = httpx.post(url, json=body, headers=self._headers, timeout=65, trust_env=False)
+        answer: dict[str, Any] = response.json()
         if "error" in answer:
             raise FailedError(answer["error"]["message"])
         return answer
