@@ -38,7 +38,8 @@ class Case(Strict):
             re.compile(self.pattern or "")
             compile(self.tests or "", "tests", "exec")
             Draft202012Validator.check_schema(self.json_schema or {})
-            list(map(parse_step, self.steps or []))
+            for step in self.steps or []:
+                parse_step(step)
         except (re.error, SyntaxError, SchemaError, CannotRunError) as error:
             raise ValueError(first_line(error)) from None
         return self
@@ -59,21 +60,24 @@ class EvalSet(Strict):
 
 
 def find_set(package: str, skill_folder: str | None, home: Path) -> Path:
-    places = [
-        home / "evals" / f"{package}.yaml",
-        Path(skill_folder, "eval.yaml") if skill_folder else TEXTS / f"{package}.eval.yaml",
-    ]
-    for place in places:
+    own = home / "evals" / f"{package}.yaml"
+    beside_package = TEXTS / f"{package}.eval.yaml"
+    if skill_folder:
+        beside_package = Path(skill_folder, "eval.yaml")
+    for place in (own, beside_package):
         if place.is_file():
             return place
-    raise TandemError(f"{package} has no eval set. Write {places[0]} (see docs/evals.md), or give --cases FILE.")
+    raise TandemError(f"{package} has no eval set. Write {own} (see docs/evals.md), or give --cases FILE.")
 
 
 def read_set(path: Path) -> EvalSet:
     try:
         return EvalSet.model_validate(frontmatter.load_yaml(frontmatter.read_text(path)))
     except ValidationError as error:
-        said = "; ".join(f"{'.'.join(map(str, p['loc'])) or 'the file'}: {p['msg']}" for p in error.errors()[:5])
-        raise TandemError(f"{path} is not an eval set: {said}.") from None
+        problems = []
+        for problem in error.errors()[:5]:
+            place = ".".join(map(str, problem["loc"])) or "the file"
+            problems.append(f"{place}: {problem['msg']}")
+        raise TandemError(f"{path} is not an eval set: {'; '.join(problems)}.") from None
     except (ValueError, yaml.YAMLError) as error:
         raise TandemError(f"{path} cannot be read: {' '.join(str(error).split())}.") from None

@@ -12,8 +12,8 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from jsonschema import Draft202012Validator
 from referencing import Registry
@@ -32,15 +32,16 @@ _FENCE = re.compile(r"^[ \t]*```[ \t]*(\w*)[^\n]*\n(.*?)(?:^[ \t]*```|\Z)", re.D
 _LIMITED = f"""
 import contextlib, resource, sys
 limits = {{"AS": {MAX_MEMORY_BYTES}, "FSIZE": {MAX_FILE_BYTES}, "CPU": {CODE_TIMEOUT_S}, "CORE": 0}}
-for name, most in limits.items():
+for name, limit in limits.items():
     with contextlib.suppress(ValueError, OSError):  # macOS has no limit on address space
-        resource.setrlimit(getattr(resource, "RLIMIT_" + name), (most, most))
+        resource.setrlimit(getattr(resource, "RLIMIT_" + name), (limit, limit))
 proof, names = sys.stdin.read(), {{"__name__": "answer"}}
 sources = [(name, open(name, encoding="utf-8").read()) for name in ("answer.py", "tests.py")]
 for name, source in sources:
     exec(compile(source, name, "exec"), names)
 open(proof, "w").close()  # an answer that exits early with 0 has not passed
 """
+_RUN_KIT = "import sys; from tandem.kit.main import run; sys.exit(run(sys.argv[1:]))"
 _SAME_ROWS = """
 import sqlite3
 def rows(query):
@@ -57,38 +58,51 @@ assert rows({given!r}) == rows({right!r})
 def code_in(answer: str, *languages: str) -> str:
     """The first fenced block in one of the languages, else the first in none, else the whole answer."""
     blocks = [(language.lower(), code) for language, code in _FENCE.findall(answer)]
-    return next((code for wanted in (languages, ("",)) for language, code in blocks if language in wanted), answer)
+    for wanted in (languages, ("",)):
+        for language, code in blocks:
+            if language in wanted:
+                return str(code)
+    return answer
 
 
 def passes(answer: str, case: Case, cases: EvalSet) -> bool:
-    checks: list[tuple[object, Callable[[], bool]]] = [
-        (case.pattern, lambda: re.search(case.pattern or "", answer) is not None),
-        (case.json_schema, lambda: _fits_schema(code_in(answer, "json"), case)),
-        (case.tests, lambda: _python_passes(code_in(answer, "python", "py", "python3"), case.tests or "")),
-        (
-            case.sql,
-            lambda: _python_passes(
-                "", _SAME_ROWS.format(database=cases.database, right=case.sql, given=code_in(answer, "sql", "sqlite"))
-            ),
-        ),
-        (case.steps, lambda: _page_passes(code_in(answer, "html"), case.steps or [])),
-    ]
-    return all(check() for wanted, check in checks if wanted)
+    if case.pattern and not re.search(case.pattern, answer):
+        return False
+    if case.json_schema and not _fits_schema(code_in(answer, "json"), case.json_schema):
+        return False
+    if case.tests and not _python_passes(code_in(answer, "python", "py", "python3"), case.tests):
+        return False
+    if case.sql and not _gives_same_rows(code_in(answer, "sql", "sqlite"), case.sql, cases.database):
+        return False
+    if case.steps:
+        return _page_passes(code_in(answer, "html"), case.steps)
+    return True
 
 
-def _fits_schema(text: str, case: Case) -> bool:
+def _gives_same_rows(given: str, right: str, database: str) -> bool:
+    tests = _SAME_ROWS.format(database=database, right=right, given=given)
+    return _python_passes("", tests)
+
+
+def _fits_schema(text: str, schema: dict[str, Any]) -> bool:
     try:
         value = json.loads(text)
     except (ValueError, RecursionError):
         return False
-    return bool(Draft202012Validator(case.json_schema or {}, registry=Registry()).is_valid(value))  # it fetches no $ref
+    validator = Draft202012Validator(schema, registry=Registry())  # it fetches no $ref
+    return bool(validator.is_valid(value))
 
 
 def _run(command: list[str], folder: str, timeout_s: float, stdin: str = "", **variables: str) -> int:
     environment = {"PATH": os.defpath, "HOME": folder, "TMPDIR": folder, "LANG": "C.UTF-8"} | variables
-    quiet = subprocess.DEVNULL
     with subprocess.Popen(
-        command, cwd=folder, env=environment, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
+        command,
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
     ) as process:
         with contextlib.suppress(subprocess.TimeoutExpired):
             process.communicate(stdin.encode(), timeout_s)
@@ -113,17 +127,11 @@ def _page_passes(page: str, steps: list[str]) -> bool:
         raise TandemError(str(error)) from None
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         Path(folder, "index.html").write_text(page, encoding="utf-8-sig", errors="replace")
-        check = [
-            "page",
-            ".",
-            "--no-laya",
-            "--widths=1280",
-            f"--timeout={PAGE_TIMEOUT_S}",
-            *(f"--step={step}" for step in steps),
-        ]
-        kit = "import sys; from tandem.kit.main import run; sys.exit(run(sys.argv[1:]))"
+        command = [sys.executable, "-I", "-c", _RUN_KIT, "page", "."]
+        command += ["--no-laya", "--widths=1280", f"--timeout={PAGE_TIMEOUT_S}"]
+        command += [f"--step={step}" for step in steps]
         code = _run(
-            [sys.executable, "-I", "-c", kit, *check],
+            command,
             folder,
             2 * PAGE_TIMEOUT_S,
             TANDEM_CHROME=chrome,

@@ -38,7 +38,8 @@ def evaluate(
     from tandem.ops.evals.cases import find_set, read_set
     from tandem.ops.evals.run import Answers, compare
 
-    client, folder = Client(url, home), home or Settings().home
+    client = Client(url, home)
+    folder = home or Settings().home
     live = client.call("GET", f"/v1/conductor/packages/{quote(package, safe='')}")
     eval_set = read_set(cases or find_set(package, live["folder"], folder))
     chosen = [case for case in eval_set.cases if split in (case.split, "all")][:limit]
@@ -46,12 +47,15 @@ def evaluate(
         raise TandemError(f"The eval set has no case with `split: {split}`.")
     if not run_code and any(case.runs_code for case in chosen):
         raise TandemError("These checks run the model's code on this machine. Allow that with --run-code.")
-    source, settings = _candidate(client, package, text, proposal), Package.model_validate(live["package"])
+    source = _candidate(client, package, text, proposal)
+    settings = Package.model_validate(live["package"])
     if source is None:
         source = live["text"]
     else:
-        settings = settings.model_copy(update={"max_tokens": max(settings.max_tokens, estimate_tokens(source))})
-    note = note_text([package_text(package, settings, source, {"tandem_url": client.url, "tandem_scratch": SCRATCH})])
+        max_tokens = max(settings.max_tokens, estimate_tokens(source))
+        settings = settings.model_copy(update={"max_tokens": max_tokens})
+    variables = {"tandem_url": client.url, "tandem_scratch": SCRATCH}
+    note = note_text([package_text(package, settings, source, variables)])
     answers = Answers(client, live["model"], folder / "evals" / "answers")
     try:
         measured = compare(eval_set, chosen, note, answers, concurrency=concurrency, fresh=fresh)
@@ -69,13 +73,19 @@ def evaluate(
         client.call("POST", "/v1/conductor/evals", result)
 
 
+def _read_body(path: Path) -> str:
+    try:
+        written = frontmatter.read_text(path)
+        if written.startswith("---"):
+            return frontmatter.parse(written).body
+        return written.strip()
+    except frontmatter.FileError as error:
+        raise TandemError(f"{path}, {error}.") from None
+
+
 def _candidate(client: Client, package: str, text: Path | None, proposal: str | None) -> str | None:
     if text:
-        try:
-            written = frontmatter.read_text(text)
-            return frontmatter.parse(written).body if written.startswith("---") else written.strip()
-        except frontmatter.FileError as error:
-            raise TandemError(f"{text}, {error}.") from None
+        return _read_body(text)
     if proposal is None:
         return None
     for found in client.call("GET", "/v1/conductor/proposals")["proposals"]:
@@ -88,9 +98,10 @@ def _described(result: Json) -> str:
     lines = [f"{result['package']} on {result['model']}: {result['verdict']}"]
     for side in ("with", "without"):
         run = result[side]
-        cost = f"{run['prompt_tokens']:.0f} + {run['completion_tokens']:.0f} tokens and {run['seconds']:.1f} s a prompt"
-        lines.append(f"  {side:<8} {run['passed']} of {result['n']} passed ({run['rate']:.0%}); {cost}")
+        passed = f"{run['passed']} of {result['n']} passed ({run['rate']:.0%})"
+        tokens = f"{run['prompt_tokens']:.0f} + {run['completion_tokens']:.0f} tokens"
+        lines.append(f"  {side:<8} {passed}; {tokens} and {run['seconds']:.1f} s a prompt")
+    points = 100 * result["delta"]
     low, high = (100 * bound for bound in result["interval"])
-    return "\n".join(
-        [*lines, f"  difference {100 * result['delta']:+.0f} points (95 % interval {low:+.0f} to {high:+.0f})"]
-    )
+    lines.append(f"  difference {points:+.0f} points (95 % interval {low:+.0f} to {high:+.0f})")
+    return "\n".join(lines)

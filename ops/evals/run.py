@@ -5,7 +5,9 @@ import json
 import os
 import statistics
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
@@ -23,17 +25,21 @@ class Answers:
     """By model and request. The side without the package is the same for every edit of it, and is asked once."""
 
     def __init__(self, client: Client, model: str, folder: Path) -> None:
-        self._client, self._model, self._folder = client, model, folder
+        self._client = client
+        self._model = model
+        self._folder = folder
         folder.mkdir(parents=True, exist_ok=True)
 
     def of(self, prompt: str, max_tokens: int, *, fresh: bool) -> Json:
-        body = {"messages": [{"role": "user", "content": prompt}], "max_tokens": max_tokens, "temperature": 0}
+        messages = [{"role": "user", "content": prompt}]
+        body = {"messages": messages, "max_tokens": max_tokens, "temperature": 0}
         path = self._folder / f"{text_sha256(json.dumps([self._model, body]))[:32]}.json"
-        with contextlib.suppress(OSError, ValueError):
-            if not fresh:
+        if not fresh:
+            with contextlib.suppress(OSError, ValueError):
                 return dict(json.loads(path.read_bytes()))
         started_at = time.monotonic()
-        reply = self._client.call("POST", "/v1/chat/completions", body | {"model": "tandem"}, {"X-Tandem": "raw"})
+        request = body | {"model": "tandem"}
+        reply = self._client.call("POST", "/v1/chat/completions", request, {"X-Tandem": "raw"})
         answer = {
             "text": reply["choices"][0]["message"]["content"] or "",
             "prompt_tokens": reply["usage"]["prompt_tokens"],
@@ -45,29 +51,63 @@ class Answers:
         return answer
 
 
-def compare(cases: EvalSet, chosen: list[Case], note: str, answers: Answers, *, concurrency: int, fresh: bool) -> Json:
-    prompts = {side: [cases.prompt(case) + tail for case in chosen] for side, tail in (("with", note), ("without", ""))}
-    progress = Console(stderr=True)
-    # The two sides take turns, so that both meet the same load. An empty package makes them one request.
-    distinct = dict.fromkeys(prompt for pair in zip(*prompts.values(), strict=True) for prompt in pair)
+def _ask_all(prompts: list[str], ask: Callable[[str], Json], concurrency: int) -> dict[str, Json]:
     pool = ThreadPoolExecutor(concurrency)
     try:
-        asked = {pool.submit(answers.of, prompt, cases.max_tokens, fresh=fresh): prompt for prompt in distinct}
-        given = {
-            asked[done]: done.result() for done in track(as_completed(asked), "Answering", len(asked), console=progress)
-        }
+        asked = {pool.submit(ask, prompt): prompt for prompt in dict.fromkeys(prompts)}
+        finished = track(as_completed(asked), "Answering", len(asked), console=Console(stderr=True))
+        return {asked[future]: future.result() for future in finished}
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    sides, passed = {}, {}
-    for side, texts in prompts.items():  # once the model is quiet, so that a time limit measures the code alone
-        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as checkers:
-            checked = checkers.map(lambda text, case: passes(given[text]["text"], case, cases), texts, chosen)
-            passed[side] = list(track(checked, f"Checking {side}", len(texts), console=progress))
-        costs = {
-            key: round(statistics.mean(given[t][key] for t in texts), 1)
-            for key in ("prompt_tokens", "completion_tokens", "seconds")
-        }
-        sides[side] = {"passed": sum(passed[side]), "rate": round(statistics.mean(passed[side]), 4)} | costs
+
+
+def _check_all(side: str, replies: list[Json], chosen: list[Case], cases: EvalSet) -> list[bool]:
+    def check(reply: Json, case: Case) -> bool:
+        return passes(reply["text"], case, cases)
+
+    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as checkers:
+        checked = checkers.map(check, replies, chosen)
+        return list(track(checked, f"Checking {side}", len(replies), console=Console(stderr=True)))
+
+
+def _side_summary(replies: list[Json], passed: list[bool]) -> Json:
+    summary = {"passed": sum(passed), "rate": round(statistics.mean(passed), 4)}
+    for cost in ("prompt_tokens", "completion_tokens", "seconds"):
+        summary[cost] = round(statistics.mean(reply[cost] for reply in replies), 1)
+    return summary
+
+
+def compare(
+    cases: EvalSet,
+    chosen: list[Case],
+    note: str,
+    answers: Answers,
+    *,
+    concurrency: int,
+    fresh: bool,
+) -> Json:
+    bare = [cases.prompt(case) for case in chosen]
+    prompts = {"with": [prompt + note for prompt in bare], "without": bare}
+    # The two sides take turns, so that both meet the same load.
+    # An empty package makes them one request.
+    in_turns = [prompt for pair in zip(*prompts.values(), strict=True) for prompt in pair]
+    ask = partial(answers.of, max_tokens=cases.max_tokens, fresh=fresh)
+    given = _ask_all(in_turns, ask, concurrency)
+
+    # Checks wait until the model is quiet, so that a time limit measures the code alone.
+    sides = {}
+    passed = {}
+    for side, texts in prompts.items():
+        replies = [given[text] for text in texts]
+        passed[side] = _check_all(side, replies, chosen, cases)
+        sides[side] = _side_summary(replies, passed[side])
+
     interval = paired_interval(list(zip(passed["with"], passed["without"], strict=True)))
     delta = round((sum(passed["with"]) - sum(passed["without"])) / len(chosen), 4)
-    return {"n": len(chosen), **sides, "delta": delta, "interval": interval, "verdict": verdict(interval)}
+    return {
+        "n": len(chosen),
+        **sides,
+        "delta": delta,
+        "interval": interval,
+        "verdict": verdict(interval),
+    }

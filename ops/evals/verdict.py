@@ -9,10 +9,19 @@ _Z = 1.96
 def paired_interval(pairs: Sequence[tuple[bool, bool]]) -> tuple[float, float]:
     """Bonett and Price's 95 % interval for (with, without) pairs: Wald's, after adding one win and one loss."""
     count = len(pairs) + 2
-    wins, losses = ((sum(pair == kind for pair in pairs) + 1) / count for kind in ((True, False), (False, True)))
-    margin = _Z * math.sqrt((wins + losses - (wins - losses) ** 2) / count)
-    return round(max(-1.0, wins - losses - margin), 4), round(min(1.0, wins - losses + margin), 4)
+    wins = (pairs.count((True, False)) + 1) / count
+    losses = (pairs.count((False, True)) + 1) / count
+    delta = wins - losses
+    margin = _Z * math.sqrt((wins + losses - delta**2) / count)
+    low = max(-1.0, delta - margin)
+    high = min(1.0, delta + margin)
+    return round(low, 4), round(high, 4)
 
 
 def verdict(interval: tuple[float, float]) -> str:
-    return "helps" if interval[0] > 0 else "hurts" if interval[1] < 0 else "not shown"
+    low, high = interval
+    if low > 0:
+        return "helps"
+    if high < 0:
+        return "hurts"
+    return "not shown"
