@@ -25,6 +25,16 @@ SUITES = {
 }
 
 
+def _parse_peers(pairs: list[str]) -> dict[str, str]:
+    peers = {}
+    for pair in pairs:
+        if "=" not in pair:
+            raise BadParameter("write --peer as NAME=URL")
+        name, _, address = pair.partition("=")
+        peers[name] = address
+    return peers
+
+
 def bench(
     suites: Annotated[list[str] | None, Argument(help=f"Of {', '.join(SUITES)}. [default: speed]")] = None,
     url: Annotated[str | None, Option(help="The server, for speed, router, deciders and workers.")] = None,
@@ -43,13 +53,21 @@ def bench(
     """Measure speed and accuracy, beside peers in the same run."""
     if unknown := set(suites or []) - set(SUITES):
         raise BadParameter(f"there is no suite {min(unknown)!r}; there are {', '.join(SUITES)}")
-    if any("=" not in pair for pair in peer or []):
-        raise BadParameter("write --peer as NAME=URL")
-    peers = {name: address for name, _, address in (pair.partition("=") for pair in peer or [])}
-    options = Options(url, home, peers, tuple(filter(None, rows.split(","))), rounds, model, data, laya, minutes)
+    options = Options(
+        url=url,
+        home=home,
+        peers=_parse_peers(peer or []),
+        rows=tuple(row for row in rows.split(",") if row),
+        rounds=rounds,
+        model=model,
+        data=data,
+        laya=laya,
+        minutes=minutes,
+    )
     figures = []
     for suite in suites or ["speed"]:
-        for figure in pkgutil.resolve_name(f"tandem.ops.bench.{SUITES[suite]}")(options):
+        measure = pkgutil.resolve_name(f"tandem.ops.bench.{SUITES[suite]}")
+        for figure in measure(options):
             figures.append({"suite": suite} | asdict(figure))
             if not as_json:
                 print(figure, flush=True)

@@ -15,17 +15,27 @@ Scored = tuple[NDArray[np.float64], int]  # the probabilities, and the right opt
 _BINS = 5
 
 
+def _label(answer: object) -> str:
+    if answer is True:
+        return "yes"
+    if answer is False:
+        return "no"
+    return str(answer)
+
+
 def _ask(client: Client, model: str, group: Json) -> list[Scored]:
-    shape = {"choice": {"choices": group.get("options")}, "score": {"scale": group.get("options")}}.get(
-        group["type"], {}
-    )
     texts = [case["text"] for case in group["cases"]]
-    body = {"question": group["question"], "texts": texts, "model": model, "deadline_ms": 60_000} | shape
+    body = {"question": group["question"], "texts": texts, "model": model, "deadline_ms": 60_000}
+    if group["type"] == "choice":
+        body["choices"] = group.get("options")
+    elif group["type"] == "score":
+        body["scale"] = group.get("options")
+    answers = client.call("POST", "/v1/laya/ask", body)["answers"]
     scored = []
-    for case, answer in zip(group["cases"], client.call("POST", "/v1/laya/ask", body)["answers"], strict=True):
-        right = case["answer"]
-        label = ("no", "yes")[right] if isinstance(right, bool) else str(right)
-        scored.append((np.array(list(answer["probs"].values())) + 1e-7, list(answer["probs"]).index(label)))
+    for case, answer in zip(group["cases"], answers, strict=True):
+        probs = np.array(list(answer["probs"].values())) + 1e-7
+        right = list(answer["probs"]).index(_label(case["answer"]))
+        scored.append((probs, right))
     return scored
 
 
@@ -33,30 +43,37 @@ def _calibration_error(scored: list[Scored]) -> float:
     """Expected calibration error of the top answer, over bins of equal width."""
     gaps: defaultdict[int, float] = defaultdict(float)
     for probs, right in scored:
-        gaps[min(int(probs.max() * _BINS), _BINS - 1)] += probs.max() - (probs.argmax() == right)
+        confidence = probs.max()
+        is_right = probs.argmax() == right
+        gaps[min(int(confidence * _BINS), _BINS - 1)] += confidence - is_right
     return sum(map(abs, gaps.values())) / len(scored)
 
 
 def _best_factor(scored: list[Scored]) -> float:
     def loss(factor: float) -> float:
-        return -sum(float(np.log(p[right] ** (1 / factor) / (p ** (1 / factor)).sum())) for p, right in scored)
+        log_likelihoods = []
+        for probs, right in scored:
+            rescaled = probs ** (1 / factor)
+            log_likelihoods.append(float(np.log(rescaled[right] / rescaled.sum())))
+        return -sum(log_likelihoods)
 
     return float(min(np.geomspace(0.1, 20, 200), key=loss))
 
 
 def measure(options: Options) -> Iterator[Figure]:
     """`--rows fit` reads the fitting cases instead of the held-back ones."""
-    client, fitting = options.client(), "fit" in options.rows
-    groups = json_lines(CASES / f"decisions-{'fit' if fitting else 'score'}.jsonl")
+    client = options.client()
+    fitting = "fit" in options.rows
+    split = "fit" if fitting else "score"
+    groups = json_lines(CASES / f"decisions-{split}.jsonl")
     for model in client.call("GET", "/v1/laya")["loaded"]:
         for kind in ("choice", "score", "noul"):
-            scored = [case for group in groups if group["type"] == kind for case in _ask(client, model, group)]
-            yield Figure(
-                f"{kind}: right, of {len(scored)}",
-                model,
-                100 * sum(int(p.argmax() == r) for p, r in scored) / len(scored),
-                "%",
-            )
+            scored = []
+            for group in groups:
+                if group["type"] == kind:
+                    scored += _ask(client, model, group)
+            correct = sum(int(probs.argmax() == right) for probs, right in scored)
+            yield Figure(f"{kind}: right, of {len(scored)}", model, 100 * correct / len(scored), "%")
             yield Figure(f"{kind}: calibration error", model, _calibration_error(scored))
             if fitting:
                 yield Figure(f"{kind}: multiply its temperature by", model, _best_factor(scored))

@@ -55,30 +55,40 @@ async def _served(name: str, settings: Settings) -> tuple[list[Answers], int, st
 
 def _plain(agent: Any, text: Any, question: Question) -> tuple[np.ndarray, list[float]]:
     """The SDK's unrounded probabilities, from the logits of its own forward, and the rounded ones that it reports."""
-    seen: list[Any] = []
-    hook = agent.model.register_forward_hook(lambda _module, _inputs, output: seen.append(output[0]))
+    logits: list[Any] = []
+
+    def keep_logits(_module: Any, _inputs: Any, output: Any) -> None:
+        logits.append(output[0])
+
+    hook = agent.model.register_forward_hook(keep_logits)
     answer = agent.predict(text, {"q": sdk_question(question)})["answers"]["q"]
     hook.remove()
-    kind, count = QTYPES[question.type], len(question.options)
-    temperature = agent.temperature_by_options.get(temp_bucket(kind, count), agent.temperature[kind])
-    reported = (
-        [1 - answer["noul"], answer["noul"]] if question.type == "noul" else list(answer["probabilities"].values())
-    )
-    return (seen[0][0, :count].double() / temperature).softmax(0).cpu().numpy(), reported
+    kind = QTYPES[question.type]
+    count = len(question.options)
+    bucket = temp_bucket(kind, count)
+    temperature = agent.temperature_by_options.get(bucket, agent.temperature[kind])
+    exact = (logits[0][0, :count].double() / temperature).softmax(0).cpu().numpy()
+    if question.type == "noul":
+        return exact, [1 - answer["noul"], answer["noul"]]
+    return exact, list(answer["probabilities"].values())
 
 
 def compare(name: str, folder: Path, settings: Settings) -> bool:
     served, slices, device = asyncio.run(_served(name, settings))
-    agent, worst, agreeing = laya.load(str(folder), device=device), 0.0, 0
+    agent = laya.load(str(folder), device=device)
+    worst = 0.0
+    agreeing = 0
     for question, rows in zip(_QUESTIONS, served, strict=True):
         for text, (answer,) in zip(_TEXTS, rows, strict=True):
             exact, reported = _plain(agent, text, question)
             worst = max(worst, float(np.abs(exact - answer.probabilities).max()))
-            agreeing += reported[answer.best] == max(reported)
+            if reported[answer.best] == max(reported):
+                agreeing += 1
     total = len(_TEXTS) * len(_QUESTIONS)
     passed = agreeing == total and worst <= TOLERANCE
+    outcome = "ok" if passed else "FAILED"
     print(
-        f"{'ok' if passed else 'FAILED'} {name} ({settings.decider_precision}): {agreeing} of {total} labels the same, "
+        f"{outcome} {name} ({settings.decider_precision}): {agreeing} of {total} labels the same, "
         f"probabilities within {worst:.1e} (allowed: {TOLERANCE:.0e}), in {slices} slices"
     )
     return passed

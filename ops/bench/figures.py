@@ -42,25 +42,35 @@ class Figure:
     ratio: float | None = None  # the first subject's value over this one's
 
     def __str__(self) -> str:
-        spread = f" ({self.spread[0]:.4g} to {self.spread[1]:.4g})" if self.spread else ""
-        ratio = f"  ratio {self.ratio:.2f}" if self.ratio is not None else ""
-        return f"{self.name:<46} {self.subject:<14} {self.value:>9.4g} {self.unit}{spread}{ratio}"
+        line = f"{self.name:<46} {self.subject:<14} {self.value:>9.4g} {self.unit}"
+        if self.spread:
+            line += f" ({self.spread[0]:.4g} to {self.spread[1]:.4g})"
+        if self.ratio is not None:
+            line += f"  ratio {self.ratio:.2f}"
+        return line
 
 
 def medians(name: str, samples: Mapping[str, Sequence[float]], unit: str) -> Iterator[Figure]:
     first = statistics.median(next(iter(samples.values())))
     for place, (subject, values) in enumerate(samples.items()):
-        middle = statistics.median(values)
-        spread = (min(values), max(values)) if len(values) > 1 else None
-        yield Figure(name, subject, middle, unit, spread, first / middle if place and middle else None)
+        median = statistics.median(values)
+        spread = None
+        if len(values) > 1:
+            spread = (min(values), max(values))
+        ratio = None
+        if place > 0 and median != 0:
+            ratio = first / median
+        yield Figure(name, subject, median, unit, spread=spread, ratio=ratio)
 
 
 def alternating(subjects: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, list[float]]:
     """The order is reversed each round, so that a machine that drifts favours nobody."""
     samples: dict[str, list[float]] = {name: [] for name in subjects}
-    for number in range(rounds):
-        for name in list(subjects)[:: -1 if number % 2 else 1]:
+    order = list(subjects)
+    for _ in range(rounds):
+        for name in order:
             samples[name].append(subjects[name]())
+        order.reverse()
     return samples
 
 
@@ -75,7 +85,8 @@ def p95(values: Sequence[float]) -> float:
 
 
 def json_lines(path: Path) -> list[Json]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+    lines = path.read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) for line in lines if line.strip()]
 
 
 @contextlib.contextmanager

@@ -24,6 +24,11 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+def serve_arguments(backend: str, deciders: str) -> list[str]:
+    """For a `tandem serve` whose reasoner is this backend."""
+    return ["--backend", f"up={backend}", "--model", "backend:up/any", "--deciders", deciders]
+
+
 @contextlib.contextmanager
 def instant_backend() -> Iterator[str]:
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:

@@ -26,7 +26,8 @@ def measure(options: Options) -> Iterator[Figure]:
     with scratch() as folder:
         (folder / "laya_drive.py").write_text(python_file(), encoding="utf-8")
         (folder / "index.html").write_text(_PAGE)
-        command = [sys.executable, "laya_drive.py", "page", ".", "--no-laya", *(f"--step={step}" for step in _STEPS)]
+        command = [sys.executable, "laya_drive.py", "page", ".", "--no-laya"]
+        command += [f"--step={step}" for step in _STEPS]
 
         def check() -> str:
             done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
@@ -34,5 +35,7 @@ def measure(options: Options) -> Iterator[Figure]:
                 raise TandemError(done.stderr + done.stdout)
             return done.stdout
 
-        yield Figure("a passing report, at most", "tandem", len(check()) / _CHARS_PER_TOKEN, "tokens")
-        yield from medians("a five-step check", {"tandem": [seconds(check) for _ in range(options.rounds * 2)]}, "s")
+        report_tokens = len(check()) / _CHARS_PER_TOKEN
+        yield Figure("a passing report, at most", "tandem", report_tokens, "tokens")
+        times_s = [seconds(check) for _ in range(options.rounds * 2)]
+        yield from medians("a five-step check", {"tandem": times_s}, "s")

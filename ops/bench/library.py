@@ -31,9 +31,8 @@ def _theirs(skills: Sequence[Skill]) -> Searcher:
     index.index(bm25s.tokenize(texts, show_progress=False), show_progress=False)
 
     def search(query: str) -> list[str]:
-        found, _ = index.retrieve(
-            bm25s.tokenize(query, return_ids=False, show_progress=False), k=5, show_progress=False
-        )
+        tokens = bm25s.tokenize(query, return_ids=False, show_progress=False)
+        found, _ = index.retrieve(tokens, k=5, show_progress=False)
         return [skills[place].name for place in found[0]]
 
     return search
@@ -50,7 +49,8 @@ def _timing(skills: Sequence[Skill], queries: list[str], rounds: int) -> Iterato
         return seconds(lambda: build(skills)) * 1000
 
     searchers = {name: partial(each_us, build(skills)) for name, build in _BUILDERS.items()}
-    yield from medians(f"900-character query, {len(skills)} skills", alternating(searchers, rounds * 3), "µs")
+    query_times = alternating(searchers, rounds * 3)
+    yield from medians(f"900-character query, {len(skills)} skills", query_times, "µs")
     builders = {name: partial(build_ms, build) for name, build in _BUILDERS.items()}
     yield from medians(f"build, {len(skills)} skills", alternating(builders, rounds * 2), "ms")
 
@@ -59,26 +59,34 @@ def _hits(title: str, skills: Sequence[Skill], cases: Sequence[tuple[str, str]])
     for name, build in _BUILDERS.items():
         search = build(skills)
         for k in (1, 5):
-            yield Figure(
-                f"hit@{k}, {title}", name, sum(right in search(query)[:k] for query, right in cases) / len(cases)
-            )
+            hits = sum(right in search(query)[:k] for query, right in cases)
+            yield Figure(f"hit@{k}, {title}", name, hits / len(cases))
+
+
+def _made_up_skills(shipped: Sequence[Skill], count: int, chance: random.Random) -> list[Skill]:
+    lines = [line for skill in shipped for line in f"{skill.body}\n{skill.reference}".splitlines()]
+    skills = []
+    for number in range(count):
+        template = chance.choice(shipped)
+        body = "\n".join(chance.sample(lines, 40))
+        skills.append(replace(template, name=f"skill-{number}", body=body))
+    return skills
 
 
 def measure(options: Options) -> Iterator[Figure]:
-    shelf, chance = Shelf([SHIPPED]), random.Random(0)
+    chance = random.Random(0)
+    shelf = Shelf([SHIPPED])
     shelf.read()
     shipped = list(shelf.skills.values())
     tasks = [(case["query"], case["skill"]) for case in json_lines(CASES / "skill-queries.jsonl")]
     queries = [" ".join(query for query, _ in chance.sample(tasks, 30))[:900] for _ in range(50)]
-    lines = [line for skill in shipped for line in f"{skill.body}\n{skill.reference}".splitlines()]
-    many = [
-        replace(chance.choice(shipped), name=f"skill-{n}", body="\n".join(chance.sample(lines, 40)))
-        for n in range(3000)
-    ]
+    many = _made_up_skills(shipped, 3000, chance)
     for skills in (shipped[:44], many):
         yield from _timing(skills, queries, options.rounds)
     yield from _hits(f"{len(tasks)} tasks over the shipped skills", shipped, tasks)
     if options.data:
-        public: Any = json.loads((options.data / "retrieval-metatool.json").read_text(encoding="utf-8"))
+        path = options.data / "retrieval-metatool.json"
+        public: Any = json.loads(path.read_text(encoding="utf-8"))
         tools = [Skill(name, description, "") for name, description in public["tools"].items()]
-        yield from _hits("MetaTool", tools, [(case["query"], case["tool"]) for case in public["queries"]])
+        cases = [(case["query"], case["tool"]) for case in public["queries"]]
+        yield from _hits("MetaTool", tools, cases)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from tandem.actors.chat import Json
 from tandem.ops.bench.figures import CASES, Figure, Options, json_lines, medians, scratch
-from tandem.ops.bench.instant_backend import instant_backend
+from tandem.ops.bench.instant_backend import instant_backend, serve_arguments
 from tandem.ops.bench.traffic import AGENT_TOOLS, timed, tool_turn, user
+from tandem.ops.client import Client
 from tandem.ops.launch import Launched
 
 # The public set's categories are not Tandem's classes; these are the classes that count as right for each.
@@ -14,34 +15,43 @@ _VICUNA = {"coding": {"code_edit"}, "writing": {"writing"}, "roleplay": {"chat",
 _VICUNA_QUESTIONS = {"research", "chat"}
 
 
+def _explain(client: Client, prompt: str, previous: str | None = None) -> Json:
+    messages = []
+    if previous:
+        messages += [user(previous), {"role": "assistant", "content": "Done."}]
+    messages.append(user(prompt))
+    plan: Json = client.call("POST", "/v1/conductor/explain", {"messages": messages})
+    return plan
+
+
+def _vicuna_accuracy(client: Client, cases: list[Json]) -> Figure:
+    right = 0
+    for case in cases:
+        found = _explain(client, case["turns"][0])["class"]
+        if found in _VICUNA.get(case["category"], _VICUNA_QUESTIONS):
+            right += 1
+    percent = 100 * right / len(cases)
+    return Figure(f"class right, of {len(cases)} Vicuna prompts", "tandem", percent, "%")
+
+
 def measure(options: Options) -> Iterator[Figure]:
-    client, cases = options.client(), json_lines(CASES / "classes-score.jsonl")
-
-    def explained(case: Json) -> Json:
-        before = [user(case["previous"]), {"role": "assistant", "content": "Done."}] if case.get("previous") else []
-        plan: Json = client.call("POST", "/v1/conductor/explain", {"messages": [*before, user(case["prompt"])]})
-        return plan
-
-    plans = list(map(explained, cases))
+    client = options.client()
+    cases = json_lines(CASES / "classes-score.jsonl")
+    plans = [_explain(client, case["prompt"], case.get("previous")) for case in cases]
     right = sum(plan["class"] == case["class"] for plan, case in zip(plans, cases, strict=True))
-    yield Figure(f"class right, of {len(cases)} held-back prompts", "tandem", 100 * right / len(cases), "%")
+    percent = 100 * right / len(cases)
+    yield Figure(f"class right, of {len(cases)} held-back prompts", "tandem", percent, "%")
     for stage, count in Counter(plan["decided_by"] for plan in plans).items():
         yield Figure("decided by", stage, count, "prompts")
     if options.data:
-        public = json_lines(options.data / "prompts-vicuna.jsonl")
-        classes = [explained({"prompt": case["turns"][0]})["class"] for case in public]
-        right = sum(
-            found in _VICUNA.get(case["category"], _VICUNA_QUESTIONS)
-            for found, case in zip(classes, public, strict=True)
-        )
-        yield Figure(f"class right, of {len(public)} Vicuna prompts", "tandem", 100 * right / len(public), "%")
+        yield _vicuna_accuracy(client, json_lines(options.data / "prompts-vicuna.jsonl"))
     yield from _planning_time([case["prompt"] for case in cases])
 
 
 def _planning_time(prompts: list[str]) -> Iterator[Figure]:
     """As the journal has it, on a new server, to which every prompt is new."""
     with scratch() as folder, instant_backend() as backend:
-        arguments = ("--backend", f"up={backend}", "--model", "backend:up/any", "--deciders", "minilm")
+        arguments = serve_arguments(backend, deciders="minilm")
         with Launched(folder / "home", *arguments) as server:
             client = server.client()
             for prompt in prompts:
@@ -49,4 +59,5 @@ def _planning_time(prompts: list[str]) -> Iterator[Figure]:
                     timed(client, {"messages": messages, "tools": AGENT_TOOLS})
             rows = client.call("GET", "/v1/conductor/journal?kind=turn&limit=1000")["rows"]
     for name, tool_turns in (("planning a new message", False), ("planning a tool turn", True)):
-        yield from medians(name, {"tandem": [r["planning_ms"] for r in rows if r["tool_turn"] == tool_turns]}, "ms")
+        times_ms = [row["planning_ms"] for row in rows if row["tool_turn"] == tool_turns]
+        yield from medians(name, {"tandem": times_ms}, "ms")

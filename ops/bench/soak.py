@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from tandem.actors.errors import TandemError
 from tandem.ops.bench.figures import SMALL_MODEL, Figure, Options, scratch
@@ -25,59 +26,74 @@ def _agent(client: Client, chance: random.Random) -> None:
 
 
 def _leave_early(client: Client, chance: random.Random) -> None:
-    for _ in client.stream(story(chance, 500))[1]:
-        break
+    _, chunks = client.stream(story(chance, 500))
+    next(chunks, None)
 
 
 def _ask(client: Client, chance: random.Random) -> None:
     shape = chance.choice([{}, {"choices": ["work", "home"]}])
-    client.call(
-        "POST", "/v1/laya/ask", {"question": "Which is it?", "text": filler(30, chance), "deadline_ms": 2000} | shape
-    )
+    body = {"question": "Which is it?", "text": filler(30, chance), "deadline_ms": 2000}
+    client.call("POST", "/v1/laya/ask", body | shape)
 
 
 def _save(client: Client, chance: random.Random) -> None:
     live = client.call("GET", "/v1/conductor/documents/packages")
     live["document"]["packages"]["writing"]["text"] = filler(20, chance)
-    client.call(
-        "PUT", "/v1/conductor/documents/packages", {"document": live["document"], "base_version": live["version"]}
-    )
+    edit = {"document": live["document"], "base_version": live["version"]}
+    client.call("PUT", "/v1/conductor/documents/packages", edit)
 
 
 _ACTS: list[Callable[[Client, random.Random], object]] = [
-    *(_agent, _leave_early, _ask, _save),
+    _agent,
+    _leave_early,
+    _ask,
+    _save,
     lambda client, chance: timed(client, story(chance, 24)),
     lambda client, chance: client.call("GET", f"/v1/library/search?q={filler(1, chance)}"),
     lambda client, _: client.call("GET", "/v1/conductor/overview"),
 ]
 
 
+def _act_once(client: Client, chance: random.Random) -> str:
+    """Returns the outcome's name."""
+    act = chance.choice(_ACTS)
+    try:
+        act(client, chance)
+    except TandemError as error:
+        if isinstance(error, ServerError) and error.type in _STATED:
+            return f"refused: {error.type}"
+        return f"ERROR: {error.message[:60]}"
+    return "answered"
+
+
+def _keep_acting(server: Launched, until: float, seed: int) -> Counter[str]:
+    client = server.client()
+    chance = random.Random(seed)
+    outcomes: Counter[str] = Counter()
+    while time.monotonic() < until:
+        outcomes[_act_once(client, chance)] += 1
+        time.sleep(chance.uniform(0, 3))
+    return outcomes
+
+
 def measure(options: Options) -> Iterator[Figure]:
-    arguments = ("--model", options.model or SMALL_MODEL, "--deciders", "minilm,self", "--cache-gib", "0.1")
+    model = options.model or SMALL_MODEL
+    arguments = ("--model", model, "--deciders", "minilm,self", "--cache-gib", "0.1")
+    sizes_mb = []
     with scratch() as folder, Launched(folder / "home", *arguments) as server:
         until = time.monotonic() + options.minutes * 60
-
-        def keep_going(seed: int) -> Counter[str]:
-            client, chance, outcomes = server.client(), random.Random(seed), Counter[str]()
-            while time.monotonic() < until:
-                try:
-                    chance.choice(_ACTS)(client, chance)
-                    outcomes["answered"] += 1
-                except TandemError as error:
-                    stated = isinstance(error, ServerError) and error.type in _STATED
-                    outcomes[f"refused: {error.type}" if stated else f"ERROR: {error.message[:60]}"] += 1
-                time.sleep(chance.uniform(0, 3))
-            return outcomes
-
         with ThreadPoolExecutor(_CLIENTS) as pool:
-            counts, sizes = pool.map(keep_going, range(_CLIENTS)), []
+            counts = pool.map(partial(_keep_acting, server, until), range(_CLIENTS))
             while time.monotonic() < until:
                 time.sleep(options.minutes * 60 / 40)
-                sizes.append(server.memory_bytes() / 1e6)
+                sizes_mb.append(server.memory_bytes() / 1e6)
             outcomes = sum(counts, Counter[str]())
-        restarts = sum(actor["restarts"] for actor in server.client().call("GET", "/v1/conductor/actors")["actors"])
-    yield from (Figure(outcome, "tandem", count) for outcome, count in sorted(outcomes.items()))
-    yield Figure("errors and restarts", "tandem", restarts + sum(n for name, n in outcomes.items() if "ERROR" in name))
+        actors = server.client().call("GET", "/v1/conductor/actors")["actors"]
+    for outcome, count in sorted(outcomes.items()):
+        yield Figure(outcome, "tandem", count)
+    restarts = sum(actor["restarts"] for actor in actors)
+    errors = sum(count for outcome, count in outcomes.items() if "ERROR" in outcome)
+    yield Figure("errors and restarts", "tandem", restarts + errors)
     for quarter in range(4):
-        part = sizes[quarter * len(sizes) // 4 : (quarter + 1) * len(sizes) // 4]
+        part = sizes_mb[quarter * len(sizes_mb) // 4 : (quarter + 1) * len(sizes_mb) // 4]
         yield Figure(f"memory, quarter {quarter + 1}", "tandem", statistics.median(part), "MB")

@@ -44,31 +44,37 @@ def _streams(subject: _Subject) -> float:
     """Tokens a second from the last stream's first token, when all four are decoding."""
     with ThreadPoolExecutor(4) as pool:
         runs = list(pool.map(subject.send, [story(subject.chance, 128) for _ in range(4)]))
-    begun, ended = max(run.first_s for run in runs), max(run.total_s for run in runs)
-    return sum(run.decode_rate * max(0.0, run.total_s - begun) for run in runs) / (ended - begun)
+    begun = max(run.first_s for run in runs)
+    ended = max(run.total_s for run in runs)
+    tokens = sum(run.decode_rate * max(0.0, run.total_s - begun) for run in runs)
+    return tokens / (ended - begun)
 
 
 def _rewrite(subject: _Subject) -> float:
     """Tokens a second over the whole request, since the servers need not write the very same answer."""
     source = (CASES / "rewrite.txt").read_text(encoding="utf-8")
     limit = subject.chance.randrange(11, 99)
-    prompt = f"Set LOW_STOCK to {limit} in this file. Reply with the whole file.\n\n```python\n{source}```"
+    task = f"Set LOW_STOCK to {limit} in this file. Reply with the whole file."
+    prompt = f"{task}\n\n```python\n{source}```"
     run = subject.send({"messages": [user(prompt)], "max_tokens": 700, "temperature": 0})
     return run.tokens / run.total_s
 
 
 def _agents(subject: _Subject) -> float:
     """The calls and their results are scripted, so that every server reads the same history."""
-    system = {"role": "system", "content": f"You are a coding agent. Project notes: {filler(500, subject.chance)}"}
-    tasks = [user(f"Add a --{filler(1, subject.chance)} flag to the export command in part{n}.py.") for n in range(3)]
+    notes = filler(500, subject.chance)
+    system = {"role": "system", "content": f"You are a coding agent. Project notes: {notes}"}
+    tasks = []
+    for part in range(3):
+        flag = filler(1, subject.chance)
+        tasks.append(user(f"Add a --{flag} flag to the export command in part{part}.py."))
+    settings = {"tools": AGENT_TOOLS, "max_tokens": 32, "temperature": 0, "ignore_eos": True}
     results = [[filler(100, subject.chance) for _ in range(8)] for _ in tasks]
 
     def session(task: Json, outputs: list[str]) -> None:
         messages = [system, task]
         for number, output in enumerate(outputs):
-            subject.send(
-                {"messages": messages, "tools": AGENT_TOOLS, "max_tokens": 32, "temperature": 0, "ignore_eos": True}
-            )
+            subject.send({"messages": messages, **settings})
             messages = [*messages, *tool_turn(number, f"{output}\nexit code 0")]
 
     started_at = time.perf_counter()
@@ -108,10 +114,13 @@ def measure(options: Options) -> Iterator[Figure]:
     for row in options.rows or _ROWS:
         name, unit, run = _ROWS[row]
         entrants = dict(subjects)
-        if row == "agents":  # the notes are extra tokens that no peer reads, so their cost is shown apart
-            entrants["tandem, raw"] = _Subject(options.client(), "tandem", random.Random(seed + 1), RAW)
-        yield from medians(name, alternating({n: partial(run, s) for n, s in entrants.items()}, options.rounds), unit)
+        if row == "agents":
+            # The notes are extra tokens that no peer reads, so their cost is shown apart.
+            chance = random.Random(seed + 1)
+            entrants["tandem, raw"] = _Subject(options.client(), "tandem", chance, headers=RAW)
+        runs = {entrant: partial(run, subject) for entrant, subject in entrants.items()}
+        yield from medians(name, alternating(runs, options.rounds), unit)
         if row == "prefill":
-            yield from (
-                Figure("read again on its second turn", n, s.second_turn_tokens, "tokens") for n, s in subjects.items()
-            )
+            for entrant, subject in subjects.items():
+                tokens = subject.second_turn_tokens
+                yield Figure("read again on its second turn", entrant, tokens, "tokens")

@@ -10,14 +10,24 @@ from tandem.actors.messages.store import AppendJournal
 from tandem.actors.store.journal import JournalTable
 from tandem.actors.store.schema import open_database
 from tandem.ops.bench.figures import Figure, Options, medians, scratch, seconds
-from tandem.ops.bench.instant_backend import instant_backend
+from tandem.ops.bench.instant_backend import instant_backend, serve_arguments
 from tandem.ops.launch import Launched
 
 ROWS = 1_000_000
 
 _READS = (
-    *("overview", "packages", "packages?q=browser", "packages/coding", "journal?package=coding&limit=20", "proposals"),
-    *("deciders", "documents/router", "memories", "journal", "journal?kind=ask", "journal?kind=ask&class=debug"),
+    "overview",
+    "packages",
+    "packages?q=browser",
+    "packages/coding",
+    "journal?package=coding&limit=20",
+    "proposals",
+    "deciders",
+    "documents/router",
+    "memories",
+    "journal",
+    "journal?kind=ask",
+    "journal?kind=ask&class=debug",
 )
 
 
@@ -35,13 +45,15 @@ def _rows(count: int, newest_at: float, step_s: float) -> Iterator[AppendJournal
 
 def measure(options: Options) -> Iterator[Figure]:
     with scratch() as folder, instant_backend() as backend:
-        (home := folder / "home").mkdir()
+        home = folder / "home"
+        home.mkdir()
         with contextlib.closing(open_database(home)) as database:
             table = JournalTable(database)
             table.append(*_rows(ROWS, time.time(), 2.0))
             took_s = seconds(lambda: list(map(table.append, _rows(2000, time.time(), 0))))
         yield Figure("journal rows written one by one", "SQLite", 2000 / took_s, "a second")
-        with Launched(home, "--backend", f"up={backend}", "--model", "backend:up/any", "--deciders", "none") as server:
+        with Launched(home, *serve_arguments(backend, deciders="none")) as server:
             for path in _READS:
                 read = partial(server.client().call, "GET", f"/v1/conductor/{path}")
-                yield from medians(path, {"million rows": [seconds(read) * 1000 for _ in range(options.rounds)]}, "ms")
+                times_ms = [seconds(read) * 1000 for _ in range(options.rounds)]
+                yield from medians(path, {"million rows": times_ms}, "ms")

@@ -21,10 +21,14 @@ def _tool(name: str, description: str, *arguments: str) -> Json:
         "properties": {a: {"type": "string"} for a in arguments},
         "required": list(arguments),
     }
-    return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
+    function = {"name": name, "description": description, "parameters": parameters}
+    return {"type": "function", "function": function}
 
 
-AGENT_TOOLS = [_tool("bash", "Run a shell command.", "command"), _tool("write", "Write a file.", "path", "content")]
+AGENT_TOOLS = [
+    _tool("bash", "Run a shell command.", "command"),
+    _tool("write", "Write a file.", "path", "content"),
+]
 
 
 def filler(tokens: int, chance: random.Random) -> str:
@@ -59,21 +63,32 @@ class Timed:
         return (self.tokens - 1) / max(self.total_s - self.first_s, 1e-6)
 
 
+def _has_output(delta: Json) -> bool:
+    return any(delta.get(part) for part in ("content", "reasoning_content", "tool_calls"))
+
+
 def timed(client: Client, body: Json, headers: Mapping[str, str] | None = None) -> Timed:
-    started_at, first_s, text = time.perf_counter(), 0.0, ""
+    started_at = time.perf_counter()
+    first_s = 0.0
+    text = ""
     usage: Json = {}
-    for chunk in client.stream({"model": "tandem"} | body, headers)[1]:
+    _, chunks = client.stream({"model": "tandem"} | body, headers)
+    for chunk in chunks:
         usage = chunk.get("usage") or usage
-        for delta in (choice.get("delta") or {} for choice in chunk.get("choices") or []):
+        for choice in chunk.get("choices") or []:
+            delta = choice.get("delta") or {}
             text += delta.get("content") or ""
-            if not first_s and any(delta.get(part) for part in ("content", "reasoning_content", "tool_calls")):
+            if not first_s and _has_output(delta):
                 first_s = time.perf_counter() - started_at
-    total_s, cached = (
-        time.perf_counter() - started_at,
-        (usage.get("prompt_tokens_details") or {}).get("cached_tokens", 0),
-    )
+    total_s = time.perf_counter() - started_at
+    prompt_details = usage.get("prompt_tokens_details") or {}
     return Timed(
-        first_s or total_s, total_s, usage.get("prompt_tokens", 0), cached, usage.get("completion_tokens", 0), text
+        first_s=first_s or total_s,
+        total_s=total_s,
+        prompt_tokens=usage.get("prompt_tokens", 0),
+        cached_tokens=prompt_details.get("cached_tokens", 0),
+        tokens=usage.get("completion_tokens", 0),
+        text=text,
     )
 
 

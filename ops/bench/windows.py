@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +19,8 @@ from tandem.ops.bench.traffic import filler, story, timed, user
 from tandem.ops.client import Client
 from tandem.ops.launch import Launched, free_port
 
+_Load = Callable[[], object]  # asks a decider once
+
 _QUESTION = "Does this show a failure?"
 _TYPED = {"q": {"type": "noul", "instructions": _QUESTION}}
 _VENDOR = """import sys, laya, uvicorn
@@ -29,13 +31,15 @@ uvicorn.run(create_app(router), host="127.0.0.1", port=int(sys.argv[2]), log_lev
 
 
 def _ask(client: Client, texts: list[str]) -> None:
-    client.call("POST", "/v1/laya/ask", {"question": _QUESTION, "texts": texts, "model": "laya", "deadline_ms": 60_000})
+    body = {"question": _QUESTION, "texts": texts, "model": "laya", "deadline_ms": 60_000}
+    client.call("POST", "/v1/laya/ask", body)
 
 
 @contextlib.contextmanager
 def _without_pause(ask: Callable[[], object]) -> Iterator[list[float]]:
     """Gives the times at which answers came. A question still open at the end is waited for."""
-    stop, answered = threading.Event(), []
+    stop = threading.Event()
+    answered = []
 
     def keep_asking() -> None:
         while not stop.is_set():
@@ -56,15 +60,16 @@ def _first_token_p95(client: Client, chance: random.Random, count: int) -> float
     times = []
     for _ in range(count):
         time.sleep(chance.uniform(0.1, 0.3))
-        body = {"messages": [user(f"Hello, how are you? {chance.randrange(10**6)}")], "max_tokens": 1}
-        times.append(timed(client, body).first_s * 1000)
+        greeting = user(f"Hello, how are you? {chance.randrange(10**6)}")
+        times.append(timed(client, {"messages": [greeting], "max_tokens": 1}).first_s * 1000)
     return p95(times)
 
 
 def _set_window(client: Client, window: str) -> None:
     live = client.call("GET", "/v1/conductor/documents/roles")
     live["document"]["roles"]["ask"]["window"] = window
-    client.call("PUT", "/v1/conductor/documents/roles", {"document": live["document"], "base_version": live["version"]})
+    edit = {"document": live["document"], "base_version": live["version"]}
+    client.call("PUT", "/v1/conductor/documents/roles", edit)
 
 
 @contextlib.contextmanager
@@ -73,7 +78,8 @@ def _vendors_server(folder: Path) -> Iterator[Callable[[str], object]]:
     client = Client(f"http://127.0.0.1:{port}", ours=False)
 
     def ask(text: str) -> object:
-        return client.call("POST", "/v1/systemone", {"state": text, "questions": _TYPED, "model": "english"})
+        body = {"state": text, "questions": _TYPED, "model": "english"}
+        return client.call("POST", "/v1/systemone", body)
 
     with subprocess.Popen([sys.executable, "-c", _VENDOR, folder, str(port)]) as process:
         try:
@@ -88,51 +94,85 @@ def _vendors_server(folder: Path) -> Iterator[Callable[[str], object]]:
             process.kill()
 
 
+def _first_tokens(
+    client: Client,
+    loads: Mapping[str, _Load],
+    chance: random.Random,
+    chats: int,
+) -> Iterator[Figure]:
+    yield Figure("first token at p95", "quiet", _first_token_p95(client, chance, chats), "ms")
+    for name, load in loads.items():
+        with _without_pause(load):
+            yield Figure("first token at p95", name, _first_token_p95(client, chance, chats), "ms")
+
+
+def _decoding(
+    client: Client,
+    ask_tandem: _Load,
+    ask_vendor: _Load,
+    chance: random.Random,
+    rounds: int,
+) -> Iterator[Figure]:
+    answers_in_decode: list[float] = []
+
+    def decode(load: _Load | None, window: str = "idle", tokens: int = 800) -> float:
+        _set_window(client, window)
+        if load is None:
+            return timed(client, story(chance, tokens)).decode_rate
+        with _without_pause(load) as answered:
+            run = timed(client, story(chance, tokens))
+            if window == "in_decode":
+                answers_in_decode.extend(answered)
+        return run.decode_rate
+
+    rates = {
+        "quiet": partial(decode, None),
+        "idle": partial(decode, ask_tandem),
+        "in_decode": partial(decode, partial(_ask, client, ["ok"]), window="in_decode"),
+        "laya-serve": partial(decode, ask_vendor, tokens=60),
+    }
+    yield from medians("decode", alternating(rates, rounds), "tokens/s")
+    yield Figure("questions answered during decoding", "in_decode", len(answers_in_decode))
+
+
+def _lone_question(client: Client, checkpoint: Path, text: str, rounds: int) -> Iterator[Figure]:
+    agent = laya.load(str(checkpoint), device="cpu")
+    subjects = {
+        "tandem": partial(seconds, partial(_ask, client, [text])),
+        "bare SDK": partial(seconds, partial(agent.predict, text, _TYPED)),
+    }
+    yield from medians("a lone question", alternating(subjects, rounds), "s")
+
+
+@contextlib.contextmanager
+def _own_server(model: str, checkpoint: Path, **environment: str) -> Iterator[Launched]:
+    arguments = ("--model", model, "--deciders", f"laya={checkpoint},minilm")
+    with scratch() as folder, Launched(folder / "home", *arguments, environment=environment) as server:
+        yield server
+
+
 def measure(options: Options) -> Iterator[Figure]:
     if options.laya is None:
         raise TandemError("This suite needs --laya, the folder of a checkpoint of laya-english's size.")
-    chance, chats, checkpoint = random.Random(0), 7 * options.rounds, options.laya.absolute()
-    short, full = filler(60, chance), [filler(320, chance) for _ in range(16)]
-    arguments = ("--model", options.model or SMALL_MODEL, "--deciders", f"laya={checkpoint},minilm")
-    with (
-        scratch() as folder,
-        Launched(folder / "home", *arguments, environment={"TANDEM_ASK_RATE": "100000"}) as server,
-    ):
+    checkpoint = options.laya.absolute()
+    model = options.model or SMALL_MODEL
+    chance = random.Random(0)
+    short = filler(60, chance)
+    full = [filler(320, chance) for _ in range(16)]
+    with _own_server(model, checkpoint, TANDEM_ASK_RATE="100000") as server:
         client = server.client()
-        one, many = partial(_ask, client, [short]), partial(_ask, client, full)
-        answers_in_decode = []
-
-        def decode(load: Callable[[], object] | None, window: str = "idle", tokens: int = 800) -> float:
-            _set_window(client, window)
-            with contextlib.ExitStack() as stack:
-                answered = stack.enter_context(_without_pause(load)) if load else []
-                run = timed(client, story(chance, tokens))
-                answers_in_decode.extend(list(answered) if window == "in_decode" else [])
-            return run.decode_rate
-
         with _vendors_server(checkpoint) as vendor:
-            loads: dict[str, Callable[[], object]] = {
-                "one text": one,
-                "16 full texts": many,
-                "laya-serve, one": partial(vendor, short),
+            ask_tandem = partial(_ask, client, [short])
+            ask_vendor = partial(vendor, short)
+            loads: dict[str, _Load] = {
+                "one text": ask_tandem,
+                "16 full texts": partial(_ask, client, full),
+                "laya-serve, one": ask_vendor,
                 "laya-serve, full": partial(vendor, full[0]),
             }
-            yield Figure("first token at p95", "quiet", _first_token_p95(client, chance, chats), "ms")
-            for name, load in loads.items():
-                with _without_pause(load):
-                    yield Figure("first token at p95", name, _first_token_p95(client, chance, chats), "ms")
-            rates = {
-                "quiet": partial(decode, None),
-                "idle": partial(decode, one),
-                "in_decode": partial(decode, partial(_ask, client, ["ok"]), "in_decode"),
-                "laya-serve": partial(decode, partial(vendor, short), tokens=60),
-            }
-            yield from medians("decode", alternating(rates, options.rounds), "tokens/s")
-        yield Figure("questions answered during decoding", "in_decode", len(answers_in_decode))
-        agent = laya.load(str(checkpoint), device="cpu")
-        lone = {"tandem": partial(seconds, one), "bare SDK": partial(seconds, lambda: agent.predict(short, _TYPED))}
-        yield from medians("a lone question", alternating(lone, 3 * options.rounds), "s")
-    reduced = {"TANDEM_DECIDER_PRECISION": "int8"}
-    with scratch() as folder, Launched(folder / "home", *arguments, environment=reduced) as server:
-        took_s = statistics.median(seconds(partial(_ask, server.client(), [short])) for _ in range(3 * options.rounds))
-        yield Figure("a lone question", "tandem, int8", took_s, "s")
+            yield from _first_tokens(client, loads, chance, chats=7 * options.rounds)
+            yield from _decoding(client, ask_tandem, ask_vendor, chance, options.rounds)
+        yield from _lone_question(client, checkpoint, short, rounds=3 * options.rounds)
+    with _own_server(model, checkpoint, TANDEM_DECIDER_PRECISION="int8") as server:
+        times_s = [seconds(partial(_ask, server.client(), [short])) for _ in range(3 * options.rounds)]
+        yield Figure("a lone question", "tandem, int8", statistics.median(times_s), "s")
