@@ -20,18 +20,52 @@ class ServerError(TandemError):
     pass
 
 
+def _refusal(response: httpx.Response, url: str) -> ServerError:
+    try:
+        said = response.json()["error"]
+        refusal = ServerError(said["message"])
+        refusal.type = said["type"]
+    except (ValueError, LookupError, TypeError):
+        problem = f"{url} answered {response.status_code}; check that it is the right address."
+        refusal = ServerError(problem)
+    refusal.status = response.status_code
+    return refusal
+
+
+def _chunks(response: httpx.Response) -> Iterator[Json]:
+    try:
+        for line in response.iter_lines():
+            if not line.startswith("data: {"):
+                continue
+            chunk = json.loads(line.removeprefix("data: "))
+            if "error" in chunk:
+                raise ServerError(str(chunk["error"]["message"]))
+            yield chunk
+    except httpx.HTTPError as error:
+        raise ServerError(f"The answer broke off: {first_line(error)}.") from None
+    finally:
+        response.close()
+
+
 class Client:
     def __init__(self, url: str | None = None, home: Path | None = None, *, ours: bool = True) -> None:
         """A server that is not `ours`, such as a benchmark's peer, is sent no credential."""
-        self.url = (url or os.environ.get("TANDEM_URL") or DEFAULT_URL).rstrip("/").removesuffix("/v1")
+        url = url or os.environ.get("TANDEM_URL") or DEFAULT_URL
+        self.url = url.rstrip("/").removesuffix("/v1")
         settings = Settings(home=home) if home else Settings()
         try:
             local = is_loopback(httpx.URL(self.url).host)
         except httpx.InvalidURL as error:
-            raise ServerError(f"{self.url} is not an address ({error}); write it as {DEFAULT_URL}.") from None
-        self._key = settings.api_key.get_secret_value() if settings.api_key and ours else None
-        self._admin_token = read_admin_token(settings) if ours and (local or settings.admin_token) else None
-        self._http = httpx.Client(base_url=self.url, timeout=httpx.Timeout(1800, connect=5), trust_env=not local)
+            problem = f"{self.url} is not an address ({error}); write it as {DEFAULT_URL}."
+            raise ServerError(problem) from None
+        self._key: str | None = None
+        self._admin_token: str | None = None
+        if ours and settings.api_key:
+            self._key = settings.api_key.get_secret_value()
+        if ours and (local or settings.admin_token):
+            self._admin_token = read_admin_token(settings)
+        timeout = httpx.Timeout(1800, connect=5)
+        self._http = httpx.Client(base_url=self.url, timeout=timeout, trust_env=not local)
 
     def call(self, method: str, path: str, body: Any = None, headers: Mapping[str, str] | None = None) -> Any:
         response = self._send(method, path, body, headers)
@@ -39,33 +73,29 @@ class Client:
         try:
             return response.json()
         except ValueError:
-            raise ServerError(f"{self.url} does not answer as Tandem does; check TANDEM_URL.") from None
+            problem = f"{self.url} does not answer as Tandem does; check TANDEM_URL."
+            raise ServerError(problem) from None
 
     def stream(self, body: Json, headers: Mapping[str, str] | None = None) -> tuple[httpx.Headers, Iterator[Json]]:
         """A chat's reply headers and its chunks. Closing the chunks cancels it."""
         streamed = body | {"stream": True, "stream_options": {"include_usage": True}}
         response = self._send("POST", "/v1/chat/completions", streamed, headers)
+        return response.headers, _chunks(response)
 
-        def chunks() -> Iterator[Json]:
-            try:
-                for line in response.iter_lines():
-                    if line.startswith("data: {"):
-                        chunk = json.loads(line[6:])
-                        if "error" in chunk:
-                            raise ServerError(str(chunk["error"]["message"]))
-                        yield chunk
-            except httpx.HTTPError as error:
-                raise ServerError(f"The answer broke off: {first_line(error)}.") from None
-            finally:
-                response.close()
-
-        return response.headers, chunks()
+    def _authorization(self, path: str) -> dict[str, str]:
+        token = self._key
+        if path.startswith(("/v1/conductor", "/v1/systemone")):
+            token = self._admin_token
+        if not token:
+            return {}
+        return {"Authorization": f"Bearer {token}"}
 
     def _send(self, method: str, path: str, body: Any, headers: Mapping[str, str] | None) -> httpx.Response:
-        token = self._admin_token if path.startswith(("/v1/conductor", "/v1/systemone")) else self._key
-        sent = {**({"Authorization": f"Bearer {token}"} if token else {}), **(headers or {})}
+        sent = self._authorization(path)
+        sent.update(headers or {})
         try:
-            response = self._http.send(self._http.build_request(method, path, json=body, headers=sent), stream=True)
+            request = self._http.build_request(method, path, json=body, headers=sent)
+            response = self._http.send(request, stream=True)
         except httpx.HTTPError as error:
             raise ServerError(
                 f"No server answers at {self.url} ({first_line(error)}); start one, or set TANDEM_URL."
@@ -73,11 +103,4 @@ class Client:
         if response.is_success:
             return response
         response.read()
-        try:
-            said = response.json()["error"]
-            refusal = ServerError(said["message"])
-            refusal.type = said["type"]
-        except (ValueError, LookupError, TypeError):
-            refusal = ServerError(f"{self.url} answered {response.status_code}; check that it is the right address.")
-        refusal.status = response.status_code
-        raise refusal
+        raise _refusal(response, self.url)

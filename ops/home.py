@@ -34,7 +34,8 @@ def locked(home: Path, url: str = "") -> Iterator[None]:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise HomeInUseError(f"Another Tandem is running on {home}; stop it, or choose another --home.") from None
+            problem = f"Another Tandem is running on {home}; stop it, or choose another --home."
+            raise HomeInUseError(problem) from None
         lock.truncate(0)
         with contextlib.suppress(OSError):  # a full disk must not stop a start
             os.write(lock.fileno(), url.encode())
@@ -59,11 +60,13 @@ def read_admin_token(settings: Settings) -> str | None:
 def ensure_admin_token(settings: Settings) -> str:
     if token := read_admin_token(settings):
         return token
-    token, path = secrets.token_urlsafe(32), settings.home / _ADMIN_TOKEN
+    token = secrets.token_urlsafe(32)
+    path = settings.home / _ADMIN_TOKEN
     try:
         path.touch(mode=0o600)
         path.chmod(0o600)
         path.write_text(token + "\n")
     except OSError as error:
-        raise StartupError(f"{path} cannot be written ({error.strerror}); free some space.") from None
+        problem = f"{path} cannot be written ({error.strerror}); free some space."
+        raise StartupError(problem) from None
     return token

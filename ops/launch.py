@@ -23,15 +23,26 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+def _inherited_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.startswith("TANDEM_")}
+
+
 class Launched:
     def __init__(self, home: Path, *arguments: object, environment: Mapping[str, str] | None = None) -> None:
-        self.home, self.port, self._given = home, free_port(), dict(environment or {})
-        self.url, self.log = f"http://127.0.0.1:{self.port}", home.with_name(f"{home.name}.log")
-        command = [sys.executable, "-m", "tandem.ops", "serve", "--home", home, "--port", self.port, *arguments]
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("TANDEM_")}
+        self.home = home
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = home.with_name(f"{home.name}.log")
+        self._given = dict(environment or {})
+        flags = ["--home", home, "--port", self.port, *arguments]
+        command = [sys.executable, "-m", "tandem.ops", "serve", *map(str, flags)]
         with self.log.open("wb") as log:
             self.process = subprocess.Popen(
-                list(map(str, command)), stdout=log, stderr=log, env=inherited | self._given, start_new_session=True
+                command,
+                stdout=log,
+                stderr=log,
+                env=_inherited_environment() | self._given,
+                start_new_session=True,
             )
 
     def __enter__(self) -> Self:

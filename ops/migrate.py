@@ -22,20 +22,32 @@ def migrate(folder: Path, *, dry_run: bool) -> str:
         if not (url := home.server_url(folder)):
             raise StartupError(f"{folder} is being migrated by another command.") from None
         result = Client(url, folder).call("POST", "/v1/conductor/migrate", {"dry_run": dry_run})
-    lines = [
-        result["diff"],
-        *(f"Kept your edit of {path}, which the release has changed too." for path in result["kept"]),
-    ]
+    return _described(result, dry_run)
+
+
+def _described(result: Json, dry_run: bool) -> str:
+    lines = []
+    if result["diff"]:
+        lines.append(result["diff"])
+    for path in result["kept"]:
+        lines.append(f"Kept your edit of {path}, which the release has changed too.")
     names = ", ".join(result["documents"])
-    outcome = f"Would save new versions of: {names}." if dry_run else f"Saved new versions of: {names}."
-    return "\n".join(filter(None, [*lines, outcome if names else "The stored documents are up to date."]))
+    if not names:
+        lines.append("The stored documents are up to date.")
+    elif dry_run:
+        lines.append(f"Would save new versions of: {names}.")
+    else:
+        lines.append(f"Saved new versions of: {names}.")
+    return "\n".join(lines)
 
 
 def _migrate_home(folder: Path, dry_run: bool) -> Json:
     with home.locked(folder), contextlib.closing(open_database(folder)) as database:
-        table, shipped = DocumentTable(database), shipped_documents()
+        table = DocumentTable(database)
+        shipped = shipped_documents()
         live = table.latest(shipped)
         migration = plan_migration(live, {name: table.shipped(name) for name in shipped}, shipped)
-        for save in [] if dry_run else migration.saves:
-            table.save(save)
+        if not dry_run:
+            for save in migration.saves:
+                table.save(save)
     return migration.summary()

@@ -33,7 +33,8 @@ class ActorSpec:
     kind: str
     factory: str
     arguments: tuple[Any, ...]
-    download: Callable[[], object] | None = None  # run in the driver, where its progress can be seen
+    # Run in the driver, where its progress can be seen.
+    download: Callable[[], object] | None = None
 
 
 async def _in_daemon_thread(work: Callable[[], object]) -> None:
@@ -51,16 +52,31 @@ async def _in_daemon_thread(work: Callable[[], object]) -> None:
     await asyncio.wrap_future(done)
 
 
+def _first_peer(name: str, kind: str) -> Peer:
+    if kind in _ON_DEMAND:
+        return Peer(name, kind, "unloaded")
+    return Peer(name, kind, "loading")
+
+
+def _problem(name: str, error: Exception) -> str:
+    if isinstance(error, ActorLostError):
+        return f"The {name} actor died while starting; the machine may be out of memory."
+    if isinstance(error, TandemError):
+        return error.message
+    return f"{name} failed: {first_line(getattr(error, 'cause', error))}."
+
+
 class Supervisor:
     def __init__(self, specs: Mapping[str, ActorSpec], spec_for: Callable[[str], ActorSpec]) -> None:
         """`spec_for` describes an actor that is listed only while it runs: a worker's."""
-        self._specs, self._spec_for = dict(specs), spec_for
+        self._specs = dict(specs)
+        self._spec_for = spec_for
         self._monitors: dict[str, asyncio.Task[None]] = {}
         self._claims: dict[str, Claim] = {}
         self._evictable: dict[str, bool] = {}
         self._version = 0
         self._changed = asyncio.Event()
-        self.peers = {n: Peer(n, p.kind, "unloaded" if p.kind in _ON_DEMAND else "loading") for n, p in specs.items()}
+        self.peers = {name: _first_peer(name, spec.kind) for name, spec in specs.items()}
         self.fatal: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
     def start(self) -> None:
@@ -91,7 +107,8 @@ class Supervisor:
         while True:
             desired = await self.ask("api", NextDesiredState())
             if desired.name not in self._specs:
-                spec = self._specs[desired.name] = self._spec_for(desired.name)
+                spec = self._spec_for(desired.name)
+                self._specs[desired.name] = spec
                 self.peers[desired.name] = Peer(desired.name, spec.kind, "unloaded")
             self._evictable[desired.name] = desired.evictable
             if desired.state == "unloaded":
@@ -116,19 +133,14 @@ class Supervisor:
             else:
                 failures = 0
                 log.warning("The %s actor stopped; starting it again", spec.name)
-                self._publish(spec.name, state="loading", address=None, restarts=self.peers[spec.name].restarts + 1)
+                restarts = self.peers[spec.name].restarts + 1
+                self._publish(spec.name, state="loading", address=None, restarts=restarts)
 
     def _note_failure(self, spec: ActorSpec, error: Exception) -> bool:
         """Whether to try again."""
         if not isinstance(error, TandemError):
             log.error("The %s actor failed", spec.name, exc_info=error)
-        problem = (
-            error.message
-            if isinstance(error, TandemError)
-            else f"{spec.name} failed: {first_line(getattr(error, 'cause', error))}."
-        )
-        if isinstance(error, ActorLostError):
-            problem = f"The {spec.name} actor died while starting; the machine may be out of memory."
+        problem = _problem(spec.name, error)
         state = "refused" if isinstance(error, RefusedError) else "failed"
         self._publish(spec.name, state=state, address=None, pid=None, problem=problem)
         has_run = self.peers[spec.name].restarts > 0
@@ -148,9 +160,15 @@ class Supervisor:
         address = cluster.spawn(spec.name, node)
         death = in_background(address.relay_log())
         try:
-            granted = (list(self._claims.values()),) if spec.kind == "residency" else ()
-            self._publish(spec.name, pid=await address.build(spec.factory, spec.arguments + granted))
-            model = await self._load(spec, address) if spec.kind in _WITH_WEIGHTS else None
+            arguments = spec.arguments
+            if spec.kind == "residency":
+                granted = list(self._claims.values())
+                arguments += (granted,)
+            pid = await address.build(spec.factory, arguments)
+            self._publish(spec.name, pid=pid)
+            model = None
+            if spec.kind in _WITH_WEIGHTS:
+                model = await self._load(spec, address)
             if spec.kind == "api":
                 await address.ask(Listen())
             self._publish(spec.name, state="ready", address=address, model=model, problem="")
@@ -164,24 +182,32 @@ class Supervisor:
         if spec.kind in _WITH_WEIGHTS and (planner := self.peers["residency"].address):
             planner.tell(Release(spec.name))
         if spec.kind == "api":
-            for peer in self.peers.values():
-                if peer.kind == "llm" and peer.address:
+            for peer in self._reasoners():
+                if peer.address:
                     peer.address.tell(CancelAll())
+
+    def _reasoners(self) -> list[Peer]:
+        return [peer for peer in self.peers.values() if peer.kind == "llm"]
 
     def _place(self, spec: ActorSpec) -> str:
         """Models go where there are fewest reasoners. The rest stays here, with the home and the users' folders."""
         if spec.kind not in _WITH_WEIGHTS:
             return cluster.own_node()
-        reasoners = Counter(peer.node for peer in self.peers.values() if peer.kind == "llm" and peer.name != spec.name)
+        reasoners = Counter(peer.node for peer in self._reasoners() if peer.name != spec.name)
         return min(cluster.live_nodes(), key=reasoners.__getitem__)
 
     async def _load(self, spec: ActorSpec, address: cluster.RayAddress) -> ModelInfo:
         if spec.kind == "decider":  # the reasoner has the first call on memory
-            while any(p.kind == "llm" and p.state == "loading" and not p.restarts for p in self.peers.values()):
+            while any(peer.state == "loading" and not peer.restarts for peer in self._reasoners()):
                 await self._changed.wait()
-        needed = max(await address.ask(EstimateClaim()), await self.ask("api", DeclaredClaim(spec.name)))
+        estimated_bytes = await address.ask(EstimateClaim())
+        declared_bytes = await self.ask("api", DeclaredClaim(spec.name))
         claim = Claim(
-            spec.name, address, needed, self._evictable.get(spec.name, False), self.peers[spec.name].node or ""
+            name=spec.name,
+            address=address,
+            bytes=max(estimated_bytes, declared_bytes),
+            evictable=self._evictable.get(spec.name, False),
+            node=self.peers[spec.name].node or "",
         )
         while evicted := await self.ask("residency", Admit(claim)):
             for name in evicted:

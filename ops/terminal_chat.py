@@ -9,11 +9,13 @@ from rich.console import Console
 from tandem.actors.chat import Json
 from tandem.ops.client import Client, ServerError
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a model's text must not drive the terminal
+# A model's text must not drive the terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def chat(client: Client, model: str, headers: dict[str, str], max_tokens: int | None) -> None:
-    console, interactive = Console(highlight=False, markup=False, emoji=False, soft_wrap=True), sys.stdin.isatty()
+    console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+    interactive = sys.stdin.isatty()
     client.call("GET", "/health")
     if interactive:
         with contextlib.suppress(ImportError):
@@ -25,10 +27,9 @@ def chat(client: Client, model: str, headers: dict[str, str], max_tokens: int | 
             messages = []
         elif line:
             asked = [*messages, {"role": "user", "content": line}]
+            body = {"model": model, "messages": asked, "max_tokens": max_tokens}
             try:
-                answer = _answer(
-                    client, console, {"model": model, "messages": asked, "max_tokens": max_tokens}, headers
-                )
+                answer = _answer(client, console, body, headers)
                 messages = [*asked, {"role": "assistant", "content": answer}]
             except ServerError as error:
                 if not interactive:
@@ -47,12 +48,15 @@ def _answer(client: Client, console: Console, body: Json, headers: dict[str, str
     answer = ""
     with contextlib.suppress(KeyboardInterrupt):
         reply, chunks = client.stream(body, headers)
-        turn_class, packages = (reply.get(f"x-tandem-{name}") or "none" for name in ("class", "packages"))
-        console.print(f"[class: {turn_class}; packages: {packages.replace(',', ', ')}]", style="cyan")
+        turn_class = reply.get("x-tandem-class") or "none"
+        packages = (reply.get("x-tandem-packages") or "none").replace(",", ", ")
+        console.print(f"[class: {turn_class}; packages: {packages}]", style="cyan")
         for chunk in chunks:
-            for delta in (choice["delta"] for choice in chunk["choices"]):
-                answer += delta.get("content") or ""
-                console.print(_CONTROL.sub("", delta.get("reasoning_content") or ""), style="dim", end="")
-                console.print(_CONTROL.sub("", delta.get("content") or ""), end="")
+            for choice in chunk["choices"]:
+                reasoning = choice["delta"].get("reasoning_content") or ""
+                content = choice["delta"].get("content") or ""
+                answer += content
+                console.print(_CONTROL.sub("", reasoning), style="dim", end="")
+                console.print(_CONTROL.sub("", content), end="")
     console.print("\n")
     return answer

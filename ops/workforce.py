@@ -22,7 +22,18 @@ class Hired:
 
 
 def _listed(problems: Sequence[Problem]) -> str:
-    return "\n".join(["The workforce has problems:", *dict.fromkeys(f"  - {problem}" for problem in problems)])
+    lines = dict.fromkeys(f"  - {problem}" for problem in problems)
+    return "\n".join(["The workforce has problems:", *lines])
+
+
+def _is_in_code(problem: Problem) -> bool:
+    return problem.layer == "block" or "symlink" in problem.message
+
+
+def _library_texts(skill_folders: Sequence[Path]) -> dict[str, str]:
+    shelf = Shelf([*skill_folders, SHIPPED])
+    shelf.read()
+    return {name: skill.body for name, skill in shelf.skills.items()}
 
 
 def _stale(registry: Registry) -> str:
@@ -32,8 +43,9 @@ def _stale(registry: Registry) -> str:
 def generate(root: Path, *, check: bool) -> str:
     """A broken package is the roster's to report; only what is wrong among the code stops the registry."""
     registry, problems = find_code(root)
-    if problems := [problem for problem in problems if problem.layer == "block" or "symlink" in problem.message]:
-        raise StartupError(_listed(problems))
+    code_problems = [problem for problem in problems if _is_in_code(problem)]
+    if code_problems:
+        raise StartupError(_listed(code_problems))
     if check and not registry.is_written():
         raise StartupError(_stale(registry))
     if not check:
@@ -47,15 +59,15 @@ def hire(root: Path, skill_folders: Sequence[Path] = ()) -> Hired:
     """Raises one error with everything that is wrong. No code runs unless the registry lists it."""
     workers, problems = read_declared_roster(root)
     registry, code_problems = find_code(root)
-    refusals, seats = [_listed(problems + code_problems)] if problems or code_problems else [], []
+    refusals = []
+    seats = []
+    if problems or code_problems:
+        refusals.append(_listed(problems + code_problems))
     if registry.is_written():
-        shelf = Shelf([*skill_folders, SHIPPED])
-        shelf.read()
+        library = _library_texts(skill_folders)
         try:
             with contextlib.redirect_stdout(sys.stderr):  # a block may print as it is loaded
-                seats = hire_workforce(
-                    workers, **registry.loaded(), library={n: s.body for n, s in shelf.skills.items()}
-                )
+                seats = hire_workforce(workers, **registry.loaded(), library=library)
         except HireError as error:
             refusals.append(str(error))
     else:
