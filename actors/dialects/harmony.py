@@ -1,0 +1,45 @@
+"""Harmony, of gpt-oss: an answer is a row of messages, each on a channel, and a call is one with a recipient."""
+
+from collections.abc import Sequence
+
+from tandem.actors.chat import Tool
+from tandem.actors.dialects.base import Call, Dialect, Reasoning
+from tandem.actors.dialects.calls import CallSink
+from tandem.actors.dialects.grammar import Grammar, arguments_schema
+from tandem.actors.dialects.reader import Parser, Reader, pattern
+from tandem.actors.dialects.values import JSON, to_json
+
+ANALYSIS_CHANNEL = Reasoning(
+    "<|channel|>analysis<|message|>", "<|end|>", padding="", after_closing="<|start|>assistant"
+)
+
+_OPEN = "<|channel|>commentary to=functions."
+_BEFORE_ARGUMENTS = " <|constrain|>json<|message|>"
+_FINAL = "<|channel|>final<|message|>"
+_HEAD = pattern(r"([^\s<]+)(?:[ \w]|<\|channel\|>|<\|constrain\|>){0,60}<\|message\|>")
+
+
+class Harmony(Dialect):
+    name = "harmony"
+    call_signature = r"to=functions\.probe"
+    # The recipient stands after the channel or before it.
+    openings = (_OPEN, "<|channel|>analysis to=functions.", " to=functions.")
+    tags = (_BEFORE_ARGUMENTS,)
+    ignored = (_FINAL, "<|channel|>commentary<|message|>", "<|start|>assistant", "<|end|>", "<|call|>")
+    turn_endings = ("<|call|>", "<|return|>")
+    max_calls = 1
+    before_answer = _FINAL
+
+    def write_calls(self, calls: Sequence[Call]) -> str:
+        messages = (f"{_OPEN}{call.name}{_BEFORE_ARGUMENTS}{to_json(call.arguments)}" for call in calls)
+        return "<|call|><|start|>assistant".join(messages)
+
+    def read_calls(self, reader: Reader, sink: CallSink) -> Parser[None]:
+        sink.begin((yield from reader.expect(_HEAD))[1])
+        yield from JSON.read_object(reader, sink.write)
+
+    def calls_rule(self, grammar: Grammar, tools: Sequence[Tool], max_calls: int) -> str:
+        call = grammar.one_of(
+            f"{grammar.text(tool.name + _BEFORE_ARGUMENTS)} {grammar.json(arguments_schema(tool))}" for tool in tools
+        )
+        return f"{grammar.text(_OPEN)} {call}"
