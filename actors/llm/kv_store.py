@@ -12,12 +12,14 @@ class Entry:
     state: State
     # A prompt that shares this much continues the same chat; the rest was only its answer.
     history_length: int
+    is_snapshot: bool = False  # of a cache that cannot rewind: it is copied, since a retry will want it again
+    long_rope: bool = False
 
 
 class KvStore(Protocol):
     bytes: int  # of memory, which the scheduler counts against its budget
 
-    def best(self, tokens: list[int]) -> tuple[Entry | None, int]:
+    def best(self, tokens: list[int], long_rope: bool = False) -> tuple[Entry | None, int]:
         """The entry that saves most work, and how much. One token is always left, to give the next logits."""
 
     def add(self, entry: Entry) -> None: ...

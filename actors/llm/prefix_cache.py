@@ -8,7 +8,7 @@ from tandem.actors.llm.runner import States
 _MAX_ENTRIES = 256
 
 
-def shared_length(a: Sequence[int], b: Sequence[int], limit: int) -> int:
+def shared_length(a: Sequence[object], b: Sequence[object], limit: int) -> int:
     """Bisects with slice comparisons, which run at C speed."""
     low, high = 0, min(len(a), len(b), limit)
     while low < high:
@@ -20,24 +20,29 @@ def shared_length(a: Sequence[int], b: Sequence[int], limit: int) -> int:
     return low
 
 
+def shared_text(a: str, b: str) -> str:
+    return a[: shared_length(a, b, len(a))]
+
+
 class PrefixCache:
     def __init__(self, states: States) -> None:
         self._states = states
         self._entries: list[Entry] = []  # least recently used first
         self.bytes = 0
 
-    def best(self, tokens: list[int]) -> tuple[Entry | None, int]:
+    def best(self, tokens: list[int], long_rope: bool = False) -> tuple[Entry | None, int]:
         best_entry = None
         best_length = 0
         for entry in self._entries:
             shared = shared_length(entry.tokens, tokens, len(tokens) - 1)
             usable = self._states.can_rewind or shared == len(entry.tokens)
-            if usable and shared and shared >= best_length:
+            if usable and entry.long_rope == long_rope and shared and shared >= best_length:
                 best_entry, best_length = entry, shared
         return best_entry, best_length
 
     def add(self, entry: Entry) -> None:
         for twin in [old for old in self._entries if old.tokens == entry.tokens]:
+            entry.is_snapshot |= twin.is_snapshot
             self.remove(twin)
         self._entries.append(entry)
         self.bytes += self._states.state_bytes(len(entry.tokens))

@@ -1,0 +1,161 @@
+"""What a chat template can do. That is found by trying it, never by the model's name."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from jinja2 import TemplateError
+
+from tandem.actors.chat import Json
+from tandem.actors.dialects.base import THINK_TAGS, Dialect, Reasoning
+from tandem.actors.dialects.built_in import BuiltIn
+from tandem.actors.dialects.registry import dialect_of_calls, dialect_of_prompt, reasoning_in
+from tandem.actors.errors import StartupError, first_line
+from tandem.actors.llm.prefix_cache import shared_text
+
+TEMPLATE_ERRORS = (TemplateError, TypeError, ValueError, LookupError, AttributeError, RecursionError)
+
+_KEY_SCHEMA = {"type": "string", "description": "A key."}
+_PARAMETERS = {"type": "object", "properties": {"key": _KEY_SCHEMA}, "required": ["key"]}
+_TOOLS = [{"type": "function", "function": {"name": "probe", "description": "probe-tool", "parameters": _PARAMETERS}}]
+_USER = {"role": "user", "content": "probe-user"}
+_SYSTEM = {"role": "system", "content": "probe-system"}
+
+
+@dataclass(frozen=True, slots=True)
+class Renderer:
+    tokenizer: Any
+    needs_tool_list: bool = False  # even an empty one
+    needs_parts: bool = False  # it cannot show content that is a string
+
+    def __call__(self, messages: list[Json], tools: list[Json], *, answer: bool = True, **variables: Any) -> str:
+        if self.needs_parts:
+            messages = [message | {"content": _as_parts(message["content"])} for message in messages]
+        listed = tools if tools or self.needs_tool_list else None
+        text: str = self.tokenizer.apply_chat_template(
+            messages, tools=listed, add_generation_prompt=answer, tokenize=False, **variables
+        )
+        return text
+
+    def tried(self, messages: list[Json], tools: list[Json] | None = None, **variables: Any) -> str:
+        try:
+            return self(messages, tools or [], **variables)
+        except TEMPLATE_ERRORS:
+            return ""
+
+
+@dataclass(frozen=True, slots=True)
+class TemplateTraits:
+    render: Renderer
+    dialect: Dialect
+    can_think: bool
+    thinking_changes_beginning: bool  # so a chat that switches it is read again from its first token
+    takes_system: bool
+    takes_lone_system: bool
+    takes_more_systems: bool
+    takes_repeated_roles: bool
+    takes_assistant_first: bool
+    takes_user_after_result: bool
+    renders_calls: bool
+    renders_parallel_calls: bool
+    marks_results: bool  # otherwise a tool's output looks like the user's words, or is dropped
+    image_placeholder: str
+
+    @property
+    def has_tools(self) -> bool:
+        return not isinstance(self.dialect, BuiltIn)
+
+
+def thinking_variables(thinking: bool | None) -> Json:
+    """Templates know the switch by one of two names."""
+    return {} if thinking is None else {"enable_thinking": thinking, "thinking": thinking}
+
+
+def probe_template(tokenizer: Any) -> TemplateTraits:
+    render = _working_renderer(tokenizer)
+    one_call = render.tried([_USER, _calls(1), _result(1)], _TOOLS)
+    two_calls = render.tried([_USER, _calls(2), _result(1), _result(2)], _TOOLS)
+    renders_calls = "value-1" in one_call
+    kind = _dialect(render, one_call)
+    reasoning = _reasoning(render)
+    thinking, not_thinking = (render.tried([_USER], **thinking_variables(switch)) for switch in (True, False))
+    takes_system = _keeps(render, "system", "user")
+    if kind is not BuiltIn and one_call:  # Mistral Nemo shows it only while the user has the last word
+        takes_system &= "probe-system" in render.tried([_SYSTEM, _USER, _calls(1), _result(1)], _TOOLS)
+    as_user = render.tried([_USER, _calls(1), _result(1) | {"role": "user"}], _TOOLS)
+    return TemplateTraits(
+        render=render,
+        dialect=kind(reasoning or THINK_TAGS),
+        can_think=reasoning is not None,
+        thinking_changes_beginning="probe-user" not in shared_text(thinking, not_thinking),
+        takes_system=takes_system,
+        takes_lone_system=_keeps(render, "system"),
+        takes_more_systems=_keeps(render, "system", "system", "user", "assistant", "system", "user"),
+        takes_repeated_roles=_keeps(render, "user", "user", "assistant", "assistant", "user"),
+        takes_assistant_first=_keeps(render, "assistant", "user"),
+        takes_user_after_result=bool(render.tried([_USER, _calls(1), _result(1), _USER], _TOOLS)),
+        renders_calls=renders_calls and kind is not BuiltIn,
+        renders_parallel_calls="value-2" in two_calls,
+        marks_results="probe-result" in one_call and one_call != as_user and kind is not BuiltIn,
+        image_placeholder=_image_placeholder(render),
+    )
+
+
+def _as_parts(content: Any) -> Any:
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+
+
+def _working_renderer(tokenizer: Any) -> Renderer:
+    if not tokenizer.chat_template:
+        raise StartupError("This model has no chat template; choose an instruction-tuned one.")
+    plain = Renderer(tokenizer)
+    for render in (plain, Renderer(tokenizer, needs_tool_list=True), Renderer(tokenizer, needs_parts=True)):
+        if "probe-user" in render.tried([_USER]):
+            return render
+    try:
+        plain([_USER], [])
+    except TEMPLATE_ERRORS as error:
+        raise StartupError(f"This model's chat template fails on a plain message: {first_line(error)}.") from None
+    raise StartupError("This model's chat template leaves the user's message out; choose another model.")
+
+
+def _keeps(render: Renderer, *roles: str) -> bool:
+    messages = [{"role": role, "content": f"probe-{place}"} for place, role in enumerate(roles)]
+    text = render.tried(messages)
+    return all(message["content"] in text for message in messages)
+
+
+def _calls(count: int) -> Json:
+    calls = []
+    for number in range(1, count + 1):
+        function = {"name": "probe", "arguments": {"key": f"value-{number}"}}
+        calls.append({"id": f"probecal{number}", "type": "function", "function": function})
+    return {"role": "assistant", "content": "", "tool_calls": calls}
+
+
+def _result(number: int) -> Json:
+    return {"role": "tool", "content": "probe-result", "tool_call_id": f"probecal{number}", "name": "probe"}
+
+
+def _dialect(render: Renderer, one_call: str) -> type[Dialect]:
+    """A template whose calls could not be read back is held back: it gets the built-in prompt."""
+    with_tools = render.tried([_USER], _TOOLS)
+    if "probe-tool" not in with_tools:
+        return BuiltIn
+    if "value-1" in one_call:
+        return dialect_of_calls(one_call.partition("probe-user")[2])
+    return dialect_of_prompt(with_tools)
+
+
+def _reasoning(render: Renderer) -> Reasoning | None:
+    thought = {"role": "assistant", "content": "probe", "reasoning_content": "probe", "thinking": "probe"}
+    renders = [render.tried([_USER], **thinking_variables(switch)) for switch in (True, False)]
+    renders.append(render.tried([_USER, thought], answer=False))
+    # A template may name its markers only to take them out of past answers.
+    return reasoning_in("".join(renders)) or reasoning_in(str(render.tokenizer.chat_template))
+
+
+def _image_placeholder(render: Renderer) -> str:
+    parts = [{"type": "text", "text": "probe-before"}, {"type": "image"}, {"type": "text", "text": "probe-after"}]
+    text = render.tried([{"role": "user", "content": parts}])
+    between = text.partition("probe-before")[2].partition("probe-after")[0].strip()
+    return "" if "type" in between else between  # a template without images prints the list itself
