@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tandem.actors.chat import ChatMessage
+from tandem.actors.dialects.base import THINK_TAGS
 from tandem.api.conductor.words import without_tags
+
+_THINK_TAG = THINK_TAGS.opening.strip("<>")  # clients that keep reasoning in the content use it for every model
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +24,7 @@ def _essence(message: ChatMessage) -> str:
     """
     text = without_tags(message.text)
     if message.role == "assistant":
-        text = without_tags(text, ("think",))
+        text = without_tags(text, (_THINK_TAG,))
     pieces = [text, message.tool_call_id]
     pieces += [call.id + call.name for call in message.tool_calls]
     pieces += [image.digest for image in message.images]
