@@ -1,10 +1,21 @@
 """What the scheduler and the engine need from a model. A state is one sequence's cache, opaque to both."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 State = Any
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedImage:
+    """An image in a sequence. Its tokens there are negative and come from its digest, so a cache tells it apart."""
+
+    places: Sequence[int]  # of its tokens, rising; text may stand between them
+    # Tensors of [len(places), hidden]: the embeddings, then what is added after each of the first layers.
+    features: Callable[[], Sequence[Any]]
+    grid: tuple[int, int] | None = None  # rows and columns, where positions have two dimensions
+    indivisible: bool = False  # its tokens attend to each other, so one step must take them all
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,10 +25,12 @@ class Span:
     state: State
     tokens: Sequence[int]
     logit_rows: int  # logits are wanted for this many of the last tokens
+    images: Sequence[PlacedImage] = ()  # of the whole sequence
+    long_rope: bool = False  # the sequence is past LongRoPE's switch, which changes all its positions
 
 
 class States(Protocol):
-    can_rewind: bool  # false for sliding-window and recurrent caches, which are reusable only whole
+    can_rewind: bool  # false for transformers' sliding-window and recurrent caches, which are reusable only whole
 
     def new_state(self) -> State: ...
 
