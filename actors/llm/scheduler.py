@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tandem.actors.llm.kv_store import Entry, KvStore
 from tandem.actors.llm.prefix_cache import PrefixCache, shared_length
-from tandem.actors.llm.runner import State, States
+from tandem.actors.llm.runner import PlacedImage, State, States
 
 
 @dataclass(eq=False, slots=True)
@@ -15,20 +15,36 @@ class Sequence:
     state: State = None
     computed: int = 0  # tokens in the state
     cached: int | None = None  # of those, how many it started with
+    system_length: int = 0  # other chats may begin with this much
+    images: tuple[PlacedImage, ...] = ()
+    long_rope: bool = False
 
     @property
     def pending(self) -> int:
         return len(self.tokens) - self.computed
 
+    @property
+    def snapshot_lengths(self) -> tuple[int, int]:
+        """Where a cache that cannot rewind is copied: an answer may come back altered, or be asked for again."""
+        return self.system_length, self.history_length
+
 
 class Scheduler:
     def __init__(
-        self, states: States, *, budget_bytes: int, batch_size: int, chunk_tokens: int, store: KvStore | None = None
+        self,
+        states: States,
+        *,
+        budget_bytes: int,
+        batch_size: int,
+        chunk_tokens: int,
+        store: KvStore | None = None,
+        long_rope_switch: int | None = None,
     ) -> None:
         self._states = states
         self._store = store or PrefixCache(states)
         self._batch_size = batch_size
         self._chunk_tokens = chunk_tokens
+        self._long_rope_switch = long_rope_switch
         self.budget_bytes = budget_bytes
         self.waiting: list[Sequence] = []
         self.running: list[Sequence] = []  # oldest first
@@ -43,6 +59,9 @@ class Scheduler:
 
     def schedule(self) -> list[tuple[Sequence, int]]:
         """Every decoding sequence gets its token; prompts share one chunk."""
+        for sequence in list(self.running):
+            if self._is_past_switch(sequence) and not sequence.long_rope:
+                self._preempt(sequence)  # its keys were turned at the other frequencies
         while self._running_bytes() > self.budget_bytes and len(self.running) > 1:
             self._preempt(self.running[-1])
         self._admit()
@@ -51,20 +70,27 @@ class Scheduler:
         batch = [(sequence, 1) for sequence in self.running if sequence.pending == 1]
         room = self._chunk_tokens
         for sequence in self._prefill_order():
-            count = min(sequence.pending, room)
-            if not self._states.can_rewind and sequence.computed < sequence.history_length:
-                count = min(count, sequence.history_length - sequence.computed)  # to stop where a copy is kept
-            if count:
+            if room > 0:
+                count = self._chunk_of(sequence, room)
                 batch.append((sequence, count))
                 room -= count
         return batch
 
+    def make_room_for_drafts(self, tokens: int) -> bool:
+        """Whether each running sequence may grow by this many more in the next step."""
+        need = sum(self._states.state_bytes(len(sequence.tokens) + tokens) for sequence in self.running)
+        if need > self.budget_bytes:
+            return False
+        self._store.shrink_to(self.budget_bytes - need)
+        return True
+
     def advance(self, sequence: Sequence, count: int) -> None:
         sequence.computed += count
-        # The answer may come back altered, and this cache cannot be cut back to before it.
-        if not self._states.can_rewind and sequence.computed == sequence.history_length:
-            copy = self._states.copy_state(sequence.state, sequence.computed)
-            self._store.add(Entry(sequence.tokens[: sequence.computed], copy, sequence.computed))
+        if not self._states.can_rewind and sequence.computed in sequence.snapshot_lengths:
+            snapshot = self._entry(sequence, self._states.copy_state(sequence.state, sequence.computed))
+            snapshot.is_snapshot = True
+            self._store.add(snapshot)
+            self._store.shrink_to(self.budget_bytes - self._running_bytes())
 
     def finish(self, sequence: Sequence, *, keep_cache: bool = True) -> None:
         if sequence in self.waiting:
@@ -72,9 +98,24 @@ class Scheduler:
             return
         self.running.remove(sequence)
         if keep_cache and sequence.computed:
-            history_length = min(sequence.history_length, sequence.computed)
-            self._store.add(Entry(sequence.tokens[: sequence.computed], sequence.state, history_length))
+            self._store.add(self._entry(sequence, sequence.state))
         sequence.state = None
+
+    def _entry(self, sequence: Sequence, state: State) -> Entry:
+        history_length = min(sequence.history_length, sequence.computed)
+        return Entry(sequence.tokens[: sequence.computed], state, history_length, long_rope=sequence.long_rope)
+
+    def _chunk_of(self, sequence: Sequence, room: int) -> int:
+        end = sequence.computed + min(sequence.pending, room)
+        for image in sequence.images:
+            if image.indivisible and image.places[0] < end <= image.places[-1]:
+                end = image.places[-1] + 1
+        if not self._states.can_rewind:
+            end = min([end, *(length for length in sequence.snapshot_lengths if length > sequence.computed)])
+        return end - sequence.computed
+
+    def _is_past_switch(self, sequence: Sequence) -> bool:
+        return self._long_rope_switch is not None and len(sequence.tokens) > self._long_rope_switch
 
     def _running_bytes(self) -> int:
         return sum(self._states.state_bytes(len(sequence.tokens)) for sequence in self.running)
@@ -103,27 +144,35 @@ class Scheduler:
             room = self.budget_bytes - self._running_bytes() - need
             if self.running and (room < 0 or len(self.running) == self._batch_size):
                 return
+            sequence.long_rope = self._is_past_switch(sequence)
             if self._would_repeat_work(sequence):
                 continue
-            sequence.state, sequence.computed = self._start(sequence.tokens, room)
+            sequence.state, sequence.computed = self._start(sequence, room)
             self.waiting.remove(sequence)  # only now, so that one that cannot start can still be failed
             if sequence.cached is None:
                 sequence.cached = sequence.computed
             self.running.append(sequence)
 
+    def _shared(self, other: Sequence, sequence: Sequence) -> int:
+        if other.long_rope != sequence.long_rope:
+            return 0
+        return shared_length(other.tokens, sequence.tokens, len(sequence.tokens) - 1)
+
     def _would_repeat_work(self, sequence: Sequence) -> bool:
         """Agents that start together share a long system prompt: the first reads it and the others copy."""
-        return self._states.can_rewind and any(
-            shared_length(other.tokens, sequence.tokens, len(sequence.tokens) - 1) - other.computed
-            > self._chunk_tokens // 4
-            for other in self.running
-        )
+        for other in self.running:
+            shared = self._shared(other, sequence)
+            if not self._states.can_rewind:
+                shared = max((length for length in other.snapshot_lengths if length <= shared), default=0)
+            if shared - other.computed > self._chunk_tokens // 4:
+                return True
+        return False
 
-    def _start(self, tokens: list[int], room: int) -> tuple[State, int]:
-        """`room` is what the cache may keep once this sequence is in."""
-        entry, shared = self._store.best(tokens)
+    def _start(self, sequence: Sequence, room: int) -> tuple[State, int]:
+        """`room` is what the store may keep once this sequence is in."""
+        entry, shared = self._store.best(sequence.tokens, sequence.long_rope)
         if self._states.can_rewind and self.running:
-            lengths = {s: shared_length(s.tokens, tokens, min(s.computed, len(tokens) - 1)) for s in self.running}
+            lengths = {other: min(self._shared(other, sequence), other.computed) for other in self.running}
             source = max(lengths, key=lengths.__getitem__)
             if lengths[source] > shared:
                 self._store.shrink_to(room)
@@ -131,7 +180,7 @@ class Scheduler:
         if entry is None:
             return self._states.new_state(), 0
         self._store.remove(entry)
-        continues_it = shared >= entry.history_length
+        continues_it = shared >= entry.history_length and not entry.is_snapshot
         if continues_it or self._states.state_bytes(len(entry.tokens)) > room:
             self._states.rewind(entry.state, shared)
             return entry.state, shared
