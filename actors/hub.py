@@ -1,9 +1,12 @@
 """Finds a model's folder: the user's own, the local copy from the Hugging Face hub, or a new download."""
 
+import contextlib
 import json
+from collections.abc import Iterator
 from pathlib import Path
 
-from huggingface_hub import errors, snapshot_download
+from huggingface_hub import errors, list_repo_files, snapshot_download
+from safetensors import SafetensorError, safe_open
 
 from tandem.actors.errors import StartupError, first_line
 from tandem.actors.settings import LAYA_SUBFOLDERS, MINILM, Settings
@@ -11,16 +14,34 @@ from tandem.actors.settings import LAYA_SUBFOLDERS, MINILM, Settings
 _LAYA = "convaiinnovations/laya"
 _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _LAYA_FILES = ["rl_agent_config.json", "model.safetensors", "tokenizer/*", "encoder/*"]
-_MODEL_FILES = ["*.json", "*.safetensors", "*.jinja", "*.txt", "*.model"]
+_SMALL_FILES = ["*.json", "*.jinja", "*.txt", "*.model"]
+_SUBFOLDERS = ["*/*"]
+_INDEX = "model.safetensors.index.json"
+_SINGLE_FILE = "model.safetensors"
 
 
 def model_folder(name: str, *, download: bool = True) -> Path:
-    path = Path(name).expanduser()
-    if path.is_dir():
-        return path
-    if name.startswith(("/", ".", "~")):
-        raise StartupError(f"The model {name} is not a folder; give a model's folder, or its id on the hub.")
-    return _snapshot(name, _MODEL_FILES, download, skipped=["*/*"])
+    """With all its weights. A whole local copy is used without asking the hub, so a server starts offline."""
+    if folder := _on_disk(name):
+        return folder
+    if not download:
+        raise StartupError(f"{name} is not on disk; `tandem serve` will try to download it.")
+    # The weights come last, so whole weights mean a whole copy. Only those that transformers reads are fetched.
+    folder = _download(name, _SMALL_FILES, _SUBFOLDERS)
+    folder = _download(name, _weight_names(folder))
+    _require_weights(name, folder)
+    return folder
+
+
+def description_folder(name: str) -> Path:
+    """With a model's configuration, tokenizer and template, and perhaps no weights yet."""
+    if folder := _on_disk(name):
+        return folder
+    with _hub_errors(name):
+        listed = list_repo_files(name)
+    if _INDEX not in listed and _SINGLE_FILE not in listed:
+        raise _no_weights(name)
+    return _download(name, _SMALL_FILES, _SUBFOLDERS)
 
 
 def decider_folder(name: str, settings: Settings, *, download: bool = True) -> Path:
@@ -29,39 +50,86 @@ def decider_folder(name: str, settings: Settings, *, download: bool = True) -> P
     if name == MINILM:
         return model_folder(_MINILM, download=download)
     subfolder = LAYA_SUBFOLDERS[name]
-    return _snapshot(
-        _LAYA, [(Path(subfolder) / pattern).as_posix() for pattern in _LAYA_FILES], download, subfolder=subfolder
-    )
+    wanted = [(Path(subfolder) / pattern).as_posix() for pattern in _LAYA_FILES]
+    if (folder := _local_copy(_LAYA, wanted)) and _is_whole(folder / subfolder):
+        return folder / subfolder
+    if not download:
+        raise StartupError(f"{_LAYA} is not on disk; `tandem serve` will try to download it.")
+    return _download(_LAYA, wanted) / subfolder
+
+
+def weight_files(folder: Path) -> list[Path]:
+    """Those that are there. Mistral's `consolidated.safetensors` repeats its shards, and is not among them."""
+    return [folder / name for name in _weight_names(folder) if (folder / name).exists()]
+
+
+def _weight_names(folder: Path) -> list[str]:
+    if (folder / _SINGLE_FILE).exists() or not (folder / _INDEX).exists():
+        return [_SINGLE_FILE]
+    try:
+        return sorted(set(json.loads((folder / _INDEX).read_bytes())["weight_map"].values()))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise StartupError(f"{folder / _INDEX} is damaged; delete it, and download the model again.") from None
+
+
+def _on_disk(name: str) -> Path | None:
+    folder = _own_folder(name)
+    if folder is None:
+        folder = _local_copy(name, _SMALL_FILES, _SUBFOLDERS)
+        if folder is None or not _is_whole(folder):
+            return None
+    _require_weights(name, folder)
+    return folder
+
+
+def _own_folder(name: str) -> Path | None:
+    path = Path(name).expanduser()
+    if path.is_dir():
+        return path
+    if name.startswith(("/", ".", "~")):
+        raise StartupError(f"The model {name} is not a folder; give a model's folder, or its id on the hub.")
+    return None
+
+
+def _no_weights(name: str) -> StartupError:
+    return StartupError(f"{name} has no .safetensors weights; serve other formats through --backend.")
+
+
+def _require_weights(name: str, folder: Path) -> None:
+    if not weight_files(folder):
+        raise _no_weights(name)
+    for file in _weight_names(folder):
+        try:
+            with safe_open(folder / file, "numpy"):  # it checks the file's size against its header
+                pass
+        except (OSError, SafetensorError):
+            raise StartupError(f"{folder / file} is missing or cut short; delete it and download it again.") from None
 
 
 def _is_whole(folder: Path) -> bool:
     """A download that was cut off leaves some of the files."""
-    index = folder / "model.safetensors.index.json"
-    weights = set(json.loads(index.read_text())["weight_map"].values()) if index.exists() else {"model.safetensors"}
-    beside = {"config.json", "tokenizer_config.json", "tokenizer.json"}
+    needed = ["config.json", "tokenizer_config.json", "tokenizer.json"]
     if (folder / "rl_agent_config.json").exists():
-        beside = {"encoder/config.json", "tokenizer/tokenizer.json"}
-    return all((folder / name).exists() for name in weights | beside)
+        needed = ["encoder/config.json", "tokenizer/tokenizer.json"]
+    return all((folder / name).exists() for name in [*needed, *_weight_names(folder)])
 
 
-def _snapshot(
-    repository: str, wanted: list[str], download: bool, *, skipped: list[str] | None = None, subfolder: str = ""
-) -> Path:
-    """A whole local copy is used without asking the hub, so a server starts offline and tells nobody."""
+def _local_copy(repository: str, wanted: list[str], skipped: list[str] | None = None) -> Path | None:
+    with contextlib.suppress(OSError, ValueError):
+        folder = snapshot_download(repository, allow_patterns=wanted, ignore_patterns=skipped, local_files_only=True)
+        return Path(folder)
+    return None
 
-    def fetch(*, local: bool) -> Path:
-        found = snapshot_download(repository, allow_patterns=wanted, ignore_patterns=skipped, local_files_only=local)
-        return Path(found) / subfolder
 
+def _download(repository: str, wanted: list[str], skipped: list[str] | None = None) -> Path:
+    with _hub_errors(repository):
+        return Path(snapshot_download(repository, allow_patterns=wanted, ignore_patterns=skipped))
+
+
+@contextlib.contextmanager
+def _hub_errors(repository: str) -> Iterator[None]:
     try:
-        if _is_whole(folder := fetch(local=True)):
-            return folder
-    except (OSError, ValueError):
-        pass
-    if not download:
-        raise StartupError(f"{repository} is not on disk; `tandem serve` will try to download it.")
-    try:
-        return fetch(local=False)
+        yield
     except errors.GatedRepoError:
         raise StartupError(f"{repository} is gated; accept its terms on huggingface.co, and set HF_TOKEN.") from None
     except (errors.RepositoryNotFoundError, errors.HFValidationError):
