@@ -30,7 +30,7 @@ def use_all_cores() -> None:
 def has_fast_bf16(device: torch.device) -> bool:
     if device.type == "cpu":
         return bool(torch.cpu._is_avx512_bf16_supported())
-    return device.type == "mps" or torch.cuda.is_bf16_supported()
+    return device.type == "mps" or torch.cuda.is_bf16_supported(including_emulation=False)
 
 
 def synchronise(device: torch.device) -> None:
