@@ -1,7 +1,6 @@
 """Any causal model that transformers can run, on transformers' own caches: one forward a sequence a step."""
 
 import copy
-import inspect
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +11,10 @@ from transformers.modeling_layers import GradientCheckpointingLayer
 
 from tandem.actors.devices import pause_before
 from tandem.actors.llm.int8 import Quantiser, quantise_in_place
+from tandem.actors.llm.packed_runner import add_image_features
+from tandem.actors.llm.packing import Packed
 from tandem.actors.llm.runner import Span
+from tandem.actors.llm.torch_blocks import cache_argument
 
 
 def _tensor_bytes(value: object) -> int:
@@ -28,8 +30,7 @@ class GenericRunner:
         if quantise:
             quantise_in_place(model, quantise)
         self._model = model
-        # transformers is renaming this argument, a model at a time.
-        self._cache_argument = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
+        self._cache_argument = cache_argument(model)
         pause_before(model, GradientCheckpointingLayer, model.device)  # the base class of every decoder layer
         self.can_rewind = all(type(layer) is DynamicLayer for layer in self.new_state().layers)
         self._fixed_bytes, self._token_bytes = self._measure_cache()
@@ -55,7 +56,7 @@ class GenericRunner:
         logits = []
         for span in spans:
             output = self._model(
-                input_ids=torch.tensor([span.tokens], device=self._model.device),
+                **self._inputs(span),
                 **{self._cache_argument: span.state},
                 use_cache=True,
                 logits_to_keep=max(span.logit_rows, 1),
@@ -64,9 +65,23 @@ class GenericRunner:
                 logits.append(output.logits[0, -span.logit_rows :].float())
         return torch.cat(logits) if logits else torch.empty(0, 0)
 
+    def _inputs(self, span: Span) -> dict[str, Tensor]:
+        tokens = torch.tensor([span.tokens], device=self._model.device)
+        if not span.images:
+            return {"input_ids": tokens}
+        packed = Packed([], [], [])
+        packed.add(span, span.state.get_seq_length())
+        embeddings = self._model.get_input_embeddings()(tokens.clamp(min=0))
+        add_image_features(embeddings[0], packed, depth=0)
+        inputs = {"inputs_embeds": embeddings}
+        if grid := packed.grid_positions():
+            inputs["position_ids"] = torch.tensor(grid, device=tokens.device)[:, None]
+        return inputs
+
     def _measure_cache(self) -> tuple[int, int]:
         """Bytes that a cache takes at any length, and bytes a token: an upper bound for sliding windows."""
-        state, sizes = self.new_state(), []
+        state = self.new_state()
+        sizes = []
         for _ in range(2):
             self.run([Span(state, [0], 0)])
             sizes.append(_tensor_bytes([vars(layer) for layer in state.layers]))

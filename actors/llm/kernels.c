@@ -54,10 +54,10 @@ typedef struct {
 
 typedef struct {
     Linear qkv, out, gate_up, down;
-    float *attention_norm, *query_norm, *key_norm, *mlp_norm;
-    int heads, kv_heads, head_size, window;
-    float epsilon;
-} Layer;
+    float *attention_norm, *query_norm, *key_norm, *value_norm, *mlp_norm, *output_norm;
+    int heads, kv_heads, head_size, window, writes_cache, gated, sees_whole_images, gelu;
+    float epsilon, scale, residual_scale;
+} Layer;  // its attention or its MLP: see decoder.py
 
 typedef struct {
     Half **caches;  // a layer's is [2][kv_heads][capacity][head_size], with each PANEL of keys transposed
@@ -65,11 +65,13 @@ typedef struct {
 } Span;
 
 typedef struct {
-    float *x, *cos, *sin;  // [rows][hidden], and [rows][head_size]
+    float *x, *cos, *sin;  // [rows][hidden], and [rows][rotary_size]
     float *wide, *narrow, *row_scales;
+    float *query_scales;  // for each row, or NULL
     int16_t *quantised;
+    int *visible_ends;  // for each row, or NULL: the tokens of an image may see past themselves
     Span *spans;
-    int rows, span_count;
+    int rows, span_count, rotary_size;
 } Step;
 
 // Calls `tile` with its row count as a constant, so that its sums stay in registers.
@@ -191,6 +193,22 @@ static void multiply(const Step *step, const Linear *linear, float *out, int add
 #pragma omp barrier
 }
 
+// Adds the projection of the step's quantised rows to the residual stream.
+static void add_projection(const Layer *layer, const Step *step, const Linear *linear) {
+    if (!layer->output_norm && layer->residual_scale == 1) {
+        multiply(step, linear, step->x, 1);
+        return;
+    }
+    const int size = linear->outputs;
+    multiply(step, linear, step->narrow, 0);
+#pragma omp for
+    for (int row = 0; row < step->rows; row++) {
+        float *out = step->narrow + (size_t)row * size, *x = step->x + (size_t)row * size;
+        if (layer->output_norm) normalise(out, out, layer->output_norm, size, layer->epsilon);
+        for (int k = 0; k < size; k++) x[k] += out[k] * layer->residual_scale;
+    }
+}
+
 // out[r][0..PANEL) += the sum over k of a[r][k] * b[k][0..PANEL)
 INLINE void float_tile(const int rows, const float *a, int a_stride, const Half *b, int b_stride, int depth, float *out, int out_stride) {
     Floats sums[ROWS][2];
@@ -219,18 +237,25 @@ static float weigh(float *scores, int count, int from, int to) {
     return sum;
 }
 
+INLINE int visible_end(const Layer *layer, const Step *step, const Span *span, int token) {
+    if (layer->sees_whole_images && step->visible_ends) return step->visible_ends[span->first_row + token];
+    return span->start + token + 1;
+}
+
 // Up to ROWS queries of one key head. Query q of a span is its token q / group, and that head's query head q % group.
 static void attend(const Layer *layer, const Step *step, const Span *span, const Half *cache, int kv_head, int first, float *scores) {
     const int size = layer->head_size, group = layer->heads / layer->kv_heads, rows = MIN(ROWS, span->rows * group - first);
-    const int end = span->start + (first + rows - 1) / group + 1;
+    const int end = visible_end(layer, step, span, (first + rows - 1) / group);
     const int begin = layer->window ? MAX(0, span->start + first / group - layer->window + 1) / PANEL * PANEL : 0;
     const int count = (end - begin + PANEL - 1) / PANEL * PANEL;
     const Half *keys = cache + ((size_t)kv_head * span->capacity + begin) * size;
     const Half *values = keys + (size_t)layer->kv_heads * span->capacity * size;
     float queries[ROWS][size], mixed[ROWS][size], sums[ROWS];
     for (int r = 0, q = first; r < rows; r++, q++) {
-        const float *query = step->wide + (size_t)(span->first_row + q / group) * layer->qkv.outputs + (kv_head * group + q % group) * size;
-        for (int k = 0; k < size; k++) queries[r][k] = query[k] / sqrtf(size), mixed[r][k] = 0;
+        const int row = span->first_row + q / group;
+        const float *query = step->wide + (size_t)row * layer->qkv.outputs + (kv_head * group + q % group) * size;
+        const float scale = step->query_scales ? layer->scale * step->query_scales[row] : layer->scale;
+        for (int k = 0; k < size; k++) queries[r][k] = query[k] * scale, mixed[r][k] = 0;
     }
     memset(scores, 0, sizeof(float) * rows * count);
     for (int at = 0; at < count; at += PANEL) {
@@ -238,8 +263,9 @@ static void attend(const Layer *layer, const Step *step, const Span *span, const
         WITH_ROWS(rows, float_tile, queries[0], size, keys + (size_t)at * size, PANEL, size, scores + at, count)
     }
     for (int r = 0; r < rows; r++) {
-        const int to = span->start + (first + r) / group + 1;
-        sums[r] = weigh(scores + r * count, count, layer->window ? MAX(0, to - layer->window - begin) : 0, to - begin);
+        const int token = (first + r) / group;
+        const int from = layer->window ? MAX(0, span->start + token + 1 - layer->window - begin) : 0;
+        sums[r] = weigh(scores + r * count, count, from, visible_end(layer, step, span, token) - begin);
     }
     for (int at = 0; at < end - begin; at += POSITION_RUN)
         for (int k = 0, depth = MIN(POSITION_RUN, end - begin - at); k < size; k += PANEL) {
@@ -247,13 +273,17 @@ static void attend(const Layer *layer, const Step *step, const Span *span, const
             WITH_ROWS(rows, float_tile, scores + at, count, values + (size_t)at * size + k, size, depth, mixed[0] + k, size)
         }
     for (int r = 0, q = first; r < rows; r++, q++) {
-        float *out = step->narrow + (size_t)(span->first_row + q / group) * layer->out.inputs + (kv_head * group + q % group) * size;
+        const int row = span->first_row + q / group, head = kv_head * group + q % group;
+        float *out = step->narrow + (size_t)row * layer->out.inputs + head * size;
         for (int k = 0; k < size; k++) out[k] = mixed[r][k] / sums[r];
+        if (!layer->gated) continue;
+        const float *gate = step->wide + (size_t)row * layer->qkv.outputs + (layer->heads + 2 * layer->kv_heads + head) * size;
+        for (int k = 0; k < size; k += LANES) *(Floats *)(out + k) /= 1 + exponential(-*(Floats *)(gate + k));
     }
 }
 
 static void rotate(const Layer *layer, const Step *step, int row, float *head, const float *norm) {
-    const int half = layer->head_size / 2;
+    const int half = step->rotary_size / 2;
     const float *cos = step->cos + (size_t)row * 2 * half, *sin = step->sin + (size_t)row * 2 * half;
     if (norm) normalise(head, head, norm, layer->head_size, layer->epsilon);
     for (int k = 0; k < half; k++) {
@@ -271,10 +301,13 @@ static void remember(const Layer *layer, const Step *step, const Span *span, Hal
     for (int row = span->first_row, at = span->start; at < span->start + span->rows; row++, at++) {
         float *qkv = step->wide + (size_t)row * layer->qkv.outputs, *key = qkv + (layer->heads + kv_head) * size;
         for (int head = kv_head * group; head < (kv_head + 1) * group; head++) rotate(layer, step, row, qkv + head * size, layer->query_norm);
+        if (!layer->writes_cache) continue;
+        float *value = key + layer->kv_heads * size;
         rotate(layer, step, row, key, layer->key_norm);
+        if (layer->value_norm) normalise(value, value, layer->value_norm, size, layer->epsilon);
         for (int k = 0; k < size; k++) {
             keys[(size_t)(at / PANEL) * PANEL * size + k * PANEL + at % PANEL] = to_half(key[k]);
-            values[(size_t)at * size + k] = to_half(key[layer->kv_heads * size + k]);
+            values[(size_t)at * size + k] = to_half(value[k]);
         }
     }
 }
@@ -297,8 +330,15 @@ void attention(const Layer *layer, const Step *step, int index, float *scores, i
         }
 #pragma omp barrier
         quantise(step, step->narrow, layer->out.inputs, NULL, 0);
-        multiply(step, &layer->out, step->x, 1);
+        add_projection(layer, step, &layer->out);
     }
+}
+
+// SiLU is x * sigmoid(x), and GELU in its tanh form is x * sigmoid of a cubic.
+INLINE Floats activate(Floats x, int gelu) {
+    Floats logit = x;
+    if (gelu) logit = 1.59576912f * (x + 0.044715f * x * x * x);
+    return x / (1 + exponential(-logit));
 }
 
 void feed_forward(const Layer *layer, const Step *step) {
@@ -310,10 +350,10 @@ void feed_forward(const Layer *layer, const Step *step) {
 #pragma omp for
         for (int row = 0; row < step->rows; row++) {
             Floats *gate = (Floats *)(step->wide + (size_t)row * 2 * size), *up = gate + size / LANES;
-            for (int k = 0; k < size / LANES; k++) gate[k] = gate[k] / (1 + exponential(-gate[k])) * up[k];
+            for (int k = 0; k < size / LANES; k++) gate[k] = activate(gate[k], layer->gelu) * up[k];
             quantise_row(step, row, (float *)gate, size);
         }
-        multiply(step, &layer->down, step->x, 1);
+        add_projection(layer, step, &layer->down);
     }
 }
 

@@ -35,9 +35,9 @@ class CLinear(ctypes.Structure):
 class CLayer(ctypes.Structure):
     _fields_ = (
         _fields(CLinear, "qkv out gate_up down")
-        + _fields(c_void_p, "attention_norm query_norm key_norm mlp_norm")
-        + _fields(c_int, "heads kv_heads head_size window")
-        + _fields(c_float, "epsilon")
+        + _fields(c_void_p, "attention_norm query_norm key_norm value_norm mlp_norm output_norm")
+        + _fields(c_int, "heads kv_heads head_size window writes_cache gated sees_whole_images gelu")
+        + _fields(c_float, "epsilon scale residual_scale")
     )
 
 
@@ -47,9 +47,9 @@ class CSpan(ctypes.Structure):
 
 class CStep(ctypes.Structure):
     _fields_ = (
-        _fields(c_void_p, "x cos sin wide narrow row_scales quantised")
+        _fields(c_void_p, "x cos sin wide narrow row_scales query_scales quantised visible_ends")
         + _fields(POINTER(CSpan), "spans")
-        + _fields(c_int, "rows span_count")
+        + _fields(c_int, "rows span_count rotary_size")
     )
 
 
@@ -82,10 +82,13 @@ class NativeLinear(nn.Module):
 
     def __init__(self, kernels: ctypes.CDLL, parts: Sequence[nn.Linear]) -> None:
         super().__init__()
-        self._kernels, self._outputs, inputs = kernels, sum(part.out_features for part in parts), parts[0].in_features
+        self._kernels = kernels
+        self._outputs = sum(part.out_features for part in parts)
+        inputs = parts[0].in_features
         padded = -(-self._outputs // ALIGNMENT) * ALIGNMENT
         self._values = np.zeros(padded * inputs, np.int8)  # NumPy asks for huge pages, which stream faster
-        self._scales, self._bias = torch.zeros(padded), torch.zeros(padded)
+        self._scales = torch.zeros(padded)
+        self._bias = torch.zeros(padded)
         self.struct = CLinear(self._values.ctypes.data, self._scales.data_ptr(), self._bias.data_ptr(), padded, inputs)
         first = 0
         for part in parts:
@@ -97,7 +100,8 @@ class NativeLinear(nn.Module):
 
     def forward(self, x: Tensor, norm: Tensor | None = None, epsilon: float = 0.0) -> Tensor:
         rows = x.reshape(-1, self.struct.inputs).float().contiguous()
-        out, scales = torch.empty(len(rows), self.struct.outputs), torch.empty(len(rows))
+        out = torch.empty(len(rows), self.struct.outputs)
+        scales = torch.empty(len(rows))
         quantised = torch.empty(rows.shape, dtype=torch.int16)
         buffers = {"x": rows, "wide": out, "row_scales": scales, "quantised": quantised}
         step = CStep(rows=len(rows), **{name: buffer.data_ptr() for name, buffer in buffers.items()})

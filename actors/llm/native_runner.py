@@ -1,88 +1,135 @@
-"""The dense Llama and Qwen families in int8 on kernels.c: two calls a layer, for all the sequences of a step."""
+"""The packed runner with its attention and its MLPs in int8 on kernels.c: two calls a layer, for all sequences."""
 
 import ctypes
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from tandem.actors.llm.kv_states import KvStates
-from tandem.actors.llm.native import ALIGNMENT, TILE_ROWS, CLayer, CSpan, CStep, NativeLinear
-from tandem.actors.llm.packed_runner import is_packable, window_of
-from tandem.actors.llm.runner import Span
-from tandem.actors.slices import pause_point
+from tandem.actors.llm.decoder import Attention, Decoder, FeedForward, Norm
+from tandem.actors.llm.families import is_packable
+from tandem.actors.llm.int8 import best_quantiser
+from tandem.actors.llm.native import ALIGNMENT, TILE_ROWS, CLayer, CLinear, CSpan, CStep, NativeLinear
+from tandem.actors.llm.packed_runner import PackedRunner
+from tandem.actors.llm.packing import Packed
+from tandem.actors.llm.torch_blocks import Projection, Step, Sublayer
 
 
 def fits_kernels(config: Any) -> bool:
-    if not is_packable(config) or "moe" in config.model_type or config.hidden_act != "silu":
+    if not is_packable(config):
         return False
-    head_size = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
-    return all(size % ALIGNMENT == 0 for size in (head_size, config.hidden_size, config.intermediate_size))
+    text = config.get_text_config()
+    if "moe_text" in text.model_type or text.model_type.endswith("_moe") or getattr(text, "enable_moe_block", False):
+        return False
+    sizes = [text.hidden_size, getattr(text, "shared_intermediate_size", text.intermediate_size)]
+    for index in range(text.num_hidden_layers):
+        layer = text.per_layer_config[index]
+        sizes.append(getattr(layer, "head_dim", None) or text.hidden_size // text.num_attention_heads)
+    return all(size % ALIGNMENT == 0 for size in sizes)
 
 
-def _norm_weight(norm: Any) -> Tensor | None:
-    return None if norm is None else norm.weight.detach().to(torch.float32, copy=True)
+def _address(tensor: Tensor | None) -> int | None:
+    return None if tensor is None else tensor.data_ptr()
 
 
-class _Layer:
-    """Holds what its struct points to."""
+class _NativeStep:
+    """A step's struct, and what it points to."""
 
-    def __init__(self, kernels: ctypes.CDLL, source: Any, config: Any) -> None:
-        attention, mlp = source.self_attn, source.mlp
-        qkv = [attention.q_proj, attention.k_proj, attention.v_proj]
-        self._linears = [
-            NativeLinear(kernels, p) for p in (qkv, [attention.o_proj], [mlp.gate_proj, mlp.up_proj], [mlp.down_proj])
-        ]
-        of_heads = (getattr(attention, name, None) for name in ("q_norm", "k_norm"))
-        self._norms = list(map(_norm_weight, (source.input_layernorm, *of_heads, source.post_attention_layernorm)))
-        self.struct = CLayer(
-            *(linear.struct for linear in self._linears),
-            *(None if norm is None else norm.data_ptr() for norm in self._norms),
-            config.num_attention_heads,
-            config.num_key_value_heads,
-            attention.head_dim,
-            window_of(attention, config) or 0,
-            config.rms_norm_eps,
-        )
+    def __init__(self, step: Step, widest: int, threads: int) -> None:
+        rows = len(step.x)
+        self._spans = (CSpan * len(step.packed.spans))()
+        for place, (span, own_rows) in enumerate(step.packed.spans):
+            layers = span.state.layers
+            caches = (ctypes.c_void_p * len(layers))(*(cache.data_ptr() for cache in layers))
+            self._spans[place] = CSpan(caches, own_rows.start, len(span.tokens), span.state.length, layers[0].shape[2])
+        self.longest = max(span.capacity for span in self._spans)
+        self.scores = torch.empty(threads, TILE_ROWS, self.longest)
+        self._buffers = {
+            "x": step.x,
+            "wide": torch.empty(rows, widest),
+            "narrow": torch.empty(rows, widest),
+            "row_scales": torch.empty(rows),
+            "quantised": torch.empty(rows, widest, dtype=torch.int16),
+            "query_scales": step.query_scales,
+        }
+        if step.visible_ends:
+            self._buffers["visible_ends"] = torch.tensor(step.visible_ends, dtype=torch.int32)
+        addresses = {name: _address(buffer) for name, buffer in self._buffers.items()}
+        self.struct = CStep(spans=self._spans, rows=rows, span_count=len(self._spans), **addresses)
 
 
-class NativeRunner(KvStates):
+class NativeRunner(PackedRunner):
     def __init__(self, model: Any, kernels: ctypes.CDLL) -> None:
-        config, body = model.config, model.model
-        super().__init__(
-            len(body.layers), config.num_key_value_heads, body.layers[0].self_attn.head_dim, torch.float16, model.device
-        )
-        self._kernels, self._rotary, self._epsilon = kernels, body.rotary_emb, config.rms_norm_eps
-        self._embeddings = body.embed_tokens.weight.detach().clone()  # a view would keep the whole checkpoint mapped
-        self._layers = [_Layer(kernels, layer, config) for layer in body.layers]
-        self._norm, self._head = _norm_weight(body.norm), NativeLinear(kernels, [model.lm_head])
-        first = self._layers[0].struct
-        self._widest = max(first.qkv.outputs, first.gate_up.outputs, first.qkv.inputs)
+        self._kernels = kernels
+        self._pointed_to: list[object] = []  # by the layers' structs
+        self._widest = 0
+        super().__init__(model, best_quantiser(kernels), torch.float16)
 
-    @torch.inference_mode()
-    def run(self, spans: Sequence[Span]) -> Tensor:
-        packed = self._pack(spans)
-        rows = len(packed.tokens)
-        x = self._embeddings[torch.tensor(packed.tokens)].float()  # [rows, hidden], changed in place by each call
-        cos, sin = (part.contiguous() for part in self._rotary(x, torch.tensor([packed.positions])))
-        wide, narrow = torch.empty(2, rows, self._widest)
-        buffers = (x, cos, sin, wide, narrow, torch.empty(rows), torch.empty(rows, self._widest, dtype=torch.int16))
-        described, first_row = (CSpan * len(spans))(), 0
-        for place, span in enumerate(spans):
-            caches = (ctypes.c_void_p * len(self._layers))(*(cache.data_ptr() for cache in span.state.layers))
-            described[place] = CSpan(
-                caches, first_row, len(span.tokens), span.state.length, span.state.layers[0].shape[2]
-            )
-            first_row += len(span.tokens)
-        step = CStep(*(buffer.data_ptr() for buffer in buffers), described, rows, len(spans))
-        longest = max(span.capacity for span in described)
-        scores = torch.empty(self._kernels.threads(), TILE_ROWS, longest)
-        for index, layer in enumerate(self._layers):
-            self._kernels.attention(layer.struct, step, index, scores.data_ptr(), longest)
-            pause_point()
-            self._kernels.feed_forward(layer.struct, step)
-            pause_point()
-        for span in spans:
-            span.state.length += len(span.tokens)
-        return self._head.forward(x[packed.wanted], self._norm, self._epsilon) if packed.wanted else torch.empty(0, 0)
+    def _begin(self, packed: Packed) -> Step:
+        step = super()._begin(packed)
+        step.native = _NativeStep(step, self._widest, self._kernels.threads())
+        return step
+
+    def _attention(self, source: Attention) -> Sublayer:
+        layer = CLayer(
+            qkv=self._linear(source.projections),
+            out=self._linear([source.out]),
+            attention_norm=self._weights_of(source.norm),
+            query_norm=self._weights_of(source.query_norm),
+            key_norm=self._weights_of(source.key_norm),
+            value_norm=self._weights_of(source.value_norm),
+            output_norm=self._weights_of(source.output_norm),
+            heads=source.heads,
+            kv_heads=source.shape.kv_heads,
+            head_size=source.shape.head_size,
+            window=source.window or 0,
+            writes_cache=source.writes_cache,
+            gated=source.gated,
+            sees_whole_images=source.sees_whole_images,
+            epsilon=source.norm.epsilon,
+            scale=source.scale,
+            residual_scale=self._residual_scale,
+        )
+        return partial(self._attend, layer, source.cache, source.rotary)
+
+    def _attend(self, layer: CLayer, cache: int, rotary: str | None, step: Step) -> None:
+        native = step.native
+        native.struct.rotary_size = 0
+        if rotary is not None:
+            angles = step.angles[rotary]
+            native.struct.cos = angles.cos.data_ptr()
+            native.struct.sin = angles.sin.data_ptr()
+            native.struct.rotary_size = angles.cos.shape[1]
+        self._kernels.attention(layer, native.struct, cache, native.scores.data_ptr(), native.longest)
+
+    def _feed_forward(self, source: FeedForward) -> Sublayer:
+        layer = CLayer(
+            gate_up=self._linear(source.gate_up),
+            down=self._linear([source.down]),
+            mlp_norm=self._weights_of(source.norm),
+            output_norm=self._weights_of(source.output_norm),
+            gelu=source.activation == "gelu_tanh",
+            epsilon=source.norm.epsilon,
+            residual_scale=self._residual_scale,
+        )
+        return lambda step: self._kernels.feed_forward(layer, step.native.struct)
+
+    def _output_head(self, decoder: Decoder) -> Projection:
+        head: Any = decoder.head
+        linear = NativeLinear(self._kernels, [head])
+        return partial(linear.forward, norm=decoder.norm.weight, epsilon=decoder.norm.epsilon)
+
+    def _linear(self, parts: Sequence[nn.Module]) -> CLinear:
+        linears: Any = parts
+        linear = NativeLinear(self._kernels, linears)
+        self._pointed_to.append(linear)
+        self._widest = max(self._widest, linear.struct.inputs, linear.struct.outputs)
+        return linear.struct
+
+    def _weights_of(self, norm: Norm | None) -> int | None:
+        if norm is None:
+            return None
+        self._pointed_to.append(norm)
+        return norm.weight.data_ptr()

@@ -1,161 +1,146 @@
-"""The fast path for the Llama and Qwen families: all sequences of a step share one pass over the weights.
+"""The fast path: all sequences of a step share one pass over the weights."""
 
-Tokens are laid end to end with no padding. Only attention is done sequence by sequence, each on its own cache.
-"""
-
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Sequence
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 import torch
-from torch import Tensor, nn
-from torch.nn.functional import rms_norm, scaled_dot_product_attention, silu
+from torch import Tensor
+from transformers.cache_utils import DynamicCache
 
 from tandem.actors.devices import synchronise
+from tandem.actors.llm import torch_blocks
+from tandem.actors.llm.decoder import Attention, Decoder, Experts, FeedForward, Layer, Recurrence
+from tandem.actors.llm.families import describe
 from tandem.actors.llm.int8 import Quantiser
-from tandem.actors.llm.kv_states import KvStates
+from tandem.actors.llm.kv_states import KvState, PagedStates
+from tandem.actors.llm.packing import Packed
+from tandem.actors.llm.rotary import Rotary
 from tandem.actors.llm.runner import Span
+from tandem.actors.llm.torch_blocks import Arithmetic, Projection, Step, Sublayer
 from tandem.actors.slices import pause_point
 
-_FAMILIES = {"llama", "mistral", "qwen2", "qwen3", "qwen3_moe"}
 
-Projection = Callable[[Tensor], Tensor]
-
-
-def is_packable(config: Any) -> bool:
-    # These two kinds of rotary embedding change with the longest position in the batch.
-    return config.model_type in _FAMILIES and config.rope_parameters["rope_type"] not in ("dynamic", "longrope")
-
-
-def window_of(attention: Any, config: Any) -> int | None:
-    return getattr(attention, "sliding_window", config.sliding_window if config.model_type == "mistral" else None)
+def add_image_features(x: Tensor, packed: Packed, depth: int) -> None:
+    """At depth 0 they replace the embeddings; Qwen3-VL has more, to add after each of its first layers."""
+    for part in packed.images:
+        features = part.image.features()
+        if depth == 0:
+            x[part.rows] = features[0][part.taken].to(x)
+        elif depth < len(features):
+            x[part.rows] += features[depth][part.taken].to(x)
 
 
-def _widened(module: nn.Module, x: Tensor) -> Tensor:
-    """bf16 weights against fp32 rows, for a CPU that only emulates bf16: but for one row, widening is far faster."""
-    if type(module) is not nn.Linear or module.weight.dtype == x.dtype:
-        out: Tensor = module(x)
-    elif len(x) == 1:
-        out = module(x.to(module.weight.dtype)).to(x.dtype)
-    else:
-        out = torch.cat([x @ block.to(x.dtype).T for block in module.weight.split(1024)], dim=1)
-        out = out if module.bias is None else out + module.bias
-    return out
+class _LayerInputs:
+    def __init__(self, decoder: Decoder, arithmetic: Arithmetic) -> None:
+        source: Any = decoder.layer_embeddings
+        self._table = arithmetic.kept(source.table)
+        self._project = arithmetic.projection([source.projection])
+        self._norm = arithmetic.norm(source.norm)
+        self._layer_count = len(decoder.layers)
+
+    def __call__(self, tokens: Tensor, x: Tensor) -> Tensor:
+        shape = (len(x), self._layer_count, -1)
+        projected = self._norm((self._project(x) * x.shape[1] ** -0.5).reshape(shape))
+        looked_up: Tensor = self._table(tokens).view(shape)
+        return (projected + looked_up) * math.sqrt(0.5)
 
 
-def _join(modules: Sequence[nn.Module], int8: Quantiser | None) -> Projection:
-    """One projection whose output is the modules' outputs side by side."""
-    if int8:
-        return int8(cast("Sequence[nn.Linear]", modules)).forward
-    if len(modules) == 1:
-        return partial(_widened, modules[0])
-    return lambda x: torch.cat([_widened(module, x) for module in modules], dim=-1)
-
-
-class _Norm:
-    def __init__(self, source: Any, dtype: torch.dtype) -> None:
-        self._weight = source.weight.detach().to(dtype, copy=True)
-        self._eps = source.variance_epsilon
-
-    def __call__(self, x: Tensor) -> Tensor:
-        return rms_norm(x, self._weight.shape, self._weight, self._eps)
-
-
-def _feed_forward(mlp: Any, activation: str, int8: Quantiser | None) -> Projection:
-    if not hasattr(mlp, "gate_proj") or activation != "silu":  # a mixture of experts runs as transformers wrote it
-        dtype = next(mlp.parameters()).dtype
-        return lambda x: mlp(x[None].to(dtype))[0].to(x.dtype)
-    gate_up, down = _join([mlp.gate_proj, mlp.up_proj], int8), _join([mlp.down_proj], int8)
-
-    def swiglu(x: Tensor) -> Tensor:
-        gate, up = gate_up(x).chunk(2, dim=-1)
-        return down(silu(gate).mul_(up))
-
-    return swiglu
-
-
-class _Layer:
-    def __init__(self, source: Any, config: Any, dtype: torch.dtype, int8: Quantiser | None) -> None:
-        attention = source.self_attn
-        self.attention_norm = _Norm(source.input_layernorm, dtype)
-        self.qkv = _join([attention.q_proj, attention.k_proj, attention.v_proj], int8)
-        self.qk_norms = None
-        if hasattr(attention, "q_norm"):
-            self.qk_norms = _Norm(attention.q_norm, dtype), _Norm(attention.k_norm, dtype)
-        self.out = _join([attention.o_proj], int8)
-        self.mlp_norm = _Norm(source.post_attention_layernorm, dtype)
-        self.mlp = _feed_forward(source.mlp, config.hidden_act, int8)
-        self.window = window_of(attention, config)
-
-
-class PackedRunner(KvStates):
+class PackedRunner(PagedStates):
     def __init__(self, model: Any, int8: Quantiser | None, cache_dtype: torch.dtype) -> None:
-        config, body = model.config, model.model
-        head_dim = body.layers[0].self_attn.head_dim
-        super().__init__(len(body.layers), config.num_key_value_heads, head_dim, cache_dtype, model.device)
-        self._dtype = torch.float32 if int8 else cache_dtype
+        decoder = describe(model)
+        super().__init__(decoder.cache_shapes, cache_dtype, model.device)
+        self._arithmetic = Arithmetic(torch.float32 if int8 else cache_dtype, int8)
+        self._config = decoder.config
+        self._recurrent_bytes = decoder.recurrent_bytes
+        self.can_rewind = not self._recurrent_bytes
         self._settle = partial(synchronise, model.device)
-        self._heads = config.num_attention_heads
-        self._rotary = body.rotary_emb
-        # Loaded weights are views of the mapped checkpoint, and one view left would keep all of it resident.
-        self._embeddings = body.embed_tokens.weight.detach().clone() if int8 else body.embed_tokens.weight.detach()
-        self._layers = [_Layer(layer, config, self._dtype, int8) for layer in body.layers]
-        self._norm = _Norm(body.norm, self._dtype)
-        self._head = _join([model.lm_head], int8)
+        self._rotary = Rotary(decoder)
+        self._embeddings = self._arithmetic.kept(decoder.embeddings)
+        self._embedding_scale = decoder.embedding_scale
+        self._layer_inputs = _LayerInputs(decoder, self._arithmetic) if decoder.layer_embeddings else None
+        self._residual_scale = decoder.residual_scale
+        self._layers = [self._sublayers(layer, index) for index, layer in enumerate(decoder.layers)]
+        self._head = self._output_head(decoder)
+        self._logit_divisor = decoder.logit_divisor
+        self._logit_cap = decoder.logit_cap
+
+    def new_state(self) -> KvState:
+        state = super().new_state()
+        if self._recurrent_bytes:
+            state.recurrent = DynamicCache(config=self._config)
+        return state
+
+    def state_bytes(self, length: int) -> int:
+        return super().state_bytes(length) + self._recurrent_bytes
 
     @torch.inference_mode()
     def run(self, spans: Sequence[Span]) -> Tensor:
-        packed = self._pack(spans)
-        x = self._embeddings[torch.tensor(packed.tokens, device=self._device)].to(self._dtype)  # [tokens, hidden]
-        cos, sin = self._rotary(x, torch.tensor([packed.positions], device=self._device))
-        cos, sin = cos[0, :, None], sin[0, :, None].clone()  # [tokens, 1, head_dim]
-        sin[..., : self._head_dim // 2].neg_()  # with the sign here, rotating the halves is a roll
-        masks: dict[tuple[int, int, int | None], Tensor] = {}
-        for index, layer in enumerate(self._layers):
-            qkv = self._project(layer, x, cos, sin)
-            outputs, offset = [], 0
-            for span in spans:
-                rows = qkv[offset : offset + len(span.tokens)]
-                outputs.append(self._attend(rows, span.state.layers[index], span.state.length, layer.window, masks))
-                offset += len(span.tokens)
-            x += layer.out((torch.cat(outputs) if len(outputs) > 1 else outputs[0]).to(self._dtype))
-            pause_point(self._settle)
-            x += layer.mlp(layer.mlp_norm(x))
-            pause_point(self._settle)
+        packed = Packed([], [], [])
+        for span in spans:
+            self._make_room(span.state, span.state.length + len(span.tokens))
+            packed.add(span, span.state.length)
+        step = self._begin(packed)
+        for depth, sublayers in enumerate(self._layers, start=1):
+            for sublayer in sublayers:
+                sublayer(step)
+                pause_point(self._settle)
+            add_image_features(step.x, packed, depth)
         for span in spans:
             span.state.length += len(span.tokens)
-        return self._head(self._norm(x[packed.wanted])).float() if packed.wanted else torch.empty(0, 0)
+        return self._logits(step.x[packed.wanted])
 
-    def _project(self, layer: _Layer, x: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
-        """Queries, keys and values as [tokens, heads + 2 * kv_heads, head_dim], positions applied."""
-        qkv = layer.qkv(layer.attention_norm(x)).view(len(x), -1, self._head_dim)
-        qk = qkv[:, : self._heads + self._kv_heads]
-        if layer.qk_norms:
-            for norm, part in zip(layer.qk_norms, qk.split([self._heads, self._kv_heads], dim=1), strict=True):
-                part.copy_(norm(part))
-        turned = qk.roll(self._head_dim // 2, -1)
-        qk.mul_(cos).addcmul_(turned, sin)
-        return qkv.to(self._cache_dtype)
-
-    def _attend(self, qkv: Tensor, cache: Tensor, start: int, window: int | None, masks: dict[Any, Tensor]) -> Tensor:
-        count = len(qkv)
-        end = start + count
-        cache[:, :, start:end] = qkv[:, self._heads :].view(count, 2, self._kv_heads, -1).permute(1, 2, 0, 3)
-        first = max(0, start - window + 1) if window else 0
-        keys, values = cache[:, :, first:end].split(1)  # each [1, kv_heads, seen, head_dim]
-        queries = qkv[:, : self._heads]
-        if count == 1:
-            # The heads that share a key head stand in as its query rows, so the cache is read once and not repeated.
-            grouped = queries.view(1, self._kv_heads, -1, self._head_dim)
-            return scaled_dot_product_attention(grouped, keys, values).reshape(1, -1)
-        if (start, end, window) not in masks:
-            masks[start, end, window] = self._causal_mask(first, start, end, window)
-        attended = scaled_dot_product_attention(
-            queries.transpose(0, 1)[None], keys, values, attn_mask=masks[start, end, window], enable_gqa=True
+    def _begin(self, packed: Packed) -> Step:
+        tokens = torch.tensor(packed.tokens, device=self._device)
+        if packed.images:
+            tokens[tokens < 0] = self._embeddings.padding_idx or 0
+        x = self._embeddings(tokens).to(self._arithmetic.dtype)
+        add_image_features(x, packed, depth=0)
+        if self._embedding_scale != 1:
+            x *= self._embedding_scale
+        return Step(
+            packed,
+            x,
+            angles=self._rotary.angles(packed, like=x),
+            query_scales=self._rotary.query_scales(packed, like=x),
+            visible_ends=packed.visible_ends(),
+            layer_inputs=self._layer_inputs(tokens, x) if self._layer_inputs else None,
         )
-        return attended[0].transpose(0, 1).reshape(count, -1)
 
-    def _causal_mask(self, first: int, start: int, end: int, window: int | None) -> Tensor:
-        age = torch.arange(start, end, device=self._device)[:, None] - torch.arange(first, end, device=self._device)
-        hidden = (age < 0) | (age >= (window or end))
-        return torch.zeros_like(age, dtype=self._cache_dtype).masked_fill_(hidden, float("-inf"))
+    def _logits(self, x: Tensor) -> Tensor:
+        if not len(x):
+            return torch.empty(0, 0)
+        logits = self._head(x).float()
+        if self._logit_divisor != 1:
+            logits /= self._logit_divisor
+        if self._logit_cap:
+            logits = (logits / self._logit_cap).tanh_() * self._logit_cap
+        return logits
+
+    def _sublayers(self, layer: Layer, index: int) -> list[Sublayer]:
+        sublayers = []
+        if isinstance(layer.mixer, Recurrence):
+            sublayers.append(torch_blocks.recurrence(layer.mixer, self._arithmetic))
+        else:
+            sublayers.append(self._attention(layer.mixer))
+        if isinstance(layer.mlp, Experts):
+            sublayers.append(torch_blocks.experts(layer.mlp.forward))
+        else:
+            sublayers.append(self._feed_forward(layer.mlp))
+        if layer.layer_input:
+            sublayers.append(torch_blocks.layer_input(layer.layer_input, self._arithmetic, index))
+        if layer.output_scale != 1:
+            sublayers.append(torch_blocks.scaling(layer.output_scale))
+        return sublayers
+
+    def _attention(self, source: Attention) -> Sublayer:
+        return torch_blocks.TorchAttention(source, self._arithmetic, self._residual_scale)
+
+    def _feed_forward(self, source: FeedForward) -> Sublayer:
+        return torch_blocks.feed_forward(source, self._arithmetic, self._residual_scale)
+
+    def _output_head(self, decoder: Decoder) -> Projection:
+        norm = self._arithmetic.norm(decoder.norm)
+        head = self._arithmetic.projection([decoder.head])
+        return lambda x: head(norm(x))
