@@ -17,7 +17,7 @@ LAYA_SUBFOLDERS = {"laya-english": "", "laya-multilingual": "multilingual", "lay
 
 _RESERVED = re.compile(r"self|auto|none|api|store|library|residency|llm(-\d+)?")
 
-Precision = Literal["auto", "fp32", "bf16", "int8"]
+Precision = Literal["auto", "fp32", "bf16", "fp16", "int8"]
 LibraryMode = Literal["off", "shadow", "on"]
 
 
@@ -57,6 +57,7 @@ class Settings(BaseSettings):
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     context: int | None = Field(None, ge=64)
     cache_gib: float | None = Field(None, gt=0, allow_inf_nan=False)
+    thinking_s: float = Field(15, gt=0)
     batch_size: int = Field(8, ge=1)
     queue_size: int = Field(64, ge=0)
     decider_models: Annotated[dict[str, Path | None], NoDecode, BeforeValidator(_pairs)] = dict.fromkeys(

@@ -12,6 +12,9 @@ class ModelInfo:
     precision: str
     context_tokens: int  # of a decider: how much of a text it reads
     tokenizer_sha256: str = ""
+    runner: str = ""
+    dialect: str = ""
+    sees_images: bool = False
 
 
 @dataclass(frozen=True, slots=True)

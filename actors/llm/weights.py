@@ -1,0 +1,64 @@
+"""A model's files, as safetensors. All but `read` works before the weights are downloaded."""
+
+import copy
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForImageTextToText
+
+from tandem.actors.errors import StartupError, first_line
+from tandem.actors.hub import weight_files
+
+_MAX_NAMED_WEIGHTS = 3
+
+
+class Weights:
+    def __init__(self, name: str, folder: Path) -> None:
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        self.name = name
+        self.folder = folder
+        try:
+            self.config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        except Exception as error:  # each field has a validator with errors of its own
+            raise StartupError(f"{name} is not a model that transformers can load: {first_line(error)}.") from None
+        self.has_vision = type(self.config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
+        self.has_vision &= getattr(self.config, "vision_config", None) is not None
+        writes_text = self.has_vision or type(self.config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+        if not writes_text or self.config.is_encoder_decoder:
+            raise StartupError(f"{name} is a {self.config.model_type} model, which cannot chat; choose another.")
+        self._loader = AutoModelForImageTextToText if self.has_vision else AutoModelForCausalLM
+
+    @property
+    def files(self) -> list[Path]:
+        return weight_files(self.folder)
+
+    @property
+    def quantisation(self) -> Any:
+        """Of a checkpoint that is stored quantised."""
+        return getattr(self.config, "quantization_config", None)
+
+    @cached_property
+    def skeleton(self) -> Any:
+        """The model with shapes and no values."""
+        try:
+            with torch.device("meta"):
+                return self._loader.from_config(copy.deepcopy(self.config))
+        except Exception as error:
+            raise StartupError(f"{self.name} cannot be built from its config.json: {first_line(error)}.") from None
+
+    def read(self, dtype: torch.dtype, device: torch.device) -> Any:
+        options: dict[str, Any] = {"dtype": "auto" if self.quantisation else dtype}
+        if device.type != "cpu":
+            options["device_map"] = device.type
+        try:
+            model, report = self._loader.from_pretrained(self.folder, output_loading_info=True, **options)
+        except Exception as error:  # each format and quantiser has errors of its own
+            raise StartupError(f"{self.name} cannot be loaded: {first_line(error)}.") from None
+        if missing := sorted(report["missing_keys"]):  # transformers fills these with random values
+            named = ", ".join(missing[:_MAX_NAMED_WEIGHTS])
+            raise StartupError(f"{self.name} lacks {len(missing)} of its weights, such as {named}; download it again.")
+        return model.eval().requires_grad_(False)
