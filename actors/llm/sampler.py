@@ -37,9 +37,11 @@ def with_defaults(sampling: Sampling, defaults: Sampling) -> Sampling:
 class Sampler:
     def __init__(self, sampling: Sampling, prompt: Sequence[int]) -> None:
         self._sampling = sampling
-        self._random = np.random.default_rng(None if sampling.seed is None else sampling.seed % 2**64)
+        self._random = np.random.default_rng(sampling.seed and sampling.seed % 2**64)
         self._counts: Counter[int] = Counter()
-        self._seen = set(prompt) if sampling.repetition_penalty not in (None, 1.0) else None
+        self._seen: set[int] | None = None
+        if sampling.repetition_penalty not in (None, 1.0):
+            self._seen = {token for token in prompt if token >= 0}  # the rest are images
 
     def choose(self, logits: Logits, allowed: NDArray[np.bool_] | None = None) -> int:
         logits = self._adjusted(logits)

@@ -1,0 +1,131 @@
+"""A model's eyes: an image's tokens in the prompt, and their embeddings. Both come from transformers."""
+
+import inspect
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any
+
+import torch
+import transformers
+from cachetools import LRUCache
+from torch import Tensor, nn
+
+from tandem.actors.chat import ImagePart
+from tandem.actors.errors import BadRequestError, first_line
+from tandem.actors.llm.families import describe
+from tandem.actors.llm.images import read_image
+from tandem.actors.llm.runner import PlacedImage
+from tandem.actors.llm.runners import RunnerChoice
+from tandem.actors.llm.weights import Weights
+
+log = logging.getLogger(__name__)
+
+_LAYOUTS_KEPT = 256
+_FEATURES_KEPT = 4  # a prompt's images are read in turn, each over several steps
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    text: str  # what the template's placeholder becomes
+    token_count: int  # of that text's tokens, those that stand for the image's embeddings
+    grid: tuple[int, int] | None
+
+
+def load_processor(weights: Weights, tokenizer: Any) -> Any:
+    """None for a model that cannot see. Its parts for video and sound are left out, as they need torchvision."""
+    if not weights.has_vision:
+        return None
+    try:
+        kind = transformers.PROCESSOR_MAPPING[type(weights.config)]
+        parts = dict.fromkeys(kind.get_attributes())
+        parts["image_processor"] = transformers.AutoImageProcessor.from_pretrained(weights.folder)
+        parts["tokenizer"] = tokenizer
+        lenient: Any = type(kind.__name__, (kind,), {"check_argument_for_proper_class": lambda *_: None})
+        processor = lenient.from_args_and_dict(list(parts.values()), kind.get_processor_dict(weights.folder)[0])
+    except Exception as error:  # a missing file, library or token, each with an error of its own
+        log.warning(
+            "%s will read text only: its image processor cannot be loaded (%s)", weights.name, first_line(error)
+        )
+        return None
+    tokenizer.chat_template = tokenizer.chat_template or processor.chat_template
+    return processor
+
+
+class Vision:
+    def __init__(self, model: Any, processor: Any, placeholder: str, choice: RunnerChoice) -> None:
+        self._processor = processor
+        self._placeholder = placeholder
+        self._token = model.config.image_token_id
+        self._device = choice.device
+        self._indivisible = False
+        self._dtype = model.dtype
+        if choice.kind != "generic":
+            self._indivisible = any(attention.sees_whole_images for attention in describe(model).attentions)
+            self._dtype = choice.float_dtype
+            _keep_only_vision(model, self._dtype)
+        self._encoder = model.base_model
+        self._layouts: LRUCache[str, Layout] = LRUCache(_LAYOUTS_KEPT)
+        self._features = lru_cache(_FEATURES_KEPT)(self._encode)
+
+    def layout(self, image: ImagePart) -> Layout:
+        """Raises BadRequestError. An image that was sent before is not decoded again."""
+        layout = self._layouts.get(image.digest)
+        if layout is None:
+            layout = self._layouts[image.digest] = self._lay_out(image)
+        return layout
+
+    def place(self, images: Sequence[ImagePart], tokens: list[int]) -> tuple[PlacedImage, ...]:
+        """Gives each image's tokens, in place, an id of its own."""
+        free = [place for place, token in enumerate(tokens) if token == self._token]
+        if len(free) != sum(self.layout(image).token_count for image in images):
+            raise BadRequestError("This model's chat template cannot show an image there.", param="messages")
+        placed = []
+        for image in images:
+            layout = self.layout(image)
+            places, free = free[: layout.token_count], free[layout.token_count :]
+            own_token = -1 - int(image.digest, 16)
+            for place in places:
+                tokens[place] = own_token
+            placed.append(PlacedImage(places, partial(self._features, image), layout.grid, self._indivisible))
+        return tuple(placed)
+
+    def _process(self, image: ImagePart) -> Any:
+        picture = read_image(image)
+        try:
+            return self._processor(
+                text=[self._placeholder], images=[[picture]], add_special_tokens=False, return_tensors="pt"
+            )
+        except (ValueError, ZeroDivisionError) as error:  # such as one that is too narrow for a patch
+            raise BadRequestError(f"This model cannot take an image: {first_line(error)}.", param="messages") from None
+
+    def _lay_out(self, image: ImagePart) -> Layout:
+        inputs = self._process(image)
+        tokens = inputs["input_ids"][0].tolist()
+        grid = None
+        if "image_grid_thw" in inputs and hasattr(self._encoder, "get_rope_index"):
+            _, height, width = inputs["image_grid_thw"][0].tolist()
+            merged = self._encoder.config.vision_config.spatial_merge_size
+            grid = (height // merged, width // merged)
+        return Layout(self._processor.tokenizer.decode(tokens), tokens.count(self._token), grid)
+
+    def _encode(self, image: ImagePart) -> list[Tensor]:
+        inputs = self._process(image).to(device=self._device, dtype=self._dtype)
+        taken = inspect.signature(self._encoder.get_image_features).parameters
+        output = self._encoder.get_image_features(**{name: inputs[name] for name in inputs if name in taken})
+        return [_as_rows(output.pooler_output), *map(_as_rows, getattr(output, "deepstack_features", None) or [])]
+
+
+def _as_rows(features: Any) -> Tensor:
+    """A tensor, or a list of them, to [tokens, hidden]."""
+    return torch.cat([part.reshape(-1, part.shape[-1]) for part in features])
+
+
+def _keep_only_vision(model: Any, dtype: torch.dtype) -> None:
+    """The runner has what it needs of the rest, which must not stay resident beside it."""
+    body = model.get_decoder()
+    for name, _ in list(body.named_children()):
+        setattr(body, name, nn.Identity())
+    for parameter in model.base_model.parameters():
+        parameter.data = parameter.data.to(dtype, copy=True)
