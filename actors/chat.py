@@ -208,6 +208,7 @@ class ChatRequest:
     reasoning_effort: str | None = None
     user: str | None = None  # whom the client is asking for
     stream: bool = False
+    thinking_is_advice: bool = False  # the conductor chose `thinking`, and a warm cache counts for more
     spelling: frozenset[str] = field(default=frozenset(), compare=False)
 
     def without_extras(self) -> "ChatRequest":

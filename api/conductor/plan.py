@@ -55,6 +55,7 @@ class Plan:
             least_room_tokens=min_room_tokens,
             thinking=thinking,
             thinking_cap_tokens=thinking_cap_tokens,
+            thinking_is_advice=request.thinking is None,
         )
 
     def with_first_notes(self, count: int) -> "Plan":
