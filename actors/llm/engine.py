@@ -38,9 +38,10 @@ class _Scheduled:
     def span(self) -> Span:
         sequence = self.generation.sequence
         tokens = sequence.tokens[sequence.computed : sequence.computed + self.count]
-        if self.count < sequence.pending:
-            return Span(sequence.state, tokens, logit_rows=0)
-        return Span(sequence.state, tokens + self.draft, logit_rows=1 + len(self.draft))
+        logit_rows = 0
+        if self.count == sequence.pending:
+            logit_rows = 1 + len(self.draft)
+        return Span(sequence.state, tokens + self.draft, logit_rows, sequence.images, sequence.long_rope)
 
 
 class Engine:
@@ -54,6 +55,7 @@ class Engine:
             budget_bytes=model.cache_bytes,
             batch_size=batch_size,
             chunk_tokens=chunk_tokens,
+            long_rope_switch=model.long_rope_switch,
         )
         self._generations: dict[str, Generation] = {}
         self._reported_at: dict[str, float] = {}
@@ -103,7 +105,9 @@ class Engine:
     def _may_speculate(self, batch: list[_Scheduled]) -> bool:
         """Drafts use the arithmetic that a step leaves idle while it reads the weights; a busy step has none."""
         only_decoding = all(item.generation.sequence.pending == 1 for item in batch)
-        return self._runner.can_rewind and only_decoding and len(batch) <= _MAX_STREAMS_WITH_DRAFTS
+        if not self._runner.can_rewind or not only_decoding or len(batch) > _MAX_STREAMS_WITH_DRAFTS:
+            return False
+        return self._scheduler.make_room_for_drafts(_MAX_ROWS_WITH_DRAFTS)
 
     def _run(self, batch: list[_Scheduled]) -> list[list[Logits]]:
         """For each of the batch, the rows of logits that it asked for."""

@@ -2,7 +2,7 @@
 
 from tandem.actors.chat import ChatRequest
 from tandem.actors.devices import use_all_cores
-from tandem.actors.llm.kv_states import KvStates
+from tandem.actors.llm.kv_states import PagedStates
 from tandem.actors.llm.kv_store import Entry
 from tandem.actors.llm.model import Model
 from tandem.actors.llm.prefix_cache import PrefixCache
@@ -20,6 +20,7 @@ class FirstTokenDecider:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._cache = PrefixCache(model.runner)
+        self._survives_a_cut_step = isinstance(model.runner, PagedStates) and model.runner.can_rewind
 
     def decide(self, job: Job) -> Answers:
         use_all_cores()
@@ -27,16 +28,20 @@ class FirstTokenDecider:
 
     def _ask(self, text: str, question: Question) -> Answer:
         runner = self._model.runner
-        tokens = self._model.template.render(ChatRequest(as_chat(text, question), thinking=False)).tokens
-        known, read = self._cache.best(tokens)
+        template = self._model.template
+        tokens = template.render(ChatRequest(as_chat(text, question), thinking=False)).tokens
+        tokens += self._model.vocabulary.encode(template.dialect.before_answer)
+        long_rope = len(tokens) > (self._model.long_rope_switch or len(tokens))
+        known, read = self._cache.best(tokens, long_rope)
         state = runner.copy_state(known.state, read) if known else runner.new_state()
         try:
             while read < len(tokens):
                 chunk = tokens[read : read + _CHUNK_TOKENS]
-                logits = runner.run([Span(state, chunk, int(read + len(chunk) == len(tokens)))])
+                is_last = read + len(chunk) == len(tokens)
+                logits = runner.run([Span(state, chunk, logit_rows=int(is_last), long_rope=long_rope)])
                 read += len(chunk)
         finally:  # also of a job that ran out of time, so that the next gets further
-            if isinstance(runner, KvStates) and read:  # only there does a step that was cut off leave the state sound
+            if self._survives_a_cut_step and read and not long_rope:
                 self._cache.add(Entry(tokens[:read], state, read))
                 self._cache.shrink_to(runner.state_bytes(_KEPT_TOKENS))
         wanted = [self._model.vocabulary.encode(word)[-1] for word in first_words(question)]

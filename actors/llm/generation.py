@@ -2,82 +2,112 @@
 
 import codecs
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tandem.actors.chat import ChatEvent, ChatRequest, Finished, Logprob, Usage
+from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished, Logprob, Usage
+from tandem.actors.dialects.output import OutputParser
 from tandem.actors.errors import BadRequestError
-from tandem.actors.llm.answer import END_THINK, AnswerParser
 from tandem.actors.llm.constraint import Constraint
 from tandem.actors.llm.lookup import Lookup
 from tandem.actors.llm.model import Model
 from tandem.actors.llm.sampler import Logits, Sampler, log_softmax, top_indices, with_defaults
 from tandem.actors.llm.scheduler import Sequence
+from tandem.actors.llm.thinking import ThinkingCap
+
+# Cut off without a word, a model goes on thinking in its answer.
+_ENOUGH_THINKING = "\n\nMy time to think is up, so I will now give my final answer directly."
+_MIN_ROOM_TO_SAY_SO = 64
 
 
 class Generation:
     def __init__(self, request_id: str, request: ChatRequest, model: Model) -> None:
         """Raises BadRequestError for a request that this model cannot serve."""
-        self._request, self._vocabulary = request, model.vocabulary
+        self._request = request
+        self._vocabulary = model.vocabulary
+        self._dialect = model.template.dialect
+        self._long_rope_switch = model.long_rope_switch
         if any(not 0 <= token < model.vocabulary.size for token, _ in request.sampling.logit_bias):
             raise BadRequestError(f"Token ids run from 0 to {model.vocabulary.size - 1}.", param="logit_bias")
-        prompt = model.template.render(request)
+        prompt = model.template.render(request, find_system_length=model.keeps_snapshots)
         self.prompt_length = len(prompt.tokens)
-        self.sequence = Sequence(request_id, prompt.tokens, prompt.history_length)
+        self.sequence = Sequence(
+            request_id, prompt.tokens, prompt.history_length, system_length=prompt.system_length, images=prompt.images
+        )
         room = model.info.context_tokens - self.prompt_length
-        self._most_tokens = min(request.max_tokens or room, room)
+        self._max_tokens = min(request.max_tokens or room, room)
         self._sampler = Sampler(with_defaults(request.sampling, model.default_sampling(request)), prompt.tokens)
-        self._constraint = Constraint.of(request, model.vocabulary, calls_as_list=not model.template.has_tools)
-        self._parser = AnswerParser(
+        self._constraint = Constraint.of(
+            request, model.vocabulary, dialect=self._dialect, after_reasoning=prompt.opens_reasoning
+        )
+        self._parser = OutputParser(
+            self._dialect,
             tools=request.callable_tools,
             stop=request.stop,
             reasoning=prompt.opens_reasoning,
             one_call=not request.parallel_tool_calls,
+            stream_calls=request.stream,
         )
+        self._thinking_cap = ThinkingCap(request, model.thinking_s, self._max_tokens)
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
-        self._forced: list[int] = []
         self._logprobs: list[Logprob] = []
-        self._count = self._reasoning_count = 0
+        self._count = 0
+        self._reasoning_count = 0
         self.lookup = Lookup()
         self.finished = False
 
     def draft(self, max_tokens: int) -> list[int]:
         """Tokens that may come next."""
-        return self.lookup.guess(self.sequence.tokens, max_tokens)
+        sequence = self.sequence
+        if self._long_rope_switch is not None and not sequence.long_rope:
+            max_tokens = min(max_tokens, self._long_rope_switch - len(sequence.tokens))
+        return list(takewhile(lambda token: token >= 0, self.lookup.guess(sequence.tokens, max_tokens)))
 
     def advance(self, logits: Logits) -> list[ChatEvent]:
-        """Chooses the next token, and appends it to the sequence."""
-        constraint = None if self._parser.in_reasoning else self._constraint
-        token = self._forced.pop(0) if self._forced else self._sampler.choose(logits, self._allowed(constraint))
+        """Chooses the next token and appends it to the sequence, with any that must follow it."""
+        events = self._append(self._sampler.choose(logits, self._allowed()), logits)
+        for token in self._forced_tokens():
+            if not self.finished:
+                events += self._append(token, None)
+        return events
+
+    def _append(self, token: int, logits: Logits | None) -> list[ChatEvent]:
+        in_reasoning = self._parser.in_reasoning
         self._sampler.record(token)
         self.sequence.tokens.append(token)
         self._count += 1
-        self._reasoning_count += self._parser.in_reasoning
+        self._reasoning_count += in_reasoning
 
         ended = token in self._vocabulary.end_tokens
-        piece = b"" if ended else self._vocabulary.bytes_of(token, first=self._count == 1)
-        if constraint and not ended:
-            constraint.record(token)
-            ended = constraint.complete
-        cut = not ended and self._count >= self._most_tokens
+        piece = b""
+        if not ended:
+            piece = self._vocabulary.bytes_of(token, first=self._count == 1)
+        if self._constraint and not in_reasoning and not ended:
+            self._constraint.record(token)
+            ended = self._constraint.complete
+        cut = not ended and self._count >= self._max_tokens
         if piece and self._request.top_logprobs is not None:
             self._logprobs.append(self._logprob(logits, token, self._request.top_logprobs))
         delta = self._parser.feed(self._decoder.decode(piece), last=ended or cut, cut=cut)
-        self._cap_reasoning()
-
         self.finished = ended or cut or self._parser.stopped
+        return self._events(delta, cut=cut and not self._parser.stopped)
+
+    def _events(self, delta: Delta, *, cut: bool) -> list[ChatEvent]:
         events: list[ChatEvent] = []
         if delta.content or delta.reasoning or delta.tool_calls or (self.finished and self._logprobs):
-            events.append(replace(delta, logprobs=tuple(self._logprobs)) if self._logprobs else delta)
-            self._logprobs = []
+            if self._logprobs:
+                delta = replace(delta, logprobs=tuple(self._logprobs))
+                self._logprobs = []
+            events.append(delta)
         if self.finished:
-            events.append(self._finish(cut=cut and not self._parser.stopped))
+            events.append(self._finish(cut=cut))
         return events
 
-    def _allowed(self, constraint: Constraint | None) -> NDArray[np.bool_] | None:
-        if constraint:
-            return constraint.allowed()
+    def _allowed(self) -> NDArray[np.bool_] | None:
+        if self._constraint and not self._parser.in_reasoning:
+            return self._constraint.allowed()
         # An answer that owes a tool call or a schema may not end while it is still reasoning.
         if not self._request.ignore_eos and not self._constraint:
             return None
@@ -85,20 +115,30 @@ class Generation:
         allowed[list(self._vocabulary.end_tokens)] = False
         return allowed
 
-    def _cap_reasoning(self) -> None:
-        """Under a cap, half of the output limit is always left for the answer."""
-        cap = self._request.thinking_cap_tokens
-        if not self._parser.in_reasoning:
-            self._forced = []
-        elif cap is not None and self._reasoning_count >= min(cap, self._most_tokens // 2) and not self._forced:
-            self._forced = self._vocabulary.encode("\n") + self._vocabulary.encode(END_THINK)
+    def _forced_tokens(self) -> list[int]:
+        if not self._parser.in_reasoning or not self._thinking_cap.is_reached(self._reasoning_count):
+            return []
+        markers = self._dialect.reasoning
+        text = markers.padding + markers.closing
+        if self._max_tokens - self._count >= _MIN_ROOM_TO_SAY_SO:
+            text = _ENOUGH_THINKING + text
+        if not self._constraint and not self._request.callable_tools:
+            text += markers.after_closing + self._dialect.before_answer
+        return self._vocabulary.encode(text)
 
-    def _logprob(self, logits: Logits, token: int, alternatives: int) -> Logprob:
-        values, bytes_of = log_softmax(logits), self._vocabulary.bytes_of
+    def _logprob(self, logits: Logits | None, token: int, alternatives: int) -> Logprob:
+        bytes_of = self._vocabulary.bytes_of
+        if logits is None:  # it was the only choice
+            return Logprob(bytes_of(token), 0.0)
+        values = log_softmax(logits)
         top = tuple(Logprob(bytes_of(int(n)), float(values[n])) for n in top_indices(values, alternatives))
         return Logprob(bytes_of(token), float(values[token]), top)
 
     def _finish(self, *, cut: bool) -> Finished:
-        reason = "length" if cut else "tool_calls" if self._parser.call_count else "stop"
+        reason = "stop"
+        if cut:
+            reason = "length"
+        elif self._parser.call_count:
+            reason = "tool_calls"
         cached = min(self.sequence.cached or 0, self.prompt_length)
         return Finished(reason, Usage(self.prompt_length, self._count, cached, self._reasoning_count))

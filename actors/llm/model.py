@@ -1,5 +1,6 @@
 """A loaded model: everything about it that no request changes."""
 
+import math
 from dataclasses import dataclass, replace
 
 from tandem.actors.chat import ChatRequest, Sampling
@@ -19,6 +20,12 @@ class Model:
     template: ChatTemplate
     sampling: Sampling  # its makers' defaults
     cache_bytes: int
+    long_rope_switch: int | None = None
+    thinking_s: float = math.inf
+
+    @property
+    def keeps_snapshots(self) -> bool:
+        return not getattr(self.runner, "can_rewind", True)
 
     def default_sampling(self, request: ChatRequest) -> Sampling:
         """A model on the built-in tool prompt is unsure of its calls, and picks wrong ones at a chat's temperature."""

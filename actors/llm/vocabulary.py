@@ -7,33 +7,39 @@ from typing import Any
 
 import llguidance.hf
 
-from tandem.actors.llm.answer import END_THINK, THINK
-from tandem.actors.llm.tool_calls import CLOSE, OPEN
+from tandem.actors.dialects.base import Dialect
+from tandem.actors.dialects.built_in import BuiltIn
 
-_SEAM = "\ufdd0"  # a Unicode noncharacter; no token is formed across it
+# Unicode noncharacters, which no text has a use for.
+_SEAM = "\ufdd0"  # no token is formed across it
+IMAGE_MARK = "\ufdd2"
 
 
 class Vocabulary:
-    def __init__(self, tokenizer: Any, size: int, end_tokens: Collection[int]) -> None:
+    def __init__(self, tokenizer: Any, size: int, end_tokens: Collection[int], dialect: Dialect | None = None) -> None:
+        dialect = dialect or BuiltIn()
         self._encoder = tokenizer.backend_tokenizer
         self._encoder.no_truncation()
         self._encoder.no_padding()
-        self.size = size
-        self.end_tokens = frozenset(end_tokens)
-        self.sha256 = hashlib.sha256(self._encoder.to_str().encode()).hexdigest()
-        self.guidance = llguidance.hf.from_tokenizer(tokenizer, max(size, len(tokenizer)), sorted(end_tokens))
-
-        added = tokenizer.added_tokens_decoder
-        control = {
-            n for n, token in added.items() if token.special and str(token) not in (THINK, END_THINK, OPEN, CLOSE)
-        }
-        self._added = {n: b"" if n in control else str(token).encode() for n, token in added.items()}
-        self._control_text = re.compile("|".join(re.escape(str(added[n])) for n in control) or "(?!)")
         self._known = len(tokenizer)
+        self.size = size
+        self.sha256 = hashlib.sha256(self._encoder.to_str().encode()).hexdigest()
+
+        added = {str(token): number for number, token in tokenizer.added_tokens_decoder.items()}
+        special = {str(token) for token in tokenizer.added_tokens_decoder.values() if token.special}
+        self.end_tokens = frozenset([*end_tokens, *(added[text] for text in dialect.turn_endings if text in added)])
+        self.guidance = llguidance.hf.from_tokenizer(tokenizer, max(size, self._known), sorted(self.end_tokens))
+        markup = {text for text in added if text in dialect.markup}
+        # The dialect's markers that a grammar must name by their ids.
+        self.marker_tokens = {text: added[text] for text in markup if self.guidance.is_special_token(added[text])}
+        hidden = special - markup
+        self._added = {number: b"" if text in hidden else text.encode() for text, number in added.items()}
+        self._control_text = re.compile("|".join(map(re.escape, special)) or "(?!)")
 
     def escape(self, text: str) -> str:
         """Marks text, so that an `<|im_end|>` in a file or a web page is encoded as its characters."""
         text = text.encode(errors="replace").decode()  # JSON inside a tool call can hold half a surrogate pair
+        text = text.replace(IMAGE_MARK, "\ufffd")
         return self._control_text.sub(lambda found: found[0][0] + _SEAM + found[0][1:], text)
 
     def encode(self, text: str) -> list[int]:

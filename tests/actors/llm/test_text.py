@@ -7,18 +7,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from transformers import AutoTokenizer
 
 from tandem.actors.chat import ChatMessage, ChatRequest, Delta, Sampling, Tool, ToolCall, joined_calls
-from tandem.actors.hub import model_folder
-from tandem.actors.llm.answer import AnswerParser
+from tandem.actors.dialects.output import OutputParser
 from tandem.actors.llm.generation import Generation
-from tandem.actors.llm.model import Model
 from tandem.actors.llm.sampler import Sampler
-from tandem.actors.llm.template import ChatTemplate
-from tandem.actors.llm.vocabulary import Vocabulary
-from tandem.actors.messages.model import ModelInfo
-from tests.support.server import SMALL
+from tests.support.templates import model_with
 
 TOOLS = (Tool("add", parameters={"properties": {"a": {"type": "integer"}, "note": {"type": "string"}}}),)
 CALL = '<tool_call>\n{"name": "add", "arguments": {"a": 1}}\n</tool_call>'
@@ -34,18 +28,10 @@ NATIVE = """{% if tools %}<|im_start|>system
 
 
 def parsed(pieces, **options):
-    parser = AnswerParser(tools=TOOLS, **options)
+    parser = OutputParser(tools=TOOLS, **options)
     deltas = [*map(parser.feed, pieces), parser.feed("", last=True)]
     calls = [(call.name, json.loads(call.arguments)) for call in joined_calls(deltas)]
     return "".join(d.reasoning for d in deltas), "".join(d.content for d in deltas), calls
-
-
-def model_with(chat_template=None):
-    tokenizer = AutoTokenizer.from_pretrained(model_folder(SMALL))
-    tokenizer.chat_template = chat_template or tokenizer.chat_template
-    vocabulary = Vocabulary(tokenizer, len(tokenizer), {tokenizer.eos_token_id})
-    info = ModelInfo("m", "cpu", "fp32", 4096)
-    return Model(info, None, vocabulary, ChatTemplate(tokenizer, vocabulary, 4096), Sampling(0.0), 0), tokenizer
 
 
 def spoken(model, text, **fields):
