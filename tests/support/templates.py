@@ -1,0 +1,82 @@
+"""Small chat templates, one for each dialect, and tokenizers that have the dialects' markers as tokens."""
+
+import re
+from functools import cache
+
+from transformers import AutoTokenizer
+
+from tandem.actors.chat import Sampling
+from tandem.actors.hub import model_folder
+from tandem.actors.llm.model import Model
+from tandem.actors.llm.template import ChatTemplate
+from tandem.actors.llm.template_traits import probe_template
+from tandem.actors.llm.vocabulary import Vocabulary
+from tandem.actors.messages.model import ModelInfo
+from tests.support.server import SMALL
+
+_FRAME = """{% if tools %}<|im_start|>system
+LISTING{{ tools | tojson }}<|im_end|>{% endif %}{% for m in messages %}CHECK<|im_start|>{{ m.role }}
+{{ m.content }}{% if m.tool_calls %}BEFORE{% for c in m.tool_calls %}{% set f = c.function %}CALL{% endfor %}AFTER\
+{% endif %}<|im_end|>{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant
+{% endif %}"""
+_TEXT = "{{ v if v is string else v | tojson }}"
+_EACH = "{% for k, v in f.arguments.items() %}"
+_END = "{% endfor %}"
+_ARGUMENTS = "{{ f.arguments | tojson }}"
+_COMMA = "{{ ', ' if not loop.last }}"
+_GEMMA_VALUE = """{% macro value(v) %}{% if v is string %}<|"|>{{ v }}<|"|>{% elif v is mapping %}{{ '{' }}\
+{% for k, w in v | dictsort %}{{ k }}:{{ value(w) }}{{ ',' if not loop.last }}{% endfor %}}\
+{% elif v is sequence %}[{% for w in v %}{{ value(w) }}{{ ',' if not loop.last }}{% endfor %}]\
+{% else %}{{ v }}{% endif %}{% endmacro %}"""
+_NINE = "{% if c.id | length != 9 %}{{ raise_exception('ids have nine characters') }}{% endif %}"
+_ONE_CALL = "{% if m.tool_calls | length > 1 %}{{ raise_exception('one call') }}{% endif %}"
+
+
+def _template(call="", listing="", before="", after="", check=""):
+    parts = {"LISTING": listing, "CHECK": check, "BEFORE": before, "CALL": call, "AFTER": after}
+    return re.sub("|".join(parts), lambda found: parts[found[0]], _FRAME)
+
+
+def _glm(gap):
+    pair = f"<arg_key>{{{{ k }}}}</arg_key>{gap}<arg_value>{_TEXT}</arg_value>{gap}"
+    return _template("<tool_call>{{ f.name }}" + gap + _EACH + pair + _END + "</tool_call>")
+
+
+_PARAMETER = "<parameter={{ k }}>\n" + _TEXT + "\n</parameter>\n"
+TEMPLATES = {
+    "hermes": _template("<tool_call>\n{{ f | tojson }}\n</tool_call>"),
+    "hermes, dropping calls": _template(listing='Reply <tool_call>{"name": ..., "arguments": ...}</tool_call>'),
+    "qwen-xml": _template(
+        "<tool_call>\n<function={{ f.name }}>\n" + _EACH + _PARAMETER + _END + "</function>\n</tool_call>"
+    ),
+    "glm": _glm(""),
+    "glm, spaced": _glm("\n"),
+    "llama": _template('{"name": "{{ f.name }}", "parameters": ' + _ARGUMENTS + "}", check=_ONE_CALL),
+    "mistral": _template("[TOOL_CALLS]{{ f.name }}[ARGS]" + _ARGUMENTS) + "{# [THINK] #}",
+    "mistral, with ids": _template(_NINE + "[TOOL_CALLS]{{ f.name }}[CALL_ID]{{ c.id }}[ARGS]" + _ARGUMENTS),
+    "mistral, as a list": _template(_NINE + "{{ f | tojson }}" + _COMMA, before="[TOOL_CALLS][", after="]"),
+    "gemma": _GEMMA_VALUE
+    + _template("<|tool_call>call:{{ f.name }}{{ value(f.arguments) }}<tool_call|>")
+    + "{# <|channel>thought #}",
+    "harmony": _template(
+        " to=functions.{{ f.name }}<|channel|>commentary json<|message|>" + _ARGUMENTS, check=_ONE_CALL
+    )
+    + "{# <|channel|>analysis<|message|> #}",
+    "lfm": _template(listing="List of tools: "),
+    "granite": _template(listing="Reply with <|tool_call|> and a JSON list of calls. "),
+    "built-in": _template("<invoke {{ f.name }}>" + _ARGUMENTS + "</invoke>"),
+}
+_MARKERS = r"</?(?:tool_call|arg_key|arg_value)>|<\|[\w\"]+\|?>|<\w+\|>|\[/?[A-Z_]{4,}\]"
+
+
+@cache
+def model_with(chat_template=None, *, marker_tokens=False):
+    """A model with no runner, and its tokenizer."""
+    tokenizer = AutoTokenizer.from_pretrained(model_folder(SMALL))
+    tokenizer.chat_template = chat_template or tokenizer.chat_template
+    traits = probe_template(tokenizer)
+    if marker_tokens:
+        tokenizer.add_tokens(sorted(set(re.findall(_MARKERS, traits.dialect.markup))), special_tokens=True)
+    vocabulary = Vocabulary(tokenizer, len(tokenizer), {tokenizer.eos_token_id}, traits.dialect)
+    template = ChatTemplate(tokenizer, vocabulary, 65536, traits)
+    return Model(ModelInfo("m", "cpu", "fp32", 65536), None, vocabulary, template, Sampling(0.0), 0), tokenizer
