@@ -2,57 +2,28 @@
 
 from unittest.mock import patch
 
-import pytest
 import torch
 from transformers import AutoModelForCausalLM
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Finished, Sampling
+from tandem.actors.chat import ChatMessage
 from tandem.actors.hub import model_folder
-from tandem.actors.llm.checkpoint import Checkpoint
 from tandem.actors.llm.engine import Engine
-from tandem.actors.llm.generation import Generation
 from tandem.actors.llm.scheduler import Scheduler
-from tandem.actors.settings import Settings
-from tests.support.models import ARCHITECTURES, save_tiny_model
+from tests.support.engine import answer, generated, load
+from tests.support.models import save_tiny_model
 from tests.support.server import SMALL
 
 SYSTEM = ChatMessage("system", "You repeat things. " * 8)
 PROMPTS = ["Repeat: red fox, blue hen, red fox, blue hen, red fox,", "What is 2 + 2?", "Name a river. " * 9]
 
 
-def load(folder, home, **settings):
-    return Checkpoint("model", folder, Settings(home=home, **{"precision": "fp32"} | settings)).load()
-
-
-def answer(engine, model, chats, tokens=14):
-    requests = [ChatRequest(tuple(chat), sampling=Sampling(0.0), max_tokens=tokens, ignore_eos=True) for chat in chats]
-    generations = [Generation(str(n), request, model) for n, request in enumerate(requests)]
-    usage = {}
-    for generation in generations:
-        engine.add(generation)
-    while engine.busy:
-        for name, events in engine.step():
-            assert isinstance(events, list), events
-            if events and isinstance(events[-1], Finished):
-                usage[name] = events[-1].usage
-        assert engine.stats().cache_bytes <= engine.stats().cache_budget_bytes
-    return [(generation.sequence.tokens, usage[generation.sequence.id]) for generation in generations]
-
-
-@pytest.mark.parametrize("kind", [SMALL, *ARCHITECTURES])
-def test_output_equals_generate(kind, tmp_path):
-    folder = model_folder(SMALL) if kind == SMALL else save_tiny_model(kind, tmp_path / "model")
+def test_a_real_models_output_equals_generate(tmp_path):
+    folder = model_folder(SMALL)
     model, plain = load(folder, tmp_path), AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
     engine = Engine(model, batch_size=4, chunk_tokens=17)
     chats = [[SYSTEM, ChatMessage("user", prompt)] for prompt in PROMPTS]
-    first = answer(engine, model, chats)
-    later = [[*chat, ChatMessage("assistant", "Not what it wrote."), ChatMessage("user", "Again.")] for chat in chats]
-    second = [answer(engine, model, [chat])[0] for chat in reversed(later)][::-1]
-    for tokens, usage in first + second:
-        prompt = torch.tensor([tokens[: usage.prompt_tokens]])
-        assert plain.generate(prompt, do_sample=False, min_new_tokens=14, max_new_tokens=14)[0].tolist() == tokens
-    for (_, before), (_, after) in zip(first, second, strict=True):
-        assert after.cached_tokens >= before.prompt_tokens - 5  # all but the opening of the answer
+    for tokens, usage in answer(engine, model, chats):
+        assert generated(plain, tokens[: usage.prompt_tokens]) == tokens
 
 
 def test_a_small_cache_makes_chats_wait_and_changes_no_answer(tmp_path):

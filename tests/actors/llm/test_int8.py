@@ -9,13 +9,6 @@ from tandem.actors.llm.runner import Span
 from tests.support.models import tiny_model
 
 
-@pytest.fixture(scope="module")
-def kernels(tmp_path_factory):
-    kernels = load_kernels(tmp_path_factory.mktemp("kernels"))
-    assert kernels or not torch.cpu._is_avx2_supported(), "kernels.c must build and load on this CPU"
-    return kernels
-
-
 @pytest.mark.parametrize("rows", [1, 5, 6, 7, 40])
 def test_every_kind_of_linear_is_close_to_the_float_one(kernels, rows):
     torch.manual_seed(rows)
@@ -40,22 +33,17 @@ def test_without_a_compiler_torch_does_the_work(tmp_path, monkeypatch):
     assert best_quantiser(load_kernels(tmp_path)) is torch_int8
 
 
-@pytest.mark.parametrize("kind", ["qwen3", "qwen2", "mistral"])
+@pytest.mark.parametrize("kind", ["qwen3", "qwen2", "mistral", "ministral3", "gemma4_text, with shared caches"])
 def test_the_int8_runners_follow_transformers_across_cache_blocks(kernels, kind):
-    model = tiny_model(kind).requires_grad_(False)
-    for (
-        name,
-        weight,
-    ) in model.named_parameters():  # weights that int8 holds exactly, so that only the arithmetic differs
-        if weight.ndim == 2:
-            weight.copy_((weight * (256 if "embed" in name else 64)).round().clamp(-127, 127) / 256)
-            weight[:, 0] = 127 / 256
+    model = tiny_model(kind)
+    for name, weight in model.named_parameters():
+        if "q_norm" in name:
+            weight /= 8  # Gemma 4 does not scale its scores, and at random their peaks would magnify any rounding
     tokens = torch.randint(100, 9000, (300,)).tolist()
     expected = model(torch.tensor([tokens])).logits[0]
-    runners = [
-        PackedRunner(model, best_quantiser(kernels), torch.float32),
-        *([NativeRunner(model, kernels)] if kernels else []),
-    ]
+    runners = [PackedRunner(model, best_quantiser(kernels), torch.float32)]
+    if kernels:
+        runners.append(NativeRunner(model, kernels))
     for runner in runners:
         state, other = runner.new_state(), runner.new_state()
         logits = [runner.run([Span(other, [7, 8, 9], 0), Span(state, tokens[:250], 250)])]
