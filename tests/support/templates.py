@@ -1,12 +1,16 @@
 """Small chat templates, one for each dialect, and tokenizers that have the dialects' markers as tokens."""
 
+import json
 import re
 from functools import cache
 
-from transformers import AutoTokenizer
+import numpy as np
+from tokenizers import Tokenizer
+from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
-from tandem.actors.chat import Sampling
+from tandem.actors.chat import ChatRequest, Delta, Sampling, joined_calls
 from tandem.actors.hub import model_folder
+from tandem.actors.llm.generation import Generation
 from tandem.actors.llm.model import Model
 from tandem.actors.llm.template import ChatTemplate
 from tandem.actors.llm.template_traits import probe_template
@@ -69,14 +73,64 @@ TEMPLATES = {
 _MARKERS = r"</?(?:tool_call|arg_key|arg_value)>|<\|[\w\"]+\|?>|<\w+\|>|\[/?[A-Z_]{4,}\]"
 
 
+_FEW_TOKENS = 3000
+
+
 @cache
-def model_with(chat_template=None, *, marker_tokens=False):
-    """A model with no runner, and its tokenizer."""
-    tokenizer = AutoTokenizer.from_pretrained(model_folder(SMALL))
-    tokenizer.chat_template = chat_template or tokenizer.chat_template
+def _few_tokens():
+    """The small model's commonest tokens, over which a vocabulary takes a twentieth of the time to build."""
+    whole = json.loads((model_folder(SMALL) / "tokenizer.json").read_text())
+    kept = {text: number for text, number in whole["model"]["vocab"].items() if number < _FEW_TOKENS}
+    merges = [merge.split(" ") if isinstance(merge, str) else merge for merge in whole["model"]["merges"]]
+    whole["model"] |= {"vocab": kept, "merges": [merge for merge in merges if "".join(merge) in kept]}
+    return json.dumps(whole)
+
+
+def _model(tokenizer, markers=""):
     traits = probe_template(tokenizer)
-    if marker_tokens:
-        tokenizer.add_tokens(sorted(set(re.findall(_MARKERS, traits.dialect.markup))), special_tokens=True)
+    if markers:
+        tokenizer.add_tokens(sorted(set(re.findall(markers, traits.dialect.markup))), special_tokens=True)
     vocabulary = Vocabulary(tokenizer, len(tokenizer), {tokenizer.eos_token_id}, traits.dialect)
     template = ChatTemplate(tokenizer, vocabulary, 65536, traits)
     return Model(ModelInfo("m", "cpu", "fp32", 65536), None, vocabulary, template, Sampling(0.0), 0), tokenizer
+
+
+@cache
+def model_with(chat_template=None):
+    """A model with no runner, and its tokenizer, which is the small model's."""
+    tokenizer = AutoTokenizer.from_pretrained(model_folder(SMALL))
+    tokenizer.chat_template = chat_template or tokenizer.chat_template
+    return _model(tokenizer)
+
+
+@cache
+def quick_model_with(chat_template, *, marker_tokens=False, tool_use=None):
+    """Likewise, with few tokens. `tool_use` is a second template by that name."""
+    tokenizer = PreTrainedTokenizerFast(
+        tokenizer_object=Tokenizer.from_str(_few_tokens()), bos_token="<|endoftext|>", eos_token="<|im_end|>"
+    )
+    tokenizer.chat_template = {"default": chat_template, "tool_use": tool_use} if tool_use else chat_template
+    return _model(tokenizer, _MARKERS if marker_tokens else "")
+
+
+def prompt_of(chat_template, messages, tools=(), **fields):
+    model, tokenizer = quick_model_with(chat_template)
+    return tokenizer.decode(model.template.render(ChatRequest(tuple(messages), tools, **fields)).tokens)
+
+
+def spoken(model, request, text):
+    """The deltas of a model that is set on saying `text`."""
+    generation = Generation("g", request, model)
+    wanted = [*model.vocabulary.encode(text), min(model.vocabulary.end_tokens)]
+    events = []
+    while not generation.finished:
+        logits = np.zeros(model.vocabulary.size, np.float32)
+        logits[wanted[len(generation.sequence.tokens) - generation.prompt_length]] = 9
+        events += generation.advance(logits)
+    return [event for event in events if isinstance(event, Delta)]
+
+
+def joined(deltas):
+    """The reasoning, the content and the calls."""
+    calls = [(call.name, json.loads(call.arguments)) for call in joined_calls(deltas)]
+    return "".join(d.reasoning for d in deltas), "".join(d.content for d in deltas), calls
