@@ -66,11 +66,11 @@ class GenericRunner:
         return torch.cat(logits) if logits else torch.empty(0, 0)
 
     def _inputs(self, span: Span) -> dict[str, Tensor]:
-        tokens = torch.tensor([span.tokens], device=self._model.device)
         if not span.images:
-            return {"input_ids": tokens}
+            return {"input_ids": torch.tensor([span.tokens], device=self._model.device)}
         packed = Packed([], [], [])
         packed.add(span, span.state.get_seq_length())
+        tokens = torch.tensor([packed.tokens], device=self._model.device)
         embeddings = self._model.get_input_embeddings()(tokens.clamp(min=0))
         add_image_features(embeddings[0], packed, depth=0)
         inputs = {"inputs_embeds": embeddings}

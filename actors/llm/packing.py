@@ -27,7 +27,7 @@ class Packed:
     def add(self, span: Span, start: int) -> None:
         """`start` is how many tokens its state holds."""
         first_row = len(self.tokens)
-        self.tokens.extend(span.tokens)
+        self.tokens.extend(max(token, -1) for token in span.tokens)  # an image's are too large for a tensor
         self.positions.extend(range(start, start + len(span.tokens)))
         self.wanted.extend(range(len(self.tokens) - span.logit_rows, len(self.tokens)))
         self.spans.append((span, slice(first_row, len(self.tokens))))
