@@ -14,13 +14,14 @@ from tandem.actors.devices import choose_device, report_memory
 from tandem.actors.errors import StartupError, first_line
 from tandem.actors.llm.memory_plan import plan_memory
 from tandem.actors.llm.model import Model
+from tandem.actors.llm.processors import load_processor
 from tandem.actors.llm.quality import QualityGate, gate_text, perplexity
 from tandem.actors.llm.rotary import long_rope_switch
 from tandem.actors.llm.runner import Runner, Span
 from tandem.actors.llm.runners import choose_runner
 from tandem.actors.llm.template import ChatTemplate
 from tandem.actors.llm.template_traits import probe_template
-from tandem.actors.llm.vision import Vision, load_processor
+from tandem.actors.llm.vision import Vision
 from tandem.actors.llm.vocabulary import Vocabulary
 from tandem.actors.llm.weights import Weights
 from tandem.actors.messages.model import ModelInfo

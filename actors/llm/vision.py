@@ -1,15 +1,15 @@
 """A model's eyes: an image's tokens in the prompt, and their embeddings. Both come from transformers."""
 
 import inspect
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from operator import attrgetter
+from threading import Lock
 from typing import Any
 
 import torch
-import transformers
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 from torch import Tensor, nn
 
 from tandem.actors.chat import ImagePart
@@ -18,9 +18,6 @@ from tandem.actors.llm.families import describe
 from tandem.actors.llm.images import read_image
 from tandem.actors.llm.runner import PlacedImage
 from tandem.actors.llm.runners import RunnerChoice
-from tandem.actors.llm.weights import Weights
-
-log = logging.getLogger(__name__)
 
 _LAYOUTS_KEPT = 256
 _FEATURES_KEPT = 4  # a prompt's images are read in turn, each over several steps
@@ -31,26 +28,6 @@ class Layout:
     text: str  # what the template's placeholder becomes
     token_count: int  # of that text's tokens, those that stand for the image's embeddings
     grid: tuple[int, int] | None
-
-
-def load_processor(weights: Weights, tokenizer: Any) -> Any:
-    """None for a model that cannot see. Its parts for video and sound are left out, as they need torchvision."""
-    if not weights.has_vision:
-        return None
-    try:
-        kind = transformers.PROCESSOR_MAPPING[type(weights.config)]
-        parts = dict.fromkeys(kind.get_attributes())
-        parts["image_processor"] = transformers.AutoImageProcessor.from_pretrained(weights.folder)
-        parts["tokenizer"] = tokenizer
-        lenient: Any = type(kind.__name__, (kind,), {"check_argument_for_proper_class": lambda *_: None})
-        processor = lenient.from_args_and_dict(list(parts.values()), kind.get_processor_dict(weights.folder)[0])
-    except Exception as error:  # a missing file, library or token, each with an error of its own
-        log.warning(
-            "%s will read text only: its image processor cannot be loaded (%s)", weights.name, first_line(error)
-        )
-        return None
-    tokenizer.chat_template = tokenizer.chat_template or processor.chat_template
-    return processor
 
 
 class Vision:
@@ -66,15 +43,13 @@ class Vision:
             self._dtype = choice.float_dtype
             _keep_only_vision(model, self._dtype)
         self._encoder = model.base_model
-        self._layouts: LRUCache[str, Layout] = LRUCache(_LAYOUTS_KEPT)
+        # Prompts are rendered on several threads. By its digest, so that the image itself is not kept.
+        self._layouts = cached(LRUCache(_LAYOUTS_KEPT), key=attrgetter("digest"), lock=Lock())(self._lay_out)
         self._features = lru_cache(_FEATURES_KEPT)(self._encode)
 
     def layout(self, image: ImagePart) -> Layout:
         """Raises BadRequestError. An image that was sent before is not decoded again."""
-        layout = self._layouts.get(image.digest)
-        if layout is None:
-            layout = self._layouts[image.digest] = self._lay_out(image)
-        return layout
+        return self._layouts(image)
 
     def place(self, images: Sequence[ImagePart], tokens: list[int]) -> tuple[PlacedImage, ...]:
         """Gives each image's tokens, in place, an id of its own."""
