@@ -7,7 +7,7 @@ from tandem.actors.chat import Json, Tool
 from tandem.actors.dialects.base import Call, Dialect, Reasoning
 from tandem.actors.dialects.calls import CallSink
 from tandem.actors.dialects.grammar import Grammar, arguments_schema, as_schema
-from tandem.actors.dialects.reader import END, Parser, Reader, Write, pattern
+from tandem.actors.dialects.reader import END, GAP, Parser, Reader, Write, pattern
 from tandem.actors.dialects.tagged_values import allowed_types, alternatives_of, referenced
 from tandem.actors.dialects.values import Syntax, to_json, within_string
 
@@ -18,10 +18,10 @@ _CLOSE = "<tool_call|>"
 _QUOTE = '<|"|>'
 _CLOSING = pattern(r"<tool_call\|>")
 _NAME = pattern(r"\s*call:([^\s{]+)(?=\{)")
-_KEY = pattern(r'\s*(?:<\|"\|>([^<]*)<\|"\|>\s*|([^:{}<]+)):')
+_KEY = pattern(r'\s*+(?:<\|"\|>([^<]*)<\|"\|>\s*|([^:{}<]+)):')
 _STRING_START = pattern(r'<\|"\|>')
 # The token ends a string only where the call goes on after it, so a string may hold one.
-_STRING_END = pattern(rf'<\|"\|>(?=\s*(?:[\]}}]\s*)*(?:,|\}}\s*(?:<tool_call\|>|{END})))')
+_STRING_END = pattern(rf'<\|"\|>(?=[\s\]}}]{{0,256}}(?:,|\}}{GAP}(?:<tool_call\|>|{END})))')
 _MAX_RULE_DEPTH = 6  # a schema that refers to itself is unrolled this far
 _ANY_TYPE = ("string", "number", "boolean", "null", "array", "object")
 

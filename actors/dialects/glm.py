@@ -8,14 +8,14 @@ from tandem.actors.dialects.base import Call, Dialect
 from tandem.actors.dialects.calls import CallSink
 from tandem.actors.dialects.grammar import Grammar, property_schemas
 from tandem.actors.dialects.hermes import CLOSE, CLOSING, OPEN
-from tandem.actors.dialects.reader import END, Parser, Reader, pattern
+from tandem.actors.dialects.reader import END, GAP, Parser, Reader, pattern
 from tandem.actors.dialects.tagged_values import argument_types, read_tagged_value, tagged_value_rule, write_text
 from tandem.actors.dialects.values import to_json
 
 _NAME = pattern(r"\s*([^\s<{\[]+)\s*(?=<)")
 _KEY = pattern(r"\s*<arg_key>([^<>]+)</arg_key>\s*<arg_value>")
 # A closing tag ends a value only where the call goes on after it, so a value may hold one.
-_VALUE_END = pattern(rf"</arg_value>(?=\s*(?:<arg_key>[^<>]+</arg_key>|{CLOSE}|{END}))")
+_VALUE_END = pattern(rf"</arg_value>(?={GAP}(?:<arg_key>[^<>]{{1,256}}</arg_key>|{CLOSE}|{END}))")
 
 
 class Glm(Dialect):

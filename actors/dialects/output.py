@@ -8,7 +8,9 @@ from tandem.actors.chat import Delta, Tool
 from tandem.actors.dialects.base import Dialect
 from tandem.actors.dialects.built_in import BuiltIn
 from tandem.actors.dialects.calls import CallSink, EnoughCallsError
-from tandem.actors.dialects.reader import MalformedError, Parser, Reader, pattern
+from tandem.actors.dialects.reader import MAX_MATCH_CHARS, MalformedError, Parser, Reader, pattern
+
+_MAX_LONG_FAILURES = 4
 
 
 class _Channel:
@@ -16,22 +18,22 @@ class _Channel:
 
     def __init__(self, blanks: str) -> None:
         self._blanks = blanks
-        self._held = ""
+        self._held: list[str] = []
         self._ready: list[str] = []
 
     def write(self, text: str) -> None:
         words = text.rstrip(self._blanks)
         if words:
-            self._ready += [self._held, words]
-            self._held = ""
-        self._held += text[len(words) :]
+            self._ready += [*self._held, words]
+            self._held = []
+        self._held.append(text[len(words) :])
 
     def release_blanks(self) -> None:
-        self._ready.append(self._held)
-        self._held = ""
+        self._ready += self._held
+        self._held = []
 
     def drop_blanks(self) -> None:
-        self._held = ""
+        self._held = []
 
     def take(self) -> str:
         text = "".join(self._ready)
@@ -63,6 +65,7 @@ class OutputParser:
         self._calls = CallSink(tools, stream=stream_calls, one_call=one_call)
         self._parser = self._read()
         self._in_reasoning = reasoning
+        self._long_failures = 0
         self.stopped = False
 
     @property
@@ -85,11 +88,11 @@ class OutputParser:
         has_reasoned = yield from self._read_reasoning()
         if self._openings and (yield from self._reader.peek(pattern(self._dialect.bare_call))):
             yield from self._read_block("")
-        markers = [*self._stop, *self._openings, *self._dialect.ignored]
+        markers = [*self._stop, *self._dialect.ignored]
         if has_reasoned:
             markers += self._dialect.after_reasoning
         while not self.stopped:
-            marker = yield from self._reader.until_marker(markers, self._content.write)
+            marker = yield from self._reader.until_marker([*markers, *self._openings], self._content.write)
             if marker is None or marker in self._stop:
                 self._content.release_blanks()
                 self.stopped = marker is not None
@@ -119,17 +122,18 @@ class OutputParser:
             pass
         except MalformedError:
             if self._calls.abandon():
-                yield from self._show_block(opening)
+                self._show_block(opening)
             return
         self._calls.commit()
         self._content.drop_blanks()
         self.stopped = self._one_call
         yield from self._reader.skip_space()
 
-    def _show_block(self, opening: str) -> Parser[None]:
-        """One that ran to the end of the text is not searched for more, which could take quadratic time."""
+    def _show_block(self, opening: str) -> None:
+        """Its text is searched for more calls. After a few long ones the search ends, or it would be quadratic."""
         ran_to_the_end = self._reader.exhausted
-        self._reader.back_to_mark()
+        if self._reader.back_to_mark() > MAX_MATCH_CHARS:
+            self._long_failures += 1
         self._content.write(opening)
-        if ran_to_the_end:
-            yield from self._reader.until_marker((), self._content.write)
+        if ran_to_the_end or self._long_failures > _MAX_LONG_FAILURES:
+            self._openings = ()

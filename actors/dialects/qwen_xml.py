@@ -8,7 +8,7 @@ from tandem.actors.dialects.calls import CallSink
 from tandem.actors.dialects.grammar import Grammar, property_schemas
 from tandem.actors.dialects.hermes import CLOSE, CLOSING, OPEN
 from tandem.actors.dialects.json_calls import read_json_calls
-from tandem.actors.dialects.reader import END, Parser, Reader, pattern
+from tandem.actors.dialects.reader import END, GAP, Parser, Reader, pattern
 from tandem.actors.dialects.tagged_values import argument_types, read_tagged_value, tagged_value_rule, write_text
 from tandem.actors.dialects.values import to_json
 
@@ -17,7 +17,8 @@ _FUNCTION_END = pattern(r"\s*</function>")
 _PARAMETER = pattern(r"\s*<parameter=([^<>\n]+)>")
 _LINE_BREAK = pattern(r"\n")
 # A closing tag ends a value only where the call goes on after it, so a value may hold one.
-_VALUE_END = pattern(rf"\n?</parameter>(?=\s*<parameter=[^<>\n]+>|\s*</function>\s*(?:{CLOSE}|<function=|{END}))")
+_NEXT = rf"<parameter=[^<>\n]{{1,256}}>|</function>{GAP}(?:{CLOSE}|<function=|{END})"
+_VALUE_END = pattern(rf"\n?</parameter>(?={GAP}(?:{_NEXT}))")
 
 
 class QwenXml(Dialect):

@@ -6,7 +6,7 @@ import regex
 
 from tandem.actors.chat import Json, Tool
 from tandem.actors.dialects.grammar import Grammar, as_schema
-from tandem.actors.dialects.reader import Found, MalformedError, Parser, Reader, Write
+from tandem.actors.dialects.reader import MalformedError, Parser, Reader, Write
 from tandem.actors.dialects.values import from_json, to_json, within_string
 
 _TYPE_NAMES = {
@@ -70,16 +70,15 @@ def typed(text: str, types: set[str]) -> Any:
     return value
 
 
-def read_tagged_value(reader: Reader, end: regex.Pattern[str], types: set[str], write: Write) -> Parser[Found]:
+def read_tagged_value(reader: Reader, end: regex.Pattern[str], types: set[str], write: Write) -> Parser[None]:
     if types == {"string"}:
         write('"')
-        found = yield from reader.until(end, within_string(write))
+        yield from reader.until(end, within_string(write))
         write('"')
-        return found
+        return
     pieces: list[str] = []
-    found = yield from reader.until(end, pieces.append)
+    yield from reader.until(end, pieces.append)
     write(to_json(typed("".join(pieces), types)))
-    return found
 
 
 def tagged_value_rule(grammar: Grammar, schema: Json, closing: str) -> str:
