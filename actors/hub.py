@@ -33,6 +33,11 @@ def model_folder(name: str, *, download: bool = True) -> Path:
     return folder
 
 
+def is_on_disk(name: str) -> bool:
+    """With all its weights."""
+    return _on_disk(name) is not None
+
+
 def description_folder(name: str) -> Path:
     """With a model's configuration, tokenizer and template, and perhaps no weights yet."""
     if folder := _on_disk(name):

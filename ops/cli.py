@@ -3,6 +3,7 @@
 import json
 import logging
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,6 +22,9 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 Url = Annotated[str | None, Option(help="The server. [default: TANDEM_URL, or http://127.0.0.1:8000]")]
 Home = Annotated[Path | None, Option(help="Where all state is kept. [default: the platform's user data folder]")]
 Folder = Annotated[Path, Argument(exists=True, file_okay=False, help="The workforce's folder.")]
+Precision = Annotated[str | None, Option(metavar="auto|fp32|bf16|fp16|int8", help="[default: auto]")]
+Context = Annotated[int | None, Option(help="The context, in tokens.")]
+CacheGib = Annotated[float | None, Option(help="The KV cache's budget.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 _PASSED_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
@@ -36,15 +40,15 @@ def _settings(**flags: Any) -> Settings:
 def serve(
     model: Annotated[str | None, Option(help="A hub id, a folder, or backend:ID/NAME.")] = None,
     backend: Annotated[list[str] | None, Option(metavar="ID=URL", help="An OpenAI-compatible server.")] = None,
-    precision: Annotated[str | None, Option(metavar="auto|fp32|bf16|int8")] = None,
+    precision: Precision = None,
     deciders: Annotated[
         str | None, Option(metavar="none|NAME[=DIR],...", help="[default: laya-english,minilm,self]")
     ] = None,
     skills: Annotated[list[Path] | None, Option(help="A folder of SKILL.md files, at any depth.")] = None,
     library: Annotated[str | None, Option(metavar="off|shadow|on", help="The router's own search of skills.")] = None,
     workforce: Annotated[Path | None, Option(help="A folder of workers, served as worker/<id>.")] = None,
-    context: Annotated[int | None, Option(help="The context, in tokens.")] = None,
-    cache_gib: Annotated[float | None, Option(help="The KV cache's budget.")] = None,
+    context: Context = None,
+    cache_gib: CacheGib = None,
     host: Annotated[str | None, Option(help="[default: 127.0.0.1]")] = None,
     port: Annotated[int | None, Option(help="0 takes a free one. [default: 8000]")] = None,
     allow_host: Annotated[list[str] | None, Option(help="Another name by which this server is reached.")] = None,
@@ -62,6 +66,26 @@ def serve(
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("tandem").setLevel(logging.INFO)
     run(settings)
+
+
+@app.command()
+def inspect(
+    model: Annotated[str, Argument(help="A hub id or a folder.")],
+    precision: Precision = None,
+    context: Context = None,
+    cache_gib: CacheGib = None,
+    home: Home = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say how a model would run here and what it needs, without downloading its weights."""
+    from tandem.ops.inspection import as_text, inspect_model
+
+    settings = _settings(precision=precision, context=context, cache_gib=cache_gib, home=home)
+    report = inspect_model(model, settings)
+    if as_json:
+        print(json.dumps(asdict(report)))
+    else:
+        print(as_text(report))
 
 
 @app.command()

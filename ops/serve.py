@@ -14,12 +14,13 @@ from pydantic import SecretStr
 
 from tandem.actors import cluster
 from tandem.actors.errors import StartupError, TandemError
-from tandem.actors.hub import decider_folder, model_folder
+from tandem.actors.hub import decider_folder
 from tandem.actors.messages.api import AwaitReady, Drain, Greeting, Peer
 from tandem.actors.settings import GIB, Settings, backend_model
 from tandem.api.listener import bind
 from tandem.ops import home
 from tandem.ops.default_model import default_model
+from tandem.ops.inspection import fetch_model
 from tandem.ops.supervisor import ActorSpec, Supervisor
 from tandem.ops.workforce import Hired, hire
 
@@ -43,7 +44,7 @@ def serve(settings: Settings) -> None:
         settings = settings.model_copy(update={"admin_token": token, "model": model})
         if settings.reasoner_names:
             log.info("Finding %s", model)
-            model_folder(model)
+            fetch_model(model, settings)
         specs = [
             *(
                 ActorSpec(name, "llm", "tandem.actors.llm.actor:LlmActor", (model, settings))
