@@ -1,0 +1,72 @@
+"""From a folder to a plan and a loaded model."""
+
+import json
+import shutil
+
+import pytest
+from safetensors.torch import load_file, save_file
+
+from tandem.actors.errors import StartupError
+from tandem.actors.llm import quality
+from tandem.actors.llm.checkpoint import Checkpoint
+from tandem.actors.settings import Settings
+from tests.support.models import save_tiny_model
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    return save_tiny_model("qwen3", tmp_path_factory.mktemp("model"))
+
+
+@pytest.fixture
+def folder(saved, tmp_path):
+    return shutil.copytree(saved, tmp_path / "model")
+
+
+def open_model(folder, precision="fp32"):
+    return Checkpoint("model", folder, Settings(home=folder.parent / "home", device="cpu", precision=precision))
+
+
+def edit(path, **fields):
+    path.write_text(json.dumps(json.loads(path.read_text()) | fields))
+
+
+def test_missing_weights_are_refused(folder):
+    weights = {name: weight.clone() for name, weight in load_file(folder / "model.safetensors").items()}
+    del weights["model.layers.1.mlp.up_proj.weight"]
+    save_file(weights, folder / "model.safetensors", {"format": "pt"})
+    with pytest.raises(StartupError, match=r"lacks 1 of its weights, such as model\.layers\.1\.mlp\.up_proj"):
+        open_model(folder).load()
+
+
+def test_formats_that_a_cpu_widens_are_claimed_at_that_size(folder):
+    def weight_bytes(**quantisation):
+        edit(folder / "config.json", quantization_config=quantisation)
+        return open_model(folder, "auto").plan.weight_bytes
+
+    in_bf16 = open_model(folder, "bf16").plan.weight_bytes
+    assert weight_bytes(quant_method="fp8") == weight_bytes(quant_method="mxfp4") == in_bf16
+    assert weight_bytes(quant_method="gptq", bits=4) < in_bf16
+
+
+def test_a_model_that_fails_the_gate_gets_the_plan_of_bf16(folder, monkeypatch):
+    monkeypatch.setattr(quality, "MAX_PERPLEXITY_RATIO", 0.0)
+    edit(folder / "config.json", max_position_embeddings=64)  # the gate reads no more than this
+    in_bf16 = open_model(folder, "bf16").plan
+    checkpoint = open_model(folder, "auto")
+    assert checkpoint.plan.weight_bytes < in_bf16.weight_bytes
+    assert checkpoint.load().info.precision == "bf16"
+    assert (checkpoint.plan, checkpoint.claim_bytes) == (in_bf16, in_bf16.claim_bytes)
+    assert open_model(folder, "auto").plan == in_bf16  # the next start knows before it loads
+
+
+@pytest.mark.parametrize(("do_sample", "temperature"), [(False, 0.0), (True, 0.6)])
+def test_the_makers_choice_of_sampling(folder, do_sample, temperature):
+    edit(folder / "generation_config.json", do_sample=do_sample, temperature=0.6, _from_model_config=False)
+    assert open_model(folder).load().sampling.temperature == temperature
+
+
+def test_yarn_stretches_the_context_by_its_factor(folder):
+    rope = {"rope_type": "yarn", "rope_theta": 1e4, "factor": 4.0, "original_max_position_embeddings": 2048}
+    edit(folder / "config.json", rope_parameters=rope)
+    assert open_model(folder).plan.context_tokens == 8192

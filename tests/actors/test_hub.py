@@ -1,0 +1,68 @@
+"""What is fetched from the hub, and when a local copy counts as whole."""
+
+import json
+
+import numpy as np
+import pytest
+from safetensors.numpy import save
+
+from tandem.actors.errors import StartupError
+from tandem.actors.hub import description_folder, is_on_disk, model_folder, weight_files
+from tests.support.hub import Hub
+from tests.support.server import write_files
+
+NAME = "maker/model"
+SHARDS = ["model-1.safetensors", "model-2.safetensors"]
+WEIGHTS = save({"weight": np.ones(64)})
+FILES = {
+    **dict.fromkeys(["config.json", "tokenizer.json", "tokenizer_config.json", "original/params.json"], "{}"),
+    **dict.fromkeys([*SHARDS, "consolidated.safetensors", "original/model.safetensors"], WEIGHTS),
+    "model.safetensors.index.json": json.dumps({"weight_map": dict(zip("ab", SHARDS, strict=True))}),
+}
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    hub = Hub(tmp_path / "cache", monkeypatch)
+    hub.repositories[NAME] = write_files(tmp_path / "source", FILES)
+    return hub
+
+
+def test_weights_that_repeat_the_shards_are_neither_fetched_nor_counted(hub):
+    model_folder(NAME)
+    assert hub.fetched_weights == SHARDS
+    assert [file.name for file in weight_files(hub.repositories[NAME])] == SHARDS
+
+
+def test_a_description_has_no_weights_and_is_no_whole_copy(hub):
+    assert (description_folder(NAME) / "config.json").exists()
+    assert (hub.fetched_weights, is_on_disk(NAME)) == ([], False)
+
+
+@pytest.mark.parametrize("file", ["model.safetensors.index.json", "tokenizer.json", *SHARDS])
+def test_an_interrupted_download_is_not_whole_and_goes_on(hub, file):
+    hub.cut_at = file
+    with pytest.raises(StartupError, match="cannot be downloaded"):
+        model_folder(NAME)
+    with pytest.raises(StartupError, match="not on disk"):
+        model_folder(NAME, download=False)
+    hub.cut_at = None
+    folder = model_folder(NAME)
+    hub.repositories.clear()
+    assert (model_folder(NAME), hub.fetched_weights) == (folder, SHARDS)
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 20, len(WEIGHTS) - 1, None])
+def test_a_shard_that_is_cut_or_missing_is_named(tmp_path, kept_bytes):
+    write_files(tmp_path, FILES | {SHARDS[1]: WEIGHTS[:kept_bytes]})
+    if kept_bytes is None:
+        (tmp_path / SHARDS[1]).unlink()
+    with pytest.raises(StartupError, match=r"model-2\.safetensors is missing or cut short"):
+        model_folder(str(tmp_path))
+
+
+def test_a_repository_without_safetensors_is_refused_with_nothing_fetched(hub, tmp_path):
+    hub.repositories[NAME] = write_files(tmp_path / "old", {"config.json": "{}", "pytorch_model.bin": "x"})
+    with pytest.raises(StartupError, match=r"no \.safetensors"):
+        description_folder(NAME)
+    assert hub.fetched == []
