@@ -217,8 +217,17 @@ class Supervisor:
         self._claims[spec.name] = claim
         log.info("Loading %s", spec.arguments[0])
         model = await address.ask(Load())
+        await self._amend_claim(spec.name, address)
         await self.ask("residency", Loaded(spec.name))
         return model
+
+    async def _amend_claim(self, name: str, address: cluster.RayAddress) -> None:
+        """A model that fails the int8 gate while it loads takes more than it was admitted with."""
+        estimated_bytes = await address.ask(EstimateClaim())
+        claim = self._claims[name]
+        if estimated_bytes > claim.bytes:
+            self._claims[name] = replace(claim, bytes=estimated_bytes)
+            await self.ask("residency", Amend(self._claims[name]))
 
     def _publish(self, name: str, **changes: Any) -> None:
         self.peers[name] = replace(self.peers[name], **changes)

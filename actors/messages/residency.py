@@ -23,7 +23,7 @@ class Admit(Message[tuple[str, ...]]):
 
 @dataclass(frozen=True, slots=True)
 class Amend(Message[None]):
-    """A granted claim has become evictable, or has stopped being so."""
+    """A granted claim has grown, has become evictable, or has stopped being so."""
 
     claim: Claim
 
