@@ -101,6 +101,8 @@ class Generation:
                 delta = replace(delta, logprobs=tuple(self._logprobs))
                 self._logprobs = []
             events.append(delta)
+        elif self._count == 1 and not self.finished:
+            events.append(Delta())  # the first token is counted when it comes, even if its text is held back
         if self.finished:
             events.append(self._finish(cut=cut))
         return events

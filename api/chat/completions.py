@@ -12,6 +12,8 @@ from tandem.api.documents.live import LiveDocuments
 from tandem.api.metrics import Metrics
 from tandem.api.reasoners.reasoner import Events, Reasoner
 
+_HELD_BACK = Delta()  # a first token with nothing to show yet; it is counted here, and goes no further
+
 
 def _has_output(batch: list[ChatEvent]) -> bool:
     return any(isinstance(event, Delta | Finished) for event in batch)
@@ -48,14 +50,20 @@ class Completions:
                     while True:
                         async with asyncio.timeout_at(deadline):
                             batch = await anext(batches)
-                        if interval.lane == "prefill" and _has_output(batch):
+                        is_first_output = interval.lane == "prefill" and _has_output(batch)
+                        if is_first_output:
                             interval = self._begin_decode(interval)
                             deadline = None
+                            batch = [event for event in batch if event != _HELD_BACK]
                         if batch and isinstance(batch[-1], Finished):
                             outcome = _outcome(batch[-1])
-                            self._count(batch[-1].usage or Usage(0, 0), interval)
+                            usage = batch[-1].usage or Usage(0, 0)
+                            self._count(usage)
+                            if not is_first_output:  # an answer that came all at once has no speed
+                                self._measure_speed(usage, interval)
                             break
-                        yield batch
+                        if batch:
+                            yield batch
         except TimeoutError:
             outcome = "error"
             message = "No token came within the reasoner role's latency_budget_ms. Try again."
@@ -80,10 +88,12 @@ class Completions:
         self._metrics.first_token.observe(decode.start - prefill.start)
         return decode
 
-    def _count(self, usage: Usage, decode: Interval) -> None:
+    def _count(self, usage: Usage) -> None:
         self._metrics.tokens.labels("prompt").inc(usage.prompt_tokens)
         self._metrics.tokens.labels("cached").inc(usage.cached_tokens)
         self._metrics.tokens.labels("completion").inc(usage.completion_tokens)
+
+    def _measure_speed(self, usage: Usage, decode: Interval) -> None:
         decode.tokens = usage.completion_tokens
         if decode.tokens > 1:
             took_s = time.monotonic() - decode.start

@@ -70,14 +70,15 @@ class Backend:
             async with await self._open(backend_body(model, request), self._headers(key)) as response:
                 yield [Accepted()]
                 reader = ReplyReader()
-                if response.content_type == "text/event-stream":
-                    async for payloads in self._events(response):
-                        if events := [event for payload in payloads for event in reader.read(payload)]:
-                            yield events
-                        if reader.done:
-                            break
-                else:
-                    yield reader.read(await self._content(response, MAX_REPLY_BYTES))
+                if response.content_type != "text/event-stream":
+                    whole = reader.read(await self._content(response, MAX_REPLY_BYTES))
+                    yield [*whole, reader.finish()]
+                    return
+                async for payloads in self._events(response):
+                    if events := [event for payload in payloads for event in reader.read(payload)]:
+                        yield events
+                    if reader.done:
+                        break
                 yield [reader.finish()]
         except TimeoutError as error:
             message = f"The backend {self._id} did not answer in time; see TANDEM_BACKEND_TIMEOUT_S."
