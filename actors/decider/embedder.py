@@ -54,7 +54,7 @@ class Embedder:
             weights = np.exp(scores - scores.max(axis=1, keepdims=True))
             rows = (weights / weights.sum(axis=1, keepdims=True)).tolist()
             pairs = zip(rows, lengths, strict=True)
-            columns.append([Answer(tuple(row), length) for row, length in pairs])
+            columns.append([Answer(tuple(row), length, truncated=length >= _TOKENS) for row, length in pairs])
         return tuple(zip(*columns, strict=True))
 
     def embed(self, texts: Sequence[str]) -> tuple[Vectors, list[int]]:

@@ -50,7 +50,15 @@ class UnroundedAgent(laya.Agent):  # type: ignore[misc]
             scaled = logits[row, :count].astype(np.float64) / temperature
             weights = np.exp(scaled - scaled.max())
             probabilities = tuple((weights / weights.sum()).tolist())
-            answers[name]["unrounded"] = Answer(probabilities, len(item["ids"]), float(act[row, 0]))
+            state = item["state_stats"]
+            answers[name]["unrounded"] = Answer(
+                probabilities,
+                tokens=len(item["ids"]),
+                act_probability=float(act[row, 0]),
+                truncated=state["truncated"],
+                text_tokens=state["state_tokens"],
+                dropped_tokens=state["state_tokens_dropped"],
+            )
         return answers
 
 

@@ -44,6 +44,9 @@ class Answer:
     probabilities: tuple[float, ...]  # one an option
     tokens: int
     act_probability: float | None = None  # Laya's estimate that the answer is safe to act on
+    truncated: bool = False  # the decider read only a part of the text
+    text_tokens: int | None = None  # only Laya counts these two
+    dropped_tokens: int | None = None
 
     @property
     def best(self) -> int:

@@ -47,6 +47,7 @@ class Verdict:
     model: str
     read_chars: int
     stale: bool = False
+    clipped: bool = False  # a text was shortened before the decider got it
 
 
 def head_and_tail(text: str, chars: int) -> str:
@@ -100,7 +101,9 @@ class Asking:
         budget_s = (inquiry.budget_ms or role.latency_budget_ms or _MAX_BUDGET_MS) / 1000
         decider = await self._find_decider(role, inquiry, budget_s)
         texts = inquiry.texts
+        clipped = False
         if inquiry.clip or not decider.truncates:
+            clipped = any(len(as_string(text)) > decider.read_chars for text in texts)
             texts = tuple(head_and_tail(as_string(text), decider.read_chars) for text in texts)
         evictable = self._deciders.load_policy(decider.name) == "on_demand"
         if evictable:
@@ -123,4 +126,4 @@ class Asking:
             if evictable:
                 self._peers.tell("residency", Used(decider.name, 0))
         self._metrics.decider.labels(role_name, decider.name).observe(time.monotonic() - asked_at)
-        return Verdict(answers, decider.name, decider.read_chars)
+        return Verdict(answers, decider.name, decider.read_chars, clipped=clipped)

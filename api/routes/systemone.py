@@ -97,6 +97,22 @@ def _shown(question: Question, answer: Answer) -> Json:
     return shown | {"score": score, "legend": legend}
 
 
+def _usage(answers: dict[str, Answer], *, clipped: bool) -> Json:
+    """The questions share one state, but each leaves it a different amount of room."""
+    truncated = [name for name, answer in answers.items() if clipped or answer.truncated]
+    usage: Json = {
+        "input_tokens": sum(answer.tokens for answer in answers.values()),
+        "output_tokens": 0,
+        "truncated": bool(truncated),
+        "truncated_questions": truncated,
+    }
+    worst = max(answers.values(), key=lambda answer: answer.dropped_tokens or 0)
+    if worst.text_tokens is not None:
+        usage["state_tokens"] = worst.text_tokens
+        usage["state_tokens_dropped"] = worst.dropped_tokens
+    return usage
+
+
 @router.post("/systemone")
 @router.post("/predict")
 async def decide(body: Decision, request: Request, server: Server) -> Json:
@@ -115,9 +131,8 @@ async def decide(body: Decision, request: Request, server: Server) -> Json:
     ms = round((time.monotonic() - started_at) * 1000, 1)
     server.journal.write("systemone", questions=len(questions), chars=chars, model=verdict.model, ms=ms)
     answers = dict(zip(questions, verdict.answers[0], strict=True))
-    input_tokens = sum(answer.tokens for answer in answers.values())
     return {
         "model": verdict.model,
         "answers": {name: _shown(questions[name], answer) for name, answer in answers.items()},
-        "usage": {"input_tokens": input_tokens, "output_tokens": 0},
+        "usage": _usage(answers, clipped=verdict.clipped),
     }

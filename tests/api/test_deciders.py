@@ -131,6 +131,27 @@ def test_systemone_answers_as_the_sdk_does(local, laya_folder):
             assert served["answers"][name][key] == pytest.approx(value, abs=2e-4)
 
 
+@pytest.mark.parametrize("words", [5, 480, 3000])
+def test_systemone_reports_a_truncated_state_as_the_sdk_does(local, laya_folder, words):
+    questions = {
+        "short": {"type": "noul", "instructions": "Late?"},
+        "long": {"type": "noul", "instructions": "Is it late? " * 20},
+    }
+    body = {"state": "late " * words, "questions": questions, "model": "tiny", "deadline_ms": 60_000}
+    expected = laya.load(str(laya_folder), device="cpu").predict(body["state"], questions)["usage"]
+    assert expected["truncated"] == (words > 5)
+    assert local.admin.post("/v1/systemone", json=body).json()["usage"] == expected
+
+
+@pytest.mark.parametrize("model", ["minilm", "self"])
+def test_systemone_reports_what_other_deciders_leave_unread(local, model):
+    for state, truncated in (("late", []), ("late " * 500, ["late"])):
+        questions = {"late": {"type": "noul", "instructions": "Is it late?"}}
+        body = {"state": state, "questions": questions, "model": model, "deadline_ms": 60_000}
+        usage = local.admin.post("/v1/systemone", json=body).json()["usage"]
+        assert (usage["truncated"], usage["truncated_questions"]) == (bool(truncated), truncated)
+
+
 def test_the_typesafe_client(local):
     client = TypeSafeClient(api_key=ADMIN, base_url=local.url)
     questions = {
