@@ -1,5 +1,6 @@
 """`tandem inspect`, and the same check before `tandem serve` downloads a model's weights."""
 
+import contextlib
 import json
 import logging
 import os
@@ -24,6 +25,8 @@ def inspect_model(name: str, settings: Settings) -> ModelReport:
     if name.startswith("backend:"):
         raise StartupError(f"{name} runs on its backend; give a hub id or a folder.")
     folder = description_folder(name)
+    with contextlib.suppress(OSError):  # the kernels are built into it, and a server expects it to be private
+        settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
     from tandem.actors.llm.inspection import report_on  # importing torch takes seconds
 
     return report_on(name, folder, settings)
