@@ -10,13 +10,13 @@ from typing import Literal
 
 from tandem.actors import machine
 from tandem.actors.errors import StartupError, TandemError
-from tandem.actors.hub import decider_folder, model_folder
+from tandem.actors.hub import decider_folder, model_folder, weight_files
 from tandem.actors.settings import GIB, Settings
 from tandem.actors.store.schema import check_version
 from tandem.api.listener import bind
 from tandem.kit.chrome import find_chrome
 from tandem.kit.exits import CannotRunError
-from tandem.ops.default_model import CPU_MODEL, gpu_gib, model_for_gpu
+from tandem.ops.default_model import cpu_choice, gpu_choice, gpu_gib
 
 _BESIDE_THE_WEIGHTS_GIB = 3.0  # Ray, the actors, MiniLM and a small cache
 _DEVICE_PROBE = "import sys; from tandem.actors.devices import choose_device; print(choose_device(sys.argv[1]))"
@@ -33,29 +33,54 @@ def examine(settings: Settings) -> Iterator[Finding]:
     """Downloads nothing, and changes nothing."""
     card_gib = gpu_gib()
     yield _device(settings, card_gib)
-    weights_gib = 0.0
+    needed_gib = _BESIDE_THE_WEIGHTS_GIB
     if settings.reasoner_names:
-        name = settings.model or (model_for_gpu(card_gib) if card_gib else CPU_MODEL)
-        try:
-            weights_gib = sum(f.stat().st_size for f in model_folder(name, download=False).glob("*.safetensors")) / GIB
-            yield Finding("model", "ok", f"{name} is on disk ({weights_gib:.1f} GiB)")
-        except StartupError as error:
-            yield Finding("model", "warn", error.message)
-    for name in settings.decider_names:
-        try:
-            yield Finding("decider", "ok", f"{name} is in {decider_folder(name, settings, download=False)}")
-        except StartupError as error:
-            yield Finding("decider", "warn", f"{name}: {error.message}")
-    free, needed = machine.free_bytes() / GIB, _BESIDE_THE_WEIGHTS_GIB + (0 if card_gib else weights_gib / 2)
-    advice = "" if free >= needed else "; close programs, or choose a smaller --model"
-    yield Finding("memory", "fail" if advice else "ok", f"{free:.1f} GiB free, about {needed:.1f} needed{advice}")
-    yield from (_browser(), _port(settings), _home(settings))
+        name = settings.model
+        if name is None:
+            choice = gpu_choice(settings) or cpu_choice(settings)
+            name = choice.name
+            yield Finding("model", "ok", f"the default is {name}: {choice.reason}")
+        finding, weights_gib = _model(name)
+        yield finding
+        if not card_gib:
+            needed_gib += weights_gib / 2  # in int8
+    for decider in settings.decider_names:
+        yield _decider(decider, settings)
+    yield _memory(needed_gib)
+    yield _browser()
+    yield _port(settings)
+    yield _home(settings)
+
+
+def _model(name: str) -> tuple[Finding, float]:
+    """With the GiB of its weights on disk."""
+    try:
+        folder = model_folder(name, download=False)
+    except StartupError as error:
+        return Finding("model", "warn", error.message), 0.0
+    gib = sum(file.stat().st_size for file in weight_files(folder)) / GIB
+    return Finding("model", "ok", f"{name} is on disk ({gib:.1f} GiB)"), gib
+
+
+def _decider(name: str, settings: Settings) -> Finding:
+    try:
+        folder = decider_folder(name, settings, download=False)
+    except StartupError as error:
+        return Finding("decider", "warn", f"{name}: {error.message}")
+    return Finding("decider", "ok", f"{name} is in {folder}")
+
+
+def _memory(needed_gib: float) -> Finding:
+    free_gib = machine.free_bytes() / GIB
+    text = f"{free_gib:.1f} GiB free, about {needed_gib:.1f} needed"
+    if free_gib < needed_gib:
+        return Finding("memory", "fail", f"{text}; close programs, or choose a smaller --model")
+    return Finding("memory", "ok", text)
 
 
 def _device(settings: Settings, card_gib: float | None) -> Finding:
-    probe = subprocess.run(
-        [sys.executable, "-c", _DEVICE_PROBE, settings.device], capture_output=True, text=True, check=False
-    )
+    command = [sys.executable, "-c", _DEVICE_PROBE, settings.device]
+    probe = subprocess.run(command, capture_output=True, text=True, check=False)
     device = probe.stdout.strip()
     if probe.returncode:
         return Finding("device", "fail", probe.stderr.strip().rpartition("\n")[2])

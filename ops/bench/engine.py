@@ -18,7 +18,7 @@ from tandem.actors.llm.model import Model
 from tandem.actors.settings import GIB, Settings
 from tandem.ops.bench.figures import Figure, Options, alternating, medians, scratch, seconds
 from tandem.ops.bench.traffic import RAW, story, timed, user
-from tandem.ops.default_model import CPU_MODEL
+from tandem.ops.default_model import cpu_choice
 from tandem.ops.launch import Launched
 
 _TOKENS = 48
@@ -54,7 +54,7 @@ def _plain_rate(name: str) -> float:
 
 
 def measure(options: Options) -> Iterator[Figure]:
-    name = options.model or CPU_MODEL
+    name = options.model or cpu_choice(Settings()).name
     use_all_cores()
     with scratch() as folder:
         for start in ("first start (builds the kernel, checks int8)", "start to ready"):

@@ -1,0 +1,83 @@
+"""The model of a server that was given none."""
+
+import logging
+
+import pytest
+import torch
+from transformers import SmolLM3Config
+
+from tandem.actors import machine
+from tandem.actors.errors import StartupError
+from tandem.actors.llm.memory_plan import plan_memory
+from tandem.actors.llm.runners import RunnerChoice
+from tandem.actors.llm.weights import Weights
+from tandem.actors.settings import GIB, Settings
+from tandem.ops import default_model as defaults
+from tandem.ops import doctor
+from tandem.ops.default_model import CPU_MODEL, SMALL_CPU_MODEL, default_model
+
+
+@pytest.fixture
+def computer(monkeypatch, caplog):
+    caplog.set_level(logging.INFO, "tandem")
+
+    def set_up(free_gib, card_gib=None, refused=(), on_disk=()):
+        def fetch_model(name, _):
+            if name in refused:
+                raise StartupError(f"{name} cannot be downloaded.")
+
+        monkeypatch.setattr(machine, "free_bytes", lambda: free_gib * GIB)
+        monkeypatch.setattr(defaults, "gpu_gib", lambda: card_gib)
+        monkeypatch.setattr(defaults, "fetch_model", fetch_model)
+        monkeypatch.setattr(defaults, "is_on_disk", on_disk.__contains__)
+
+    return set_up
+
+
+@pytest.mark.parametrize(
+    ("free_gib", "fields", "expected"),
+    [
+        (8, {}, CPU_MODEL),
+        (6, {}, SMALL_CPU_MODEL),
+        (8, {"precision": "bf16"}, SMALL_CPU_MODEL),
+        (8, {"replicas": 2}, SMALL_CPU_MODEL),
+        (8, {"cache_gib": 3}, SMALL_CPU_MODEL),
+    ],
+)
+def test_the_larger_model_where_it_fits_with_one_line_that_says_why(computer, caplog, free_gib, fields, expected):
+    computer(free_gib)
+    assert default_model(Settings(device="cpu", **fields)) == expected
+    (line,) = caplog.messages
+    assert line.startswith(f"The model is {expected}: ")
+    assert line.endswith(f"{free_gib}.0 are free")
+
+
+@pytest.mark.parametrize("precision", ["int8", "bf16", "fp32"])
+def test_the_written_figures_follow_the_real_plan(tmp_path, precision):
+    SmolLM3Config().save_pretrained(tmp_path)  # its defaults are the 3B model's
+    weights = Weights(CPU_MODEL, tmp_path)
+    settings = Settings(precision=precision, context=8192)
+    room_gib = defaults.cpu_model_gib(settings) - defaults.SERVER_GIB - settings.memory_floor_gib
+    plan = plan_memory(weights, RunnerChoice(weights.config, torch.device("cpu"), precision, None), settings, 0)
+    assert room_gib == pytest.approx(plan.claim_bytes / GIB, abs=0.7)
+
+
+def test_offline_the_smaller_model_is_served_only_if_it_is_on_disk(computer):
+    computer(16, refused=[CPU_MODEL], on_disk=[SMALL_CPU_MODEL])
+    assert default_model(Settings()) == SMALL_CPU_MODEL
+    computer(16, refused=[CPU_MODEL])
+    with pytest.raises(StartupError, match="SmolLM3-3B cannot be downloaded"):
+        default_model(Settings())
+
+
+@pytest.mark.parametrize(("card_gib", "expected"), [(22.5, "Qwen/Qwen3-8B"), (4, "Qwen/Qwen3-0.6B"), (40, CPU_MODEL)])
+def test_a_card_gets_a_qwen_that_fits_and_can_be_had(computer, card_gib, expected):
+    computer(16, card_gib, refused=["Qwen/Qwen3-14B"])
+    assert default_model(Settings()) == expected
+
+
+def test_the_doctor_names_the_default(computer, monkeypatch, tmp_path):
+    computer(6)
+    monkeypatch.setattr(doctor, "_device", lambda *_: None)
+    _, finding, *_ = doctor.examine(Settings(home=tmp_path, port=0, decider_models="none"))
+    assert finding.text.startswith(f"the default is {SMALL_CPU_MODEL}: ")
