@@ -51,6 +51,7 @@ def _model(server: Services, name: str) -> Json:
     context = server.settings.context
     if loaded := server.peers["llm"].model:
         context = loaded.context_tokens
+        entry |= {"runner": loaded.runner, "dialect": loaded.dialect, "sees_images": loaded.sees_images}
     if context:
         entry |= {"max_model_len": context, "context_length": context}
     return entry

@@ -166,3 +166,10 @@ def test_past_the_queue_is_503_and_a_waiting_stream_is_kept_alive(local):
 def test_the_terminal_chat_shows_class_and_packages(local):
     done = local.command("chat", "--max-tokens", 5, stdin="Write a Python function that adds two numbers.\n")
     assert "[class: code_edit; packages: coding-answer]" in done.stdout
+
+
+def test_the_list_of_models_and_the_start_up_line_say_how_the_model_runs(local):
+    (model,) = local.http.get("/v1/models").json()["data"]
+    assert (model["dialect"], model["sees_images"]) == ("built-in", False)
+    assert model["runner"] in ("native", "packed")
+    eventually(lambda: f"{model['runner']} runner, built-in dialect, text only" in local.log.read_text())
