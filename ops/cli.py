@@ -23,6 +23,7 @@ Url = Annotated[str | None, Option(help="The server. [default: TANDEM_URL, or ht
 Home = Annotated[Path | None, Option(help="Where all state is kept. [default: the platform's user data folder]")]
 Folder = Annotated[Path, Argument(exists=True, file_okay=False, help="The workforce's folder.")]
 Precision = Annotated[str | None, Option(metavar="auto|fp32|bf16|fp16|int8", help="[default: auto]")]
+Deciders = Annotated[str | None, Option(metavar="none|NAME[=DIR],...", help="[default: laya-english,minilm,self]")]
 Context = Annotated[int | None, Option(help="The context, in tokens.")]
 CacheGib = Annotated[float | None, Option(help="The KV cache's budget.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
@@ -32,8 +33,12 @@ _PASSED_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_op
 
 def _settings(**flags: Any) -> Settings:
     """A flag wins over its TANDEM_* variable, also where the value is a list of pairs."""
-    given = {name: value for name, value in flags.items() if value not in (None, []) and value is not False}
+    given = {name: value for name, value in flags.items() if _is_given(value)}
     return Settings(**given)
+
+
+def _is_given(value: Any) -> bool:
+    return value is not None and value is not False and value != []
 
 
 @app.command()
@@ -41,9 +46,7 @@ def serve(
     model: Annotated[str | None, Option(help="A hub id, a folder, or backend:ID/NAME.")] = None,
     backend: Annotated[list[str] | None, Option(metavar="ID=URL", help="An OpenAI-compatible server.")] = None,
     precision: Precision = None,
-    deciders: Annotated[
-        str | None, Option(metavar="none|NAME[=DIR],...", help="[default: laya-english,minilm,self]")
-    ] = None,
+    deciders: Deciders = None,
     skills: Annotated[list[Path] | None, Option(help="A folder of SKILL.md files, at any depth.")] = None,
     library: Annotated[str | None, Option(metavar="off|shadow|on", help="The router's own search of skills.")] = None,
     workforce: Annotated[Path | None, Option(help="A folder of workers, served as worker/<id>.")] = None,
@@ -98,7 +101,10 @@ def chat(
     """Chat in the terminal, and see each turn's class and packages."""
     from tandem.ops.terminal_chat import chat as run
 
-    run(Client(url), model, {"X-Tandem": "raw"} if raw else {}, max_tokens)
+    headers = {}
+    if raw:
+        headers["X-Tandem"] = "raw"
+    run(Client(url), model, headers, max_tokens)
 
 
 @app.command(context_settings=_PASSED_ON)
@@ -122,8 +128,9 @@ def doctor(model: str | None = None, deciders: str | None = None, port: int | No
     """Check memory, device, models, browser and port."""
     from tandem.ops.doctor import examine
 
+    settings = _settings(model=model, decider_models=deciders, port=port, home=home)
     failed = False
-    for finding in examine(_settings(model=model, decider_models=deciders, port=port, home=home)):
+    for finding in examine(settings):
         print(f"{finding.level:<5} {finding.topic:<8} {finding.text}")
         failed |= finding.level == "fail"
     raise typer.Exit(failed)
@@ -131,7 +138,8 @@ def doctor(model: str | None = None, deciders: str | None = None, port: int | No
 
 @app.command()
 def migrate(
-    home: Home = None, dry_run: Annotated[bool, Option("--dry-run", help="Only show the diff.")] = False
+    home: Home = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only show the diff.")] = False,
 ) -> None:
     """Bring the stored texts up to the shipped ones, keeping your edits."""
     from tandem.ops.migrate import migrate as run
@@ -142,14 +150,13 @@ def migrate(
 @app.command()
 def judge_report(url: Url = None, home: Home = None, as_json: AsJson = False) -> None:
     """Show the test judge's precision at coverage, against the structural reading."""
+    from tandem.ops.judge_report import judge_table
+
     report = Client(url, home).call("GET", "/v1/conductor/judge-report")
     if as_json:
-        return print(json.dumps(report))
-    print(f"{report['rows']} judged runs, by {report['model'] or 'no model yet'}\nthreshold  coverage  precision")
-    for row in report["thresholds"]:
-        precision = "-" if row["precision"] is None else f"{row['precision']:.2f}"
-        print(f"{row['threshold']:>9.2f}  {row['coverage']:>8.2f}  {precision:>9}")
-    return print(f"The judge {'may' if report['may_act'] else 'may not'} act. The rule: {report['rule']}.")
+        print(json.dumps(report))
+    else:
+        print(judge_table(report))
 
 
 @app.command()
@@ -161,13 +168,17 @@ def equivalence(
     """Hold the served path of a Laya model, batched and sliced, against the plain SDK."""
     from tandem.ops.bench.equivalence import compare_all
 
-    named = f"laya={decider}" if decider and Path(decider).is_dir() else decider
-    raise typer.Exit(not compare_all(_settings(decider_models=named or deciders, decider_precision=precision)))
+    if decider and Path(decider).is_dir():
+        decider = f"laya={decider}"
+    settings = _settings(decider_models=decider or deciders, decider_precision=precision)
+    if not compare_all(settings):
+        raise typer.Exit(1)
 
 
 @app.command()
 def gen(
-    folder: Folder, check: Annotated[bool, Option("--check", help="Write nothing; fail if it is stale.")] = False
+    folder: Folder,
+    check: Annotated[bool, Option("--check", help="Write nothing; fail if it is stale.")] = False,
 ) -> None:
     """Write the workforce's registry of the blocks that may run."""
     from tandem.ops.workforce import generate
@@ -178,17 +189,13 @@ def gen(
 @app.command()
 def roster(folder: Folder, as_json: AsJson = False) -> None:
     """Read and hire a workforce without serving it."""
-    from tandem.ops.workforce import hire
+    from tandem.ops.workforce import hire, roster_json, roster_table
 
     seats = hire(folder, Settings().skills).seats
     if as_json:
-        workers = [
-            {"id": s.id, "packages": s.packages, "tools": list(s.tools), "instructions": s.instructions} for s in seats
-        ]
-        return print(json.dumps({"workers": workers}, indent=2))
-    for seat in seats:
-        print(f"{seat.id}  packages: {', '.join(seat.packages) or 'none'}  tools: {', '.join(seat.tools) or 'none'}")
-    return print(f"{len(seats)} hired.")
+        print(json.dumps(roster_json(seats), indent=2))
+    else:
+        print(roster_table(seats))
 
 
 @app.command(context_settings=_PASSED_ON)
@@ -204,9 +211,14 @@ app.command("eval")(evaluate)
 
 
 def _about_settings(error: ValidationError) -> StartupError:
-    said = [(p["loc"], p["msg"].removeprefix("Value error, ")) for p in error.errors()]
-    named = [f"TANDEM_{str(loc[0]).upper()} (or its flag): {message}" if loc else message for loc, message in said]
-    return StartupError("; ".join(named) + ".")
+    messages = []
+    for problem in error.errors():
+        message = problem["msg"].removeprefix("Value error, ")
+        if problem["loc"]:
+            field = str(problem["loc"][0])
+            message = f"TANDEM_{field.upper()} (or its flag): {message}"
+        messages.append(message)
+    return StartupError("; ".join(messages) + ".")
 
 
 def main() -> None:

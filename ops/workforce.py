@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tandem.actors.chat import Json
 from tandem.actors.errors import StartupError
 from tandem.library.shelf import SHIPPED, Shelf
 from tandem.packages import HireError, Seat, hire_workforce, read_declared_roster
@@ -75,3 +76,26 @@ def hire(root: Path, skill_folders: Sequence[Path] = ()) -> Hired:
     if refusals:
         raise StartupError("\n".join(refusals))
     return Hired(registry, {worker.id: worker for worker in workers}, seats)
+
+
+def roster_json(seats: Sequence[Seat]) -> Json:
+    workers = []
+    for seat in seats:
+        worker = {
+            "id": seat.id,
+            "packages": seat.packages,
+            "tools": list(seat.tools),
+            "instructions": seat.instructions,
+        }
+        workers.append(worker)
+    return {"workers": workers}
+
+
+def roster_table(seats: Sequence[Seat]) -> str:
+    lines = []
+    for seat in seats:
+        packages = ", ".join(seat.packages) or "none"
+        tools = ", ".join(seat.tools) or "none"
+        lines.append(f"{seat.id}  packages: {packages}  tools: {tools}")
+    lines.append(f"{len(seats)} hired.")
+    return "\n".join(lines)
