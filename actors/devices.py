@@ -13,7 +13,11 @@ from tandem.actors.slices import pause_point
 
 
 def choose_device(wanted: str) -> torch.device:
-    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    present = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available(),
+        "cpu": True,
+    }
     if wanted == "auto":
         wanted = next(name for name, there in present.items() if there)
     if not present[wanted]:
@@ -23,8 +27,10 @@ def choose_device(wanted: str) -> torch.device:
 
 def use_all_cores() -> None:
     """Ray starts an actor with one OpenMP thread. Call this on each thread that computes."""
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    torch.set_num_threads(min(allowed, psutil.cpu_count(logical=False) or allowed, machine.cgroup_cores() or allowed))
+    limits = [os.cpu_count(), psutil.cpu_count(logical=False), machine.cgroup_cores()]
+    if hasattr(os, "sched_getaffinity"):
+        limits.append(len(os.sched_getaffinity(0)))
+    torch.set_num_threads(min(filter(None, limits), default=1))
 
 
 def has_fast_bf16(device: torch.device) -> bool:
@@ -50,13 +56,16 @@ def pause_before(model: torch.nn.Module, kind: type | tuple[type, ...], device: 
 
 def report_memory(device: torch.device) -> Memory:
     """A device that shares main memory is reported as `cpu`, so that one ledger covers both."""
-    free, resident, peak = machine.free_bytes(), machine.resident_bytes(), machine.peak_bytes()
+    held = 0
+    peak_held = 0
     if device.type == "cuda":
-        held, most = torch.cuda.memory_reserved(), torch.cuda.max_memory_reserved()
+        held = torch.cuda.memory_reserved()
+        peak_held = torch.cuda.max_memory_reserved()
         if not torch.cuda.get_device_properties(device).is_integrated:
-            return Memory("cuda", torch.cuda.mem_get_info()[0], held, most)
-        resident, peak = resident + held, peak + most
+            free, _ = torch.cuda.mem_get_info()
+            return Memory("cuda", free, held, peak_held)
     elif device.type == "mps":
-        held = torch.mps.driver_allocated_memory()
-        resident, peak = resident + held, peak + held
-    return Memory("cpu", free, resident, peak)
+        held = peak_held = torch.mps.driver_allocated_memory()
+    resident = machine.resident_bytes() + held
+    peak = machine.peak_bytes() + peak_held
+    return Memory("cpu", machine.free_bytes(), resident, peak)

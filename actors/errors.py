@@ -1,5 +1,7 @@
 """Every refusal that Tandem makes. The message is one sentence for the user, and says what to change."""
 
+_MAX_CLAUSE_CHARS = 300
+
 
 class TandemError(Exception):
     """Crosses actors intact, and becomes an OpenAI-shaped error at the edge."""
@@ -105,4 +107,6 @@ class ActorLostError(FailedError):
 
 def first_line(error: BaseException) -> str:
     """Another library's error, as a clause for one of ours."""
-    return (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")[:300]
+    text = str(error).strip() or type(error).__name__
+    line = text.splitlines()[0].rstrip(".")
+    return line[:_MAX_CLAUSE_CHARS]

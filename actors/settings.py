@@ -16,21 +16,28 @@ MINILM = "minilm"
 LAYA_SUBFOLDERS = {"laya-english": "", "laya-multilingual": "multilingual", "laya-typed-decisions": "typed-decisions"}
 
 _RESERVED = re.compile(r"self|auto|none|api|store|library|residency|llm(-\d+)?")
+_DECIDER_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,63}")
+_DEFAULT_DECIDERS = ("laya-english", MINILM, SELF)
 
 Precision = Literal["auto", "fp32", "bf16", "fp16", "int8"]
 LibraryMode = Literal["off", "shadow", "on"]
 
 
 def _items(value: Any) -> Any:
-    return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return [item.strip() for item in value.split(",") if item.strip()]
 
 
 def _pairs(value: Any) -> Any:
     """`a=1,b` or `["a=1", "b"]` to `{"a": "1", "b": None}`."""
     if isinstance(value, dict):
         return value
-    split = (item.partition("=") for item in _items(value))
-    return {name: rest or None for name, _, rest in split}
+    pairs = {}
+    for item in _items(value):
+        name, _, rest = item.partition("=")
+        pairs[name] = rest or None
+    return pairs
 
 
 def is_loopback(host: str) -> bool:
@@ -43,7 +50,12 @@ def is_loopback(host: str) -> bool:
 def backend_model(name: str | None) -> tuple[str, str] | None:
     """The id and the model's name in `backend:ID/NAME`."""
     found = re.fullmatch(r"backend:([^/]+)/(.+)", name or "")
-    return (found[1], found[2]) if found else None
+    if not found:
+        return None
+    return found[1], found[2]
+
+
+_FoldersByName = Annotated[dict[str, Path | None], NoDecode, BeforeValidator(_pairs)]
 
 
 class Settings(BaseSettings):
@@ -60,9 +72,7 @@ class Settings(BaseSettings):
     thinking_s: float = Field(15, gt=0)
     batch_size: int = Field(8, ge=1)
     queue_size: int = Field(64, ge=0)
-    decider_models: Annotated[dict[str, Path | None], NoDecode, BeforeValidator(_pairs)] = dict.fromkeys(
-        ["laya-english", MINILM, SELF]
-    )
+    decider_models: _FoldersByName = dict.fromkeys(_DEFAULT_DECIDERS)
     decider_precision: Literal["fp32", "bf16", "int8"] = "fp32"
     memory_floor_gib: float = Field(0.5, ge=0, allow_inf_nan=False)
     skills: Annotated[tuple[Path, ...], NoDecode, BeforeValidator(_items)] = ()
@@ -88,7 +98,10 @@ class Settings(BaseSettings):
     @property
     def reasoner_names(self) -> list[str]:
         """The LLM actors; there is none behind a backend."""
-        return [] if backend_model(self.model) else ["llm", *(f"llm-{n + 1}" for n in range(1, self.replicas))]
+        if backend_model(self.model):
+            return []
+        others = [f"llm-{number}" for number in range(2, self.replicas + 1)]
+        return ["llm", *others]
 
     @property
     def decider_names(self) -> list[str]:
@@ -96,8 +109,12 @@ class Settings(BaseSettings):
         return [name for name in self.decider_models if name != SELF]
 
     def key_of_backend(self, backend_id: str) -> str | None:
-        own = os.environ.get(f"TANDEM_BACKEND_{re.sub(r'[^A-Z0-9]', '_', backend_id.upper())}_KEY")
-        return own or (self.backend_key.get_secret_value() if self.backend_key else None)
+        spelled = re.sub(r"[^A-Z0-9]", "_", backend_id.upper())
+        if own := os.environ.get(f"TANDEM_BACKEND_{spelled}_KEY"):
+            return own
+        if self.backend_key:
+            return self.backend_key.get_secret_value()
+        return None
 
     @field_validator("home")
     @classmethod
@@ -123,7 +140,7 @@ class Settings(BaseSettings):
         for name, folder in deciders.items():
             if folder is None and name not in known:
                 raise ValueError(f"there is no decider {name!r}; name {', '.join(known)}, NAME=DIR, or only none")
-            if folder and (_RESERVED.fullmatch(name) or not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,63}", name)):
+            if folder and (_RESERVED.fullmatch(name) or not _DECIDER_NAME.fullmatch(name)):
                 raise ValueError(f"{name!r} cannot name a folder's decider; choose a name such as my-laya")
         return {name: folder and _folder(folder) for name, folder in deciders.items()}
 
@@ -132,7 +149,8 @@ class Settings(BaseSettings):
         if not (is_loopback(self.host) or self.api_key or self.insecure):
             raise ValueError(f"--host {self.host} is reachable by others: set TANDEM_API_KEY, or pass --insecure")
         remote = backend_model(self.model)
-        if self.model and self.model.startswith("backend:") and (not remote or remote[0] not in self.backend):
+        is_known = remote is not None and remote[0] in self.backend
+        if self.model and self.model.startswith("backend:") and not is_known:
             raise ValueError(f"--model {self.model} must read backend:ID/NAME, with an ID given by --backend ID=URL")
         return self
 

@@ -29,6 +29,12 @@ def _quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
     return values, scales
 
 
+def _own_copy(bias: Tensor | None) -> Tensor | None:
+    if bias is None:
+        return None
+    return bias.float().clone()
+
+
 class IntegerLinear(nn.Module):
     """int8 x int8 on oneDNN's prepacked VNNI or AMX kernels.
 
@@ -42,7 +48,7 @@ class IntegerLinear(nn.Module):
         self._packed = torch.ops.onednn.qlinear_prepack(values, None)
         self._scales = scales / _LEVELS
         self._zero_points = torch.zeros(len(scales), dtype=torch.long)
-        self._bias = None if bias is None else bias.float().clone()
+        self._bias = _own_copy(bias)
         self._levels = torch.tensor([_LEVELS, _LEVELS * _FINE]).view(2, 1, 1)
 
     def forward(self, x: Tensor) -> Tensor:
@@ -65,12 +71,13 @@ class WeightOnlyLinear(nn.Module):
     """int8 weights against float activations: the path for Arm, and for x86 without VNNI."""
 
     _MAX_ROWS = 16  # past this, expanding the weights once beats the row-by-row kernel
+    _EXPANDED_ROWS = 2048  # of the weights, at once
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
         self._values, self._scales = _quantise(weight)
         self._ones = torch.ones(len(weight), dtype=torch.bfloat16)
-        self._bias = None if bias is None else bias.float().clone()
+        self._bias = _own_copy(bias)
 
     def forward(self, x: Tensor) -> Tensor:
         rows = x.reshape(-1, x.shape[-1])
@@ -78,7 +85,8 @@ class WeightOnlyLinear(nn.Module):
         if len(rows) <= self._MAX_ROWS and rows.shape[1] % 16 == 0:
             out = torch._weight_int8pack_mm(rows.bfloat16().contiguous(), self._values, self._ones)
         else:
-            out = torch.cat([rows.float() @ block.float().T for block in self._values.split(2048)], dim=1)
+            blocks = self._values.split(self._EXPANDED_ROWS)
+            out = torch.cat([rows.float() @ block.float().T for block in blocks], dim=1)
         out = out * self._scales
         if self._bias is not None:
             out += self._bias
@@ -98,19 +106,29 @@ def _integer_kernel_is_exact() -> bool:
 
 
 def torch_int8(parts: Sequence[nn.Linear]) -> nn.Module:
-    kind = IntegerLinear if _integer_kernel_is_exact() else WeightOnlyLinear
-    bias = None if parts[0].bias is None else torch.cat([part.bias.detach() for part in parts])
-    return kind(torch.cat([part.weight.detach() for part in parts]), bias)
+    weight = torch.cat([part.weight.detach() for part in parts])
+    bias = None
+    if parts[0].bias is not None:
+        bias = torch.cat([part.bias.detach() for part in parts])
+    if _integer_kernel_is_exact():
+        return IntegerLinear(weight, bias)
+    return WeightOnlyLinear(weight, bias)
 
 
 def best_quantiser(kernels: ctypes.CDLL | None) -> Quantiser:
-    return partial(NativeLinear, kernels) if kernels else torch_int8
+    if kernels:
+        return partial(NativeLinear, kernels)
+    return torch_int8
+
+
+def _suits_int8(layer: nn.Linear) -> bool:
+    return min(layer.weight.shape) >= _MIN_SIDE and layer.in_features % 2 == 0
 
 
 def quantise_in_place(model: nn.Module, quantise: Quantiser) -> None:
     for parent in list(model.modules()):
         for name, child in list(parent.named_children()):
-            if type(child) is nn.Linear and min(child.weight.shape) >= _MIN_SIDE and child.in_features % 2 == 0:
+            if type(child) is nn.Linear and _suits_int8(child):
                 setattr(parent, name, quantise([child]))
     for parameter in model.parameters():  # a view left of the mapped checkpoint would keep all of it resident
         parameter.data = parameter.data.clone()
