@@ -15,7 +15,11 @@ ANALYSIS_CHANNEL = Reasoning(
 
 _OPEN = "<|channel|>commentary to=functions."
 _BEFORE_ARGUMENTS = " <|constrain|>json<|message|>"
+# As its template shows past calls, and so as the model may write the next.
+_OPEN_FIRST = " to=functions."
+_CHANNEL_SECOND = "<|channel|>commentary json<|message|>"
 _FINAL = "<|channel|>final<|message|>"
+_FINAL_JSON = "<|channel|>final <|constrain|>json<|message|>"
 _HEAD = pattern(r"([^\s<]+)(?:[ \w]|<\|channel\|>|<\|constrain\|>){0,60}<\|message\|>")
 
 
@@ -23,9 +27,9 @@ class Harmony(Dialect):
     name = "harmony"
     call_signature = r"to=functions\.probe"
     # The recipient stands after the channel or before it.
-    openings = (_OPEN, "<|channel|>analysis to=functions.", " to=functions.")
+    openings = (_OPEN, "<|channel|>analysis to=functions.", _OPEN_FIRST)
     tags = (_BEFORE_ARGUMENTS,)
-    ignored = (_FINAL, "<|channel|>commentary<|message|>", "<|start|>assistant", "<|end|>", "<|call|>")
+    ignored = (_FINAL, _FINAL_JSON, "<|channel|>commentary<|message|>", "<|start|>assistant", "<|end|>", "<|call|>")
     turn_endings = ("<|call|>", "<|return|>")
     max_calls = 1
     before_answer = _FINAL
@@ -39,7 +43,8 @@ class Harmony(Dialect):
         yield from JSON.read_object(reader, sink.write)
 
     def calls_rule(self, grammar: Grammar, tools: Sequence[Tool], max_calls: int) -> str:
-        call = grammar.one_of(
-            f"{grammar.text(tool.name + _BEFORE_ARGUMENTS)} {grammar.json(arguments_schema(tool))}" for tool in tools
-        )
-        return f"{grammar.text(_OPEN)} {call}"
+        calls = []
+        for tool in tools:
+            heads = [_OPEN + tool.name + _BEFORE_ARGUMENTS, _OPEN_FIRST + tool.name + _CHANNEL_SECOND]
+            calls.append(f"{grammar.one_of(map(grammar.text, heads))} {grammar.json(arguments_schema(tool))}")
+        return grammar.one_of(calls)

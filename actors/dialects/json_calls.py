@@ -30,16 +30,17 @@ def write_json_list(calls: Sequence[Call]) -> str:
     return "[" + ", ".join(map(write_json_call, calls)) + "]"
 
 
-def json_call_rule(grammar: Grammar, tools: Sequence[Tool], arguments_key: str = "arguments") -> str:
+def json_call_rule(grammar: Grammar, tools: Sequence[Tool], arguments_key: str = "arguments", more: str = "") -> str:
+    """`more` is an expression for what follows the arguments."""
     alternatives = []
     for tool in tools:
         head = grammar.text(f'{{"name": {to_json(tool.name)}, "{arguments_key}": ')
-        alternatives.append(f'{head} {grammar.json(arguments_schema(tool))} "}}"')
+        alternatives.append(f'{head} {grammar.json(arguments_schema(tool))} {more} "}}"')
     return grammar.one_of(alternatives)
 
 
-def json_list_rule(grammar: Grammar, tools: Sequence[Tool], max_calls: int) -> str:
-    return f'"[" {grammar.repeated(json_call_rule(grammar, tools), ", ", max_calls)} "]"'
+def json_list_rule(grammar: Grammar, tools: Sequence[Tool], max_calls: int, more: str = "") -> str:
+    return f'"[" {grammar.repeated(json_call_rule(grammar, tools, more=more), ", ", max_calls)} "]"'
 
 
 def read_json_calls(reader: Reader, sink: CallSink) -> Parser[None]:

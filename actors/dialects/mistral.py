@@ -16,6 +16,9 @@ THINK_BRACKETS = Reasoning("[THINK]", "[/THINK]", padding="")
 _OPEN = "[TOOL_CALLS]"
 _HEAD = pattern(r"\s*([^\s\[{]+)\s*(?:\[CALL_ID\]\w*)?\[ARGS\]")
 _ID_CHARS = 9
+_ID_RULE = f"/[a-zA-Z0-9]{{{_ID_CHARS}}}/"
+_ID_KEY = ', "id": "'
+_QUOTE = '"'
 
 
 class Mistral(Dialect):
@@ -43,7 +46,7 @@ class Mistral(Dialect):
 
     def call_id(self, given: str) -> str:
         """Its templates refuse any id but one of nine letters and digits."""
-        if len(given) == _ID_CHARS and given.isalnum():
+        if len(given) == _ID_CHARS and given.isascii() and given.isalnum():
             return given
         return hashlib.sha256(given.encode(errors="replace")).hexdigest()[:_ID_CHARS]
 
@@ -63,7 +66,7 @@ class MistralWithIds(Mistral):
         return "[CALL_ID]" + self.call_id(call.id)
 
     def _id_rule(self, grammar: Grammar) -> str:
-        return f"({grammar.text('[CALL_ID]')} /[a-zA-Z0-9]{{{_ID_CHARS}}}/)?"
+        return f"({grammar.text('[CALL_ID]')} {_ID_RULE})?"
 
 
 class MistralList(Mistral):
@@ -75,4 +78,5 @@ class MistralList(Mistral):
         return _OPEN + write_json_list(calls)
 
     def calls_rule(self, grammar: Grammar, tools: Sequence[Tool], max_calls: int) -> str:
-        return f'{grammar.text(_OPEN)} " "? {json_list_rule(grammar, tools, max_calls)}'
+        call_id = f"({grammar.text(_ID_KEY)} {_ID_RULE} {grammar.text(_QUOTE)})?"
+        return f'{grammar.text(_OPEN)} " "? {json_list_rule(grammar, tools, max_calls, call_id)}'
