@@ -68,7 +68,7 @@ class Dialect(ABC):
 
     def write_result(self, output: str) -> str:
         """For a template that would show a tool's output as the user's own words."""
-        return output
+        return f"A tool's output:\n{output}"
 
     def call_id(self, given: str) -> str:
         """The id by which a template is told of a call."""

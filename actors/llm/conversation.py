@@ -7,7 +7,8 @@ from typing import Any
 from tandem.actors.chat import ChatMessage, ChatRequest, ImagePart, Json, Tool, ToolCall
 from tandem.actors.dialects.base import Call
 from tandem.actors.dialects.built_in import BuiltIn
-from tandem.actors.llm.template_traits import TemplateTraits
+from tandem.actors.llm.template_schemas import with_defaults_as_text, with_keywords_disguised
+from tandem.actors.llm.template_traits import TemplateTraits, reasoning_fields
 from tandem.actors.llm.vocabulary import IMAGE_MARK
 
 # For templates that insist on the user and the assistant taking turns.
@@ -26,11 +27,11 @@ class Conversation:
         self._escape = escape
         self._sees_images = sees_images
         self._images: dict[str, ImagePart] = {}  # by digest
-        self._called: dict[str, str] = {}  # the tool of each call so far, by its id
+        self._called: dict[str, str] = {}  # the tool of each call that a result may now answer, by its id
 
         self.tools: list[Json] = []
         if request.tool_choice != "none":
-            self.tools = [self._escaped(_function(tool)) for tool in request.tools]
+            self.tools = [self._function(tool) for tool in request.tools]
         messages = [self._message(message) for message in request.messages]
         if self.tools and isinstance(self._dialect, BuiltIn):
             messages = _with_system_text(messages, self._dialect.write_prompt(self.tools))
@@ -39,6 +40,15 @@ class Conversation:
         marks = (digest for message in messages for digest in _IMAGE.findall(message["content"]))
         self.images = [self._images[digest] for digest in marks]  # in the prompt's order
         self.messages = [self._with_images(message) for message in messages]
+
+    def _function(self, tool: Tool) -> Json:
+        parameters = self._escaped(tool.parameters)
+        if self._traits.has_tools and self._traits.hides_keyword_arguments:
+            parameters = with_keywords_disguised(parameters)
+        if self._traits.has_tools and not self._traits.takes_any_default:
+            parameters = with_defaults_as_text(parameters)
+        function = {"name": self._escape(tool.name), "description": self._escape(tool.description)}
+        return {"type": "function", "function": function | {"parameters": parameters}}
 
     def _escaped(self, value: Any) -> Any:
         if isinstance(value, dict):
@@ -66,6 +76,7 @@ class Conversation:
         note = self._escape(message.note)
         if message.role == "tool":
             return self._result(message.tool_call_id, text, note)
+        self._called = {}
         if message.role == "assistant":
             return self._answer(message, text + note)
         would_bury_it = self._request.tools and not self._traits.has_tools and len(message.text) < len(note)
@@ -74,18 +85,29 @@ class Conversation:
         return {"role": message.role, "content": text + note}
 
     def _answer(self, message: ChatMessage, text: str) -> Json:
-        answer: Json = {"role": "assistant", "content": text}
-        if message.reasoning and self._traits.has_tools:
-            answer["reasoning_content"] = self._escape(message.reasoning)
+        reasoning = self._escape(message.reasoning)
         calls = [self._call(call) for call in message.tool_calls]
+        if calls and self._traits.renders_calls and not self._traits.takes_words_with_calls:
+            reasoning = "\n\n".join(filter(None, [reasoning, text]))
+            text = ""
+        answer = self._words(text, reasoning)
         if calls and self._traits.renders_calls:
             answer["tool_calls"] = [
                 {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
                 for call in calls
             ]
         elif calls:
-            answer["content"] = "\n".join(filter(None, [text, self._dialect.write_calls(calls)]))
+            answer["content"] = "\n".join(filter(None, [answer["content"], self._dialect.write_calls(calls)]))
         return answer
+
+    def _words(self, text: str, reasoning: str) -> Json:
+        answer = {"role": "assistant", "content": text}
+        if not reasoning or not self._traits.has_tools:
+            return answer
+        if self._traits.reasons_in_content:
+            markers = self._dialect.reasoning
+            return answer | {"content": markers.opening + reasoning + markers.closing + text}
+        return answer | reasoning_fields(reasoning)
 
     def _call(self, call: ToolCall) -> Call:
         """Clients reorder arguments. The schema's order is stable, and is mostly the one that the model wrote."""
@@ -120,7 +142,8 @@ class Conversation:
             messages = _one_call_at_a_time(messages)
         if not traits.takes_repeated_roles:
             messages = _merged(messages, {"user", "assistant"})
-            messages = _taking_turns(messages, after_results=not traits.takes_user_after_result)
+        if traits.renders_calls and not traits.takes_user_after_result:
+            messages = _taking_turns(messages)
         return messages
 
     def _with_images(self, message: Json) -> Json:
@@ -136,11 +159,6 @@ class Conversation:
                 parts.append({"type": "text", "text": text})
             parts.append({"type": "image"})
         return message | {"content": parts[:-1]}
-
-
-def _function(tool: Tool) -> Json:
-    function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
-    return {"type": "function", "function": function}
 
 
 def _sorted_keys(value: Any) -> Any:
@@ -173,32 +191,34 @@ def _merged(messages: Sequence[Json], roles: set[str]) -> list[Json]:
 
 
 def _one_call_at_a_time(messages: Sequence[Json]) -> list[Json]:
-    """Parallel calls become a call and its result, then the next."""
+    """Parallel calls become a call and its result, then the next. If none has a result, the first is kept."""
     parted: list[Json] = []
     waiting: list[Json] = []  # calls whose results are still to come
-    answer: Json = {}
     for message in messages:
         if message["role"] == "tool" and waiting:
             call = next((call for call in waiting if call["id"] == message["tool_call_id"]), waiting[0])
             waiting.remove(call)
-            parted += [answer | {"tool_calls": [call]}, message]
             answer = {"role": "assistant", "content": ""}
-        elif len(message.get("tool_calls", ())) > 1:
-            answer, waiting = message, list(message["tool_calls"])
+            if "tool_calls" in parted[-1]:
+                answer = parted.pop()
+            parted += [answer | {"tool_calls": [call]}, message]
+        elif "tool_calls" in message:
+            waiting = list(message["tool_calls"])
+            parted.append(message | {"tool_calls": waiting[:1]})
         else:
             waiting = []
             parted.append(message)
     return parted
 
 
-def _taking_turns(messages: Sequence[Json], *, after_results: bool) -> list[Json]:
+def _taking_turns(messages: Sequence[Json]) -> list[Json]:
     """Mistral's templates count neither calls nor results as turns, and refuse an answer without words."""
     filled: list[Json] = []
     for message in messages:
         is_mid_turn = filled and (filled[-1]["role"] == "tool" or "tool_calls" in filled[-1])
-        if after_results and is_mid_turn and message["role"] == "user":
+        if is_mid_turn and message["role"] in ("user", "system"):
             filled.append({"role": "assistant", "content": _ACKNOWLEDGEMENT})
-        if after_results and message["role"] == "assistant" and not (message["content"] or "tool_calls" in message):
+        if message["role"] == "assistant" and not (message["content"] or "tool_calls" in message):
             message = message | {"content": _ACKNOWLEDGEMENT}
         filled.append(message)
     return filled

@@ -6,7 +6,7 @@ from typing import Any
 
 from tandem.actors.chat import ChatRequest, Json
 from tandem.actors.errors import BadRequestError, ContextLengthError, TooLargeError
-from tandem.actors.llm.chat_heads import ChatHeads
+from tandem.actors.llm.chat_heads import ChatHead, ChatHeads
 from tandem.actors.llm.conversation import Conversation
 from tandem.actors.llm.images import MAX_IMAGES
 from tandem.actors.llm.prefix_cache import shared_length, shared_text
@@ -17,7 +17,15 @@ from tandem.actors.llm.vocabulary import Vocabulary
 
 _MAX_CHARS_PER_TOKEN = 32  # a text longer than this allows is refused without being tokenised
 # From what clients send to the three levels that templates know.
-_EFFORTS = {"none": "low", "minimal": "low", "low": "low", "medium": "medium", "high": "high", "xhigh": "high"}
+_EFFORTS = {
+    "none": "low",
+    "minimal": "low",
+    "low": "low",
+    "medium": "medium",
+    "high": "high",
+    "xhigh": "high",
+    "max": "high",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +60,11 @@ class ChatTemplate:
         constrained = request.response_schema is not None or request.tool_choice == "required"
         thinking = bool(request.thinking) if constrained else request.thinking
         switch = thinking
-        if self._traits.thinking_changes_beginning and (request.thinking_is_advice or not thinking):
+        if self._keeps_switch(request, head):
             switch = head.thinking
             if switch is False:
                 thinking = False
-        variables = thinking_variables(switch) | _effort(request, thinking) | {"strftime_now": head.date.strftime}
+        variables = thinking_variables(switch) | _effort(request) | {"date": head.date}
 
         conversation = Conversation(request, self._traits, self._vocabulary.escape, sees_images=bool(self._vision))
         text = self._with_images(self._text(conversation, variables), conversation)
@@ -74,6 +82,22 @@ class ChatTemplate:
             images = self._vision.place(conversation.images, tokens)
         opens_reasoning = (text + steering).rstrip().endswith(self.dialect.reasoning.opening)
         return Prompt(tokens, len(tokens) - answer_length, opens_reasoning, system_length, images)
+
+    def _keeps_switch(self, request: ChatRequest, head: ChatHead) -> bool:
+        """Whether the template is told what it was told when the chat began, so that its history stays cached."""
+        if not self._traits.thinking_changes_beginning:
+            return False
+        if request.thinking_is_advice or request.thinking is None:
+            return True
+        return request.thinking is False and bool(self._skipped_thinking(head.thinking))
+
+    def _skipped_thinking(self, switch: bool | None) -> str:
+        """What the template adds to an answer's opening when the model is not to think."""
+        opening = self._answer_opening(switch)
+        without_thinking = self._answer_opening(False)
+        if without_thinking.startswith(opening):
+            return without_thinking.removeprefix(opening)
+        return ""
 
     def _text(self, conversation: Conversation, variables: Json) -> str:
         try:
@@ -95,12 +119,18 @@ class ChatTemplate:
         """What begins the answer, where the template alone does not make the model think or not as is wanted."""
         markers = self.dialect.reasoning
         is_open = text.rstrip().endswith(markers.opening)
-        if thinking is False and is_open:
+        if thinking is None or text.rstrip().endswith(markers.closing):
+            return ""
+        if not thinking and is_open:
             return f"\n{markers.closing}\n\n"
-        if thinking is False and switch is not False:
-            return f"{markers.opening}\n\n{markers.closing}\n"
-        if thinking and constrained and self._traits.can_think and not is_open:
-            return markers.opening + markers.padding  # the grammar must know whether reasoning comes first
+        if not thinking and self._traits.thinks_by_instruction:
+            return markers.opening + markers.closing
+        if not thinking:
+            return self._skipped_thinking(switch)
+        # A grammar must know whether reasoning comes first, and a client's system prompt replaces the instruction.
+        must_open = constrained or self._traits.thinks_by_instruction
+        if must_open and self._traits.can_think and not is_open:
+            return markers.opening + markers.padding
         return ""
 
     def _tokens(self, text: str, request: ChatRequest) -> list[int]:
@@ -126,9 +156,9 @@ class ChatTemplate:
         return opened.removeprefix(shared_text(opened, closed))
 
 
-def _effort(request: ChatRequest, thinking: bool | None) -> Json:
+def _effort(request: ChatRequest) -> Json:
     if request.reasoning_effort in _EFFORTS:
         return {"reasoning_effort": _EFFORTS[request.reasoning_effort]}
-    if thinking is False and not request.thinking_is_advice:
+    if request.thinking is False and not request.thinking_is_advice:
         return {"reasoning_effort": "low"}
     return {}

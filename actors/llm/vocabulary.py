@@ -11,7 +11,7 @@ from tandem.actors.dialects.base import Dialect
 from tandem.actors.dialects.built_in import BuiltIn
 
 # Unicode noncharacters, which no text has a use for.
-_SEAM = "\ufdd0"  # no token is formed across it
+SEAM = "\ufdd0"  # no token is formed across it
 IMAGE_MARK = "\ufdd2"
 
 
@@ -40,11 +40,11 @@ class Vocabulary:
         """Marks text, so that an `<|im_end|>` in a file or a web page is encoded as its characters."""
         text = text.encode(errors="replace").decode()  # JSON inside a tool call can hold half a surrogate pair
         text = text.replace(IMAGE_MARK, "\ufffd")
-        return self._control_text.sub(lambda found: found[0][0] + _SEAM + found[0][1:], text)
+        return self._control_text.sub(lambda found: found[0][0] + SEAM + found[0][1:], text)
 
     def encode(self, text: str) -> list[int]:
         # The batch form releases the GIL, so a long prompt does not stall the decode loop.
-        parts = self._encoder.encode_batch_fast(text.split(_SEAM), add_special_tokens=False)
+        parts = self._encoder.encode_batch_fast(text.split(SEAM), add_special_tokens=False)
         return [token for part in parts for token in part.ids]
 
     def bytes_of(self, token: int, *, first: bool = False) -> bytes:
