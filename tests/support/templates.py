@@ -86,7 +86,7 @@ def _few_tokens():
     return json.dumps(whole)
 
 
-def _model(tokenizer, markers=""):
+def model_over(tokenizer, markers=""):
     traits = probe_template(tokenizer)
     if markers:
         tokenizer.add_tokens(sorted(set(re.findall(markers, traits.dialect.markup))), special_tokens=True)
@@ -100,7 +100,7 @@ def model_with(chat_template=None):
     """A model with no runner, and its tokenizer, which is the small model's."""
     tokenizer = AutoTokenizer.from_pretrained(model_folder(SMALL))
     tokenizer.chat_template = chat_template or tokenizer.chat_template
-    return _model(tokenizer)
+    return model_over(tokenizer)
 
 
 @cache
@@ -110,7 +110,7 @@ def quick_model_with(chat_template, *, marker_tokens=False, tool_use=None):
         tokenizer_object=Tokenizer.from_str(_few_tokens()), bos_token="<|endoftext|>", eos_token="<|im_end|>"
     )
     tokenizer.chat_template = {"default": chat_template, "tool_use": tool_use} if tool_use else chat_template
-    return _model(tokenizer, _MARKERS if marker_tokens else "")
+    return model_over(tokenizer, _MARKERS if marker_tokens else "")
 
 
 def prompt_of(chat_template, messages, tools=(), **fields):
