@@ -11,6 +11,9 @@ _SEARCHED_CHARS = 200
 _FAILURE_CHARS = 200  # of a run's end, when no line reads like a failure
 _EARLIER_RUNS_COMPARED = 6
 
+# Each match of the two slow patterns holds one of these, and most outputs have none.
+_SIGNS_OF_FAILURE = ("err", "fail", "fault", "fatal", "panic", "exception", "traceback", "found", "no such", "denied")
+
 _EXIT_CODE = re.compile(
     r'(?:"exit_?code"\s*:|\bexit[ _]code\s*[:=]?|\bexited with (?:exit )?(?:code|status):?|\bexit status:?)\s*(-?\d+)',
     re.IGNORECASE,
@@ -53,11 +56,16 @@ def _is_nonzero(digits: str) -> bool:
 
 def read_run(output: str) -> Reading:
     text = _readable(output)
+    lowered = text.lower()
     failure = ""
-    if failure_lines := _FAILURE_LINE.findall(text):
-        failure = failure_lines[-1].strip()
-    exit_codes = _EXIT_CODE.findall(text)
-    failed_counts = ["".join(groups) for groups in _FAILED_COUNT.findall(text)]
+    failed_counts = []
+    if any(word in lowered for word in _SIGNS_OF_FAILURE):
+        failed_counts = ["".join(groups) for groups in _FAILED_COUNT.findall(text)]
+        if failure_lines := _FAILURE_LINE.findall(text):
+            failure = failure_lines[-1].strip()
+    exit_codes = []
+    if "exit" in lowered:
+        exit_codes = _EXIT_CODE.findall(text)
 
     # A pipe into `tail` exits with 0 whatever the tests did, so either sign of failure is enough.
     exited_badly = bool(exit_codes) and _is_nonzero(exit_codes[-1])
