@@ -87,6 +87,8 @@ class Engine:
     def step(self) -> list[Output]:
         try:
             batch = self._schedule()
+            if failures := self._encode_images(batch):
+                return failures
             logits = self._run(batch)
         except Exception as error:
             return self._fail(self._scheduler.running or self._scheduler.waiting[:1], error)
@@ -108,6 +110,19 @@ class Engine:
         if not self._runner.can_rewind or not only_decoding or len(batch) > _MAX_STREAMS_WITH_DRAFTS:
             return False
         return self._scheduler.make_room_for_drafts(_MAX_ROWS_WITH_DRAFTS)
+
+    def _encode_images(self, batch: list[_Scheduled]) -> list[Output]:
+        """Before the shared pass, so that an image that cannot be encoded fails only its own chat."""
+        failures: list[Output] = []
+        for item in batch:
+            sequence = item.generation.sequence
+            try:
+                for image in sequence.images:
+                    if image.places[0] < sequence.computed + item.count and sequence.computed <= image.places[-1]:
+                        image.features()
+            except Exception as error:
+                failures += self._fail([sequence], error)
+        return failures
 
     def _run(self, batch: list[_Scheduled]) -> list[list[Logits]]:
         """For each of the batch, the rows of logits that it asked for."""

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cache, partial
 from operator import attrgetter
 from threading import Lock
 from typing import Any
@@ -18,9 +18,9 @@ from tandem.actors.llm.families import describe
 from tandem.actors.llm.images import read_image
 from tandem.actors.llm.runner import PlacedImage
 from tandem.actors.llm.runners import RunnerChoice
+from tandem.actors.llm.weights import Weights
 
 _LAYOUTS_KEPT = 256
-_FEATURES_KEPT = 4  # a prompt's images are read in turn, each over several steps
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +28,19 @@ class Layout:
     text: str  # what the template's placeholder becomes
     token_count: int  # of that text's tokens, those that stand for the image's embeddings
     grid: tuple[int, int] | None
+
+
+def can_run_images(weights: Weights, choice: RunnerChoice) -> bool:
+    """The generic runner only puts an image's embeddings in place, which is wrong for a model that does more."""
+    if choice.kind != "generic":
+        return True
+    body = weights.skeleton.base_model
+    if not hasattr(body, "get_image_features"):
+        return False
+    feeds_later_layers = getattr(weights.config.vision_config, "deepstack_visual_indexes", None)
+    attends_both_ways = "token_type_ids" in inspect.signature(body.forward).parameters
+    attends_both_ways |= bool(getattr(weights.config.get_text_config(), "use_bidirectional_attention", None))
+    return not feeds_later_layers and not attends_both_ways
 
 
 class Vision:
@@ -45,7 +58,6 @@ class Vision:
         self._encoder = model.base_model
         # Prompts are rendered on several threads. By its digest, so that the image itself is not kept.
         self._layouts = cached(LRUCache(_LAYOUTS_KEPT), key=attrgetter("digest"), lock=Lock())(self._lay_out)
-        self._features = lru_cache(_FEATURES_KEPT)(self._encode)
 
     def layout(self, image: ImagePart) -> Layout:
         """Raises BadRequestError. An image that was sent before is not decoded again."""
@@ -63,7 +75,8 @@ class Vision:
             own_token = -1 - int(image.digest, 16)
             for place in places:
                 tokens[place] = own_token
-            placed.append(PlacedImage(places, partial(self._features, image), layout.grid, self._indivisible))
+            features = cache(partial(self._encode, image))  # kept with the sequence, and never made for a cached image
+            placed.append(PlacedImage(places, features, layout.grid, self._indivisible))
         return tuple(placed)
 
     def _process(self, image: ImagePart) -> Any:
