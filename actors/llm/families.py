@@ -50,6 +50,7 @@ FAMILIES = {
     "qwen3_5_moe_text": _QWEN3_5,
     "qwen3_5_text": _QWEN3_5,
     "qwen3_moe": Family(),
+    "qwen3_vl_moe_text": Family(),
     "qwen3_vl_text": Family(),
     "smollm3": Family(),
 }

@@ -88,6 +88,11 @@ SEEING_ARCHITECTURES = {
         "text": ("qwen3", {"model_type": "qwen3_vl_text", "rope_parameters": _GRID_ROPE}),
         "config": _QWEN_IDS | {"vision_config": _QWEN_TOWER | {"deepstack_visual_indexes": [0]}},
     },
+    "qwen3_vl_moe": _QWEN
+    | {
+        "text": ("qwen3_moe", {"model_type": "qwen3_vl_moe_text", "rope_parameters": _GRID_ROPE}),
+        "config": _QWEN_IDS | {"vision_config": _QWEN_TOWER | {"deepstack_visual_indexes": [0]}},
+    },
     "qwen3_5": _QWEN
     | {
         "text": ("qwen3_5_text", {"rope_parameters": _GRID_ROPE | {"partial_rotary_factor": 1.0}}),
