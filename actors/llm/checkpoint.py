@@ -21,7 +21,7 @@ from tandem.actors.llm.runner import Runner, Span
 from tandem.actors.llm.runners import choose_runner
 from tandem.actors.llm.template import ChatTemplate
 from tandem.actors.llm.template_traits import probe_template
-from tandem.actors.llm.vision import Vision
+from tandem.actors.llm.vision import Vision, can_run_images
 from tandem.actors.llm.vocabulary import Vocabulary
 from tandem.actors.llm.weights import Weights
 from tandem.actors.messages.model import ModelInfo
@@ -47,10 +47,7 @@ class Checkpoint:
                 self.choice = self.choice.in_bf16()
         self._free_bytes = report_memory(self.device).free
         self.plan = plan_memory(self.weights, self.choice, settings, self._free_bytes)
-        try:
-            self._tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        except Exception as error:  # each kind of tokenizer has errors of its own
-            raise StartupError(f"The tokenizer of {name} cannot be loaded: {first_line(error)}.") from None
+        self._tokenizer = _load_tokenizer(name, folder)
         self._processor = load_processor(self.weights, self._tokenizer)
         self.traits = probe_template(self._tokenizer)
 
@@ -61,7 +58,9 @@ class Checkpoint:
 
     @property
     def sees_images(self) -> bool:
-        return self._processor is not None and bool(self.traits.image_placeholder)
+        if self._processor is None or not self.traits.image_placeholder:
+            return False
+        return can_run_images(self.weights, self.choice)
 
     def load(self) -> Model:
         model = self._read_weights()
@@ -103,7 +102,8 @@ class Checkpoint:
         )
 
     def _read_weights(self) -> Any:
-        return self.weights.read(self.choice.weight_dtype, self.device)
+        dtype = None if self.choice.keeps_quantisation else self.choice.weight_dtype
+        return self.weights.read(dtype, self.device)
 
     def _vocabulary(self, generation_config: Any) -> Vocabulary:
         declared = generation_config.eos_token_id
@@ -135,6 +135,17 @@ class Checkpoint:
         self.choice = self.choice.in_bf16()
         self.plan = plan_memory(self.weights, self.choice, self._settings, self._free_bytes)
         return self._read_weights()
+
+
+def _load_tokenizer(name: str, folder: Path) -> Any:
+    try:
+        # Some Mistral tokenizers were published with a wrong pattern; transformers knows which.
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, fix_mistral_regex=True)
+    except Exception as error:  # each kind of tokenizer has errors of its own
+        raise StartupError(f"The tokenizer of {name} cannot be loaded: {first_line(error)}.") from None
+    if not hasattr(tokenizer, "backend_tokenizer"):
+        raise StartupError(f"{name} has no tokenizer.json, and its tokenizer cannot be converted to one.")
+    return tokenizer
 
 
 def _default_sampling(config: Any) -> Sampling:

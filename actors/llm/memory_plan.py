@@ -18,6 +18,7 @@ _WORKING_BYTES = GIB * 3 // 4  # the interpreter, torch and one step's activatio
 _DEFAULT_CONTEXTS_CACHED = 4
 _DEFAULT_SHARE_OF_FREE = 0.4
 _MIN_DEFAULT_CONTEXT = 2048
+_USEFUL_CONTEXT = 16_384  # an agent needs it, so it may take more than that share
 _MIN_CONTEXT = 256
 # These are computed on as they are stored only by a GPU of this generation. Elsewhere they are widened to bf16.
 _MIN_CUDA_CAPABILITY = {"fp8": (8, 9), "mxfp4": (9, 0)}
@@ -50,7 +51,9 @@ def plan_memory(weights: Weights, choice: RunnerChoice, settings: Settings, free
     if settings.cache_gib:
         budget = int(settings.cache_gib * GIB)
     else:
-        share = int((free_bytes - weight_bytes - _WORKING_BYTES) * _DEFAULT_SHARE_OF_FREE)
+        spare = free_bytes - weight_bytes - _WORKING_BYTES
+        useful = min(token_bytes * min(context, _USEFUL_CONTEXT), spare - int(settings.memory_floor_gib * GIB))
+        share = max(useful, int(spare * _DEFAULT_SHARE_OF_FREE))
         floor = token_bytes * (settings.context or min(context, _MIN_DEFAULT_CONTEXT))
         ceiling = token_bytes * max(context * _DEFAULT_CONTEXTS_CACHED, 8192)
         budget = max(floor, min(ceiling, share))
@@ -75,7 +78,7 @@ def trained_context(model_config: Any, choice: RunnerChoice) -> int:
 def _weight_bytes(weights: Weights, choice: RunnerChoice) -> int:
     model = weights.skeleton
     total = sum(parameter.numel() for parameter in model.parameters())
-    if weights.quantisation:
+    if choice.keeps_quantisation:
         embeddings = sum(module.weight.numel() for module in model.modules() if isinstance(module, nn.Embedding))
         return int(2 * embeddings + (total - embeddings) * _quantised_bits(weights, choice) / 8)
     if choice.precision != "int8":

@@ -37,6 +37,11 @@ class RunnerChoice:
         return "packed" if is_packable(self.config) else "generic"
 
     @property
+    def keeps_quantisation(self) -> bool:
+        """Whether it computes in the checkpoint's own quantised format."""
+        return self.precision not in ("int8", "bf16", "fp16", "fp32")
+
+    @property
     def weight_dtype(self) -> torch.dtype:
         """As they are read, before any quantising."""
         return _DTYPES.get(self.precision, torch.bfloat16)
@@ -63,7 +68,7 @@ class RunnerChoice:
         quantise = best_quantiser(self.kernels) if self.precision == "int8" else None
         if self.kind == "generic":
             return GenericRunner(model, quantise)
-        if hasattr(self.config, "quantization_config"):
+        if self.keeps_quantisation:
             return PackedRunner(model, None, model.dtype)
         return PackedRunner(model, quantise, self.cache_dtype)
 
@@ -76,7 +81,10 @@ def choose_runner(weights: Weights, device: torch.device, settings: Settings) ->
 
 def _precision(weights: Weights, device: torch.device, wanted: str) -> str:
     if weights.quantisation:
-        return str(weights.quantisation.get("quant_method", "quantised"))
+        weights.check_quantiser(device)
+        method = str(weights.quantisation.get("quant_method", "quantised"))
+        if method != "fp8" or device.type != "cpu":  # a CPU widens FP8 as it reads it, and goes on as usual
+            return method
     if wanted == "int8" and device.type != "cpu":
         raise StartupError("--precision int8 is for CPUs; on a GPU, choose bf16 or an already quantised model.")
     if wanted != "auto":

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 import transformers
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForImageTextToText
+from transformers.quantizers import AutoHfQuantizer
 
 from tandem.actors.errors import StartupError, first_line
 from tandem.actors.hub import weight_files
@@ -50,8 +51,22 @@ class Weights:
         except Exception as error:
             raise StartupError(f"{self.name} cannot be built from its config.json: {first_line(error)}.") from None
 
-    def read(self, dtype: torch.dtype, device: torch.device) -> Any:
-        options: dict[str, Any] = {"dtype": "auto" if self.quantisation else dtype}
+    def check_quantiser(self, device: torch.device) -> None:
+        """Refuses a quantised checkpoint whose method, library or device is missing here."""
+        try:
+            quantiser = AutoHfQuantizer.from_config(copy.deepcopy(self.quantisation), pre_quantized=True)
+            quantiser.validate_environment(device_map={"": device}, weights_only=True)
+        except Exception as error:  # each quantiser has errors of its own
+            raise StartupError(
+                f"{self.name} is quantised in a way that cannot run here: {first_line(error)}."
+            ) from None
+
+    def read(self, dtype: torch.dtype | None, device: torch.device) -> Any:
+        """With no `dtype`, as the weights are stored."""
+        options: dict[str, Any] = {"dtype": dtype or "auto"}
+        if dtype and self.quantisation:
+            options["config"] = copy.deepcopy(self.config)
+            options["config"].quantization_config["dequantize"] = True
         if device.type != "cpu":
             options["device_map"] = device.type
         try:

@@ -4,11 +4,14 @@ import json
 import shutil
 
 import pytest
+import torch
 from safetensors.torch import load_file, save_file
 
 from tandem.actors.errors import StartupError
 from tandem.actors.llm import quality
 from tandem.actors.llm.checkpoint import Checkpoint
+from tandem.actors.llm.memory_plan import plan_memory
+from tandem.actors.llm.runner import Span
 from tandem.actors.settings import Settings
 from tests.support.models import save_tiny_model
 
@@ -39,14 +42,47 @@ def test_missing_weights_are_refused(folder):
         open_model(folder).load()
 
 
-def test_formats_that_a_cpu_widens_are_claimed_at_that_size(folder):
-    def weight_bytes(**quantisation):
-        edit(folder / "config.json", quantization_config=quantisation)
-        return open_model(folder, "auto").plan.weight_bytes
-
+def test_a_format_that_a_cpu_widens_is_claimed_at_that_size(folder):
     in_bf16 = open_model(folder, "bf16").plan.weight_bytes
-    assert weight_bytes(quant_method="fp8") == weight_bytes(quant_method="mxfp4") == in_bf16
-    assert weight_bytes(quant_method="gptq", bits=4) < in_bf16
+    edit(folder / "config.json", quantization_config={"quant_method": "mxfp4"})
+    assert open_model(folder, "auto").plan.weight_bytes == in_bf16
+
+
+@pytest.mark.parametrize(
+    "quantisation", [{"quant_method": "gptq", "bits": 4}, {"quant_method": "unheard-of"}, {"bits": 4}]
+)
+def test_a_quantisation_that_cannot_run_here_is_refused_before_any_weight_is_read(folder, quantisation):
+    edit(folder / "config.json", quantization_config=quantisation)
+    (folder / "model.safetensors").unlink()
+    with pytest.raises(StartupError, match="quantised in a way that cannot run here"):
+        open_model(folder, "auto")
+
+
+def test_fp8_on_a_cpu_runs_like_the_weights_that_it_stands_for(folder):
+    weights = {name: weight.clone() for name, weight in load_file(folder / "model.safetensors").items()}
+    stored = dict(weights)
+    for name in [name for name in weights if name.endswith("_proj.weight")]:
+        stored[name] = (weights[name] * 4).to(torch.float8_e4m3fn)
+        stored[name + "_scale_inv"] = torch.full([size // 32 for size in weights[name].shape], 0.25)
+        weights[name] = stored[name].float() / 4
+
+    def logits(tensors):
+        save_file(tensors, folder / "model.safetensors", {"format": "pt"})
+        model = open_model(folder, "int8").load()
+        assert model.info.precision == "int8"
+        return model.runner.run([Span(model.runner.new_state(), [5, 6, 7], 1)])
+
+    expected = logits(weights)
+    edit(folder / "config.json", quantization_config={"quant_method": "fp8", "weight_block_size": [32, 32]})
+    assert torch.equal(logits(stored), expected)
+
+
+def test_an_agents_context_comes_before_the_caches_usual_share(folder):
+    edit(folder / "config.json", max_position_embeddings=65_536)
+    checkpoint = open_model(folder)
+    settings = Settings(home=folder.parent, memory_floor_gib=0)
+    free_bytes = checkpoint.plan.bytes_at(20_000)
+    assert plan_memory(checkpoint.weights, checkpoint.choice, settings, free_bytes).context_tokens == 16_384
 
 
 def test_a_model_that_fails_the_gate_gets_the_plan_of_bf16(folder, monkeypatch):
