@@ -38,6 +38,8 @@ def read_image(part: ImagePart) -> Image.Image:
         image = Image.open(io.BytesIO(content), formats=_FORMATS)
         if image.width * image.height > MAX_IMAGE_PIXELS:
             raise too_large
+        if image.mode == "I;16":
+            image = image.point(lambda grey: grey / 256)  # `convert` would clip it to white
         upright = ImageOps.exif_transpose(image).convert("RGBA")
     except Image.DecompressionBombError:
         raise too_large from None

@@ -5,12 +5,16 @@ import torch
 from PIL import Image
 from transformers import AutoImageProcessor, AutoModelForImageTextToText, AutoProcessor, AutoTokenizer
 
-from tandem.actors.chat import ChatMessage, ChatRequest, ImagePart, TextPart, Tool, ToolCall
-from tandem.actors.errors import BadRequestError, TooLargeError
-from tandem.actors.llm import images
+from tandem.actors.chat import ChatMessage, ChatRequest, Finished, ImagePart, TextPart, Tool, ToolCall
+from tandem.actors.errors import BadRequestError, FailedError, TooLargeError
+from tandem.actors.llm import images, runners
+from tandem.actors.llm.checkpoint import Checkpoint
 from tandem.actors.llm.engine import Engine
+from tandem.actors.llm.generation import Generation
 from tandem.actors.llm.processors import load_processor
+from tandem.actors.llm.vision import Vision
 from tandem.actors.llm.weights import Weights
+from tandem.actors.settings import Settings
 from tests.support.engine import answer, generated, load
 from tests.support.seeing import SEEING_ARCHITECTURES, data_url, disc, quick_smolvlm, save_seeing_model
 from tests.support.templates import model_with
@@ -55,7 +59,7 @@ def test_each_family_sees_what_transformers_sees(kind, tmp_path, kernels):
     expected = transformers_answer(folder, processor, pictures, 10)
     for precision in ("fp32", "int8") if kernels else ("fp32",):
         model = load(folder, tmp_path, precision=precision, device="cpu")
-        assert model.info.runner == {"fp32": "packed", "int8": "native"}[precision]
+        assert model.info.runner == ("native" if precision == "int8" and "moe" not in kind else "packed")
         chats = [[showing(*pictures)], [ChatMessage("user", QUESTION)]]
         (tokens, usage), _ = answer(Engine(model, batch_size=2, chunk_tokens=11), model, chats, 10)
         assert len(tokens) == len(expected)
@@ -103,6 +107,38 @@ def test_an_image_leaves_the_tokenizer_as_it_was(tmp_path):
     assert model.vocabulary.encode(text) == before
 
 
+def test_each_image_is_encoded_once_and_one_that_fails_ends_only_its_own_chat(tmp_path, monkeypatch):
+    encode = Vision._encode
+    broken = ImagePart(data_url(disc("black")))
+    encoded = []
+
+    def counted(self, image):
+        encoded.append(image)
+        if image == broken:
+            raise MemoryError
+        return encode(self, image)
+
+    monkeypatch.setattr(Vision, "_encode", counted)
+    model = load(save_seeing_model("qwen3_vl", tmp_path / "model"), tmp_path)
+    engine = Engine(model, batch_size=2, chunk_tokens=500)
+    five = showing(*map(disc, ["red", "green", "blue", "pink", "grey"]))
+    for name, message in (("sound", five), ("broken", showing(disc("black")))):
+        engine.add(Generation(name, ChatRequest((message,), max_tokens=2), model))
+    last = {}
+    while engine.busy:
+        last |= dict(engine.step())
+    assert isinstance(last["broken"], FailedError)
+    assert isinstance(last["sound"][-1], Finished)
+    assert len(encoded) == 6
+
+
+@pytest.mark.parametrize("kind", ["gemma3", "gemma4", "qwen3_vl"])
+def test_the_generic_runner_does_not_claim_to_see_where_it_would_see_wrongly(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr(runners, "is_packable", lambda config: False)
+    folder = save_seeing_model(kind, tmp_path / "model")
+    assert not Checkpoint("model", folder, Settings(home=tmp_path, precision="fp32")).sees_images
+
+
 def test_too_many_images_are_refused(smolvlm):
     with pytest.raises(TooLargeError, match="32 images"):
         smolvlm[1].template.render(ChatRequest((showing(*[disc("red")] * 33),)))
@@ -142,3 +178,4 @@ def test_an_image_is_read_as_people_see_it():
     sideways[0x0112] = 6
     assert images.read_image(ImagePart(data_url(disc("red"), "jpeg", exif=sideways))).size == (128, 192)
     assert images.read_image(ImagePart(data_url(Image.new("RGBA", (2, 2))))).getpixel((0, 0)) == (255, 255, 255)
+    assert images.read_image(ImagePart(data_url(Image.new("I;16", (2, 2), 0x4000)))).getpixel((0, 0)) == (64, 64, 64)
