@@ -57,7 +57,7 @@ def fetch_model(name: str, settings: Settings) -> Path:
     if not is_on_disk(name):
         description_folder(name)  # a wrong name is refused without waiting for torch
         report = _inspect_in_own_process(name, settings)
-        if not report.fits:
+        if not report.fits and not settings.ray_address:  # on a cluster, another machine may run it
             raise StartupError(
                 f"{name} needs {report.memory_gib:.1f} GiB, and {report.free_gib:.1f} can be used on {report.device}; "
                 "free some, or choose a smaller model or cache."
