@@ -198,7 +198,7 @@ class ChatRequest:
     response_schema: Json | None = None
     sampling: Sampling = Sampling()
     max_tokens: int | None = None
-    least_room_tokens: int = 1  # a prompt that leaves the answer less than this is too long
+    min_room_tokens: int = 1  # a prompt that leaves the answer less than this is too long
     stop: tuple[str, ...] = ()
     ignore_eos: bool = False
     top_logprobs: int | None = None  # None: no logprobs; 0: the chosen token's only

@@ -28,6 +28,7 @@ from tandem.api.metrics import Metrics
 from tandem.api.peers import Peers
 from tandem.api.reasoners.reasoner import Events, Reasoners
 from tandem.api.routes.common import Server
+from tandem.api.services import Services
 from tandem.api.web.chat_response import TurnResponse
 from tandem.api.wire.format import ReplyWriter
 from tandem.api.wire.formats import OPENAI_CHAT
@@ -78,6 +79,27 @@ class Workers:
         loop = ToolLoop(self.roster, self.most_steps, self.reasoners, self.processes, calls)
         stage = RunWorker(loop, self.peers, self.classifier, self.documents, self._under_way)
         return stage(turn, turn.request, self.completions.for_turn)
+
+
+def turns_of(server: Services) -> Turns:
+    return Turns(
+        server.conductor, server.reasoners, server.completions, server.extractor, server.journal, server.metrics
+    )
+
+
+def workers_of(server: Services) -> Workers:
+    return Workers(
+        server.roster,
+        server.settings.worker_steps,
+        Processes(server.peers, server.settings.block_timeout_s),
+        server.peers,
+        server.reasoners,
+        server.completions,
+        server.classifier,
+        server.documents,
+        server.journal,
+        server.metrics,
+    )
 
 
 class ChatResponse(TurnResponse):

@@ -61,14 +61,15 @@ class Services:
         self.classifier = Classifier(settings, self.asking)
         self.conductor = Conductor(settings, documents, peers, self.classifier, journal)
 
-        reasoners = Reasoners(settings, peers, devices, backends)
-        completions = Completions(documents, metrics, self.activity)
+        self.reasoners = reasoners = Reasoners(settings, peers, devices, backends)
+        self.completions = completions = Completions(documents, metrics, self.activity)
+        self.extractor = MemoryExtractor(peers, self.texts, journal)
         stages = chat_stages(
             traffic=self.traffic,
             documents=documents,
             conductor=self.conductor,
             reasoners=reasoners,
-            extractor=MemoryExtractor(peers, self.texts, journal),
+            extractor=self.extractor,
             journal=journal,
             metrics=metrics,
             run_worker=self._worker_stage(reasoners),

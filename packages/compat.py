@@ -3,7 +3,7 @@
 The tables in `former_names/` list them, by module:
 
     [names."MODULE"]      former = "name", or "module:name" if it has moved; MODULE itself may be gone
-    [members."MODULE"]    "Class.former" = "name", for attributes and methods
+    [members."MODULE"]    "Class.former" = "name", for attributes and methods, or "module:function" of the instance
     [arguments."MODULE"]  "Class.method.former" = "name", for keyword arguments
 
 They are attached to a module as it is imported.
@@ -41,6 +41,8 @@ def _accepting(function: Callable[..., Any], former: str, name: str) -> Callable
 
 
 def _forwarding_to(member: str) -> property:
+    if ":" in member:
+        return property(lambda self: pkgutil.resolve_name(member)(self))
     return property(lambda self: getattr(self, member))
 
 

@@ -71,3 +71,12 @@ def test_former_names_reach_todays_code():
     assert message.variant == message.fingerprint == "tools"
     with pytest.raises(ImportError):
         from tandem.api.memory.keeper import Unheard  # noqa: F401
+
+
+async def test_the_services_still_have_their_turns_and_workers(tmp_path):
+    from tandem.actors.settings import Settings
+    from tandem.api.services import Services
+
+    server = Services(Settings(home=tmp_path, admin_token="token", model="model"), {})
+    assert server.turns.conductor is server.conductor
+    assert server.workers.most_steps == server.settings.worker_steps

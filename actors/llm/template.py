@@ -137,7 +137,7 @@ class ChatTemplate:
         if len(text) > self._context_tokens * _MAX_CHARS_PER_TOKEN:
             raise ContextLengthError.of(len(text) // 4, self._context_tokens)
         tokens = self._vocabulary.encode(text)
-        if len(tokens) + request.least_room_tokens > self._context_tokens:
+        if len(tokens) + request.min_room_tokens > self._context_tokens:
             raise ContextLengthError.of(len(tokens), self._context_tokens)
         return tokens
 

@@ -52,7 +52,7 @@ class Plan:
         return replace(
             request,
             messages=tuple(messages),
-            least_room_tokens=min_room_tokens,
+            min_room_tokens=min_room_tokens,
             thinking=thinking,
             thinking_cap_tokens=thinking_cap_tokens,
             thinking_is_advice=request.thinking is None,
