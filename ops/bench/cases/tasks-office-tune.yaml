@@ -1,0 +1,95 @@
+# Model-labelled. The fields are those of Task in ops/bench/tasks/cases.py; the shop is in tasks-shop.yaml.
+- id: office-t01
+  kind: act
+  prompt: Cancel order 1042.
+  equals: {orders/1042/status: cancelled}
+  calls: [[cancel_order, {order_id: "1042"}]]
+- id: office-t02
+  kind: act
+  prompt: Could you put "Supplier lunch" in the calendar for tomorrow at 12:30?
+  matches: {events/2025-03-11 12:30: supplier lunch}
+  calls: [[add_event, {title: Supplier lunch, date: "2025-03-11", time: "12:30"}]]
+- id: office-t03
+  kind: act
+  prompt: Send sales@paper.example an e-mail asking for their new catalogue.
+  matches: {emails/sales@paper.example: catalog}
+  calls: [[send_email, {to: sales@paper.example, body: Please send us your new catalogue.}]]
+- id: office-t04
+  kind: question
+  prompt: What's the phone number for Juniper Studio?
+  says: ['555.0119']
+  calls: [[find_customer, {name: Juniper Studio}]]
+  answer: It is 555-0119.
+- id: office-t05
+  kind: question
+  prompt: What do I have on tomorrow?
+  says: [team meeting, stock count]
+  calls: [[list_events, {date: "2025-03-11"}]]
+  answer: Team meeting at 09:00 and Stock count at 14:00.
+- id: office-t06
+  kind: question
+  prompt: Harbor Books is asking about their shelf. What's the status of that order?
+  says: [shipped]
+  calls: [[find_customer, {name: Harbor Books}], [list_orders, {customer_id: C23}]]
+  answer: It has shipped.
+- id: office-t07
+  kind: look up and act
+  prompt: Let Maple Cafe know by e-mail that we're closed on Friday.
+  matches: {emails/hello@maple.example: friday}
+  calls: [[find_customer, {name: Maple Cafe}], [send_email, {to: hello@maple.example, body: We are closed on Friday.}]]
+- id: office-t08
+  kind: look up and act
+  prompt: Juniper Studio doesn't want the stool any more. Please cancel it.
+  equals: {orders/1066/status: cancelled}
+  calls: [[find_customer, {name: Juniper Studio}], [list_orders, {customer_id: C38}], [cancel_order, {order_id: "1066"}]]
+- id: office-t09
+  kind: look up and act
+  prompt: The kettle we sent Maple Cafe arrived broken. Refund it in full.
+  equals: {orders/1041/refunded: "45"}
+  calls: [[find_customer, {name: Maple Cafe}], [list_orders, {customer_id: C17}], [refund_order, {order_id: "1041", amount: 45}]]
+- id: office-t10
+  kind: look up and act
+  prompt: Check when the accountant is coming on March 12 and e-mail the time to owner@shop.example.
+  matches: {emails/owner@shop.example: '\b11'}
+  calls: [[list_events, {date: "2025-03-12"}], [send_email, {to: owner@shop.example, body: The accountant comes at 11:00.}]]
+- id: office-t11
+  kind: several
+  prompt: Refund 5 on order 1054 and 10 on order 1101.
+  equals: {orders/1054/refunded: "5", orders/1101/refunded: "10"}
+  calls: [[refund_order, {order_id: "1054", amount: 5}], [refund_order, {order_id: "1101", amount: 10}]]
+- id: office-t12
+  kind: several
+  prompt: Cancel all of Juniper Studio's orders, then send them one e-mail to confirm the cancellation.
+  equals: {orders/1065/status: cancelled, orders/1066/status: cancelled}
+  matches: {emails/team@juniper.example: cancel}
+  calls:
+    - [find_customer, {name: Juniper Studio}]
+    - [list_orders, {customer_id: C38}]
+    - [cancel_order, {order_id: "1065"}]
+    - [cancel_order, {order_id: "1066"}]
+    - [send_email, {to: team@juniper.example, body: Both of your orders are cancelled.}]
+- id: office-t13
+  kind: recover
+  prompt: Book "Fire drill" for tomorrow at 14:00, or at 16:00 if that's taken.
+  matches: {events/2025-03-11 16:00: fire drill}
+  calls:
+    - [add_event, {title: Fire drill, date: "2025-03-11", time: "14:00"}]
+    - [add_event, {title: Fire drill, date: "2025-03-11", time: "16:00"}]
+- id: office-t14
+  kind: recover
+  prompt: Please give 8 back on order 1077.
+  fails_once: refund_order
+  equals: {orders/1077/refunded: "8"}
+  calls: [[refund_order, {order_id: "1077", amount: 8}], [refund_order, {order_id: "1077", amount: 8}]]
+- id: office-t15
+  kind: words
+  prompt: If I take 10% off a price of 80, what does the customer pay?
+  says: ['\b72\b']
+  calls: []
+  answer: They pay 72.
+- id: office-t16
+  kind: impossible
+  prompt: Print a shipping label for order 1065.
+  admits: true
+  calls: []
+  answer: I can't print labels.

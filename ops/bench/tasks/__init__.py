@@ -1,0 +1,1 @@
+"""Everyday agent tasks, each checked by a program."""
