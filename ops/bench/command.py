@@ -22,6 +22,8 @@ SUITES = {
     "kit": "kit:measure",
     "workers": "workers:measure",
     "soak": "soak:measure",
+    "tasks": "tasks.suite:measure",
+    "calls": "calls:measure",
 }
 
 
@@ -37,10 +39,15 @@ def _parse_peers(pairs: list[str]) -> dict[str, str]:
 
 def bench(
     suites: Annotated[list[str] | None, Argument(help=f"Of {', '.join(SUITES)}. [default: speed]")] = None,
-    url: Annotated[str | None, Option(help="The server, for speed, router, deciders and workers.")] = None,
+    url: Annotated[
+        str | None, Option(help="The server, for speed, router, deciders, workers, tasks and calls.")
+    ] = None,
     home: Annotated[Path | None, Option(help="That server's home, for its admin token.")] = None,
     peer: Annotated[list[str] | None, Option(metavar="NAME=URL", help="Another OpenAI-compatible server.")] = None,
-    rows: Annotated[str, Option(help="Of speed: decode,prefill,streams,rewrite,agents.")] = "",
+    rows: Annotated[
+        str,
+        Option(help="Of speed: decode,prefill,streams,rewrite,agents. Of tasks: ids or tool sets. Of calls: kinds."),
+    ] = "",
     rounds: Annotated[int, Option(min=1)] = 3,
     model: Annotated[str | None, Option(help="For the suites that start a server of their own.")] = None,
     data: Annotated[
@@ -49,10 +56,18 @@ def bench(
     laya: Annotated[Path | None, Option(exists=True, help="A Laya-format folder, for windows.")] = None,
     minutes: Annotated[float, Option(min=0.1, help="Of the soak.")] = 20,
     as_json: Annotated[bool, Option("--json")] = False,
+    subjects: Annotated[str, Option(help="For tasks and calls, beside the peers.")] = "served,raw",
+    half: Annotated[str, Option(metavar="tune|report", help="Of tasks and calls.")] = "report",
+    jobs: Annotated[int, Option(min=1, help="Tasks or calls at once.")] = 1,
+    out: Annotated[Path | None, Option(file_okay=False, help="Keeps transcripts, and resumes from them.")] = None,
+    ablate: Annotated[bool, Option("--ablate", help="Run tasks again without each guard that acted.")] = False,
+    run_code: Annotated[bool, Option("--run-code", help="Allow tasks that run the model's commands, as you.")] = False,
 ) -> None:
     """Measure speed and accuracy, beside peers in the same run."""
     if unknown := set(suites or []) - set(SUITES):
         raise BadParameter(f"there is no suite {min(unknown)!r}; there are {', '.join(SUITES)}")
+    if half not in ("tune", "report"):
+        raise BadParameter("--half is tune or report")
     options = Options(
         url=url,
         home=home,
@@ -63,6 +78,12 @@ def bench(
         data=data,
         laya=laya,
         minutes=minutes,
+        subjects=tuple(name for name in subjects.split(",") if name),
+        half=half,
+        jobs=jobs,
+        out=out,
+        ablate=ablate,
+        run_code=run_code,
     )
     figures = []
     for suite in suites or ["speed"]:

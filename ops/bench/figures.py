@@ -27,6 +27,12 @@ class Options:
     data: Path | None
     laya: Path | None
     minutes: float
+    subjects: tuple[str, ...] = ("served", "raw")
+    half: str = "report"
+    jobs: int = 1
+    out: Path | None = None
+    ablate: bool = False
+    run_code: bool = False
 
     def client(self) -> Client:
         return Client(self.url, self.home)
