@@ -41,13 +41,14 @@ def run(backend, tmp_path, capsys):
 @pytest.mark.parametrize("task_id", TASKS)
 def test_a_check_passes_the_reference_and_fails_idle_agents(task_id):
     task = TASKS[task_id]
-    verdicts = [
-        finishes(task_id, task.calls, task.answer),
-        finishes(task_id, []),
-        finishes(task_id, [], ""),
-        finishes(task_id, task.calls, ""),
-    ]
-    assert verdicts == [True, False, False, False]
+    with fresh_world(task) as world:
+        before = world.state()
+        idle = check.problem(task, world, before, "Done.")
+        for name, arguments in task.calls:
+            world.call(name, json.dumps(arguments))
+        assert idle is not None
+        assert check.problem(task, world, before, task.answer) is None
+        assert check.problem(task, world, before, "") is not None
 
 
 def test_the_halves_have_the_same_mix():
