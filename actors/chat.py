@@ -210,6 +210,7 @@ class ChatRequest:
     stream: bool = False
     thinking_is_advice: bool = False  # the conductor chose `thinking`, and a warm cache counts for more
     spelling: frozenset[str] = field(default=frozenset(), compare=False)
+    constrain_calls: bool = False  # a local model's call is held to its schema even under `auto`
 
     def without_extras(self) -> "ChatRequest":
         """They can be large, and a local model never reads them."""

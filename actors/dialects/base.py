@@ -44,6 +44,7 @@ class Dialect(ABC):
     turn_endings: ClassVar[tuple[str, ...]] = ()  # tokens that end a turn, though a model's settings may not say so
     bare_call: ClassVar[str] = "(?!)"  # how an answer begins that is a call with no opening
     max_calls: ClassVar[int] = 8  # under a grammar, in one answer
+    lists_calls: ClassVar[bool] = False  # one block holds them all
     before_answer: ClassVar[str] = ""  # comes before an answer in words
 
     def __init__(self, reasoning: Reasoning = THINK_TAGS) -> None:
@@ -54,6 +55,10 @@ class Dialect(ABC):
         """A special token that occurs in this is shown to the parser; all others are hidden."""
         reasoning = (self.reasoning.opening, self.reasoning.closing, *self.after_reasoning)
         return "\n".join([*self.openings, *self.tags, *self.ignored, *reasoning])
+
+    @property
+    def may_begin_bare(self) -> bool:
+        return self.bare_call != Dialect.bare_call
 
     @abstractmethod
     def write_calls(self, calls: Sequence[Call]) -> str: ...

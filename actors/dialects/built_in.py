@@ -28,6 +28,7 @@ class BuiltIn(QwenXml):
 
     name = "built-in"
     call_signature = prompt_signature = "(?!)"
+    lists_calls = True
 
     def write_prompt(self, tools: Sequence[Json]) -> str:
         example = self.write_calls([Call("tool_name", {"argument_name": "value"})])

@@ -17,6 +17,7 @@ class Granite(Dialect):
     call_signature = r'<\|tool_call\|>\s*\[[^<]*"probe"'
     prompt_signature = r"<\|tool_call\|>[^<]*JSON list"
     openings = (_OPEN,)
+    lists_calls = True
     after_reasoning = ("<response>", "</response>")
 
     def write_calls(self, calls: Sequence[Call]) -> str:

@@ -40,7 +40,7 @@ def _read_string(reader: Reader, write: Write) -> Parser[bool]:
     return bool(quote)
 
 
-_PYTHON = Syntax(_read_string, lambda reader: read_string_key(reader, _read_string))
+PYTHON = Syntax(_read_string, lambda reader: read_string_key(reader, _read_string))
 
 
 def _literal(value: Any) -> str:
@@ -57,6 +57,7 @@ class Lfm(Dialect):
     prompt_signature = r"List of tools: (?:<\|tool_list_start\|>)?\["
     openings = (_OPEN,)
     tags = (_CLOSE,)
+    lists_calls = True
 
     def write_calls(self, calls: Sequence[Call]) -> str:
         written = []
@@ -90,7 +91,7 @@ def _read_call(reader: Reader, sink: CallSink) -> Parser[None]:
             yield from reader.expect(COMMA)
         keyword = yield from reader.expect(_KEYWORD)
         sink.write(f"{separator}{to_json(keyword[1])}: ")
-        yield from _PYTHON.read_value(reader, sink.write)
+        yield from PYTHON.read_value(reader, sink.write)
         separator = ", "
     sink.write("}")
 

@@ -73,6 +73,7 @@ class MistralList(Mistral):
     """Mistral Nemo and those before it."""
 
     call_signature = r'\[TOOL_CALLS\] ?\[\{"name": "probe"'
+    lists_calls = True
 
     def write_calls(self, calls: Sequence[Call]) -> str:
         return _OPEN + write_json_list(calls)

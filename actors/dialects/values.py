@@ -90,6 +90,8 @@ class Syntax:
         while not (yield from reader.take(CLOSE_BRACE)):
             if separator:
                 yield from reader.expect(COMMA)
+                if (yield from reader.take(CLOSE_BRACE)):
+                    break
             key = yield from self.read_key(reader)
             write(f"{separator}{to_json(key)}: ")
             yield from self.read_value(reader, write, depth + 1)
@@ -107,6 +109,8 @@ class Syntax:
         while not (yield from reader.take(CLOSE_BRACKET)):
             if not is_first:
                 yield from reader.expect(COMMA)
+                if (yield from reader.take(CLOSE_BRACKET)):
+                    break
                 write(", ")
             yield from self.read_value(reader, write, depth + 1)
             is_first = False

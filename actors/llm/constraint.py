@@ -1,5 +1,7 @@
 """Constrained decoding: which tokens keep an answer a valid tool call, or valid against its JSON schema."""
 
+import logging
+
 import numpy as np
 from llguidance import LLMatcher
 from numpy.typing import NDArray
@@ -10,15 +12,23 @@ from tandem.actors.dialects.built_in import BuiltIn
 from tandem.actors.dialects.grammar import Grammar
 from tandem.actors.dialects.hermes import Hermes
 from tandem.actors.errors import BadRequestError, FailedError
+from tandem.actors.llm.schemas import enforceable
 from tandem.actors.llm.vocabulary import Vocabulary
+
+log = logging.getLogger(__name__)
+
+
+def _calls_rule(grammar: Grammar, request: ChatRequest, dialect: Dialect, max_calls: int) -> str:
+    if not request.parallel_tool_calls:
+        max_calls = 1
+    return dialect.calls_rule(grammar, list(map(enforceable, request.callable_tools)), max_calls)
 
 
 def _lark(request: ChatRequest, vocabulary: Vocabulary, dialect: Dialect, after_reasoning: bool) -> str:
     grammar = Grammar(vocabulary.marker_tokens)
     answers = []
-    if tools := request.callable_tools:
-        max_calls = dialect.max_calls if request.parallel_tool_calls else 1
-        answers.append(dialect.calls_rule(grammar, tools, max_calls))
+    if request.callable_tools:
+        answers.append(_calls_rule(grammar, request, dialect, dialect.max_calls))
     if request.tool_choice != "required" and request.response_schema is not None:
         answers.append(f"{grammar.text(dialect.before_answer)} {grammar.json(request.response_schema)}")
     start = grammar.one_of(answers)
@@ -28,9 +38,11 @@ def _lark(request: ChatRequest, vocabulary: Vocabulary, dialect: Dialect, after_
 
 
 class Constraint:
-    def __init__(self, matcher: LLMatcher, size: int) -> None:
+    def __init__(self, matcher: LLMatcher, size: int, vocabulary: Vocabulary | None = None) -> None:
         self._matcher = matcher
         self._size = size
+        self._vocabulary = vocabulary
+        self._spellings = vocabulary.spellings if vocabulary else {}
 
     @classmethod
     def of(
@@ -42,7 +54,7 @@ class Constraint:
         after_reasoning: bool = False,
         calls_as_list: bool = False,
     ) -> "Constraint | None":
-        """Without a dialect, calls are Hermes', or with `calls_as_list` the built-in prompt's."""
+        """For a whole answer. Without a dialect, calls are Hermes', or with `calls_as_list` the built-in prompt's."""
         forced = request.tool_choice == "required"
         if not forced and request.response_schema is None:
             return None
@@ -57,7 +69,32 @@ class Constraint:
         if matcher.is_error():
             reason = matcher.get_error().splitlines()[0][:300]
             raise BadRequestError(f"The schema in `{param}` cannot be enforced: {reason}", param=param)
-        return cls(matcher, vocabulary.size)
+        return cls(matcher, vocabulary.size, vocabulary)
+
+    @classmethod
+    def of_one_block(cls, request: ChatRequest, vocabulary: Vocabulary, dialect: Dialect) -> "Constraint | None":
+        """It ends with its block, or a line break after a call would oblige the model to make another.
+
+        None if there is no such grammar: the client did not ask for one, so that is no error.
+        """
+        grammar = Grammar(vocabulary.marker_tokens)
+        start = _calls_rule(grammar, request, dialect, dialect.max_calls if dialect.lists_calls else 1)
+        matcher = LLMatcher(vocabulary.guidance, grammar.lark(start), log_level=0)
+        if matcher.is_error():
+            log.warning("Calls go unconstrained: %s", matcher.get_error().splitlines()[0][:300])
+            return None
+        return cls(matcher, vocabulary.size, vocabulary)
+
+    def after(self, text: str) -> "Constraint | None":
+        """A copy that has read `text`, if the grammar allows that."""
+        if self._vocabulary is None:
+            return None
+        tokens = self._vocabulary.encode_within(text)
+        if self._matcher.validate_tokens(tokens) < len(tokens):
+            return None
+        matcher = self._matcher.deep_copy()
+        matcher.consume_tokens(tokens)
+        return Constraint(matcher, self._size, self._vocabulary)
 
     @property
     def complete(self) -> bool:
@@ -66,10 +103,17 @@ class Constraint:
     def allowed(self) -> NDArray[np.bool_]:
         bits = np.frombuffer(self._matcher.compute_bitmask(), np.uint8)
         self._check()
-        return np.unpackbits(bits, bitorder="little")[: self._size].view(np.bool_)
+        allowed = np.unpackbits(bits, bitorder="little")[: self._size].view(np.bool_)
+        for token, spelling in self._spellings.items():
+            allowed[token] = self._matcher.validate_tokens(spelling) == len(spelling)
+        return allowed
+
+    def forced(self) -> list[int]:
+        """Tokens that must come next, so that the model need not be asked for them one by one."""
+        return self._matcher.compute_ff_tokens()
 
     def record(self, token: int) -> None:
-        self._matcher.consume_token(token)
+        self._matcher.consume_tokens(self._spellings.get(token, [token]))
         self._check()
 
     def _check(self) -> None:

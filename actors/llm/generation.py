@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished, Logprob, Usage
 from tandem.actors.dialects.output import OutputParser
 from tandem.actors.errors import BadRequestError
+from tandem.actors.llm.call_watch import CallWatch
 from tandem.actors.llm.constraint import Constraint
 from tandem.actors.llm.lookup import Lookup
 from tandem.actors.llm.model import Model
@@ -42,6 +43,9 @@ class Generation:
         self._constraint = Constraint.of(
             request, model.vocabulary, dialect=self._dialect, after_reasoning=prompt.opens_reasoning
         )
+        self._watch = None
+        if request.constrain_calls and request.callable_tools and not self._constraint and not request.ignore_eos:
+            self._watch = CallWatch(request, model.vocabulary, self._dialect)
         self._parser = OutputParser(
             self._dialect,
             tools=request.callable_tools,
@@ -84,15 +88,26 @@ class Generation:
         piece = b""
         if not ended:
             piece = self._vocabulary.bytes_of(token, first=self._count == 1)
-        if self._constraint and not in_reasoning and not ended:
-            self._constraint.record(token)
-            ended = self._constraint.complete
+        text = self._decoder.decode(piece)
+        if not in_reasoning and not ended:
+            ended = self._follow_grammar(token, text)
         cut = not ended and self._count >= self._max_tokens
         if piece and self._request.top_logprobs is not None:
             self._logprobs.append(self._logprob(logits, token, self._request.top_logprobs))
-        delta = self._parser.feed(self._decoder.decode(piece), last=ended or cut, cut=cut)
+        delta = self._parser.feed(text, last=ended or cut, cut=cut)
         self.finished = ended or cut or self._parser.stopped
         return self._events(delta, cut=cut and not self._parser.stopped)
+
+    def _follow_grammar(self, token: int, text: str) -> bool:
+        """Whether the answer is complete. After a call under `auto`, the model is free again."""
+        if self._constraint:
+            self._constraint.record(token)
+        elif self._watch:
+            self._constraint = self._watch.feed(text)
+        if self._constraint and self._constraint.complete:
+            self._constraint = None
+            return self._watch is None
+        return False
 
     def _events(self, delta: Delta, *, cut: bool) -> list[ChatEvent]:
         events: list[ChatEvent] = []
@@ -118,7 +133,11 @@ class Generation:
         return allowed
 
     def _forced_tokens(self) -> list[int]:
-        if not self._parser.in_reasoning or not self._thinking_cap.is_reached(self._reasoning_count):
+        if self.finished:
+            return []
+        if not self._parser.in_reasoning:
+            return self._constraint.forced() if self._constraint else []
+        if not self._thinking_cap.is_reached(self._reasoning_count):
             return []
         markers = self._dialect.reasoning
         text = markers.padding + markers.closing

@@ -13,6 +13,7 @@ from tandem.actors.dialects.built_in import BuiltIn
 # Unicode noncharacters, which no text has a use for.
 SEAM = "\ufdd0"  # no token is formed across it
 IMAGE_MARK = "\ufdd2"
+_MAX_SPELLINGS = 128  # each is tried at every constrained step
 
 
 class Vocabulary:
@@ -32,6 +33,10 @@ class Vocabulary:
         markup = {text for text in added if text in dialect.markup}
         # The dialect's markers that a grammar must name by their ids.
         self.marker_tokens = {text: added[text] for text in markup if self.guidance.is_special_token(added[text])}
+        # llguidance takes an added `<code>` for a control token, and would keep it out of every string.
+        words = sorted(added.keys() - special - markup, key=added.__getitem__)
+        kept_out = [text for text in words if self.guidance.is_special_token(added[text])][:_MAX_SPELLINGS]
+        self.spellings = {added[text]: self.encode_within(text[0]) + self.encode_within(text[1:]) for text in kept_out}
         hidden = special - markup
         self._added = {number: b"" if text in hidden else text.encode() for text, number in added.items()}
         self._control_text = re.compile("|".join(map(re.escape, special)) or "(?!)")
@@ -46,6 +51,10 @@ class Vocabulary:
         # The batch form releases the GIL, so a long prompt does not stall the decode loop.
         parts = self._encoder.encode_batch_fast(text.split(SEAM), add_special_tokens=False)
         return [token for part in parts for token in part.ids]
+
+    def encode_within(self, text: str) -> list[int]:
+        """For a grammar: without the space that SentencePiece puts before a text."""
+        return self.guidance.tokenize_str(text, parse_special=True)
 
     def bytes_of(self, token: int, *, first: bool = False) -> bytes:
         if token in self._added or token >= self._known:

@@ -104,12 +104,13 @@ def model_with(chat_template=None):
 
 
 @cache
-def quick_model_with(chat_template, *, marker_tokens=False, tool_use=None):
+def quick_model_with(chat_template, *, marker_tokens=False, tool_use=None, words=()):
     """Likewise, with few tokens. `tool_use` is a second template by that name."""
     tokenizer = PreTrainedTokenizerFast(
         tokenizer_object=Tokenizer.from_str(_few_tokens()), bos_token="<|endoftext|>", eos_token="<|im_end|>"
     )
     tokenizer.chat_template = {"default": chat_template, "tool_use": tool_use} if tool_use else chat_template
+    tokenizer.add_tokens(list(words))
     return model_over(tokenizer, _MARKERS if marker_tokens else "")
 
 
