@@ -31,13 +31,34 @@ def _plain(names: Iterable[object]) -> set[str]:
     return {re.sub(r"[^a-z]", "", str(name).lower()) for name in names}
 
 
+def _argument_among(tool: Tool, names: set[str]) -> str | None:
+    return next((name for name in tool.properties if _plain([name]) & names), None)
+
+
 def path_argument(tool: Tool) -> str | None:
-    return next((name for name in tool.properties if _plain([name]) & _PATHS), None)
+    return _argument_among(tool, _PATHS)
+
+
+def content_argument(tool: Tool) -> str | None:
+    return _argument_among(tool, _CONTENTS)
+
+
+def command_argument(tool: Tool) -> str | None:
+    return _argument_among(tool, _COMMANDS)
+
+
+def synonyms_of(argument: str) -> set[str]:
+    """In lower case, and without underscores."""
+    return next((names for names in (_PATHS, _CONTENTS, _COMMANDS) if _plain([argument]) & names), set())
+
+
+def name_words(name: str) -> set[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return set(re.findall(r"[a-z]+", spaced.lower()))
 
 
 def abilities_of(tool: Tool) -> set[Capability]:
-    spaced_name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tool.name)
-    words = set(re.findall(r"[a-z]+", spaced_name.lower()))
+    words = name_words(tool.name)
     if words & _ELSEWHERE:
         return set()
     offered = _plain(tool.properties)
