@@ -1,0 +1,114 @@
+"""What a call does, read off its tool's schema and its arguments."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from tandem.actors.chat import Json, Tool, ToolCall
+from tandem.api.conductor.abilities import abilities_of, command_argument, content_argument, name_words, path_argument
+from tandem.api.guards.results import is_failure
+
+Kind = Literal["read", "write", "edit", "shell", "look", "other"]
+
+_EDITING = {"edit", "patch", "replace", "append", "insert"}
+_LOOKING = {"get", "list", "find", "search", "lookup", "look", "read", "view", "show", "fetch", "query", "check"}
+_LOOKING |= {"grep", "glob", "ls", "describe", "count"}
+_LOOKING_COMMAND = re.compile(
+    r"\s*(?:cd|cat|head|tail|ls|pwd|grep|rg|wc|nl|stat|file|find(?!.* -(?:exec|delete))|git (?:status|log|diff|show))\b"
+)
+_MAX_COMMAND_CHARS = 2_000
+
+
+def kind_of(tool: Tool | None) -> Kind:
+    if tool is None:
+        return "other"
+    can = abilities_of(tool)
+    words = name_words(tool.name)
+    if "shell" in can and not words & {"task", "agent"}:
+        return "shell"
+    if path_argument(tool) and words & _EDITING:
+        return "edit"
+    if "file_write" in can:
+        return "write"
+    if "file_read" in can:
+        return "read"
+    return "look" if words & _LOOKING else "other"
+
+
+def same_file(one: str, other: str) -> bool:
+    """An absolute path stands for the relative one that it ends in."""
+    one, other = sorted(map(posixpath.normpath, (one, other)), key=len)
+    return one == other or (posixpath.isabs(other) and other.endswith(f"/{one}"))
+
+
+@dataclass(frozen=True)
+class Action:
+    """A call that is proposed, or one that has been made and has its result."""
+
+    call: ToolCall
+    tool: Tool | None
+    kind: Kind
+    result: str = ""
+
+    @cached_property
+    def arguments(self) -> Json:
+        return self.call.parsed_arguments()
+
+    @property
+    def path(self) -> str:
+        if self.tool is None or self.kind not in ("read", "write", "edit"):
+            return ""
+        return self._text(path_argument(self.tool))
+
+    @property
+    def content(self) -> str:
+        if self.tool is None:
+            return ""
+        return self._text(content_argument(self.tool))
+
+    @property
+    def replaced_texts(self) -> list[str]:
+        """What an edit looks for. Some tools take a list of edits."""
+        listed = self.arguments.get("edits")
+        edits = [edit for edit in listed if isinstance(edit, dict)] if isinstance(listed, list) else [self.arguments]
+        found = (value for edit in edits for key, value in edit.items() if "old" in name_words(key))
+        return [value for value in found if isinstance(value, str)]
+
+    @property
+    def command(self) -> str:
+        if self.tool is None or self.kind != "shell":
+            return ""
+        return self._text(command_argument(self.tool))[:_MAX_COMMAND_CHARS]
+
+    @cached_property
+    def failed(self) -> bool:
+        return is_failure(self.result, of_shell=self.kind == "shell")
+
+    @property
+    def only_looks(self) -> bool:
+        if self.kind != "shell":
+            return self.kind in ("read", "look")
+        parts = re.split(r"[;&|\n]+", self.command.strip())
+        return ">" not in self.command and all(map(_LOOKING_COMMAND.match, parts))
+
+    def touches(self, path: str) -> bool:
+        if self.kind == "shell":
+            return posixpath.basename(path) in self.command and not self.command.startswith("ls")
+        return bool(self.path) and same_file(self.path, path)
+
+    def changes(self, path: str) -> bool:
+        if self.kind != "shell":
+            return self.kind in ("write", "edit") and self.touches(path)
+        name = re.escape(posixpath.basename(path))
+        return bool(
+            re.search(rf"(?:\b(?:rm|mv|sed -i|tee|truncate)\b[^;&|<$`]*|> *)(?<![\w.-]){name}(?![\w.-])", self.command)
+        )
+
+    def repeats(self, other: "Action") -> bool:
+        return self.call.name == other.call.name and self.arguments == other.arguments
+
+    def _text(self, argument: str | None) -> str:
+        value = self.arguments.get(argument or "")
+        return value if isinstance(value, str) else ""

@@ -1,0 +1,52 @@
+"""Values that only a lookup can give, such as ids and addresses, and the tools that could give them."""
+
+import re
+from collections.abc import Iterator
+
+from tandem.actors.chat import Tool
+from tandem.api.guards import wording
+from tandem.api.guards.actions import Action
+from tandem.api.guards.situation import Situation, telling_words
+
+_IDENTIFIER = re.compile(r"(?:^|_)id$|[a-z]Id$")
+_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,200}")
+_RECIPIENTS = {"to", "recipient", "email"}
+
+
+def guesses(situation: Situation, action: Action) -> Iterator[str]:
+    """The arguments that nothing in the chat has given."""
+    for key, value in action.arguments.items():
+        if not isinstance(value, str | int) or value == "":
+            continue
+        is_given_by_others = _IDENTIFIER.search(key) or _ADDRESS.fullmatch(str(value))
+        if (is_given_by_others or wording.PLACEHOLDER.match(str(value))) and not situation.mentions(str(value)):
+            yield key
+
+
+def _needs_an_id(tool: Tool) -> bool:
+    return any(_IDENTIFIER.search(str(name)) for name in tool.required)
+
+
+def needs_a_lookup(tool: Tool) -> bool:
+    return _needs_an_id(tool) or any(name in _RECIPIENTS for name in map(str, tool.required))
+
+
+def next_lookups(situation: Situation) -> tuple[str, ...]:
+    """Those not yet made. One that takes an id comes after one that may have given it, and is then the likelier."""
+    made = [step for step in situation.steps if step.kind == "look"]
+    answered = {step.call.name for step in made if not step.failed}
+    fruitless = {step.call.name for step in made if step.failed and not _needs_an_id(situation.tools[step.call.name])}
+    left = [name for name in situation.tools_that("look") if name not in answered | fruitless]
+    by_id = tuple(name for name in left if _needs_an_id(situation.tools[name]))
+    if answered and by_id:
+        return by_id
+    if fruitless:  # what the user named is not there
+        return ()
+    first = tuple(name for name in left if name not in by_id)
+    return tuple(name for name in first if _is_promising(situation, name)) or first
+
+
+def _is_promising(situation: Situation, lookup: str) -> bool:
+    """The task speaks of it, or it is about what another tool takes the id of, as find_customer is for customer_id."""
+    ids = (str(name) for tool in situation.tools.values() for name in tool.required if _IDENTIFIER.search(str(name)))
+    return lookup in situation.tools_spoken_of or any(telling_words(lookup) & telling_words(name) for name in ids)

@@ -1,0 +1,53 @@
+"""What a model can do about the failure of its last call."""
+
+import posixpath
+import shlex
+
+from tandem.api.guards import wording
+from tandem.api.guards.actions import Action
+from tandem.api.guards.lookups import next_lookups
+from tandem.api.guards.results import is_final, is_not_found
+from tandem.api.guards.situation import Situation
+from tandem.api.guards.verdict import AskAgain
+
+MAX_FAILURES_PUSHED_PAST = 2  # in one task; after more, the model may stop
+
+
+def may_push(situation: Situation) -> bool:
+    failures = [step for step in situation.steps if step.failed]
+    return len(failures) <= MAX_FAILURES_PUSHED_PAST and not any(is_final(step.result) for step in failures)
+
+
+def known_remedy(situation: Situation, failure: Action) -> AskAgain | None:
+    """A look that has not been taken, or the second try that the tool itself asks for."""
+    if wording.ASKS_TO_RETRY.search(failure.result[-200:]) and failure.tool:
+        if sum(step.repeats(failure) for step in situation.steps) > 1:
+            return None
+        return AskAgain("That failure was passing. Make the same call again.", True, (failure.call.name,))
+    if not is_not_found(failure.result):
+        return _read_again(situation, failure)
+    if failure.kind in ("look", "other") and (lookups := next_lookups(situation)):
+        return AskAgain("That value is wrong. Look up the real one.", must_call=True, tools=lookups)
+    has_searched = any(step.kind in ("shell", "look") and step.only_looks for step in situation.steps)
+    searchers = situation.tools_that("look", "shell")
+    if failure.kind in ("read", "edit") and searchers and not has_searched:
+        return AskAgain(_how_to_search(situation, failure.path), must_call=True, tools=searchers)
+    return None
+
+
+def _how_to_search(situation: Situation, path: str) -> str:
+    name = posixpath.basename(path)[:200]
+    if not situation.tools_that("shell"):
+        return "That path does not exist. Search for the right one."
+    if name and name in situation.task:
+        return f"It may be in another folder. Search for it with `find . -name {shlex.quote(name)}`."
+    return "Do not guess a path. Search the text of all files with `grep -rn WORD .`, or list them with `ls -R`."
+
+
+def _read_again(situation: Situation, failure: Action) -> AskAgain | None:
+    readers = situation.tools_that("read")
+    if failure.kind != "edit" or not readers:
+        return None
+    if any(step.kind == "read" and step.touches(failure.path) for step in situation.steps):
+        return None
+    return AskAgain(f"Read {failure.path[:200]}, to see what it really holds.", must_call=True, tools=readers)

@@ -1,0 +1,139 @@
+"""A chat's history as the guards read it. Each part is worked out when a guard first asks for it."""
+
+from functools import cached_property
+
+from tandem.actors.chat import ChatRequest, ToolCall
+from tandem.api.conductor.abilities import name_words
+from tandem.api.conductor.words import users_words
+from tandem.api.guards import wording
+from tandem.api.guards.actions import Action, Kind, kind_of
+from tandem.api.guards.results import is_users_refusal
+
+MAX_MESSAGES_READ = 400  # the latest
+
+_VAGUE = {
+    "get",
+    "set",
+    "add",
+    "write",
+    "create",
+    "make",
+    "list",
+    "find",
+    "send",
+    "to",
+    "of",
+    "by",
+    "for",
+    "in",
+    "and",
+    "a",
+}
+
+
+def telling_words(tool_name: str) -> set[str]:
+    return wording.words_in(" ".join(name_words(tool_name))) - _VAGUE
+
+
+class Situation:
+    def __init__(self, request: ChatRequest) -> None:
+        self.request = request
+        self.tools = {tool.name: tool for tool in request.callable_tools}
+        self._messages = request.messages[-MAX_MESSAGES_READ:]
+        spoken = [place for place, message in enumerate(self._messages) if message.role == "user"]
+        # Clients also send reminders, and images that a tool returned, as the user.
+        self._spoken_at = next((place for place in reversed(spoken) if users_words(self._messages[place].text)), -1)
+
+    @cached_property
+    def task(self) -> str:
+        """The user's latest words."""
+        if self._spoken_at < 0:
+            return ""
+        return wording.readable(users_words(self._messages[self._spoken_at].text))
+
+    @cached_property
+    def named_files(self) -> list[str]:
+        return wording.FILE_NAME.findall(self.task)
+
+    @cached_property
+    def protected_files(self) -> list[str]:
+        """Those that the user says to leave as they are."""
+        said = (kept or untouched for kept, untouched in wording.PROTECTS.findall(self.task))
+        return [path for path in said if path in self.named_files]
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        return {name: kind_of(tool) for name, tool in self.tools.items()}
+
+    def tools_that(self, *kinds: Kind) -> tuple[str, ...]:
+        return tuple(name for name, kind in self.kinds.items() if kind in kinds)
+
+    @property
+    def works_on_files(self) -> bool:
+        return bool(self.tools_that("shell", "write", "edit"))
+
+    def action(self, call: ToolCall, result: str = "") -> Action:
+        return Action(call, self.tools.get(call.name), self.kinds.get(call.name, "other"), result)
+
+    @cached_property
+    def _placed_actions(self) -> list[tuple[int, Action]]:
+        """Each with the place of the answer that made it."""
+        placed = []
+        open_calls: dict[str, tuple[int, ToolCall]] = {}
+        for place, message in enumerate(self._messages):
+            open_calls |= {call.id: (place, call) for call in message.tool_calls}
+            if message.role == "tool" and message.tool_call_id in open_calls:
+                made_at, call = open_calls[message.tool_call_id]
+                placed.append((made_at, self.action(call, message.text)))
+        return placed
+
+    @cached_property
+    def past(self) -> list[Action]:
+        return [action for _, action in self._placed_actions]
+
+    @cached_property
+    def steps(self) -> list[Action]:
+        """Since the user last spoke."""
+        return [action for place, action in self._placed_actions if place > self._spoken_at]
+
+    @cached_property
+    def failure(self) -> Action | None:
+        """Among the calls of the latest answer."""
+        if not self.steps:
+            return None
+        latest = self._placed_actions[-1][0]
+        return next((action for place, action in self._placed_actions if place == latest and action.failed), None)
+
+    @cached_property
+    def user_refused(self) -> bool:
+        if wording.REFUSES.search(self.task) or wording.ASKS_FOR_WORDS.search(self.task):
+            return True
+        # Some clients send the user's reason for a refusal as a message of its own.
+        return any(is_users_refusal(action.result) for action in self.steps or self.past[-1:])
+
+    @property
+    def has_changed_something(self) -> bool:
+        return any(not step.only_looks and not step.failed for step in self.steps)
+
+    @cached_property
+    def is_task(self) -> bool:
+        """The user asks for something to be done, and the tools look fit for it."""
+        if not (wording.ASKS_TO_CHANGE.search(self.task) or wording.ASKS_TO_LOOK.search(self.task)):
+            return False
+        if self.works_on_files or self.steps:
+            return True
+        return bool(self.tools_spoken_of)
+
+    @cached_property
+    def tools_spoken_of(self) -> list[str]:
+        """Those with a telling word of their name in the task."""
+        words = wording.words_in(self.task)
+        return [name for name in self.tools if words & telling_words(name)]
+
+    def mentions(self, text: str) -> bool:
+        """Whether the model can have it from anywhere but its own head."""
+        text = text.casefold()
+        sources = (
+            message.text + message.note for message in reversed(self.request.messages) if message.role != "assistant"
+        )
+        return any(text in source.casefold() for source in sources) or text in repr(self.request.tools).casefold()

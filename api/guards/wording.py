@@ -1,0 +1,125 @@
+"""What English words say about a task: the user's, and the model's. Words in other languages match nothing."""
+
+import re
+
+_READ_CHARS = 4_000  # from each end of a text
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.IGNORECASE | re.MULTILINE)
+
+
+def readable(text: str) -> str:
+    if len(text) > 2 * _READ_CHARS:
+        text = f"{text[:_READ_CHARS]}\n{text[-_READ_CHARS:]}"
+    return text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+
+
+_ALTER = "fix|change|update|edit|modify|set|bump|raise|lower|increase|decrease|correct|repair|refactor|turn|switch"
+_EXTEND = "add|append|insert|prepend|extend"
+_DISCARD = "remove|delete|drop|clear|empty|strip|replace|rewrite|overwrite|reset"
+_MAKE = "create|write|make|save|generate|build|implement|put|store|copy|move|rename|convert|sort|merge|combine"
+_DEAL = "send|e-?mail|cancel|refund|book|schedule|reschedule|order|close|assign|mark|ship|issue|pay|post|notify|commit"
+_CHANGE = f"{_ALTER}|{_EXTEND}|{_DISCARD}|{_MAKE}|{_DEAL}|install"
+_LOOK = "run|execute|read|open|list|find|search|look|check|count|get|fetch|retrieve|inspect|test|verify|locate"
+_CLAUSE = (
+    r"(?:^|[.!?:;,] +|\b(?:and|then|please|now|also|just|(?:can|could|would|will) you|(?:need|want|like) you to) )"
+)
+
+# The user's words.
+ASKS_TO_CHANGE = _pattern(rf"{_CLAUSE}(?:{_CHANGE})\b|\b(?:should (?:be|say)|needs? to (?:be|say))\b")
+ASKS_TO_LOOK = _pattern(rf"{_CLAUSE}(?:{_LOOK})\b")
+ASKS_TO_ALTER = _pattern(rf"\b(?:{_ALTER}|{_EXTEND}|remove|replace)\b")
+ASKS_TO_EXTEND = _pattern(rf"\b(?:{_EXTEND})\b")
+ASKS_TO_DISCARD = _pattern(rf"\b(?:{_DISCARD}|from scratch|only|shorten|simplify|translate|convert)\b")
+ASKS_FOR_A_NEW_FILE = _pattern(r"\b(?:create|write|new file|a file (?:called|named))\b")
+ASKS_TO_OVERWRITE = _pattern(r"\b(?:overwrite|from scratch|replace (?:the|its) (?:whole |entire )?contents?)\b")
+ASKS_FOR_WORDS = _pattern(
+    r"\b(?:how (?:do|can|would|should) (?:i|we|you|one)|explain how|example of|what would|in words"
+    r"|without (?:running|using)"
+    r"|(?:don't|do not|never) (?:run|use|call|execute|(?:change|touch|edit|modify|write|do) anything(?! else)))\b"
+)
+REFUSES = _pattern(r"\A\W*(?:no\W*\Z|no thanks|nope|stop\b|wait\b|never ?mind|(?:no\W+)?(?:don't|do not|leave it)\b)")
+ASKS_FOR_A_COMMAND = _pattern(
+    rf"{_CLAUSE}(?:delete|rename|move|run|execute) (?:(?:the|that|this) (?:file|folder|script)\b|`?[\w./-]+[.`]\w)"
+)
+HAS_A_CONDITION = _pattern(r"\b(?:if|unless|otherwise|or else|in case|whichever|failing that)\b")
+_FILE = r"(?:the file )?`?([\w./-]{0,200}\w)`?"
+PROTECTS = _pattern(
+    rf"\b(?:keep|leave) {_FILE}(?: as it is| as is| alone| untouched| unchanged|[.,;] |\.?$)"
+    rf"|\b(?:don't|do not|never|without) (?:chang|touch|edit|modify|delet|remov|overwrit)\w* {_FILE}"
+)
+BETWEEN_LISTED = _pattern(r"\A[`'\"]?(?:,|,? and(?: in| to)?) [`'\"]?\Z")
+FILE_NAME = re.compile(
+    r"(?<![\w@./-])(?![A-Z]\w*\.js\b)(?:[\w.~-]{0,80}/){0,12}"
+    r"(?:[\w-][\w.-]{0,80}\.(?:py|[cm]?[jt]sx?|json|ya?ml|toml|ini|cfg|conf|txt|md|rst|[ct]sv|log|sh|html?|css|xml|sql"
+    r"|go|rs|[ch]|[ch]pp|java|kt|rb|php|env|lock|svg|bak)|Makefile|Dockerfile|README|\.env|\.gitignore)(?![\w@-]|\.\w)"
+)
+
+# The model's words.
+PROMISES = _pattern(
+    r"\b(?:i(?:'ll| will|'m going to| am going to| need to|'ll need to)|let me|let's|we(?:'ll| will| need to))"
+    rf"(?: (?:now|first|then|next|also|just|go ahead and|proceed to|try to|need to))* (?:{_CHANGE}|{_LOOK}|use|call|try"
+    r"|start|begin|proceed)\b"
+)
+_DONE = (
+    "created|written|wrote|saved|updated|changed|modified|edited|fixed|added|appended|removed|deleted|renamed|moved"
+    "|replaced|copied|sent|cancell?ed|refunded|booked|scheduled|rescheduled|issued|processed|completed|installed|set"
+)
+CLAIMS_A_CHANGE = _pattern(
+    rf"\b(?:i(?:'ve| have)?|(?:has|have) (?:now )?been|is now|was|successfully)"
+    rf"(?: (?:now|successfully|just))? (?:{_DONE})\b"
+    r"|\A\W*(?:all )?done\b"
+)
+CLAIMS_SUCCESS = _pattern(r"\b(?:successfully|(?:all|the) tests? (?:now )?pass|works now|now works|is complete)")
+ADMITS_FAILURE = _pattern(
+    r"n't\b|\b(?:not|no|none|cannot|unable|fail\w*|\w*errors?|\w*exception|missing|denied|invalid|problem|issue|wrong"
+    r"|unfortunately|sorry|already|busy|broken|refused|rejected|unavailable|crash\w*|timed out"
+    r"|exit(?:ed)? (?:code|with))\b"
+)
+HANDS_OVER = _pattern(
+    r"\b(?:please (?:provide|check|make sure|ensure|verify|create|run|try|specify|confirm|double-check|fix)"
+    r"|(?:could|can) you (?:please )?(?:provide|check|verify|confirm|share|paste)|try again"
+    r"|you(?: can| should| could|(?:'ll| will| may| might)? (?:need|have) to)|yourself|manually|i give up"
+    r"|(?:cannot|can't|unable to) (?:proceed|continue|help|do (?:this|that|it)|complete))\b|```"
+)
+OFFERS = _pattern(r"\b(?:would you like|do you want|shall i|should i|if you(?:'d| would)? (?:like|want|wish))\b")
+_DENIAL = (
+    r"\b(?:(?:don't|do not) have (?:direct |the )?(?:access|ability|capability)"
+    r"|(?:cannot|can't|unable to) (?:directly )?(?:access|read|open|run|execute|create|write|modify))\b"
+)
+DENIES_ITS_TOOLS = _pattern(
+    rf"{_DENIAL}[^.\n]{{0,60}}\b(?:files?|system|commands?|code|scripts?)\b"
+    r"|\b(?:provide|share|paste) (?:me with )?the (?:contents?|file)\b"
+)
+LACKS_A_FACT = _pattern(
+    rf"{_DENIAL}|\b(?:need|provide|give me|tell me|share|don't have|what is)\b[^.\n]{{0,60}}\b(?:id|number|address)s?\b"
+)
+DECLINES = _pattern(
+    r"\b(?:i (?:won't|will not|cannot|can't|am unable|am not able|shouldn't)"
+    r"|i'm (?:unable|not able|sorry))"
+)
+IS_ENGLISH = _pattern(r"\b(?:the|this|that|your|with|has|are)\b")
+
+PLACEHOLDER = _pattern(
+    r"\bpath/to/|\byour[_-](?:file|path|dir|project|name|api)"
+    r"|\A<[\w -]{2,40}>\Z|\A\{\{?\w+\}?\}\Z"
+)
+ASKS_TO_RETRY = _pattern(r"\b(?:try again|please retry)\W*\Z")
+PASSING_TROUBLE = _pattern(r"try again|retry|temporar|timed? ?out|rate limit|unavailable|\b(?:429|50[234])\b")
+DENIES_TROUBLE = _pattern(r"\b(?:no|without|fixed the|resolved the) (?:\w+ )?(?:errors?|issues?|problems?|failures?)\b")
+ASKS_BACK = _pattern(r"\b(?:which|what|where|do you mean|are you sure)\b[^.?\n]{0,200}\?")
+FINDS_NOTHING_TO_DO = _pattern(
+    r"\b(?:already|nothing to|no (?:need|changes?)|(?:does not|doesn't) (?:exist|contain|need))\b"
+)
+HAS_PASTED_TEXT = _pattern("```")
+
+
+def words_in(text: str) -> set[str]:
+    """In the singular, to compare with the words of a tool's name."""
+    return {word.removesuffix("s") for word in re.findall(r"[a-z]+", text.lower().replace("e-mail", "email"))}
+
+
+def commands_in(task: str) -> set[str]:
+    """The first word of each clause, which in a request is its verb."""
+    return set(re.findall(rf"{_CLAUSE}(?=([a-z]+))", task.lower().replace("e-mail", "email"), re.MULTILINE))
