@@ -1,0 +1,120 @@
+"""Guards on calls that name files."""
+
+import difflib
+import posixpath
+import re
+
+from tandem.api.guards import wording
+from tandem.api.guards.actions import Action, same_file
+from tandem.api.guards.situation import Situation
+from tandem.api.guards.verdict import AskAgain, Proposal, Verdict
+
+_MIN_SHARE_KEPT = 0.5  # of a file's words
+_MAX_COMPARED_CHARS = 200_000
+_MAX_LINES_COMPARED = 2_000
+_MAX_LINE_CHARS = 200
+_LINE_NUMBER = re.compile(r"^ *\d+(?:\t|: |\| ?|\N{RIGHTWARDS ARROW})", re.MULTILINE)
+_ELISION = re.compile(
+    r"^\W{0,12}(?:rest of (?:the )?(?:file|code)|existing (?:code|content))", re.MULTILINE | re.IGNORECASE
+)
+
+
+def guessed_path(situation: Situation, proposal: Proposal) -> Verdict:
+    """A placeholder, or a made-up folder before the file that the user named."""
+    for action in map(situation.action, proposal.calls):
+        placeholder = wording.PLACEHOLDER.search(action.path or action.command)
+        if placeholder and not situation.mentions(placeholder[0]):
+            return AskAgain("That path is a placeholder. Use the real one; list the files if you do not know it.")
+        folder, name = posixpath.split(posixpath.normpath(action.path or "."))
+        named = [path for path in situation.named_files if posixpath.basename(path) == name]
+        if named and folder and not situation.mentions(_folder_before(action.path, named[0]) or name):
+            return AskAgain(f"You made up the folder {folder[:200]}. The user said `{named[0]}`.", must_call=True)
+    return None
+
+
+def _folder_before(path: str, named: str) -> str:
+    path = posixpath.normpath(path)
+    named = posixpath.normpath(named)
+    return path.removesuffix(named).rstrip("/") if path.endswith(named) else posixpath.dirname(path)
+
+
+def is_unread(situation: Situation, path: str) -> bool:
+    """The chat shows that the file is there, and not what is in it."""
+    if any(action.touches(path) for action in situation.past if not (action.kind == "edit" and action.failed)):
+        return False
+    if wording.ASKS_TO_OVERWRITE.search(situation.task):
+        return False
+    name = re.compile(rf"(?<![\w.-]){re.escape(posixpath.basename(path))}(?![\w-]|\.\w)")
+    if any(
+        action.only_looks and action.kind != "read" and not action.failed and name.search(action.result)
+        for action in situation.past
+    ):
+        return True
+    is_named = any(same_file(path, named) for named in situation.named_files)
+    is_to_be_altered = wording.ASKS_TO_ALTER.search(situation.task) and not wording.ASKS_FOR_A_NEW_FILE.search(
+        situation.task
+    )
+    return bool(is_named and is_to_be_altered)
+
+
+def unread_overwrite(situation: Situation, proposal: Proposal) -> Verdict:
+    readers = situation.tools_that("read") or situation.tools_that("shell")
+    for action in map(situation.action, proposal.calls):
+        if readers and action.kind == "write" and action.path and is_unread(situation, action.path):
+            reason = f"This would overwrite {action.path[:200]}, which you have not read. Read it first."
+            return AskAgain(reason, must_call=True, tools=readers)
+    return None
+
+
+def _content_as_read(situation: Situation, path: str) -> str:
+    """Empty unless reading it is the last that was done to it."""
+    for action in reversed(situation.past):
+        if action.touches(path) and not action.failed:
+            was_read = action.kind == "read" or action.command == f"cat {path}"
+            return _LINE_NUMBER.sub("", action.result[:_MAX_COMPARED_CHARS]) if was_read else ""
+    return ""
+
+
+def _loses_content(situation: Situation, action: Action) -> bool:
+    before = _content_as_read(situation, action.path)
+    after = action.content[: 2 * _MAX_COMPARED_CHARS]
+    if not before.strip() or wording.ASKS_TO_DISCARD.search(situation.task):
+        return False
+    if _ELISION.search(after) and not _ELISION.search(before):
+        return True
+    had = set(re.findall(r"\w+", before))
+    kept = had.intersection(re.findall(r"\w+", after))
+    could_be_a_change = len(after) >= len(before) * 0.8 and not wording.ASKS_TO_EXTEND.search(situation.task)
+    return len(kept) < len(had) * _MIN_SHARE_KEPT and not could_be_a_change
+
+
+def lost_content(situation: Situation, proposal: Proposal) -> Verdict:
+    for action in map(situation.action, proposal.calls):
+        if action.kind == "write" and action.path and _loses_content(situation, action):
+            fault = f"This would erase what {action.path[:200]} holds now."
+            if editors := situation.tools_that("edit"):
+                return AskAgain(f"{fault} Change only the part that must change.", must_call=True, tools=editors)
+            return AskAgain(f"{fault} Write all of its lines, with your change.", must_call=True)
+    return None
+
+
+def guessed_text(situation: Situation, proposal: Proposal) -> Verdict:
+    """An edit looks for a line that is nearly, but not quite, in the file as it was read."""
+    for action in map(situation.action, proposal.calls):
+        if action.kind != "edit" or not action.path:
+            continue
+        content = _content_as_read(situation, action.path)
+        for text in action.replaced_texts:
+            if nearest := _nearest_line(text, content):
+                reason = f"{action.path[:200]} does not hold that text. Copy it exactly; its line is:\n{nearest}"
+                return AskAgain(reason, must_call=True, tools=(action.call.name,))
+    return None
+
+
+def _nearest_line(text: str, content: str) -> str | None:
+    wanted = (line.strip() for line in text.splitlines()[:_MAX_LINES_COMPARED])
+    absent = next((line for line in wanted if line not in content), None)
+    if absent is None or len(absent) > _MAX_LINE_CHARS:
+        return None
+    lines = [line.strip() for line in content.splitlines()[:_MAX_LINES_COMPARED] if len(line) <= _MAX_LINE_CHARS]
+    return next(iter(difflib.get_close_matches(absent, lines, n=1)), None)
