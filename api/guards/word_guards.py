@@ -1,0 +1,91 @@
+"""Guards on an answer without calls, which ends the model's turn."""
+
+from tandem.api.guards import wording
+from tandem.api.guards.actions import Action
+from tandem.api.guards.lookups import needs_a_lookup, next_lookups
+from tandem.api.guards.recovery import known_remedy, may_push
+from tandem.api.guards.situation import Situation
+from tandem.api.guards.verdict import AskAgain, Proposal, Verdict
+
+_CLOSING_CHARS = 300
+
+
+def _carry_on(situation: Situation, failure: Action) -> AskAgain:
+    reason = "The task is not done: your last call failed. Do the next step yourself, with a tool."
+    return known_remedy(situation, failure) or AskAgain(reason, must_call=True)
+
+
+def false_success(situation: Situation, proposal: Proposal) -> Verdict:
+    """The last step failed, and the answer does not say so."""
+    if proposal.calls or situation.failure is None:
+        return None
+    words = wording.readable(proposal.words)
+    claims = wording.CLAIMS_SUCCESS.search(words) or wording.CLAIMS_A_CHANGE.search(words)
+    if wording.ADMITS_FAILURE.search(wording.DENIES_TROUBLE.sub("", words)):
+        return None
+    # A command's failure may be the very news that was asked for, told in any words.
+    is_news = situation.failure.kind == "shell" and not wording.ASKS_TO_CHANGE.search(situation.task)
+    if not claims and (is_news or not wording.IS_ENGLISH.search(words)):
+        return None
+    if may_push(situation):
+        return _carry_on(situation, situation.failure)
+    return AskAgain("Your last call failed, so that is not true. Tell the user plainly what went wrong.")
+
+
+def gave_up(situation: Situation, proposal: Proposal) -> Verdict:
+    """After a slip that the model could mend, it hands the work to the user, or only says what it will do."""
+    if proposal.calls or situation.failure is None or not may_push(situation):
+        return None
+    words = wording.readable(proposal.words)
+    if wording.OFFERS.search(words) and wording.HAS_A_CONDITION.search(situation.task):
+        return AskAgain(f"I have already said what to do then: {situation.task[-300:]}", must_call=True)
+    if wording.PROMISES.search(words):
+        return _carry_on(situation, situation.failure)
+    if not wording.HANDS_OVER.search(words):
+        return None
+    if situation.works_on_files and wording.ASKS_TO_CHANGE.search(situation.task):
+        return _carry_on(situation, situation.failure)
+    return known_remedy(situation, situation.failure)
+
+
+def no_call(situation: Situation, proposal: Proposal) -> Verdict:
+    """The work is promised, described or claimed, and nothing is called."""
+    if proposal.calls or situation.failure is not None:
+        return None
+    words = wording.readable(proposal.words).strip()
+    if not words:
+        return AskAgain("Your answer was empty. Take the next step, or give your final answer.")
+    if wording.LACKS_A_FACT.search(words) and (lookups := lookups_first(situation)):
+        return AskAgain("You can look that up yourself, with a tool.", must_call=True, tools=lookups)
+    if _leaves_it_undone(situation, words):
+        tools = situation.tools_that("shell") if wording.ASKS_FOR_A_COMMAND.search(situation.task) else ()
+        reason = "Words change nothing, and the task is not done. Do it now, with a tool."
+        return AskAgain(reason, must_call=True, tools=tools)
+    return None
+
+
+def lookups_first(situation: Situation) -> tuple[str, ...]:
+    """The task speaks of a tool that takes an id or an address, and these could find it."""
+    if situation.has_changed_something:
+        return ()
+    if any(needs_a_lookup(situation.tools[name]) for name in situation.tools_spoken_of):
+        return next_lookups(situation)
+    return ()
+
+
+def _leaves_it_undone(situation: Situation, words: str) -> bool:
+    if situation.works_on_files and not situation.steps and wording.DENIES_ITS_TOOLS.search(words):
+        return True
+    if wording.DECLINES.search(words) or wording.ASKS_BACK.search(words[-_CLOSING_CHARS:]):
+        return False
+    if wording.PROMISES.search(words[-_CLOSING_CHARS:]) and (situation.is_task or len(words) <= _CLOSING_CHARS):
+        return True
+    if not situation.is_task or situation.has_changed_something:
+        return False
+    if not wording.ASKS_TO_CHANGE.search(situation.task):
+        return situation.works_on_files and bool(situation.named_files) and not situation.steps
+    if wording.CLAIMS_A_CHANGE.search(words):
+        return True
+    if situation.steps and wording.FINDS_NOTHING_TO_DO.search(words):
+        return False
+    return situation.works_on_files and bool(situation.named_files or situation.steps)
