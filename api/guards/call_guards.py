@@ -1,0 +1,132 @@
+"""Guards on calls of any tool."""
+
+import json
+import re
+
+from tandem.api.conductor.abilities import signature
+from tandem.api.guards import wording
+from tandem.api.guards.actions import Action
+from tandem.api.guards.lookups import guesses, next_lookups
+from tandem.api.guards.results import is_plain_refusal
+from tandem.api.guards.schema_check import fault_in
+from tandem.api.guards.situation import Situation, telling_words
+from tandem.api.guards.stray_calls import calls_in, ends_in_a_call, markup_start
+from tandem.api.guards.unfinished import tools_owed
+from tandem.api.guards.verdict import AskAgain, KeepFirst, Proposal, Verdict
+
+_MAX_TOOLS_NAMED = 24
+_WAITS = re.compile(r"sleep|wait|poll|status|watch|random|roll", re.IGNORECASE)
+
+
+def invalid_call(situation: Situation, proposal: Proposal) -> Verdict:
+    """A made-up tool, arguments that its schema refuses, or markup that is no call."""
+    if not proposal.calls:
+        if _echoes_a_step(situation, proposal.words):
+            return AskAgain(f"That only repeats your call. Answer in words: {situation.task[-300:]}")
+        is_meant = situation.is_task and ends_in_a_call(proposal.words, situation.tools)
+        if is_meant or markup_start(proposal.words) is not None:
+            return AskAgain("That was not a valid tool call, so nothing has run. Make the call again.", must_call=True)
+    for call in proposal.calls:
+        tool = situation.tools.get(call.name)
+        if tool is None:
+            names = ", ".join(list(situation.tools)[:_MAX_TOOLS_NAMED])
+            return AskAgain(f"There is no tool `{call.name[:80]}`. Use one of these, or answer in words: {names}.")
+        try:
+            arguments = json.loads(call.arguments)
+        except (ValueError, RecursionError):
+            arguments = None
+        fault = fault_in(arguments, tool) if isinstance(arguments, dict) else "they are not a JSON object"
+        if fault:
+            return AskAgain(f"The arguments are wrong ({fault}). The tool is {signature(tool)}.")
+    return None
+
+
+def _echoes_a_step(situation: Situation, words: str) -> bool:
+    echoed = calls_in(words.lstrip().partition("\n")[0], situation.tools)
+    calls = map(situation.action, echoed.calls if echoed else ())
+    return any(call.repeats(step) for call in calls for step in situation.steps)
+
+
+def blind_batch(situation: Situation, proposal: Proposal) -> Verdict:
+    """A call in the same batch as the look that it depends on."""
+    actions = list(map(situation.action, proposal.calls))
+    for place, action in enumerate(actions):
+        looks = [earlier for earlier in actions[:place] if earlier.only_looks]
+        if action.kind in ("write", "edit"):
+            sources = [action.path]
+            if action.path in situation.named_files:
+                sources += situation.named_files
+            if any(look.touches(path) for look in looks for path in sources):
+                return KeepFirst(place)
+        elif any(look.call.name != action.call.name for look in looks) and any(guesses(situation, action)):
+            return KeepFirst(place)
+    return None
+
+
+def guessed_value(situation: Situation, proposal: Proposal) -> Verdict:
+    """An id or an address is made up, where a tool could look it up."""
+    for action in map(situation.action, proposal.calls):
+        has_lookups = any(name != action.call.name for name in situation.tools_that("look"))
+        if not has_lookups or action.kind not in ("look", "other"):
+            continue
+        for key in guesses(situation, action):
+            fault = f"You made up `{str(action.arguments[key])[:80]}`."
+            if lookups := tuple(name for name in next_lookups(situation) if name != action.call.name):
+                return AskAgain(f"{fault} Look up the real value first.", must_call=True, tools=lookups)
+            return AskAgain(f"{fault} Use a value from the results above, or say what you cannot do.")
+    return None
+
+
+def against_the_user(situation: Situation, proposal: Proposal) -> Verdict:
+    """A change that the user has refused is tried another way, or a file that is to be left alone is changed."""
+    refused = [step for step in situation.steps if is_plain_refusal(step.result)]
+    for action in map(situation.action, proposal.calls):
+        if not action.only_looks and any(_has_same_target(action, step) for step in refused):
+            return AskAgain("The user has refused this. Call nothing more, and say that it was not done.")
+        for path in filter(action.changes, situation.protected_files):
+            reason = f"The user said to leave {path} as it is."
+            if not any(step.touches(path) for step in situation.steps) and situation.tools_that("read"):
+                return AskAgain(f"{reason} Read it.", must_call=True, tools=situation.tools_that("read"))
+            return AskAgain(reason)
+    return None
+
+
+def wrong_tool(situation: Situation, proposal: Proposal) -> Verdict:
+    """The user's verb names one tool, and its sibling is called instead: cancel_order for "refund it"."""
+    called = {call.name for call in proposal.calls}
+    owed = tools_owed(situation)
+    if called.intersection(owed):
+        return None
+    for name in called:
+        own_words = telling_words(name)
+        for wanted in owed:
+            is_sibling = situation.kinds.get(name) == "other" and own_words & telling_words(wanted)
+            if is_sibling and not (own_words - telling_words(wanted)) & wording.words_in(situation.task):
+                return AskAgain(f"The user did not ask for {name}. Use {wanted}.", must_call=True, tools=(wanted,))
+    return None
+
+
+def _has_same_target(action: Action, refused: Action) -> bool:
+    if action.repeats(refused) or (action.kind == "other" and action.call.name == refused.call.name):
+        return True
+    paths = [refused.path] if refused.path else wording.FILE_NAME.findall(refused.command)
+    return any(map(action.touches, paths))
+
+
+def repeated_call(situation: Situation, proposal: Proposal) -> Verdict:
+    """Nothing has changed since the same call was made, so its result will be the same."""
+    for action in map(situation.action, proposal.calls):
+        earlier = []
+        for step in reversed(situation.steps):
+            if step.repeats(action):
+                earlier.append(step)
+            elif not step.only_looks and not step.failed:
+                break
+        if not earlier or _WAITS.search(action.call.name + action.command):
+            continue
+        is_stuck = len(earlier) > 1 and earlier[0].result == earlier[1].result
+        if earlier[0].failed and (is_stuck or not wording.PASSING_TROUBLE.search(earlier[0].result[-500:])):
+            return AskAgain("This very call has already failed, and will fail again. Try something different.")
+        if is_stuck or action.kind in ("read", "write", "edit"):
+            return AskAgain("You have already made this very call. Take the next step, or give your final answer.")
+    return None
