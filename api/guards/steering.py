@@ -1,0 +1,52 @@
+"""Guards that act before a local model answers, where a grammar makes that exact and free."""
+
+from dataclasses import replace
+
+from tandem.actors.chat import ChatMessage, ChatRequest
+from tandem.api.guards import wording
+from tandem.api.guards.file_guards import is_unread
+from tandem.api.guards.recovery import known_remedy, may_push
+from tandem.api.guards.situation import Situation
+
+
+def grammar(situation: Situation, request: ChatRequest) -> ChatRequest | None:
+    return replace(request, constrain_calls=True)
+
+
+def one_call(situation: Situation, request: ChatRequest) -> ChatRequest | None:
+    """On files, a step nearly always depends on the one before it."""
+    if not situation.works_on_files or request.tool_choice != "auto" or "parallel_tool_calls" in request.spelling:
+        return None
+    return replace(request, parallel_tool_calls=False)
+
+
+def first_call(situation: Situation, request: ChatRequest) -> ChatRequest | None:
+    """A task on a file that the user names begins with a call, and not with a write over that file."""
+    is_free = request.tool_choice == "auto" and not situation.user_refused
+    if not is_free or situation.steps or not situation.works_on_files or not situation.named_files:
+        return None
+    if not situation.is_task or wording.HAS_PASTED_TEXT.search(situation.request.messages[-1].text):
+        return None
+    return replace(request, tool_choice="required", allowed_tools=_first_tools(situation) or request.allowed_tools)
+
+
+def _first_tools(situation: Situation) -> tuple[str, ...]:
+    """Empty allows all."""
+    if wording.ASKS_FOR_A_NEW_FILE.search(situation.task):
+        return ()
+    if situation.tools_that("read") and all(is_unread(situation, path) for path in situation.named_files):
+        return situation.tools_that("read", "look", "shell")
+    if wording.ASKS_FOR_A_COMMAND.search(situation.task):
+        return situation.tools_that("shell")
+    return ()
+
+
+def after_failure(situation: Situation, request: ChatRequest) -> ChatRequest | None:
+    """Where a failure has a known remedy, the next step is that."""
+    if request.tool_choice != "auto" or situation.user_refused or not situation.failure or not may_push(situation):
+        return None
+    remedy = known_remedy(situation, situation.failure)
+    if remedy is None:
+        return None
+    messages = (*request.messages, ChatMessage("user", remedy.reason))
+    return replace(request, messages=messages, tool_choice="required", allowed_tools=remedy.tools)
