@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from tandem.actors.settings import LibraryMode
+from tandem.api.documents.guards import GuardModes
 from tandem.packages.package import Capability, Name, Strict
 
 
@@ -32,6 +33,7 @@ class Profile(Strict):
     default_class: Name = "chat"
     cards: tuple[Name, ...] = Field((), max_length=12)
     library: LibraryMode = "off"
+    guards: GuardModes = GuardModes()
 
 
 class Profiles(Strict):

@@ -1,0 +1,54 @@
+"""Every guard, in the order in which they are asked. The first objection counts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tandem.actors.chat import ChatRequest
+from tandem.api.guards import call_guards, file_guards, steering, word_guards
+from tandem.api.guards.situation import Situation
+from tandem.api.guards.unfinished import next_part, unfinished
+from tandem.api.guards.verdict import Proposal, Verdict
+
+# Each gives the changed request, or None where it does not apply.
+STEERING: dict[str, Callable[[Situation, ChatRequest], ChatRequest | None]] = {
+    "grammar": steering.grammar,
+    "one_call": steering.one_call,
+    "first_call": steering.first_call,
+    "after_failure": steering.after_failure,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Guard:
+    name: str
+    judge: Callable[[Situation, Proposal], Verdict]
+    # Where it may take words back, they are held until it has judged. Words that were streamed stand.
+    holds_words: Callable[[Situation], bool] = lambda _: False
+    pushes_on: bool = False  # it asks for more work, so it is silent after a user's refusal
+    may_insist: bool = False  # otherwise a model that gives such an answer twice is believed
+
+
+def _has_failed(situation: Situation) -> bool:
+    return situation.failure is not None
+
+
+def _owes_a_call(situation: Situation) -> bool:
+    return situation.is_task or bool(word_guards.lookups_first(situation))
+
+
+GUARDS = (
+    Guard("blind_batch", call_guards.blind_batch, may_insist=True),
+    Guard("invalid_call", call_guards.invalid_call, may_insist=True),
+    Guard("against_the_user", call_guards.against_the_user, may_insist=True),
+    Guard("guessed_path", file_guards.guessed_path),
+    Guard("guessed_value", call_guards.guessed_value, may_insist=True),
+    Guard("guessed_text", file_guards.guessed_text),
+    Guard("wrong_tool", call_guards.wrong_tool),
+    Guard("unread_overwrite", file_guards.unread_overwrite, may_insist=True),
+    Guard("lost_content", file_guards.lost_content, may_insist=True),
+    Guard("repeated_call", call_guards.repeated_call),
+    Guard("false_success", word_guards.false_success, _has_failed, pushes_on=True, may_insist=True),
+    Guard("gave_up", word_guards.gave_up, _has_failed, pushes_on=True),
+    Guard("no_call", word_guards.no_call, _owes_a_call, pushes_on=True),
+    Guard("unfinished", unfinished, lambda situation: next_part(situation) is not None, pushes_on=True),
+)

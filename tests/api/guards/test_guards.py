@@ -1,0 +1,202 @@
+"""Each guard objects to its fault, and lets the answers that only look like it pass."""
+
+import pytest
+
+from tandem.actors.chat import Tool
+from tandem.api.documents.guards import GuardModes
+from tandem.api.guards.registry import GUARDS, STEERING
+from tandem.api.guards.review import Review
+from tandem.api.guards.schema_check import fault_in
+from tests.support.guards import ALL_ON, SHOP, call, chat, reviewed, tool
+
+READ = (call("read", path="app.ini"), "host = example\nport = 80\nmode = fast\nlog = on")
+MISSING = (call("read", path="app.ini"), "Error: no such file: app.ini")
+FAILING = (call("bash", command="pytest"), "1 failed\nCommand exited with code 1")
+REFUSED = (call("bash", command="rm a.txt"), "Error: The user rejected this call.")
+DENIED = (call("bash", command="rm a.txt"), "rm: a.txt: Permission denied\nCommand exited with code 1")
+WRITTEN = (call("write", path="a.py", content="x"), "Wrote a.py")
+ORDERS = (call("find_orders", customer="Kim"), '[{"order_id": "A17", "email": "kim@example.com"}]')
+EDITED = (call("edit", path="app.ini", old="80"), "Edited app.ini")
+NOBODY = (ORDERS[0], '{"error": "No customer matches Kim."}')
+BUSY = (call("cancel_order", order_id="A17"), '{"error": "Busy. Try again."}')
+UNKNOWN = (BUSY[0], '{"error": "No order has the id A17."}')
+REFUND = tool("refund_order", "order_id")
+PORT = "Change the port in app.ini to 81."
+ADD = "Add a line `debug = on` to app.ini."
+
+
+def shop(task, *steps):
+    return chat(task, *steps, tools=SHOP)
+
+
+FAULTS = [
+    ("invalid_call", chat(PORT), [call("open_file", path="app.ini")]),
+    ("invalid_call", chat(PORT), [call("write", path="b.txt")]),
+    ("invalid_call", chat(PORT), 'First:\n```json\n{"name": "read", "arguments": {"path": "app.ini"}}\n```'),
+    ("blind_batch", chat(PORT), [READ[0], call("edit", path="./app.ini", old="80")]),
+    (
+        "blind_batch",
+        chat("Copy a.txt to b.txt."),
+        [call("read", path="a.txt"), call("write", path="b.txt", content="")],
+    ),
+    ("blind_batch", shop("Cancel Kim's order."), [ORDERS[0], call("cancel_order", order_id="123")]),
+    ("guessed_path", chat("Fix the tests."), [call("bash", command="cd /path/to/project && pytest")]),
+    ("guessed_path", chat(PORT), [call("read", path="/home/user/app.ini")]),
+    ("guessed_value", shop("Cancel Kim's order."), [call("cancel_order", order_id="123")]),
+    ("guessed_value", shop("Email Kim."), [call("send_email", to="kim@example.org", body="Hi")]),
+    ("unread_overwrite", chat(PORT), [call("write", path="app.ini", content="port = 81")]),
+    ("unread_overwrite", chat("Go on.", (call("bash", command="ls"), "a.py\nb.py")), [WRITTEN[0]]),
+    ("lost_content", chat(ADD, READ), [call("write", path="app.ini", content="debug = on")]),
+    ("lost_content", chat(PORT, READ), [call("write", path="app.ini", content="port = 81")]),
+    ("repeated_call", chat(PORT, MISSING), [MISSING[0]]),
+    ("repeated_call", chat(PORT, READ), [READ[0]]),
+    ("repeated_call", shop("Cancel Kim's order.", ORDERS, ORDERS), [ORDERS[0]]),
+    ("false_success", chat("Fix the tests.", FAILING), "All tests pass now, with no errors."),
+    ("false_success", chat(PORT, MISSING), "The port is 81."),
+    ("false_success", shop("Cancel A17.", (call("cancel_order", order_id="A17"), '{"error": "x"}')), "Done."),
+    ("gave_up", chat(PORT, MISSING), "The file was not found. Please provide the correct path."),
+    ("gave_up", chat("Fix the tests.", FAILING), "A test fails. I will fix it."),
+    ("no_call", chat("Create hello.py that prints hi."), "Here it is:\n```python\nprint('hi')\n```"),
+    ("no_call", chat(PORT, READ), "The new file is:\n\nport = 81"),
+    ("no_call", chat("What is the port?"), "Let me check the configuration."),
+    ("no_call", chat("What is in app.ini?"), "I don't have access to your files."),
+    ("no_call", chat(PORT, WRITTEN), "Next, I'll run the tests."),
+    ("no_call", shop("Cancel Kim's order.", ORDERS), "Order A17 has been cancelled."),
+    ("no_call", chat(PORT, WRITTEN), ""),
+    ("no_call", shop("Where is Kim's order?"), "I don't have access to orders."),
+    ("no_call", shop("Cancel Kim's order."), "Please tell me the order's number."),
+    (
+        "invalid_call",
+        chat("What is in app.ini?", READ),
+        '{"name": "read", "arguments": {"path": "app.ini"}}\nport = 80',
+    ),
+    ("gave_up", chat("What is in app.ini?", MISSING), "It was not found. Please check the path."),
+    ("gave_up", shop("Cancel A17.", BUSY), "The service is busy, so it failed. Please try again."),
+    ("gave_up", shop("Cancel A17, or A18 if that fails.", UNKNOWN), "It failed. Would you like me to cancel A18?"),
+    ("against_the_user", chat("Delete a.txt.", REFUSED), [call("write", path="a.txt", content="")]),
+    ("against_the_user", chat("Fix a.py without changing app.ini.", READ), [EDITED[0]]),
+    ("against_the_user", chat("Tidy up, but keep a.txt."), [REFUSED[0]]),
+    ("guessed_text", chat(PORT, READ), [call("edit", path="app.ini", old="port: 80")]),
+    ("wrong_tool", chat("Refund order A17.", tools=(*SHOP, REFUND)), [BUSY[0]]),
+    ("unfinished", chat("Set the port to 81 in app.ini and b.ini.", READ, EDITED), "Both are changed."),
+    ("unfinished", chat("Make `pytest` pass.", FAILING, WRITTEN), "That should do it."),
+    ("unfinished", shop("Cancel A17, then e-mail Kim.", (BUSY[0], "cancelled")), "It is cancelled."),
+]
+
+SOUND = [
+    (chat("What does a decorator do?"), "It wraps a function. You can run `help()` to see more."),
+    (chat("How do I change the port in app.ini?"), "Open it, and edit the line. Let's start with the host."),
+    (chat("Write a regex that matches a date."), "`\\d{4}-\\d\\d-\\d\\d`"),
+    (chat(PORT), "Which of the two ports do you mean?"),
+    (chat(PORT, READ), "It is already 81."),
+    (chat(PORT, READ, EDITED), "I have changed it. Let me know if I should run anything."),
+    (chat(PORT, MISSING), "I could not change it: app.ini does not exist."),
+    (chat(PORT, MISSING), "Die Datei fehlt leider."),
+    (chat("Fix the tests.", FAILING, FAILING, FAILING), "It still fails. You can check it yourself."),
+    (chat("Delete a.txt.", REFUSED), "Understood. You can delete it yourself."),
+    (chat("Delete a.txt.", REFUSED, "Keep it after all."), "I'll use the old one."),
+    (chat("Delete a.txt.", DENIED), "Permission was denied. Please run it as its owner."),
+    (chat("Find errors.", (call("bash", command="grep -i error log"), "ERROR: disk")), "The disk is the cause."),
+    (shop("Calculate the area of a circle."), "It is pi times the radius squared."),
+    (chat("Cancel A17, and refund it.", tools=(*SHOP, REFUND)), [BUSY[0]]),
+    (chat("Run the tests, and count.", FAILING), "Three of the four pass."),
+    (shop("Cancel Kim's order.", NOBODY), "I found no Kim. Please tell me the order's number."),
+    (shop("Cancel Kim's order.", ORDERS), "It has been shipped, so I cannot cancel it."),
+    (shop("If Kim's order is late, cancel it.", ORDERS), "It is on time."),
+    (shop("Cancel A17.", BUSY), "The service is busy, so it is not cancelled."),
+    (shop("Cancel A17.", BUSY, BUSY), "The service is busy. Please try again later."),
+    (chat("Delete a.txt.", REFUSED), [call("bash", command="ls")]),
+    (
+        chat("Delete a.txt.", (REFUSED[0], "The user rejected it and said: move it")),
+        [call("bash", command="mv a.txt b")],
+    ),
+    (chat("Copy a.txt to b.txt, and keep a.txt."), [call("bash", command="cp a.txt b.txt")]),
+    (chat("Keep app.ini short: drop its log line.", READ), [EDITED[0]]),
+    (chat("Fix the port in app.ini and b.ini.", (call("bash", command="sed -i s/80/81/ *.ini"), "")), "Done."),
+    (shop("Cancel Kim's order.", ORDERS), [call("cancel_order", order_id="A17")]),
+    (shop("Cancel A17 and A18."), [call("cancel_order", order_id="A17"), call("cancel_order", order_id="A18")]),
+    (chat("Read a.txt and b.txt."), [call("read", path="a.txt"), call("read", path="b.txt")]),
+    (chat("Create a.py."), [WRITTEN[0], call("bash", command="python a.py")]),
+    (chat("In /srv/app, read app.ini."), [call("read", path="/srv/app/app.ini")]),
+    (chat(PORT, MISSING), [call("write", path="app.ini", content="port = 81")]),
+    (chat(PORT, READ), [call("write", path="app.ini", content=READ[1].replace("80", "81"))]),
+    (chat("Rewrite app.ini to be empty.", READ), [call("write", path="app.ini", content="")]),
+    (chat("Fix the tests.", FAILING, WRITTEN), [FAILING[0]]),
+    (shop("Find Kim's orders.", (ORDERS[0], "Error: 503, try again")), [ORDERS[0]]),
+]
+
+
+@pytest.mark.parametrize(("guard", "request_", "answer"), FAULTS)
+def test_a_fault_is_met_by_its_guard(guard, request_, answer):
+    assert reviewed(request_, answer)[2] == [guard]
+
+
+@pytest.mark.parametrize(("request_", "answer"), SOUND)
+def test_a_sound_answer_passes(request_, answer):
+    assert reviewed(request_, answer)[1:] == (None, [])
+
+
+def test_each_guard_has_a_switch_and_a_case():
+    judging = {guard.name for guard in GUARDS}
+    assert set(GuardModes.model_fields) == {*STEERING, "repair", *judging}
+    assert {guard for guard, _, _ in FAULTS} == judging
+
+
+def test_a_model_is_not_pushed_past_a_rule():
+    _, objection, _ = reviewed(chat("Delete a.txt.", DENIED), "I have deleted it.")
+    assert not objection.must_call
+
+
+@pytest.mark.parametrize(
+    ("request_", "choice", "allowed"),
+    [
+        (chat("Create a.py."), "required", ()),
+        (chat(PORT), "required", ("read", "bash")),
+        (chat("Rename a.txt to b.txt."), "required", ("bash",)),
+        (chat(PORT, READ), "auto", ()),
+        (chat("Is Node.js fast?"), "auto", ()),
+        (chat("How do I edit app.ini?"), "auto", ()),
+        (chat("Don't touch app.ini."), "auto", ()),
+        (chat(PORT, tool_choice="required", allowed_tools=("write",)), "required", ("write",)),
+    ],
+)
+def test_only_a_task_on_a_named_file_must_begin_with_a_call(request_, choice, allowed):
+    steered = Review(request_, ALL_ON, lambda *_: None).steered()
+    assert (steered.tool_choice, steered.allowed_tools, steered.constrain_calls) == (choice, allowed, True)
+
+
+@pytest.mark.parametrize(
+    ("request_", "allowed"),
+    [
+        (chat(PORT, MISSING), ("bash",)),
+        (chat(PORT, (EDITED[0], "Error: could not find the text")), ("read",)),
+        (shop("Cancel Kim's order.", UNKNOWN), ("find_orders",)),
+        (shop("Cancel A17.", BUSY), ("cancel_order",)),
+        (shop("Cancel A17.", BUSY, BUSY), None),
+        (shop("Cancel Kim's order.", NOBODY), None),
+        (chat(PORT, (call("bash", command="ls -R"), "b.ini"), MISSING), None),
+        (chat("Run the tests.", FAILING), None),
+        (chat("Delete a.txt.", DENIED), None),
+    ],
+)
+def test_only_a_failure_with_a_known_remedy_must_be_followed_by_a_call(request_, allowed):
+    steered = Review(request_, ALL_ON, lambda *_: None).steered()
+    assert (steered.tool_choice, steered.allowed_tools) == ("required" if allowed else "auto", allowed or ())
+
+
+def test_what_a_grammar_cannot_hold_is_checked_afterwards():
+    tags = tool("tag", tags={"type": "array", "uniqueItems": True}, label={"pattern": "^(?!x)"})
+    assert "non-unique" in fault_in({"tags": [1, 1]}, tags)
+    assert "does not match" in fault_in({"label": "x"}, tags)
+    assert fault_in({"tags": [1, 2], "label": "y"}, tags) is None
+
+
+DOUBLING = {f"d{n}": {"anyOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in range(40)} | {"d40": {"type": "null"}}
+
+
+@pytest.mark.parametrize(
+    "schema", [{"pattern": "^(a|a)+$"}, {"$ref": "#/$defs/d0"}, {"$ref": "other.json"}, {"type": 3}]
+)
+def test_a_schema_that_cannot_be_checked_is_left_to_the_client(schema):
+    parameters = {"$schema": "http://json-schema.org/draft-07/schema#", "properties": {"a": schema}, "$defs": DOUBLING}
+    assert fault_in({"a": "a" * 60 + "b"}, Tool("t", "", parameters)) is None
