@@ -29,6 +29,7 @@ class Metrics:
         self.packages = counter(
             "packages", "Packages put into notes; skills that no document names are `skill`", "package"
         )
+        self.guards = counter("guards", "What the guards did", "guard", "outcome")
         self.library_calls = counter("library_calls", "Calls of the library's routes", "call")
         self.window_wait = seconds("window_wait", "A question's wait for its first slice", "window")
         self.window_drops = counter("window_drops", "Questions dropped unanswered", "window", "reason")

@@ -76,6 +76,7 @@ class RecordTurn:
             message_chars=len(last.text),
             note_tokens=estimate_tokens(plan.note),
             reasoner=turn.reasoner and turn.reasoner.name,
+            guards=turn.guards,
             outcome=outcome,
             planning_ms=round(turn.planning_ms, 2),
             ms=round(took_s * 1000),

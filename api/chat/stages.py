@@ -1,5 +1,6 @@
 """The stages of every chat, in order. A request goes down the list, and its events come back up."""
 
+from tandem.api.chat.guarding import GuardAnswer
 from tandem.api.chat.memories import TakeMemories
 from tandem.api.chat.narrator import Narrate
 from tandem.api.chat.notes import add_notes
@@ -35,4 +36,5 @@ def chat_stages(
         add_notes,
         run_worker,
         # A stage from here on sees each call of the model: a worker's steps and its delegates' too.
+        GuardAnswer(documents, journal, metrics),
     ]

@@ -1,6 +1,6 @@
 """One request and its answer, as the stages know it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tandem.actors.chat import ChatRequest, Finished
 from tandem.api.conductor.caller import Caller
@@ -20,6 +20,7 @@ class Turn:
     answer: str = ""
     finished: Finished | None = None
     reasoner: Reasoner | None = None  # chosen before the first call of the model
+    guards: list[str] = field(default_factory=list)  # those that have acted
 
     @property
     def worker_id(self) -> str | None:

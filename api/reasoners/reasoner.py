@@ -26,6 +26,7 @@ class Reasoner:
     name: str
     device: Device
     generate: Callable[[ChatRequest], Events]  # from Accepted to Finished; closing it cancels the work
+    is_local: bool = False
 
 
 class Reasoners:
@@ -58,7 +59,7 @@ class Reasoners:
             generate = partial(self._backends[backend_id].generate, name, key=backend_key)
             return Reasoner(f"backend:{backend_id}", self._devices.of_backend(backend_id), generate)
         replica = self._replica(request)
-        return Reasoner(replica, self._devices.of_actor(replica), partial(self._generate, replica))
+        return Reasoner(replica, self._devices.of_actor(replica), partial(self._generate, replica), is_local=True)
 
     def _replica(self, request: ChatRequest) -> str:
         """A chat stays where its cache is. A new one goes to the least work, then the fewest chats."""

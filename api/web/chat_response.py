@@ -37,6 +37,7 @@ def _plan_headers(turn: Turn) -> dict[str, str]:
         "x-tandem-profile": quote(turn.plan.profile),
         "x-tandem-class": quote(turn.plan.turn_class),
         "x-tandem-packages": ",".join(map(quote, turn.plan.packages)),
+        "x-tandem-guards": ",".join(turn.guards),
     }
 
 

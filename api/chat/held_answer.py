@@ -1,0 +1,77 @@
+"""One try's events on their way to the client: what no guard can take back goes at once, and the rest waits."""
+
+from dataclasses import replace
+
+from tandem.actors.chat import ChatEvent, Delta, Finished, ToolCall, ToolCallDelta, joined_calls
+from tandem.actors.dialects.base import THINK_TAGS
+from tandem.actors.markers import partial_marker_length
+from tandem.api.guards.stray_calls import BARE_START, OPENINGS
+from tandem.api.guards.verdict import Proposal
+
+
+class HeldAnswer:
+    def __init__(self, *, holds_words: bool) -> None:
+        self._holding = holds_words  # once true, it stays so
+        self._deltas: list[Delta] = []
+        self._held: list[Delta] = []
+        self._doubtful = ""  # held words that may yet turn out to begin a call
+        self.shown_chars = 0
+        self.finished = Finished("stop", None)
+
+    @property
+    def proposal(self) -> Proposal:
+        calls = tuple(ToolCall(call.id, call.name, call.arguments, call.extra) for call in joined_calls(self._deltas))
+        return Proposal("".join(delta.content for delta in self._deltas), calls)
+
+    @property
+    def reasoning(self) -> str:
+        return "".join(delta.reasoning for delta in self._deltas)
+
+    def take(self, batch: list[ChatEvent]) -> list[ChatEvent]:
+        """The events that may go now."""
+        passed: list[ChatEvent] = []
+        for event in batch:
+            if isinstance(event, Finished):
+                self.finished = event
+            elif not isinstance(event, Delta):
+                passed.append(event)
+            else:
+                self._deltas.append(event)
+                self._held.append(event)
+                if self._is_plain_words(event):
+                    self.shown_chars += len(self._doubtful)
+                    passed += self._held
+                    self._held = []
+                    self._doubtful = ""
+        return passed
+
+    def _is_plain_words(self, delta: Delta) -> bool:
+        if self._holding:
+            return False
+        self._doubtful += delta.content
+        bare = None
+        if self._doubtful and not self.shown_chars:
+            bare = BARE_START.match(self._doubtful, partial=True)
+        is_bare = bare and not bare.partial and not THINK_TAGS.opening.startswith(self._doubtful[:7])
+        if delta.tool_calls or is_bare or any(opening in self._doubtful for opening in OPENINGS):
+            self._holding = True
+            return False
+        return not (bare and bare.partial) and not partial_marker_length(self._doubtful, OPENINGS)
+
+    def rest(self, accepted: Proposal, *, with_words: bool = True) -> list[ChatEvent]:
+        """What the client has yet to get. An answer that is accepted as it came keeps its very events."""
+        if accepted == self.proposal and with_words:
+            return [*self._held, self.finished]
+        events: list[ChatEvent] = []
+        unshown = Delta(
+            content=accepted.words[self.shown_chars :] if with_words else "",
+            reasoning="".join(delta.reasoning for delta in self._held),
+            extra={key: value for delta in self._held for key, value in (delta.extra or {}).items()} or None,
+        )
+        if unshown != Delta():
+            events.append(unshown)
+        for index, call in enumerate(accepted.calls):
+            events.append(Delta(tool_calls=(ToolCallDelta(index, call.arguments, call.id, call.name, call.extra),)))
+        if accepted.calls and self.finished.reason != "length":
+            return [*events, replace(self.finished, reason="tool_calls")]
+        return [*events, self.finished]
