@@ -8,11 +8,13 @@ function tool(name, ...required) {
 const TOOLS = { "no tools": undefined, "a shell and files": [tool("bash", "command"), tool("write", "path", "content")] };
 
 function planned(plan) {
+  const guards = Object.entries(plan.guards);
   const pairs = {
     Profile: plan.profile,
     Class: plan.class,
     "Decided by": plan.decided_by,
     Packages: plan.packages.length ? plan.packages.map((name) => badge(name, "good")) : "none",
+    Guards: guards.length ? guards.map(([name, mode]) => (mode === "on" ? badge(name, "good") : badge(`${name} (shadow)`))) : "none",
   };
   const reasons = plan.left_out.length > 0 && [h("h2", {}, "Left out"), facts(Object.fromEntries(plan.left_out.map(({ name, reason }) => [name, reason])))];
   return [card("The plan", facts(pairs), bars(plan.probs), reasons), card("The hidden note", plan.note ? h("pre", {}, plan.note.trim()) : empty("This turn gets no note."))];

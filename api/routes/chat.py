@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from tandem.actors.chat import Json
 from tandem.api.chat.turn import WORKER
+from tandem.api.guards.modes import guard_modes
 from tandem.api.routes.common import Server, new_router
 from tandem.api.services import Services
 from tandem.api.web.chat_handler import SERVED_MODEL
@@ -37,7 +38,8 @@ async def explain(body: ChatBody, request: Request, server: Server) -> Json:
     chat = OPENAI_CHAT.read(body, await request.json())
     caller = server.chats.caller(OPENAI_CHAT, request)
     plan = await server.conductor.plan(chat, caller, keep=False)
-    return plan.explained()
+    guards = guard_modes(chat, caller, plan.profile, server.documents.current.profiles)
+    return plan.explained() | {"guards": guards}
 
 
 def _model(server: Services, name: str) -> Json:
