@@ -20,6 +20,7 @@ _DECIDER_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,63}")
 _DEFAULT_DECIDERS = ("laya-english", MINILM, SELF)
 
 Precision = Literal["auto", "fp32", "bf16", "fp16", "int8"]
+Guidance = Literal["auto", "lean", "full"]
 LibraryMode = Literal["off", "shadow", "on"]
 
 
@@ -79,6 +80,7 @@ class Settings(BaseSettings):
     workforce: Path | None = None
     block_timeout_s: float = Field(30, gt=0, allow_inf_nan=False)
     worker_steps: int = Field(8, ge=1)
+    guidance: Guidance = "auto"
     library: LibraryMode | None = None
     library_rate: int = Field(240, ge=1)
     ask_rate: int = Field(240, ge=1)

@@ -60,6 +60,7 @@ def serve(
     home: Home = None,
     ray_address: Annotated[str | None, Option(help="Join this Ray cluster instead of starting one.")] = None,
     replicas: Annotated[int | None, Option(help="How many copies of the model to run.")] = None,
+    guidance: Annotated[str | None, Option(metavar="auto|lean|full", help="How much goes into notes.")] = None,
 ) -> None:
     """Run the server. Every flag has a TANDEM_* variable."""
     flags = dict(locals())

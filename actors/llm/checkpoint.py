@@ -89,6 +89,7 @@ class Checkpoint:
             runner=self.choice.kind,
             dialect=self.traits.dialect.name,
             sees_images=self.sees_images,
+            parameters=self.weights.skeleton.num_parameters(),
         )
         return Model(
             info,

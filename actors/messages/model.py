@@ -15,6 +15,7 @@ class ModelInfo:
     runner: str = ""
     dialect: str = ""
     sees_images: bool = False
+    parameters: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from tandem.actors.actor import in_background
 from tandem.actors.chat import ChatMessage, ChatRequest
 from tandem.actors.errors import RetryLaterError
+from tandem.actors.messages.model import ModelInfo
 from tandem.actors.messages.store import RenewGrant, Session
 from tandem.actors.settings import Settings
 from tandem.api.conductor.abilities import abilities
@@ -14,6 +15,7 @@ from tandem.api.conductor.classifier import Choice, Classifier
 from tandem.api.conductor.draft import Draft, DraftContext
 from tandem.api.conductor.grants import grant_digest, new_grant
 from tandem.api.conductor.history import History, read_history
+from tandem.api.conductor.lean import is_lean, lean_policy
 from tandem.api.conductor.outcome import trouble
 from tandem.api.conductor.plan import ANSWER_ROOM_TOKENS, Plan
 from tandem.api.conductor.retrieval import Retrieval
@@ -47,6 +49,7 @@ class _PlanInput:
     has_new_words: bool  # the user has spoken since the session was last saved
     words: tuple[str, ...]  # the user's latest few messages, oldest first
     keep: bool
+    lean: bool
 
     @property
     def last_place(self) -> int:
@@ -55,6 +58,12 @@ class _PlanInput:
     @property
     def last_role(self) -> str:
         return self.request.messages[self.history.indexes[-1]].role
+
+    def turn_class(self, name: str) -> TurnClass | None:
+        found = self.documents.router.classes.get(name)
+        if found and self.lean:
+            return found.model_copy(update={"policy": lean_policy(name, found.policy)})
+        return found
 
 
 def _user_messages(request: ChatRequest, history: History) -> list[tuple[int, ChatMessage]]:
@@ -140,6 +149,7 @@ class Conductor:
             has_new_words=last_spoken > saved_at,
             words=tuple(users_words(message.text) for _, message in latest),
             keep=keep,
+            lean=bool(request.tools) and is_lean(self._settings.guidance, self._local_model()),
         )
         return await self._plan_in_session(turn, plan)
 
@@ -201,7 +211,7 @@ class Conductor:
         """The stored session has the last word: the same history may have been planned first."""
         note = dict(session.notes).get(turn.last_place, "")
         policy = plan.policy
-        if turn_class := turn.documents.router.classes.get(session.turn_class):
+        if turn_class := turn.turn_class(session.turn_class):
             policy = turn_class.policy
         return replace(
             plan,
@@ -217,7 +227,7 @@ class Conductor:
         session = turn.session
         choice = await self._choose_class(turn)
         name = choice.label or turn.profile.default_class
-        turn_class = turn.documents.router.classes.get(name)
+        turn_class = turn.turn_class(name)
         # If the client has begun the answer, there is no tail to write at.
         if turn_class is None or turn.last_role == "assistant":
             return replace(plan, choice=choice), session
@@ -278,12 +288,16 @@ class Conductor:
             url=url,
             live=turn.session.live,
             room_tokens=self._room_tokens(turn),
+            lean=turn.lean,
         )
 
+    def _local_model(self) -> ModelInfo | None:
+        models = (self._peers[name].model for name in self._settings.reasoner_names)
+        return next(filter(None, models), None)
+
     def _context_tokens(self) -> int | None:
-        for name in self._settings.reasoner_names:
-            if model := self._peers[name].model:
-                return model.context_tokens
+        if model := self._local_model():
+            return model.context_tokens
         return self._settings.context
 
     def _room_tokens(self, turn: _PlanInput) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from tandem.actors.chat import Tool
+from tandem.api.conductor import lean
 from tandem.api.conductor.abilities import signature
 from tandem.api.documents.router import TurnClass
 from tandem.api.documents.whole import Documents
@@ -24,6 +25,7 @@ class DraftContext:
     url: str
     live: Collection[str]
     room_tokens: int
+    lean: bool = False
 
 
 class Draft:
@@ -113,6 +115,8 @@ class Draft:
     def _reason_against(self, name: str, package: Package) -> str:
         if not package.enabled:
             return "it is switched off"
+        if self._given.lean and lean.is_as_shipped(name, package):
+            return lean.REASON
         if name in self._given.live:
             return "it is already live in this session"
         if not self._source(package).strip():
