@@ -35,7 +35,7 @@ def read_image(part: ImagePart) -> Image.Image:
     too_large = TooLargeError(f"An image may have {MAX_IMAGE_PIXELS:,} pixels; scale it down.", param="messages")
     content = _content(part)
     try:
-        image = Image.open(io.BytesIO(content), formats=_FORMATS)
+        image: Image.Image = Image.open(io.BytesIO(content), formats=_FORMATS)
         if image.width * image.height > MAX_IMAGE_PIXELS:
             raise too_large
         if image.mode == "I;16":
