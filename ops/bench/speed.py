@@ -92,7 +92,7 @@ _ROWS: dict[str, tuple[str, str, Callable[[_Subject], float]]] = {
 }
 
 
-def _peer_model(client: Client, options: Options) -> str:
+def peer_model(client: Client, options: Options) -> str:
     if options.model:
         return options.model
     try:
@@ -108,7 +108,7 @@ def measure(options: Options) -> Iterator[Figure]:
     subjects = {"tandem": _Subject(options.client(), "tandem", random.Random(seed))}
     for name, url in options.peers.items():
         client = Client(url, ours=False)
-        subjects[name] = _Subject(client, _peer_model(client, options), random.Random(seed))
+        subjects[name] = _Subject(client, peer_model(client, options), random.Random(seed))
     for subject in subjects.values():
         subject.send({"messages": [user("Hello")], "max_tokens": 4})
     for row in options.rows or _ROWS:

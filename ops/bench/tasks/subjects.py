@@ -9,7 +9,7 @@ import httpx
 from tandem.actors.chat import Json
 from tandem.actors.errors import TandemError, first_line
 from tandem.ops.bench.figures import Options
-from tandem.ops.bench.speed import _peer_model
+from tandem.ops.bench.speed import peer_model
 from tandem.ops.bench.traffic import RAW
 from tandem.ops.client import Client, ServerError
 
@@ -78,7 +78,7 @@ def chosen_subjects(options: Options) -> list[Subject]:
         if name in _OWN_HEADERS:
             raise TandemError(f"A peer cannot be called {name!r}; give it another name.")
         client = ChatClient(url, ours=False)
-        subjects.append(Subject(name, client, _peer_model(client, options), {}))
+        subjects.append(Subject(name, client, peer_model(client, options), {}))
     if not subjects:
         raise TandemError("There is nothing to measure; give --subjects or --peer.")
     return subjects
