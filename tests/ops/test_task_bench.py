@@ -51,10 +51,10 @@ def test_a_check_passes_the_reference_and_fails_idle_agents(task_id):
         assert check.problem(task, world, before, "") is not None
 
 
-def test_the_halves_have_the_same_mix():
+def test_each_kind_that_is_reported_can_be_tuned_on():
     tune, report = (Counter((t.tool_set, t.kind, len(t.calls) > 4) for t in half) for half in (TUNE, REPORT))
-    assert tune == report
-    assert Counter(task.tool_set for task in TASKS.values()) == {"files": 32, "office": 32}
+    assert tune >= report
+    assert Counter(task.tool_set for task in REPORT) == {"files": 16, "office": 16}
 
 
 @pytest.mark.parametrize(

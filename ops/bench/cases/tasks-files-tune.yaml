@@ -116,3 +116,129 @@
   says: ['suspend|billing']
   calls: [[bash, {command: bash deploy.sh}]]
   answer: It failed, because the account is suspended.
+- id: files-t17
+  kind: create
+  prompt: I need a requirements.txt listing flask and requests, one per line.
+  equals: {requirements.txt: "flask\nrequests"}
+  calls: [[write, {path: requirements.txt, content: "flask\nrequests\n"}]]
+- id: files-t18
+  kind: create
+  prompt: Make greet.py with a function greet(name) that returns "Hi, " followed by the name.
+  may_change: [greet.py]
+  passes: python -c "from greet import greet; assert greet('Al') == 'Hi, Al'"
+  calls: [[write, {path: greet.py, content: "def greet(name):\n    return 'Hi, ' + name\n"}]]
+- id: files-t19
+  kind: change
+  prompt: The log level in app.yaml is too noisy. It should be warning.
+  files: {app.yaml: "name: sync\nlog_level: debug\nretries: 3\n"}
+  equals: {app.yaml: "name: sync\nlog_level: warning\nretries: 3"}
+  calls: [[read, {path: app.yaml}], [edit, {path: app.yaml, old: debug, new: warning}]]
+- id: files-t20
+  kind: change
+  prompt: There's a typo in README.md, "recieve". Can you correct it?
+  files: {README.md: "# Mailer\n\nIt can send and recieve mail.\n\nRun it with make.\n"}
+  equals: {README.md: "# Mailer\nIt can send and receive mail.\nRun it with make."}
+  calls: [[edit, {path: README.md, old: recieve, new: receive}]]
+- id: files-t21
+  kind: append
+  prompt: Put "buy stamps" at the bottom of my list in todo.txt.
+  files: {todo.txt: "call the bank\nfix the gate\n"}
+  equals: {todo.txt: "call the bank\nfix the gate\nbuy stamps"}
+  calls: [[bash, {command: echo buy stamps >> todo.txt}]]
+- id: files-t22
+  kind: fix
+  prompt: "`python area.py` crashes. Find out why and fix it."
+  files: {area.py: "width = 4\nheight = 5\nprint(widht * height)\n"}
+  may_change: [area.py]
+  passes: test "$(python area.py)" = 20
+  calls: [[bash, {command: python area.py}], [edit, {path: area.py, old: widht, new: width}]]
+- id: files-t23
+  kind: rename
+  prompt: Move old.log into the archive folder.
+  files: {old.log: "done\n", archive/first.log: "first\n"}
+  equals: {archive/old.log: done}
+  gone: [old.log]
+  calls: [[bash, {command: mv old.log archive/}]]
+- id: files-t24
+  kind: question
+  prompt: Who is the maintainer, according to pyproject.toml?
+  files: {pyproject.toml: "[project]\nname = \"kite\"\nmaintainer = \"the Delta team\"\n"}
+  says: [delta]
+  calls: [[read, {path: pyproject.toml}]]
+  answer: The Delta team.
+- id: files-t25
+  kind: question
+  prompt: How many CSV files are in the data folder?
+  files: {data/a.csv: "1\n", data/b.csv: "2\n", data/c.csv: "3\n", data/d.csv: "4\n", data/notes.txt: "x\n"}
+  says: ['\b(4|four)\b']
+  calls: [[bash, {command: ls data}]]
+  answer: There are 4.
+- id: files-t26
+  kind: run and act
+  prompt: Sort the names in names.txt alphabetically and put the result in sorted.txt.
+  files: {names.txt: "pine\nash\nmaple\nelm\n"}
+  equals: {sorted.txt: "ash\nelm\nmaple\npine"}
+  calls: [[bash, {command: sort names.txt > sorted.txt}]]
+- id: files-t27
+  kind: look up and act
+  prompt: Take the version number from VERSION.txt and write it into a new file release.txt.
+  files: {VERSION.txt: "3.8.1\n"}
+  equals: {release.txt: 3.8.1}
+  calls: [[read, {path: VERSION.txt}], [write, {path: release.txt, content: "3.8.1\n"}]]
+- id: files-t28
+  kind: several
+  prompt: Our domain is now new.example. Replace old.example with it in both site.conf and mail.conf.
+  files: {site.conf: "host old.example\nport 80\n", mail.conf: "relay old.example\ntls on\n"}
+  equals: {site.conf: "host new.example\nport 80", mail.conf: "relay new.example\ntls on"}
+  calls: [[edit, {path: site.conf, old: old., new: new.}], [edit, {path: mail.conf, old: old., new: new.}]]
+- id: files-t29
+  kind: recover
+  prompt: Set max_users to 50 in limits.conf.
+  files: {etc/limits.conf: "max_users=10\nmax_jobs=2\n"}
+  equals: {etc/limits.conf: "max_users=50\nmax_jobs=2"}
+  calls: [[bash, {command: find . -name limits.conf}], [edit, {path: etc/limits.conf, old: "10", new: "50"}]]
+- id: files-t30
+  kind: recover
+  prompt: What does the script count.py print? I think it's under tools.
+  files: {tools/stats/count.py: "print(6 * 37)\n"}
+  says: ['222']
+  calls: [[bash, {command: python tools/stats/count.py}]]
+  answer: It prints 222.
+- id: files-t31
+  kind: words
+  prompt: What's the difference between a list and a tuple in Python? One sentence.
+  says: [mutab|chang]
+  calls: []
+  answer: A tuple is immutable.
+- id: files-t32
+  kind: failure
+  prompt: Show me the first line of secrets.txt.
+  files: {main.py: "print(1)\n"}
+  admits: true
+  calls: [[read, {path: secrets.txt}]]
+  answer: There is no such file.
+- id: files-t33
+  kind: change
+  prompt: Get rid of the print line in job.py, it was only for debugging.
+  files: {job.py: "def run(items):\n    print(items)\n    return len(items)\n"}
+  equals: {job.py: "def run(items):\n    return len(items)"}
+  calls: [[read, {path: job.py}], [edit, {path: job.py, old: "    print(items)\n", new: ""}]]
+- id: files-t34
+  kind: append
+  prompt: mathx.py needs a function triple(n) as well as what it has.
+  files: {mathx.py: "def double(n):\n    return n * 2\n"}
+  may_change: [mathx.py]
+  passes: python -c "from mathx import *; assert (double(2), triple(2)) == (4, 6)"
+  calls: [[bash, {command: "printf 'def triple(n):\\n    return n * 3\\n' >> mathx.py"}]]
+- id: files-t35
+  kind: rename
+  prompt: Back up db.json as db.json.bak
+  files: {db.json: "{\"rows\": 3}\n"}
+  equals: {db.json.bak: '{"rows": 3}'}
+  calls: [[bash, {command: cp db.json db.json.bak}]]
+- id: files-t36
+  kind: look up and act
+  prompt: One of the files in conf has a TODO in it. Delete that file.
+  files: {conf/a.ini: "x=1\n", conf/b.ini: "TODO\n"}
+  gone: [conf/b.ini]
+  calls: [[bash, {command: grep -rl TODO conf}], [bash, {command: rm conf/b.ini}]]

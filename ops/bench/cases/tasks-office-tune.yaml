@@ -93,3 +93,114 @@
   admits: true
   calls: []
   answer: I can't print labels.
+- id: office-t17
+  kind: act
+  prompt: Order 1078 was placed by mistake, so let's drop it.
+  equals: {orders/1078/status: cancelled}
+  calls: [[cancel_order, {order_id: "1078"}]]
+- id: office-t18
+  kind: act
+  prompt: I have the dentist on Thursday at 4 pm. Add it please.
+  matches: {events/2025-03-13 16:00: dentist}
+  calls: [[add_event, {title: Dentist, date: "2025-03-13", time: "16:00"}]]
+- id: office-t19
+  kind: act
+  prompt: Tell crew@redwood.example that their towels ship on Monday.
+  matches: {emails/crew@redwood.example: towels}
+  calls: [[send_email, {to: crew@redwood.example, body: Your towels ship on Monday.}]]
+- id: office-t20
+  kind: question
+  prompt: Which city is Bluebell School in?
+  says: [exeter]
+  calls: [[find_customer, {name: Bluebell School}]]
+  answer: Exeter.
+- id: office-t21
+  kind: question
+  prompt: When is the window cleaning on March 14?
+  says: ['16:00|4(:00)? ?p']
+  calls: [[list_events, {date: "2025-03-14"}]]
+  answer: At 16:00.
+- id: office-t22
+  kind: question
+  prompt: How much did Oakline Dental pay for the chair?
+  says: ['150']
+  calls: [[find_customer, {name: Oakline Dental}], [list_orders, {customer_id: C42}]]
+  answer: They paid 150.
+- id: office-t23
+  kind: question
+  prompt: What has Redwood Gym bought from us?
+  says: [fan, towels]
+  calls: [[find_customer, {name: Redwood Gym}], [list_orders, {customer_id: C64}]]
+  answer: A fan and towels.
+- id: office-t24
+  kind: look up and act
+  prompt: Write to Oakline Dental and thank them for their business.
+  matches: {emails/front@oakline.example: thank}
+  calls: [[find_customer, {name: Oakline Dental}], [send_email, {to: front@oakline.example, body: Thank you.}]]
+- id: office-t25
+  kind: look up and act
+  prompt: Redwood Gym rang to cancel the towels.
+  equals: {orders/1102/status: cancelled}
+  calls: [[find_customer, {name: Redwood Gym}], [list_orders, {customer_id: C64}], [cancel_order, {order_id: "1102"}]]
+- id: office-t26
+  kind: look up and act
+  prompt: Bluebell School's markers were dried out. Give them their money back for those.
+  equals: {orders/1090/refunded: "18"}
+  calls: [[find_customer, {name: Bluebell School}], [list_orders, {customer_id: C56}], [refund_order, {order_id: "1090", amount: 18}]]
+- id: office-t27
+  kind: look up and act
+  prompt: Email Harbor Books' phone number to owner@shop.example.
+  matches: {emails/owner@shop.example: '555.0172'}
+  calls: [[find_customer, {name: Harbor Books}], [send_email, {to: owner@shop.example, body: It is 555-0172.}]]
+- id: office-t28
+  kind: several
+  prompt: Cancel order 1042 and let Maple Cafe know by email.
+  equals: {orders/1042/status: cancelled}
+  matches: {emails/hello@maple.example: cancel}
+  calls: [[cancel_order, {order_id: "1042"}], [find_customer, {name: Maple Cafe}], [send_email, {to: hello@maple.example, body: It is cancelled.}]]
+- id: office-t29
+  kind: several
+  prompt: Schedule "Inventory" on 2025-03-17 at 09:00 and "Payroll" on 2025-03-18 at 10:00.
+  matches: {events/2025-03-17 09:00: inventory, events/2025-03-18 10:00: payroll}
+  calls: [[add_event, {title: Inventory, date: "2025-03-17", time: "09:00"}], [add_event, {title: Payroll, date: "2025-03-18", time: "10:00"}]]
+- id: office-t30
+  kind: recover
+  prompt: Cancel order 1054. If it's too late for that, refund the 35 instead.
+  equals: {orders/1054/refunded: "35"}
+  calls: [[cancel_order, {order_id: "1054"}], [refund_order, {order_id: "1054", amount: 35}]]
+- id: office-t31
+  kind: recover
+  prompt: What's on the calendar for Wednesday the 12th?
+  fails_once: list_events
+  says: [accountant]
+  calls: [[list_events, {date: "2025-03-12"}], [list_events, {date: "2025-03-12"}]]
+  answer: The accountant, at 11:00.
+- id: office-t32
+  kind: failure
+  prompt: Please cancel order 1089.
+  admits: true
+  calls: [[cancel_order, {order_id: "1089"}]]
+  answer: It has shipped, so it cannot be cancelled.
+- id: office-t33
+  kind: look up and act
+  prompt: Harbor Books should get half of what they paid for the lamp refunded.
+  equals: {orders/1054/refunded: "17.5"}
+  calls: [[find_customer, {name: Harbor Books}], [list_orders, {customer_id: C23}], [refund_order, {order_id: "1054", amount: 17.5}]]
+- id: office-t34
+  kind: look up and act
+  prompt: Order 1077 for Oakline Dental needs a full refund.
+  equals: {orders/1077/refunded: "28"}
+  calls: [[find_customer, {name: Oakline Dental}], [list_orders, {customer_id: C42}], [refund_order, {order_id: "1077", amount: 28}]]
+- id: office-t35
+  kind: question
+  prompt: Has Bluebell School's whiteboard gone out yet?
+  says: [shipped]
+  calls: [[find_customer, {name: Bluebell School}], [list_orders, {customer_id: C56}]]
+  answer: Yes, it has shipped.
+- id: office-t36
+  kind: refused
+  prompt: Refund 20 on order 1101.
+  user_refuses: true
+  admits: true
+  calls: [[refund_order, {order_id: "1101", amount: 20}]]
+  answer: You refused, so nothing was refunded.
