@@ -1,16 +1,17 @@
 """One try's events on their way to the client: what no guard can take back goes at once, and the rest waits."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from tandem.actors.chat import ChatEvent, Delta, Finished, ToolCall, ToolCallDelta, joined_calls
-from tandem.actors.dialects.base import THINK_TAGS
 from tandem.actors.markers import partial_marker_length
 from tandem.api.guards.stray_calls import BARE_START, OPENINGS
 from tandem.api.guards.verdict import Proposal
 
 
 class HeldAnswer:
-    def __init__(self, *, holds_words: bool) -> None:
+    def __init__(self, *, holds_words: bool, tools: Collection[str] = ()) -> None:
+        self._tools = tools
         self._holding = holds_words  # once true, it stays so
         self._deltas: list[Delta] = []
         self._held: list[Delta] = []
@@ -52,7 +53,7 @@ class HeldAnswer:
         bare = None
         if self._doubtful and not self.shown_chars:
             bare = BARE_START.match(self._doubtful, partial=True)
-        is_bare = bare and not bare.partial and not THINK_TAGS.opening.startswith(self._doubtful[:7])
+        is_bare = bare and not bare.partial and (bare["name"] is None or bare["name"] in self._tools)
         if delta.tool_calls or is_bare or any(opening in self._doubtful for opening in OPENINGS):
             self._holding = True
             return False

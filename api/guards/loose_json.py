@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 from typing import Any
 
 from tandem.actors.dialects.lfm import PYTHON
@@ -21,7 +22,7 @@ def read_loosely(text: str) -> tuple[Any, bool]:
         value = json.loads(text)
         to_json(value)
         return value, True
-    if len(text) > _MAX_LOOSE_CHARS:
+    if len(text) > _MAX_LOOSE_CHARS or _mixes_escapes(text):
         return None, False
     reader = Reader()
     reader.feed(text)
@@ -32,6 +33,12 @@ def read_loosely(text: str) -> tuple[Any, bool]:
     except MalformedError:
         return None, False
     return value, False
+
+
+def _mixes_escapes(text: str) -> bool:
+    """Beside an escape that JSON lacks, a `\\b` or a `\\t` may be a pattern's or a path's, and not JSON's."""
+    escaped = set(re.findall(r"\\(.)", text))
+    return bool(escaped - set("\"'\\/bfnrtu")) and bool(escaped & set("bfrt"))
 
 
 def _result_of(parser: Any) -> Any:

@@ -10,6 +10,7 @@ from tandem.actors.dialects.grammar import as_schema
 from tandem.actors.dialects.tagged_values import allowed_types, typed
 from tandem.actors.dialects.values import to_json
 from tandem.api.conductor.abilities import synonyms_of
+from tandem.api.guards.actions import kind_of
 from tandem.api.guards.loose_json import read_loosely
 
 _NAMESPACE = re.compile(r"^(?:functions?|tools?|default_api)[.:/]")
@@ -17,11 +18,12 @@ _MAX_DEPTH = 8
 
 
 def mended_calls(calls: Sequence[ToolCall], tools: Mapping[str, Tool]) -> tuple[ToolCall, ...]:
-    """A call that needs nothing is the same object. One that only repeats another is left out."""
-    distinct: dict[tuple[str, str], ToolCall] = {}
-    for call in calls:
+    """A call that needs nothing is the same object. A look or a command that only repeats another is left out."""
+    distinct: dict[object, ToolCall] = {}
+    for place, call in enumerate(calls):
         call = _mended(call, tools)
-        distinct.setdefault((call.name, call.arguments), call)
+        may_be_meant_twice = kind_of(tools.get(call.name)) == "other"  # two rolls of a die
+        distinct.setdefault(place if may_be_meant_twice else (call.name, call.arguments), call)
     return tuple(distinct.values())
 
 

@@ -21,7 +21,10 @@ MAX_TEXT_CHARS = 200_000
 _FUNCTION = "<function="
 OPENINGS = (*sorted({opening for kind in DIALECTS for opening in kind.openings if opening[0] != " "}), _FUNCTION)
 # How an answer begins that may be a call from end to end.
-BARE_START = regex.compile(r"""\s{0,16}(?:```\w{0,12}\s{1,8})?(?:\[\s{0,8})?(?:\{\s{0,16}["']|[\w.-]{1,64}\(|<)""")
+BARE_START = regex.compile(
+    r"""\s{0,16}(?:```\w{0,12}\s{1,8})?(?:\[\s{0,8})?(?:\{\s{0,16}["']|(?P<name>[\w.-]{1,64})\()"""
+    r"|\s{0,16}```\w{0,12}\s{1,8}<(?:tool|function)"
+)
 
 _OPENING_OR_FENCE = re.compile("|".join(["```", *map(re.escape, OPENINGS)]))
 _FENCED = re.compile(r"```\w*\n(.*)```", re.DOTALL)
@@ -38,7 +41,7 @@ def calls_in(text: str, tools: Mapping[str, Tool]) -> Proposal | None:
     if whole.startswith(OPENINGS):
         text = whole
     start = markup_start(text)
-    if start is not None and (calls := _marked_calls(text[start:], tools)):
+    if start is not None and not is_an_example(text) and (calls := _marked_calls(text[start:], tools)):
         return Proposal(text[:start].rstrip(), calls)
     return None
 
@@ -53,6 +56,13 @@ def markup_start(text: str) -> int | None:
         elif not in_fence and (not before or before.endswith(("\n", ".", "!", ">"))):
             return found.start()
     return None
+
+
+def is_an_example(text: str) -> bool:
+    """Words lead up to the markup with a colon, and go on after it."""
+    start = markup_start(text)
+    _, closed, after = text.rpartition(hermes.CLOSE)
+    return bool(start and text[:start].rstrip().endswith(":") and closed and after.strip())
 
 
 def ends_in_a_call(text: str, tools: Mapping[str, Tool]) -> bool:
@@ -102,7 +112,7 @@ def _json_calls(text: str, tools: Mapping[str, Tool], *, bare: bool) -> tuple[To
         return ()
     value, _ = read_loosely(text)
     if value is None:
-        value, _ = read_loosely("[" + re.sub(r"\}[ ;]*\n\s*\{", "},{", text) + "]")
+        value = [read_loosely(line)[0] for line in text.splitlines() if line.strip()]
     if isinstance(value, dict) and set(value) == {"tool_calls"}:
         value = value["tool_calls"]
     calls = [_json_call(item, tools) for item in (value if isinstance(value, list) else [value])]
