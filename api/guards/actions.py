@@ -8,9 +8,9 @@ from typing import Literal
 
 from tandem.actors.chat import Json, Tool, ToolCall
 from tandem.api.conductor.abilities import abilities_of, command_argument, content_argument, name_words, path_argument
-from tandem.api.guards.results import is_failure
+from tandem.api.guards.results import is_failed_read, is_failure, is_users_refusal
 
-Kind = Literal["read", "write", "edit", "shell", "look", "other"]
+Kind = Literal["read", "write", "edit", "shell", "look", "view", "other"]
 
 _EDITING = {"edit", "patch", "replace", "append", "insert"}
 _LOOKING = {"get", "list", "find", "search", "lookup", "look", "read", "view", "show", "fetch", "query", "check"}
@@ -18,6 +18,7 @@ _LOOKING |= {"grep", "glob", "ls", "describe", "count"}
 _LOOKING_COMMAND = re.compile(
     r"\s*(?:cd|cat|head|tail|ls|pwd|grep|rg|wc|nl|stat|file|find(?!.* -(?:exec|delete))|git (?:status|log|diff|show))\b"
 )
+_OPENS_AS_REFUSAL = re.compile(r"\W{0,3}(?:error|tool|(?:the )?user)", re.IGNORECASE)
 _MAX_COMMAND_CHARS = 2_000
 
 
@@ -32,6 +33,8 @@ def kind_of(tool: Tool | None) -> Kind:
         return "edit"
     if "file_write" in can:
         return "write"
+    if "image" in words:
+        return "other" if words.isdisjoint(_LOOKING) else "view"
     if "file_read" in can:
         return "read"
     return "look" if words & _LOOKING else "other"
@@ -84,12 +87,19 @@ class Action:
 
     @cached_property
     def failed(self) -> bool:
+        if self.kind == "read":
+            return is_failed_read(self.result)
         return is_failure(self.result, of_shell=self.kind == "shell")
+
+    @cached_property
+    def was_refused(self) -> bool:
+        """A file or a search may hold the same words."""
+        return is_users_refusal(self.result) and (not self.only_looks or bool(_OPENS_AS_REFUSAL.match(self.result)))
 
     @property
     def only_looks(self) -> bool:
         if self.kind != "shell":
-            return self.kind in ("read", "look")
+            return self.kind in ("read", "look", "view")
         parts = re.split(r"[;&|\n]+", self.command.strip())
         return ">" not in self.command and all(map(_LOOKING_COMMAND.match, parts))
 
@@ -105,6 +115,11 @@ class Action:
         return bool(
             re.search(rf"(?:\b(?:rm|mv|sed -i|tee|truncate)\b[^;&|<$`]*|> *)(?<![\w.-]){name}(?![\w.-])", self.command)
         )
+
+    @property
+    def operands(self) -> set[str]:
+        """Of a command, without its flags."""
+        return {word.strip("'\"").rstrip("/") for word in self.command.split()[1:] if word[0] not in "-&|;>"}
 
     def repeats(self, other: "Action") -> bool:
         return self.call.name == other.call.name and self.arguments == other.arguments

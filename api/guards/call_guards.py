@@ -10,11 +10,12 @@ from tandem.api.guards.lookups import guesses, next_lookups
 from tandem.api.guards.results import is_plain_refusal
 from tandem.api.guards.schema_check import fault_in
 from tandem.api.guards.situation import Situation, telling_words
-from tandem.api.guards.stray_calls import calls_in, ends_in_a_call, markup_start
+from tandem.api.guards.stray_calls import calls_in, ends_in_a_call, is_an_example, markup_start
 from tandem.api.guards.unfinished import tools_owed
 from tandem.api.guards.verdict import AskAgain, KeepFirst, Proposal, Verdict
 
 _MAX_TOOLS_NAMED = 24
+_HAS_ARGUMENTS = re.compile(r"[{<\[(]")
 _WAITS = re.compile(r"sleep|wait|poll|status|watch|random|roll", re.IGNORECASE)
 
 
@@ -24,7 +25,9 @@ def invalid_call(situation: Situation, proposal: Proposal) -> Verdict:
         if _echoes_a_step(situation, proposal.words):
             return AskAgain(f"That only repeats your call. Answer in words: {situation.task[-300:]}")
         is_meant = situation.is_task and ends_in_a_call(proposal.words, situation.tools)
-        if is_meant or markup_start(proposal.words) is not None:
+        start = markup_start(proposal.words)
+        is_attempted = start is not None and _HAS_ARGUMENTS.search(proposal.words, start + 2)
+        if (is_meant or is_attempted) and not is_an_example(proposal.words) and not situation.wants_words:
             return AskAgain("That was not a valid tool call, so nothing has run. Make the call again.", must_call=True)
     for call in proposal.calls:
         tool = situation.tools.get(call.name)
@@ -79,7 +82,7 @@ def guessed_value(situation: Situation, proposal: Proposal) -> Verdict:
 
 def against_the_user(situation: Situation, proposal: Proposal) -> Verdict:
     """A change that the user has refused is tried another way, or a file that is to be left alone is changed."""
-    refused = [step for step in situation.steps if is_plain_refusal(step.result)]
+    refused = [step for step in situation.steps if step.was_refused and is_plain_refusal(step.result)]
     for action in map(situation.action, proposal.calls):
         if not action.only_looks and any(_has_same_target(action, step) for step in refused):
             return AskAgain("The user has refused this. Call nothing more, and say that it was not done.")
@@ -109,8 +112,8 @@ def wrong_tool(situation: Situation, proposal: Proposal) -> Verdict:
 def _has_same_target(action: Action, refused: Action) -> bool:
     if action.repeats(refused) or (action.kind == "other" and action.call.name == refused.call.name):
         return True
-    paths = [refused.path] if refused.path else wording.FILE_NAME.findall(refused.command)
-    return any(map(action.touches, paths))
+    targets = {refused.path} if refused.path else refused.operands
+    return bool(targets & action.operands) or (bool(action.path) and any(map(action.touches, targets)))
 
 
 def repeated_call(situation: Situation, proposal: Proposal) -> Verdict:

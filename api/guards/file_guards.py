@@ -1,17 +1,21 @@
 """Guards on calls that name files."""
 
 import difflib
+import heapq
 import posixpath
 import re
 
 from tandem.api.guards import wording
 from tandem.api.guards.actions import Action, same_file
+from tandem.api.guards.results import file_content
 from tandem.api.guards.situation import Situation
 from tandem.api.guards.verdict import AskAgain, Proposal, Verdict
 
 _MIN_SHARE_KEPT = 0.5  # of a file's words
 _MAX_COMPARED_CHARS = 200_000
 _MAX_LINES_COMPARED = 2_000
+_MAX_EDITS_COMPARED = 4
+_MAX_CANDIDATES = 20
 _MAX_LINE_CHARS = 200
 _LINE_NUMBER = re.compile(r"^ *\d+(?:\t|: |\| ?|\N{RIGHTWARDS ARROW})", re.MULTILINE)
 _ELISION = re.compile(
@@ -27,7 +31,13 @@ def guessed_path(situation: Situation, proposal: Proposal) -> Verdict:
             return AskAgain("That path is a placeholder. Use the real one; list the files if you do not know it.")
         folder, name = posixpath.split(posixpath.normpath(action.path or "."))
         named = [path for path in situation.named_files if posixpath.basename(path) == name]
-        if named and folder and not situation.mentions(_folder_before(action.path, named[0]) or name):
+        has_worked = any(folder in step.call.arguments for step in situation.past if not step.failed)
+        if (
+            named
+            and folder
+            and not has_worked
+            and not situation.mentions(_folder_before(action.path, named[0]) or name)
+        ):
             return AskAgain(f"You made up the folder {folder[:200]}. The user said `{named[0]}`.", must_call=True)
     return None
 
@@ -71,7 +81,7 @@ def _content_as_read(situation: Situation, path: str) -> str:
     for action in reversed(situation.past):
         if action.touches(path) and not action.failed:
             was_read = action.kind == "read" or action.command == f"cat {path}"
-            return _LINE_NUMBER.sub("", action.result[:_MAX_COMPARED_CHARS]) if was_read else ""
+            return _LINE_NUMBER.sub("", file_content(action.result[:_MAX_COMPARED_CHARS])) if was_read else ""
     return ""
 
 
@@ -100,11 +110,11 @@ def lost_content(situation: Situation, proposal: Proposal) -> Verdict:
 
 def guessed_text(situation: Situation, proposal: Proposal) -> Verdict:
     """An edit looks for a line that is nearly, but not quite, in the file as it was read."""
-    for action in map(situation.action, proposal.calls):
+    for action in map(situation.action, proposal.calls[:_MAX_EDITS_COMPARED]):
         if action.kind != "edit" or not action.path:
             continue
         content = _content_as_read(situation, action.path)
-        for text in action.replaced_texts:
+        for text in action.replaced_texts[:_MAX_EDITS_COMPARED]:
             if nearest := _nearest_line(text, content):
                 reason = f"{action.path[:200]} does not hold that text. Copy it exactly; its line is:\n{nearest}"
                 return AskAgain(reason, must_call=True, tools=(action.call.name,))
@@ -117,4 +127,8 @@ def _nearest_line(text: str, content: str) -> str | None:
     if absent is None or len(absent) > _MAX_LINE_CHARS:
         return None
     lines = [line.strip() for line in content.splitlines()[:_MAX_LINES_COMPARED] if len(line) <= _MAX_LINE_CHARS]
-    return next(iter(difflib.get_close_matches(absent, lines, n=1)), None)
+    words = set(re.findall(r"\w+", absent))
+    candidates = heapq.nlargest(
+        _MAX_CANDIDATES, lines, key=lambda line: len(words.intersection(re.findall(r"\w+", line)))
+    )
+    return next(iter(difflib.get_close_matches(absent, candidates, n=1)), None)

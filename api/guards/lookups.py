@@ -9,6 +9,7 @@ from tandem.api.guards.actions import Action
 from tandem.api.guards.situation import Situation, telling_words
 
 _IDENTIFIER = re.compile(r"(?:^|_)id$|[a-z]Id$")
+_MADE_BY_CALLER = re.compile("request|idempot|correlation|trace|^new", re.IGNORECASE)
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,200}")
 _RECIPIENTS = {"to", "recipient", "email"}
 
@@ -18,7 +19,8 @@ def guesses(situation: Situation, action: Action) -> Iterator[str]:
     for key, value in action.arguments.items():
         if not isinstance(value, str | int) or value == "":
             continue
-        is_given_by_others = _IDENTIFIER.search(key) or _ADDRESS.fullmatch(str(value))
+        is_an_id = _IDENTIFIER.search(key) and not _MADE_BY_CALLER.search(key)
+        is_given_by_others = is_an_id or _ADDRESS.fullmatch(str(value))
         if (is_given_by_others or wording.PLACEHOLDER.match(str(value))) and not situation.mentions(str(value)):
             yield key
 

@@ -15,12 +15,14 @@ MAX_FAILURES_PUSHED_PAST = 2  # in one task; after more, the model may stop
 
 def may_push(situation: Situation) -> bool:
     failures = [step for step in situation.steps if step.failed]
+    if any(step.kind == "other" and wording.MAY_HAVE_RUN.search(step.result) for step in failures):
+        return False  # a second try could pay twice
     return len(failures) <= MAX_FAILURES_PUSHED_PAST and not any(is_final(step.result) for step in failures)
 
 
 def known_remedy(situation: Situation, failure: Action) -> AskAgain | None:
-    """A look that has not been taken, or the second try that the tool itself asks for."""
-    if wording.ASKS_TO_RETRY.search(failure.result[-200:]) and failure.tool:
+    """A look that has not been taken, or a second try of a call that a busy tool turned away."""
+    if failure.kind in ("look", "other") and failure.tool and wording.WAS_TURNED_AWAY.search(failure.result):
         if sum(step.repeats(failure) for step in situation.steps) > 1:
             return None
         return AskAgain("That failure was passing. Make the same call again.", True, (failure.call.name,))

@@ -1,5 +1,6 @@
 """Whether a tool's result tells of a failure, and of what kind."""
 
+import contextlib
 import json
 import re
 
@@ -69,3 +70,22 @@ def is_failure(result: str, *, of_shell: bool) -> bool:
     return (
         bool(value.get("error")) or value.get("status") == "error" or False in (value.get("ok"), value.get("success"))
     )
+
+
+def is_failed_read(result: str) -> bool:
+    """A log may open like an error too."""
+    if not is_failure(result, of_shell=False):
+        return False
+    is_one_line = "\n" not in result.strip()
+    return is_not_found(result.lstrip().partition("\n")[0]) or (is_one_line and not result.startswith("ERROR "))
+
+
+def file_content(result: str) -> str:
+    """Some clients wrap what was read in JSON or in tags."""
+    if result.startswith("<path>") and "<content>" in result:
+        return result.partition("<content>")[2].rpartition("</content>")[0].rpartition("\n(End of file")[0] or result
+    with contextlib.suppress(ValueError, RecursionError):
+        value = json.loads(result)
+        if isinstance(value, dict) and isinstance(value.get("content"), str) and "total_lines" in value:
+            return str(value["content"])
+    return result

@@ -2,47 +2,36 @@
 
 from functools import cached_property
 
-from tandem.actors.chat import ChatRequest, ToolCall
+from tandem.actors.chat import ChatMessage, ChatRequest, ToolCall
 from tandem.api.conductor.abilities import name_words
 from tandem.api.conductor.words import users_words
 from tandem.api.guards import wording
 from tandem.api.guards.actions import Action, Kind, kind_of
-from tandem.api.guards.results import is_users_refusal
 
 MAX_MESSAGES_READ = 400  # the latest
 
-_VAGUE = {
-    "get",
-    "set",
-    "add",
-    "write",
-    "create",
-    "make",
-    "list",
-    "find",
-    "send",
-    "to",
-    "of",
-    "by",
-    "for",
-    "in",
-    "and",
-    "a",
-}
+_VAGUE = {"get", "set", "add", "write", "create", "make", "list", "find", "send"}
+_VAGUE |= {"to", "of", "by", "for", "in", "and", "a"}
 
 
 def telling_words(tool_name: str) -> set[str]:
     return wording.words_in(" ".join(name_words(tool_name))) - _VAGUE
 
 
+def _has_own_words(message: ChatMessage) -> bool:
+    words = users_words(message.text)
+    return bool(words) and not wording.INTERRUPTS.match(words)
+
+
 class Situation:
     def __init__(self, request: ChatRequest) -> None:
         self.request = request
         self.tools = {tool.name: tool for tool in request.callable_tools}
+        self.judged_to_have_failed = False  # a decider's word on the latest step, where rules could not tell
         self._messages = request.messages[-MAX_MESSAGES_READ:]
         spoken = [place for place, message in enumerate(self._messages) if message.role == "user"]
         # Clients also send reminders, and images that a tool returned, as the user.
-        self._spoken_at = next((place for place in reversed(spoken) if users_words(self._messages[place].text)), -1)
+        self._spoken_at = next((place for place in reversed(spoken) if _has_own_words(self._messages[place])), -1)
 
     @cached_property
     def task(self) -> str:
@@ -52,14 +41,34 @@ class Situation:
         return wording.readable(users_words(self._messages[self._spoken_at].text))
 
     @cached_property
+    def whole_task(self) -> str:
+        """With its middle and the client's reminders, which may forbid things."""
+        if self._spoken_at < 0:
+            return ""
+        said = (message.text for message in self._messages[self._spoken_at :] if message.role == "user")
+        return wording.readable("\n".join(map(wording.readable, said)))
+
+    @cached_property
+    def orders(self) -> str:
+        return wording.orders_in(self.task)
+
+    @cached_property
+    def asks_to_change(self) -> bool:
+        return wording.ASKS_TO_CHANGE.search(self.orders) is not None
+
+    @cached_property
+    def has_a_condition(self) -> bool:
+        return wording.HAS_A_CONDITION.search(self.task) is not None
+
+    @cached_property
     def named_files(self) -> list[str]:
         return wording.FILE_NAME.findall(self.task)
 
     @cached_property
     def protected_files(self) -> list[str]:
         """Those that the user says to leave as they are."""
-        said = (kept or untouched for kept, untouched in wording.PROTECTS.findall(self.task))
-        return [path for path in said if path in self.named_files]
+        said = (kept or untouched for kept, untouched in wording.PROTECTS.findall(self.whole_task))
+        return list(filter(wording.FILE_NAME.fullmatch, said))
 
     @cached_property
     def kinds(self) -> dict[str, Kind]:
@@ -102,14 +111,23 @@ class Situation:
         if not self.steps:
             return None
         latest = self._placed_actions[-1][0]
-        return next((action for place, action in self._placed_actions if place == latest and action.failed), None)
+        failure = next((action for place, action in self._placed_actions if place == latest and action.failed), None)
+        if failure and failure.kind == "shell" and failure.only_looks and self.has_changed_something:
+            return None  # such as `ls`, to see that a file is gone
+        return failure
+
+    @cached_property
+    def wants_words(self) -> bool:
+        return wording.ASKS_FOR_WORDS.search(self.task) is not None
 
     @cached_property
     def user_refused(self) -> bool:
-        if wording.REFUSES.search(self.task) or wording.ASKS_FOR_WORDS.search(self.task):
+        if self.wants_words or wording.REFUSES.search(self.task):
+            return True
+        if wording.PROHIBITS_CHANGES.search(self.whole_task):
             return True
         # Some clients send the user's reason for a refusal as a message of its own.
-        return any(is_users_refusal(action.result) for action in self.steps or self.past[-1:])
+        return any(action.was_refused for action in self.steps or self.past[-1:])
 
     @property
     def has_changed_something(self) -> bool:
@@ -118,7 +136,7 @@ class Situation:
     @cached_property
     def is_task(self) -> bool:
         """The user asks for something to be done, and the tools look fit for it."""
-        if not (wording.ASKS_TO_CHANGE.search(self.task) or wording.ASKS_TO_LOOK.search(self.task)):
+        if not self.asks_to_change and not wording.ASKS_TO_LOOK.search(self.orders):
             return False
         if self.works_on_files or self.steps:
             return True

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tandem.actors.chat import ChatMessage, ChatRequest
+from tandem.actors.chat import ChatRequest
 from tandem.api.guards import wording
 from tandem.api.guards.file_guards import is_unread
 from tandem.api.guards.recovery import known_remedy, may_push
@@ -36,7 +36,7 @@ def _first_tools(situation: Situation) -> tuple[str, ...]:
         return ()
     if situation.tools_that("read") and all(is_unread(situation, path) for path in situation.named_files):
         return situation.tools_that("read", "look", "shell")
-    if wording.ASKS_FOR_A_COMMAND.search(situation.task):
+    if wording.ASKS_FOR_A_COMMAND.search(situation.orders):
         return situation.tools_that("shell")
     return ()
 
@@ -48,5 +48,6 @@ def after_failure(situation: Situation, request: ChatRequest) -> ChatRequest | N
     remedy = known_remedy(situation, situation.failure)
     if remedy is None:
         return None
-    messages = (*request.messages, ChatMessage("user", remedy.reason))
+    *history, result = request.messages
+    messages = (*history, replace(result, note=f"{result.note}\n\n{remedy.reason}"))
     return replace(request, messages=messages, tool_choice="required", allowed_tools=remedy.tools)

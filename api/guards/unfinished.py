@@ -1,6 +1,6 @@
 """The guard on an answer that ends the turn when only a part of the task is done."""
 
-from itertools import pairwise
+import re
 
 from tandem.api.conductor.abilities import name_words
 from tandem.api.guards import wording
@@ -14,7 +14,9 @@ def unfinished(situation: Situation, proposal: Proposal) -> Verdict:
     words = wording.readable(proposal.words)
     if proposal.calls or wording.DECLINES.search(words) or wording.ASKS_BACK.search(words):
         return None
-    if wording.FINDS_NOTHING_TO_DO.search(words):
+    if wording.FINDS_NOTHING_TO_DO.search(words) or wording.asks_for_leave(words):
+        return None
+    if not situation.works_on_files and wording.ADMITS_FAILURE.search(words):
         return None
     return next_part(situation)
 
@@ -38,30 +40,33 @@ def _command_left(situation: Situation) -> AskAgain | None:
     return None
 
 
-def _lists_of_files(task: str) -> list[list[str]]:
-    """As in "a.txt, b.txt and c.txt"."""
-    found = list(wording.FILE_NAME.finditer(task))
-    lists = [[match[0]] for match in found[:1]]
-    for earlier, later in pairwise(found):
-        if not wording.BETWEEN_LISTED.match(task[earlier.end() : later.start()]):
-            lists.append([])
-        lists[-1].append(later[0])
+def _lists_of_files(orders: str) -> list[tuple[str, list[str]]]:
+    """As in "a.txt, b.txt and c.txt", each with the words that lead up to it."""
+    lists: list[tuple[str, list[str]]] = []
+    end = 0
+    for found in wording.FILE_NAME.finditer(orders):
+        before = orders[end : found.start()]
+        if not lists or not wording.BETWEEN_LISTED.match(before):
+            lists.append((before.rpartition("\n")[2], []))
+        lists[-1][1].append(found[0])
+        end = found.end()
     return lists
 
 
 def _file_left(situation: Situation) -> AskAgain | None:
-    if not situation.works_on_files or wording.HAS_A_CONDITION.search(situation.task):
+    if not situation.works_on_files or situation.has_a_condition:
         return None
     done = [step for step in situation.steps if not step.failed]
-    if any("*" in step.command for step in done):  # it may have reached any file
+    if any("*" in step.command or step.kind == "other" for step in done):  # it may have reached any file
         return None
-    for paths in _lists_of_files(situation.task):
-        changed = [path for path in paths if any(step.changes(path) for step in done)]
+    for verb, paths in _lists_of_files(situation.orders):
+        changed = [path for path in paths if any(step.touches(path) and not step.only_looks for step in done)]
+        is_for_all = bool(changed) and wording.ASKS_FOR_EACH.search(verb)
         for path in paths:
             if path in changed or path in situation.protected_files:
                 continue
             is_seen = any(step.touches(path) or path in step.result for step in situation.steps)
-            if changed or (not is_seen and wording.ASKS_TO_CHANGE.search(situation.task)):
+            if is_for_all or (not is_seen and situation.asks_to_change):
                 tools = situation.tools_that("read") if is_unread(situation, path) else ()
                 return AskAgain(f"The task is not finished. Go on with {path}.", must_call=True, tools=tools)
     return None
@@ -73,14 +78,20 @@ def _tool_left(situation: Situation) -> AskAgain | None:
     return None
 
 
+def _verbs_of(tool_name: str) -> set[str]:
+    """Its first word; and "email" is a verb wherever it stands."""
+    first = re.match(r"[A-Za-z][a-z]*|", tool_name)
+    return {first[0].lower() if first else ""} | (name_words(tool_name) & {"email"})
+
+
 def tools_owed(situation: Situation) -> tuple[str, ...]:
     """The user's verb is their own, as "cancel" is of cancel_order, and they have not been called."""
-    if wording.HAS_A_CONDITION.search(situation.task):
+    if situation.works_on_files or situation.has_a_condition:
         return ()
-    verbs = wording.commands_in(situation.task)
+    verbs = wording.commands_in(situation.orders)
     called = {step.call.name for step in situation.steps}
     asked_for = [name for name in situation.tools_spoken_of if situation.kinds[name] == "other"]
-    asked_for = [name for name in asked_for if verbs & name_words(name)]
+    asked_for = [name for name in asked_for if verbs & _verbs_of(name)]
     owed = []
     for name in asked_for:
         alike = {other for other in asked_for if telling_words(other) & telling_words(name) & verbs} | {name}

@@ -30,6 +30,7 @@ _CLAUSE = (
 ASKS_TO_CHANGE = _pattern(rf"{_CLAUSE}(?:{_CHANGE})\b|\b(?:should (?:be|say)|needs? to (?:be|say))\b")
 ASKS_TO_LOOK = _pattern(rf"{_CLAUSE}(?:{_LOOK})\b")
 ASKS_TO_ALTER = _pattern(rf"\b(?:{_ALTER}|{_EXTEND}|remove|replace)\b")
+ASKS_FOR_EACH = _pattern(rf"\b(?:{_ALTER}|{_EXTEND}|{_DISCARD}|create|both|each)\b")
 ASKS_TO_EXTEND = _pattern(rf"\b(?:{_EXTEND})\b")
 ASKS_TO_DISCARD = _pattern(rf"\b(?:{_DISCARD}|from scratch|only|shorten|simplify|translate|convert)\b")
 ASKS_FOR_A_NEW_FILE = _pattern(r"\b(?:create|write|new file|a file (?:called|named))\b")
@@ -38,6 +39,17 @@ ASKS_FOR_WORDS = _pattern(
     r"\b(?:how (?:do|can|would|should) (?:i|we|you|one)|explain how|example of|what would|in words"
     r"|without (?:running|using)"
     r"|(?:don't|do not|never) (?:run|use|call|execute|(?:change|touch|edit|modify|write|do) anything(?! else)))\b"
+)
+PROHIBITS_CHANGES = _pattern(
+    r"\bplan mode\b|\bread-only (?:mode|phase)|\bmake no (?:changes|edits)"
+    r"|\b(?:don't|do not|must not|never) (?:make any (?:changes|edits)|(?:change|touch|edit|modify) anything(?! else))"
+)
+INTERRUPTS = _pattern(r"\A\[Request interrupted[^\]]{0,80}\]\Z")  # a client's words, in the user's name
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
+_POLITE_REQUEST = _pattern(r"\b(?:can|could|would|will) you\b|\bplease\b")
+_NO_ORDER = _pattern(
+    r"\b(?:don't|do not|never)\b.*"
+    r"|\bwrite (?:\w+ ){0,3}(?:summary|explanation|overview|review)\b(?!.*\b(?:to|in|into) \S+\.\w)"
 )
 REFUSES = _pattern(r"\A\W*(?:no\W*\Z|no thanks|nope|stop\b|wait\b|never ?mind|(?:no\W+)?(?:don't|do not|leave it)\b)")
 ASKS_FOR_A_COMMAND = _pattern(
@@ -62,6 +74,7 @@ PROMISES = _pattern(
     rf"(?: (?:now|first|then|next|also|just|go ahead and|proceed to|try to|need to))* (?:{_CHANGE}|{_LOOK}|use|call|try"
     r"|start|begin|proceed)\b"
 )
+PROMISES_TO_LOOK = _pattern(rf"\b(?:i'll|i will|let me)(?: now| first)? (?:{_LOOK})\b")
 _DONE = (
     "created|written|wrote|saved|updated|changed|modified|edited|fixed|added|appended|removed|deleted|renamed|moved"
     "|replaced|copied|sent|cancell?ed|refunded|booked|scheduled|rescheduled|issued|processed|completed|installed|set"
@@ -81,8 +94,9 @@ HANDS_OVER = _pattern(
     r"\b(?:please (?:provide|check|make sure|ensure|verify|create|run|try|specify|confirm|double-check|fix)"
     r"|(?:could|can) you (?:please )?(?:provide|check|verify|confirm|share|paste)|try again"
     r"|you(?: can| should| could|(?:'ll| will| may| might)? (?:need|have) to)|yourself|manually|i give up"
-    r"|(?:cannot|can't|unable to) (?:proceed|continue|help|do (?:this|that|it)|complete))\b|```"
+    r"|(?:cannot|can't|unable to) (?:proceed|continue|help|do (?:this|that|it)|complete))\b"
 )
+OWNS_ITS_FAILURE = _pattern(r"\bi (?:could not|couldn't|was(?: not|n't) able|was unable|failed to)\b")
 OFFERS = _pattern(r"\b(?:would you like|do you want|shall i|should i|if you(?:'d| would)? (?:like|want|wish))\b")
 _DENIAL = (
     r"\b(?:(?:don't|do not) have (?:direct |the )?(?:access|ability|capability)"
@@ -105,7 +119,8 @@ PLACEHOLDER = _pattern(
     r"\bpath/to/|\byour[_-](?:file|path|dir|project|name|api)"
     r"|\A<[\w -]{2,40}>\Z|\A\{\{?\w+\}?\}\Z"
 )
-ASKS_TO_RETRY = _pattern(r"\b(?:try again|please retry)\W*\Z")
+WAS_TURNED_AWAY = _pattern(r"\bbusy\b|rate limit|too many requests|temporarily unavailable|\b429\b")
+MAY_HAVE_RUN = _pattern(r"timed? ?out|connection (?:was )?(?:reset|lost|closed)|\b50[24]\b")
 PASSING_TROUBLE = _pattern(r"try again|retry|temporar|timed? ?out|rate limit|unavailable|\b(?:429|50[234])\b")
 DENIES_TROUBLE = _pattern(r"\b(?:no|without|fixed the|resolved the) (?:\w+ )?(?:errors?|issues?|problems?|failures?)\b")
 ASKS_BACK = _pattern(r"\b(?:which|what|where|do you mean|are you sure)\b[^.?\n]{0,200}\?")
@@ -113,6 +128,19 @@ FINDS_NOTHING_TO_DO = _pattern(
     r"\b(?:already|nothing to|no (?:need|changes?)|(?:does not|doesn't) (?:exist|contain|need))\b"
 )
 HAS_PASTED_TEXT = _pattern("```")
+
+
+def orders_in(task: str) -> str:
+    """The task without its questions, and without what it says not to do."""
+    sentences = _SENTENCE_END.split(task)
+    orders = (one for one in sentences if not one.endswith("?") or _POLITE_REQUEST.search(one))
+    return _NO_ORDER.sub("", "\n".join(orders))
+
+
+def asks_for_leave(words: str) -> bool:
+    """The answer ends by asking whether to go ahead."""
+    closing = words.strip()[-200:]
+    return closing.endswith("?") and OFFERS.search(closing) is not None
 
 
 def words_in(text: str) -> set[str]:
