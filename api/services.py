@@ -72,6 +72,7 @@ class Services:
             extractor=self.extractor,
             journal=journal,
             metrics=metrics,
+            asking=self.asking,
             run_worker=self._worker_stage(reasoners),
         )
         self.chats = ChatHandler(settings, self.sign_in, roster, chain(stages, completions.for_turn))

@@ -7,10 +7,13 @@ from functools import partial
 
 from tandem.actors.chat import ChatEvent, ChatRequest, Finished
 from tandem.actors.errors import TandemError
+from tandem.actors.settings import MINILM
 from tandem.api.chat.held_answer import HeldAnswer
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
+from tandem.api.deciding.asking import Asking, Inquiry
 from tandem.api.documents.live import LiveDocuments
+from tandem.api.guards import run_judge
 from tandem.api.guards.modes import guard_modes
 from tandem.api.guards.retry import asking_again
 from tandem.api.guards.review import Review
@@ -28,13 +31,30 @@ class GuardAnswer:
     documents: LiveDocuments
     journal: Journal
     metrics: Metrics
+    asking: Asking
 
     def __call__(self, turn: Turn, request: ChatRequest, rest: Rest) -> Events:
         profile = turn.plan.profile if turn.plan else ""
         modes = guard_modes(request, turn.caller, profile, self.documents.current.profiles)
         if not modes:
             return rest(turn, request)
-        return _guarded(turn, Review(request, modes, partial(self._report, turn, profile)), rest)
+        return self._run(turn, Review(request, modes, partial(self._report, turn, profile)), rest)
+
+    async def _run(self, turn: Turn, review: Review, rest: Rest) -> Events:
+        if output := review.output_in_doubt:
+            review.situation.judged_to_have_failed = await self._has_failed(output)
+        async with aclosing(_guarded(turn, review, rest)) as batches:
+            async for batch in batches:
+                yield batch
+
+    async def _has_failed(self, output: str) -> bool:
+        """MiniLM is named, since the threshold was measured on it."""
+        try:
+            verdict = await self.asking.ask("classifier", Inquiry((output,), (run_judge.question(),), model=MINILM))
+        except TandemError as error:
+            log.warning("A command's output goes unjudged: %s", error.message)
+            return False
+        return verdict.model == MINILM and run_judge.is_sure_of_failure(verdict.answers[0][0])
 
     def _report(self, turn: Turn, profile: str, guard: str, outcome: str) -> None:
         self.metrics.guards.labels(guard, outcome).inc()
@@ -48,22 +68,27 @@ class GuardAnswer:
 async def _guarded(turn: Turn, review: Review, rest: Rest) -> Events:
     is_local = turn.reasoner is not None and turn.reasoner.is_local
     request = review.steered() if is_local else review.situation.request
-    first = answer = HeldAnswer(holds_words=review.holds_words)
+    first = answer = HeldAnswer(holds_words=review.holds_words, tools=review.situation.tools)
     async with aclosing(rest(turn, request)) as batches:
         async for batch in batches:
             if passed := answer.take(batch):
                 yield passed
     proposal, objection = review.judge(answer.proposal, answer.reasoning, cut=_is_cut(answer), last=False)
 
+    in_words = None
     for retry in range(1, MAX_RETRIES + 1):
         if objection is None:
             break
+        if not proposal.calls and proposal.words.strip():
+            in_words = answer, proposal
         request = asking_again(review.situation, request, proposal, objection, is_local=is_local)
         another = await _try_again(turn, request, rest)
         if another is None:
             break
         answer = another
         proposal, objection = review.judge(answer.proposal, answer.reasoning, cut=False, last=retry == MAX_RETRIES)
+    if objection and proposal.calls and in_words:  # a faulty call that a guard drew out is worse than none
+        answer, proposal = in_words
 
     if answer is first:
         yield first.rest(proposal)

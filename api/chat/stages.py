@@ -9,6 +9,7 @@ from tandem.api.chat.recording import RecordTurn
 from tandem.api.chat.stage import Stage, except_for_workers
 from tandem.api.chat.traffic import Traffic
 from tandem.api.conductor.conductor import Conductor
+from tandem.api.deciding.asking import Asking
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.journal import Journal
 from tandem.api.memory.extractor import MemoryExtractor
@@ -25,6 +26,7 @@ def chat_stages(
     extractor: MemoryExtractor,
     journal: Journal,
     metrics: Metrics,
+    asking: Asking,
     run_worker: Stage,
 ) -> list[Stage]:
     return [
@@ -36,5 +38,5 @@ def chat_stages(
         add_notes,
         run_worker,
         # A stage from here on sees each call of the model: a worker's steps and its delegates' too.
-        GuardAnswer(documents, journal, metrics),
+        GuardAnswer(documents, journal, metrics, asking),
     ]

@@ -24,6 +24,7 @@ class GuardModes(Strict):
     lost_content: GuardMode = "on"
     repeated_call: GuardMode = "on"
     false_success: GuardMode = "on"
+    silent_failure: GuardMode = "off"
     gave_up: GuardMode = "on"
     no_call: GuardMode = "on"
     unfinished: GuardMode = "on"

@@ -32,14 +32,18 @@ def _has_failed(situation: Situation) -> bool:
     return situation.failure is not None
 
 
+def _has_been_told_no(situation: Situation) -> bool:
+    return bool(situation.protected_files) or any(step.was_refused for step in situation.steps)
+
+
 def _owes_a_call(situation: Situation) -> bool:
-    return situation.is_task or bool(word_guards.lookups_first(situation))
+    return situation.is_task or word_guards.may_deny_its_tools(situation) or bool(word_guards.lookups_first(situation))
 
 
 GUARDS = (
     Guard("blind_batch", call_guards.blind_batch, may_insist=True),
     Guard("invalid_call", call_guards.invalid_call, may_insist=True),
-    Guard("against_the_user", call_guards.against_the_user, may_insist=True),
+    Guard("against_the_user", call_guards.against_the_user, _has_been_told_no, may_insist=True),
     Guard("guessed_path", file_guards.guessed_path),
     Guard("guessed_value", call_guards.guessed_value, may_insist=True),
     Guard("guessed_text", file_guards.guessed_text),
@@ -48,6 +52,7 @@ GUARDS = (
     Guard("lost_content", file_guards.lost_content, may_insist=True),
     Guard("repeated_call", call_guards.repeated_call),
     Guard("false_success", word_guards.false_success, _has_failed, pushes_on=True, may_insist=True),
+    Guard("silent_failure", word_guards.silent_failure, lambda situation: situation.judged_to_have_failed),
     Guard("gave_up", word_guards.gave_up, _has_failed, pushes_on=True),
     Guard("no_call", word_guards.no_call, _owes_a_call, pushes_on=True),
     Guard("unfinished", unfinished, lambda situation: next_part(situation) is not None, pushes_on=True),

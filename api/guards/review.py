@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tandem.actors.chat import ChatRequest
 from tandem.api.documents.guards import GuardMode
+from tandem.api.guards import run_judge
 from tandem.api.guards.registry import GUARDS, STEERING
 from tandem.api.guards.repair import repaired
 from tandem.api.guards.situation import Situation
@@ -30,6 +31,14 @@ class Review:
     def holds_words(self) -> bool:
         return any(self._is_on(guard.name) and guard.holds_words(self.situation) for guard in self._guards)
 
+    @property
+    def output_in_doubt(self) -> str | None:
+        """The text about which a guard wants a decider's word."""
+        steps = self.situation.steps
+        if "silent_failure" in self._modes and steps and run_judge.is_in_doubt(steps[-1]):
+            return run_judge.text_to_judge(steps[-1].result)
+        return None
+
     def steered(self) -> ChatRequest:
         request = self.situation.request
         for name, steer in STEERING.items():
@@ -43,7 +52,7 @@ class Review:
         if (cut and (has_call or not proposal.words.strip())) or len(proposal.calls) > MAX_CALLS_REVIEWED:
             return proposal, None
         if "repair" in self._modes and not cut:
-            mended = repaired(proposal, reasoning, self.situation.tools)
+            mended = repaired(proposal, reasoning, self.situation.tools, wants_words=self.situation.wants_words)
             if mended != proposal and self._acts("repair", "mended"):
                 proposal = mended
         for guard in self._guards:
@@ -54,7 +63,7 @@ class Review:
                 proposal = replace(proposal, calls=proposal.calls[: verdict.count])
             elif isinstance(verdict, AskAgain) and self._acts(guard.name, "let through" if last else "asked again"):
                 self._objected.add(guard.name)
-                return proposal, None if last else verdict
+                return proposal, verdict
         return proposal, None
 
     def _is_on(self, name: str) -> bool:

@@ -15,21 +15,36 @@ def _carry_on(situation: Situation, failure: Action) -> AskAgain:
     return known_remedy(situation, failure) or AskAgain(reason, must_call=True)
 
 
+def _claims_success(words: str) -> bool:
+    return bool(wording.CLAIMS_SUCCESS.search(words) or wording.CLAIMS_A_CHANGE.search(words))
+
+
+def _admits_failure(words: str) -> bool:
+    return bool(wording.ADMITS_FAILURE.search(wording.DENIES_TROUBLE.sub("", words)))
+
+
 def false_success(situation: Situation, proposal: Proposal) -> Verdict:
     """The last step failed, and the answer does not say so."""
     if proposal.calls or situation.failure is None:
         return None
     words = wording.readable(proposal.words)
-    claims = wording.CLAIMS_SUCCESS.search(words) or wording.CLAIMS_A_CHANGE.search(words)
-    if wording.ADMITS_FAILURE.search(wording.DENIES_TROUBLE.sub("", words)):
+    if _admits_failure(words):
         return None
     # A command's failure may be the very news that was asked for, told in any words.
-    is_news = situation.failure.kind == "shell" and not wording.ASKS_TO_CHANGE.search(situation.task)
-    if not claims and (is_news or not wording.IS_ENGLISH.search(words)):
+    is_news = situation.failure.kind == "shell" and not situation.asks_to_change
+    if not _claims_success(words) and (is_news or not wording.IS_ENGLISH.search(words)):
         return None
     if may_push(situation):
         return _carry_on(situation, situation.failure)
     return AskAgain("Your last call failed, so that is not true. Tell the user plainly what went wrong.")
+
+
+def silent_failure(situation: Situation, proposal: Proposal) -> Verdict:
+    """Success is claimed after a command that, by a decider's reading, failed. It may err, so nothing is forced."""
+    words = wording.readable(proposal.words)
+    if proposal.calls or not situation.judged_to_have_failed or not _claims_success(words) or _admits_failure(words):
+        return None
+    return AskAgain("The output of your last command tells of a failure. Mend that, or tell the user what went wrong.")
 
 
 def gave_up(situation: Situation, proposal: Proposal) -> Verdict:
@@ -37,13 +52,13 @@ def gave_up(situation: Situation, proposal: Proposal) -> Verdict:
     if proposal.calls or situation.failure is None or not may_push(situation):
         return None
     words = wording.readable(proposal.words)
-    if wording.OFFERS.search(words) and wording.HAS_A_CONDITION.search(situation.task):
-        return AskAgain(f"I have already said what to do then: {situation.task[-300:]}", must_call=True)
+    if wording.OFFERS.search(words) and situation.has_a_condition:
+        return AskAgain(f"The user has already said what to do then: {situation.task[-300:]}", must_call=True)
     if wording.PROMISES.search(words):
         return _carry_on(situation, situation.failure)
     if not wording.HANDS_OVER.search(words):
         return None
-    if situation.works_on_files and wording.ASKS_TO_CHANGE.search(situation.task):
+    if situation.works_on_files and situation.asks_to_change and not wording.OWNS_ITS_FAILURE.search(words):
         return _carry_on(situation, situation.failure)
     return known_remedy(situation, situation.failure)
 
@@ -58,7 +73,7 @@ def no_call(situation: Situation, proposal: Proposal) -> Verdict:
     if wording.LACKS_A_FACT.search(words) and (lookups := lookups_first(situation)):
         return AskAgain("You can look that up yourself, with a tool.", must_call=True, tools=lookups)
     if _leaves_it_undone(situation, words):
-        tools = situation.tools_that("shell") if wording.ASKS_FOR_A_COMMAND.search(situation.task) else ()
+        tools = situation.tools_that("shell") if wording.ASKS_FOR_A_COMMAND.search(situation.orders) else ()
         reason = "Words change nothing, and the task is not done. Do it now, with a tool."
         return AskAgain(reason, must_call=True, tools=tools)
     return None
@@ -73,19 +88,25 @@ def lookups_first(situation: Situation) -> tuple[str, ...]:
     return ()
 
 
+def may_deny_its_tools(situation: Situation) -> bool:
+    return situation.works_on_files and bool(situation.named_files) and not situation.steps
+
+
 def _leaves_it_undone(situation: Situation, words: str) -> bool:
-    if situation.works_on_files and not situation.steps and wording.DENIES_ITS_TOOLS.search(words):
+    if may_deny_its_tools(situation) and wording.DENIES_ITS_TOOLS.search(words):
         return True
     if wording.DECLINES.search(words) or wording.ASKS_BACK.search(words[-_CLOSING_CHARS:]):
         return False
-    if wording.PROMISES.search(words[-_CLOSING_CHARS:]) and (situation.is_task or len(words) <= _CLOSING_CHARS):
+    if len(words) <= _CLOSING_CHARS and wording.PROMISES_TO_LOOK.search(words):
+        return True  # such words may have been streamed, and read well before a call
+    if situation.is_task and wording.PROMISES.search(words[-_CLOSING_CHARS:]) and not wording.asks_for_leave(words):
         return True
     if not situation.is_task or situation.has_changed_something:
         return False
-    if not wording.ASKS_TO_CHANGE.search(situation.task):
+    if not situation.asks_to_change:
         return situation.works_on_files and bool(situation.named_files) and not situation.steps
     if wording.CLAIMS_A_CHANGE.search(words):
         return True
-    if situation.steps and wording.FINDS_NOTHING_TO_DO.search(words):
+    if wording.asks_for_leave(words) or (situation.steps and wording.FINDS_NOTHING_TO_DO.search(words)):
         return False
     return situation.works_on_files and bool(situation.named_files or situation.steps)

@@ -105,7 +105,7 @@ class Chats:
         self.device = Device(list, self.metrics, Activity())
         reasoners = SimpleNamespace(choose=lambda *_: Reasoner("fake", self.device, self.model.generate))
         roles = SimpleNamespace(roles={"reasoner": SimpleNamespace(latency_budget_ms=None)}, mode=lambda _: "off")
-        documents = SimpleNamespace(current=SimpleNamespace(roles=roles))
+        documents = SimpleNamespace(current=SimpleNamespace(roles=roles, profiles=SimpleNamespace(profiles={})))
         lookup = SimpleNamespace(name="lookup", description="", parameters={})
         roster = {
             "lab.boss": WorkerProfile("lab.boss", "Lead.", (lookup,), False, None, ("lab.aide",), ()),
@@ -122,6 +122,7 @@ class Chats:
             extractor=MemoryExtractor(self.store, None, self.store),
             journal=self.store,
             metrics=self.metrics,
+            asking=None,
             run_worker=RunWorker(loop, self.store, None, documents),
         )
         self.ask_model = Completions(documents, self.metrics, Activity()).for_turn

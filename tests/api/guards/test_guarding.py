@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.backend import call
-from tests.support.server import AGENT, eventually, unique
+from tests.support.server import AGENT, eventually, unique, user
 
 DESCRIBED = "I have created hello.py for you."
 WRITE = [call("write", path="hello.py", content="print(1)")]
@@ -22,7 +22,7 @@ def test_a_withdrawn_answer_is_never_seen_and_the_retry_only_adds_to_the_prompt(
         backend.script = [DESCRIBED, WRITE]
         text = proxy.chat(task(), tools=AGENT, stream=stream).text
         assert "print(1)" in text
-        assert "created" not in text
+        assert "have created" not in text
         first, retry = backend.requests[-2:]
         assert (first.get("tool_choice"), retry["tool_choice"]) == (None, "required")
         assert (retry["messages"][:-2], retry["tools"]) == (first["messages"], first["tools"])
@@ -90,3 +90,39 @@ def test_a_call_in_a_backends_text_is_streamed_as_a_call(proxy, backend, opening
     assert "".join(choice["delta"].get("content", "") for choice in choices) == opening.removesuffix("<tool_call>")
     (made,) = [made for choice in choices for made in choice["delta"].get("tool_calls", [])]
     assert (made["function"]["name"], choices[-1]["finish_reason"]) == ("bash", "tool_calls")
+
+
+def test_a_decider_judges_a_run_that_has_no_exit_code(proxy, backend):
+    proxy.save("profiles", lambda document: document["profiles"]["coding"]["guards"].update(silent_failure="on"))
+    made = call("bash", command="git push")
+
+    def answer_after(output):
+        backend.script = ["Done.", "It failed."]
+        result = {"role": "tool", "tool_call_id": made["id"], "content": output}
+        messages = [user(unique("Push.")), {"role": "assistant", "tool_calls": [made]}, result]
+        return message(proxy.chat(messages, tools=AGENT))["content"]
+
+    # The first question embeds the examples, and may miss its budget.
+    eventually(lambda: answer_after("error: failed to push some refs to 'origin'") == "It failed.")
+    assert answer_after("Everything up-to-date") == "Done."
+
+
+def test_a_worker_is_guarded_too(proxy, backend):
+    backend.script = [[call("boom")], "I have completed it successfully.", [call("add", a=1)], "It is 2."]
+    assert message(proxy.chat(unique("Go"), model="worker/lab.tester"))["content"] == "It is 2."
+    assert "successfully" not in str(backend.sent)
+
+
+def test_a_local_model_begins_a_task_on_a_file_by_reading_it(local):
+    tools = [tool for tool in AGENT if tool["function"]["name"] != "bash"]
+    reply = local.chat(unique("Change the port in app.ini to 81."), tools=tools, temperature=0, max_tokens=80)
+    assert [made["function"]["name"] for made in message(reply)["tool_calls"]] == ["read"]
+    assert "first_call" in reply.headers["x-tandem-guards"]
+
+
+def test_a_faulty_call_that_a_guard_drew_out_gives_way_to_the_words_before_it(proxy, backend):
+    backend.script = ["It cannot be done as it stands."]
+    backend.default = [call("write", path="test_a.py", content="")]
+    reply = proxy.chat(unique("Fix a.py without changing test_a.py."), tools=AGENT)
+    assert (len(backend.requests), message(reply)["content"]) == (3, "It cannot be done as it stands.")
+    assert "tool_calls" not in message(reply)
