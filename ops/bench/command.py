@@ -24,6 +24,7 @@ SUITES = {
     "soak": "soak:measure",
     "tasks": "tasks.suite:measure",
     "calls": "calls:measure",
+    "judge": "judge:measure",
 }
 
 
