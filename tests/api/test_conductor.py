@@ -94,6 +94,7 @@ def test_raw_and_shadow_send_the_clients_own_request(proxy, backend, mode):
     )
 )
 def test_each_prompt_is_a_prefix_of_the_next(proxy, backend, turns):
+    backend.default = [call("bash", command="make")]  # no guard objects to it, so the last request is the client's
     proxy.save("profiles", lambda document: document["profiles"]["coding"].update(library="on"))
     messages, before, offered = [user(unique(CODE))], [], []
     for turn in [*turns, "Thanks!"]:
@@ -105,6 +106,7 @@ def test_each_prompt_is_a_prefix_of_the_next(proxy, backend, turns):
 
 
 def test_notes_survive_an_edit_and_a_history_that_is_serialised_again(proxy, backend):
+    backend.default = [call("bash", command="make")]
     text, turn = unique(CODE), ran("ok")
     proxy.chat([user(f"{text}<system-reminder>plan mode</system-reminder>")], tools=AGENT)
     note = backend.sent[0]["content"].partition("</system-reminder>")[2]
@@ -246,3 +248,16 @@ def test_tool_choice_does_not_change_a_sessions_profile(proxy, backend):
     proxy.chat(messages, tools=AGENT)
     proxy.chat([*messages, assistant(), user("shorter")], tools=AGENT, tool_choice="none")
     assert backend.sent[0] == backend.requests[0]["messages"][0] != messages[0]
+
+
+def test_a_small_local_model_with_tools_gets_only_what_the_user_wrote(local):
+    prompt = unique(CODE)
+    headers = {"X-Tandem-Profile": "coding"}
+    lean = local.explain(prompt, headers, tools=AGENT)
+    assert (lean["note"], lean["packages"]) == ("", [])
+    assert any("--guidance" in entry["reason"] for entry in lean["left_out"])
+    assert local.explain(prompt)["note"]
+
+    edited = local.save("packages", lambda document: document["packages"]["tandem-harness"].update(text="Use tabs."))
+    edited.raise_for_status()
+    assert "Use tabs." in local.explain(prompt, headers, tools=AGENT)["note"]
