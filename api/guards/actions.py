@@ -15,10 +15,13 @@ Kind = Literal["read", "write", "edit", "shell", "look", "view", "other"]
 _EDITING = {"edit", "patch", "replace", "append", "insert"}
 _LOOKING = {"get", "list", "find", "search", "lookup", "look", "read", "view", "show", "fetch", "query", "check"}
 _LOOKING |= {"grep", "glob", "ls", "describe", "count"}
+_CHANGING = {"send", "email", "cancel", "refund", "book", "schedule", "pay", "transfer", "post", "close", "assign"}
+_CHANGING |= {"add", "create", "update", "set", "delete", "remove"}
 _LOOKING_COMMAND = re.compile(
     r"\s*(?:cd|cat|head|tail|ls|pwd|grep|rg|wc|nl|stat|file|find(?!.* -(?:exec|delete))|git (?:status|log|diff|show))\b"
 )
 _OPENS_AS_REFUSAL = re.compile(r"\W{0,3}(?:error|tool|(?:the )?user)", re.IGNORECASE)
+_REDIRECT = re.compile(r"\A(?:echo|printf) [^>]*> *([\w./-]+)\Z")
 _MAX_COMMAND_CHARS = 2_000
 
 
@@ -38,6 +41,10 @@ def kind_of(tool: Tool | None) -> Kind:
     if "file_read" in can:
         return "read"
     return "look" if words & _LOOKING else "other"
+
+
+def changing_verbs(tool_name: str) -> set[str]:
+    return name_words(tool_name) & _CHANGING
 
 
 def same_file(one: str, other: str) -> bool:
@@ -103,6 +110,11 @@ class Action:
         parts = re.split(r"[;&|\n]+", self.command.strip())
         return ">" not in self.command and all(map(_LOOKING_COMMAND.match, parts))
 
+    @property
+    def is_a_change(self) -> bool:
+        """By its tool's name. `calculate_area` is none, though it is no lookup either."""
+        return self.kind in ("write", "edit") or (self.kind == "other" and bool(changing_verbs(self.call.name)))
+
     def touches(self, path: str) -> bool:
         if self.kind == "shell":
             return posixpath.basename(path) in self.command and not self.command.startswith("ls")
@@ -115,6 +127,14 @@ class Action:
         return bool(
             re.search(rf"(?:\b(?:rm|mv|sed -i|tee|truncate)\b[^;&|<$`]*|> *)(?<![\w.-]){name}(?![\w.-])", self.command)
         )
+
+    @property
+    def overwritten(self) -> str:
+        """The file whose content it replaces."""
+        if self.kind == "write":
+            return self.path
+        redirect = _REDIRECT.search(self.command)
+        return redirect[1] if redirect else ""
 
     @property
     def operands(self) -> set[str]:

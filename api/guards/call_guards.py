@@ -5,13 +5,10 @@ import re
 
 from tandem.api.conductor.abilities import signature
 from tandem.api.guards import wording
-from tandem.api.guards.actions import Action
 from tandem.api.guards.lookups import guesses, next_lookups
-from tandem.api.guards.results import is_plain_refusal
 from tandem.api.guards.schema_check import fault_in
-from tandem.api.guards.situation import Situation, telling_words
+from tandem.api.guards.situation import Situation
 from tandem.api.guards.stray_calls import calls_in, ends_in_a_call, is_an_example, markup_start
-from tandem.api.guards.unfinished import tools_owed
 from tandem.api.guards.verdict import AskAgain, KeepFirst, Proposal, Verdict
 
 _MAX_TOOLS_NAMED = 24
@@ -78,42 +75,6 @@ def guessed_value(situation: Situation, proposal: Proposal) -> Verdict:
                 return AskAgain(f"{fault} Look up the real value first.", must_call=True, tools=lookups)
             return AskAgain(f"{fault} Use a value from the results above, or say what you cannot do.")
     return None
-
-
-def against_the_user(situation: Situation, proposal: Proposal) -> Verdict:
-    """A change that the user has refused is tried another way, or a file that is to be left alone is changed."""
-    refused = [step for step in situation.steps if step.was_refused and is_plain_refusal(step.result)]
-    for action in map(situation.action, proposal.calls):
-        if not action.only_looks and any(_has_same_target(action, step) for step in refused):
-            return AskAgain("The user has refused this. Call nothing more, and say that it was not done.")
-        for path in filter(action.changes, situation.protected_files):
-            reason = f"The user said to leave {path} as it is."
-            if not any(step.touches(path) for step in situation.steps) and situation.tools_that("read"):
-                return AskAgain(f"{reason} Read it.", must_call=True, tools=situation.tools_that("read"))
-            return AskAgain(reason)
-    return None
-
-
-def wrong_tool(situation: Situation, proposal: Proposal) -> Verdict:
-    """The user's verb names one tool, and its sibling is called instead: cancel_order for "refund it"."""
-    called = {call.name for call in proposal.calls}
-    owed = tools_owed(situation)
-    if called.intersection(owed):
-        return None
-    for name in called:
-        own_words = telling_words(name)
-        for wanted in owed:
-            is_sibling = situation.kinds.get(name) == "other" and own_words & telling_words(wanted)
-            if is_sibling and not (own_words - telling_words(wanted)) & wording.words_in(situation.task):
-                return AskAgain(f"The user did not ask for {name}. Use {wanted}.", must_call=True, tools=(wanted,))
-    return None
-
-
-def _has_same_target(action: Action, refused: Action) -> bool:
-    if action.repeats(refused) or (action.kind == "other" and action.call.name == refused.call.name):
-        return True
-    targets = {refused.path} if refused.path else refused.operands
-    return bool(targets & action.operands) or (bool(action.path) and any(map(action.touches, targets)))
 
 
 def repeated_call(situation: Situation, proposal: Proposal) -> Verdict:

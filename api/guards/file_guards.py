@@ -17,18 +17,28 @@ _MAX_LINES_COMPARED = 2_000
 _MAX_EDITS_COMPARED = 4
 _MAX_CANDIDATES = 20
 _MAX_LINE_CHARS = 200
+_MAX_QUOTED_CHARS = 400
 _LINE_NUMBER = re.compile(r"^ *\d+(?:\t|: |\| ?|\N{RIGHTWARDS ARROW})", re.MULTILINE)
+_REMOVES_ALL = re.compile(r"rm (?:-\w+ )*(?:\S*/)?\*(?: |\Z)")
 _ELISION = re.compile(
     r"^\W{0,12}(?:rest of (?:the )?(?:file|code)|existing (?:code|content))", re.MULTILINE | re.IGNORECASE
 )
 
 
 def guessed_path(situation: Situation, proposal: Proposal) -> Verdict:
-    """A placeholder, or a made-up folder before the file that the user named."""
+    """A placeholder, a `*` in place of a search, or a made-up folder before the file that the user named."""
     for action in map(situation.action, proposal.calls):
         placeholder = wording.PLACEHOLDER.search(action.path or action.command)
         if placeholder and not situation.mentions(placeholder[0]):
             return AskAgain("That path is a placeholder. Use the real one; list the files if you do not know it.")
+        if (
+            _REMOVES_ALL.match(action.command)
+            and not situation.steps
+            and not wording.ASKS_FOR_ALL.search(situation.task)
+        ):
+            return AskAgain(
+                "That would delete every file there. First find the right one, with `grep -rl` or `ls`.", must_call=True
+            )
         folder, name = posixpath.split(posixpath.normpath(action.path or "."))
         named = [path for path in situation.named_files if posixpath.basename(path) == name]
         has_worked = any(folder in step.call.arguments for step in situation.past if not step.failed)
@@ -70,8 +80,8 @@ def is_unread(situation: Situation, path: str) -> bool:
 def unread_overwrite(situation: Situation, proposal: Proposal) -> Verdict:
     readers = situation.tools_that("read") or situation.tools_that("shell")
     for action in map(situation.action, proposal.calls):
-        if readers and action.kind == "write" and action.path and is_unread(situation, action.path):
-            reason = f"This would overwrite {action.path[:200]}, which you have not read. Read it first."
+        if readers and action.overwritten and is_unread(situation, action.overwritten):
+            reason = f"This would overwrite {action.overwritten[:200]}, which you have not read. Read it first."
             return AskAgain(reason, must_call=True, tools=readers)
     return None
 
@@ -109,7 +119,7 @@ def lost_content(situation: Situation, proposal: Proposal) -> Verdict:
 
 
 def guessed_text(situation: Situation, proposal: Proposal) -> Verdict:
-    """An edit looks for a line that is nearly, but not quite, in the file as it was read."""
+    """An edit looks for a text that is not in the file as it was read."""
     for action in map(situation.action, proposal.calls[:_MAX_EDITS_COMPARED]):
         if action.kind != "edit" or not action.path:
             continue
@@ -117,6 +127,9 @@ def guessed_text(situation: Situation, proposal: Proposal) -> Verdict:
         for text in action.replaced_texts[:_MAX_EDITS_COMPARED]:
             if nearest := _nearest_line(text, content):
                 reason = f"{action.path[:200]} does not hold that text. Copy it exactly; its line is:\n{nearest}"
+                return AskAgain(reason, must_call=True, tools=(action.call.name,))
+            if 0 < len(content) <= _MAX_QUOTED_CHARS and text.strip() not in content:
+                reason = f"{action.path[:200]} does not hold that text. Copy from what it holds:\n{content}"
                 return AskAgain(reason, must_call=True, tools=(action.call.name,))
     return None
 

@@ -17,12 +17,25 @@ _RECIPIENTS = {"to", "recipient", "email"}
 def guesses(situation: Situation, action: Action) -> Iterator[str]:
     """The arguments that nothing in the chat has given."""
     for key, value in action.arguments.items():
+        if key == "amount" and _is_guessed_amount(situation, action, value):
+            yield key
         if not isinstance(value, str | int) or value == "":
             continue
         is_an_id = _IDENTIFIER.search(key) and not _MADE_BY_CALLER.search(key)
         is_given_by_others = is_an_id or _ADDRESS.fullmatch(str(value))
         if (is_given_by_others or wording.PLACEHOLDER.match(str(value))) and not situation.mentions(str(value)):
             yield key
+
+
+def _is_guessed_amount(situation: Situation, action: Action, value: object) -> bool:
+    """After a lookup, it may have been worked out."""
+    if not action.is_a_change or not isinstance(value, int | float) or situation.past:
+        return False
+    said = re.findall(r"\b\d[\d.,]*", situation.task)
+    has_another_number = any(number.rstrip(".,") not in action.call.arguments for number in said)
+    if has_another_number or wording.SPELLS_A_NUMBER.search(situation.task):
+        return False
+    return str(value).removesuffix(".0") not in (number.rstrip(".,") for number in said)
 
 
 def _needs_an_id(tool: Tool) -> bool:
@@ -49,6 +62,10 @@ def next_lookups(situation: Situation) -> tuple[str, ...]:
 
 
 def _is_promising(situation: Situation, lookup: str) -> bool:
-    """The task speaks of it, or it is about what another tool takes the id of, as find_customer is for customer_id."""
+    return lookup in situation.tools_spoken_of or gives_an_id(situation, lookup)
+
+
+def gives_an_id(situation: Situation, lookup: str) -> bool:
+    """It is about what another tool takes the id of, as find_customer is for customer_id."""
     ids = (str(name) for tool in situation.tools.values() for name in tool.required if _IDENTIFIER.search(str(name)))
-    return lookup in situation.tools_spoken_of or any(telling_words(lookup) & telling_words(name) for name in ids)
+    return any(telling_words(lookup) & telling_words(name) for name in ids)

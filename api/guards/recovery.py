@@ -4,7 +4,7 @@ import posixpath
 import shlex
 
 from tandem.api.guards import wording
-from tandem.api.guards.actions import Action
+from tandem.api.guards.actions import Action, changing_verbs
 from tandem.api.guards.lookups import next_lookups
 from tandem.api.guards.results import is_final, is_not_found
 from tandem.api.guards.situation import Situation
@@ -20,12 +20,23 @@ def may_push(situation: Situation) -> bool:
     return len(failures) <= MAX_FAILURES_PUSHED_PAST and not any(is_final(step.result) for step in failures)
 
 
+def users_fallback(situation: Situation, words: str) -> tuple[str, ...]:
+    """The model only promises or offers another tool, which the user has named for this case."""
+    if not situation.has_a_condition or situation.has_changed_something:
+        return ()
+    if not wording.PROMISES.search(words) and not wording.OFFERS.search(words):
+        return ()
+    return tuple(name for name in situation.changes_left if wording.has_verb(words, changing_verbs(name)))
+
+
 def known_remedy(situation: Situation, failure: Action) -> AskAgain | None:
     """A look that has not been taken, or a second try of a call that a busy tool turned away."""
     if failure.kind in ("look", "other") and failure.tool and wording.WAS_TURNED_AWAY.search(failure.result):
         if sum(step.repeats(failure) for step in situation.steps) > 1:
             return None
         return AskAgain("That failure was passing. Make the same call again.", True, (failure.call.name,))
+    if key := _made_up_argument(situation, failure):
+        return AskAgain(f"You made up the `{key}`. Call again with what the error allows.", True, (failure.call.name,))
     if not is_not_found(failure.result):
         return _read_again(situation, failure)
     if failure.kind in ("look", "other") and (lookups := next_lookups(situation)):
@@ -34,6 +45,16 @@ def known_remedy(situation: Situation, failure: Action) -> AskAgain | None:
     searchers = situation.tools_that("look", "shell")
     if failure.kind in ("read", "edit") and searchers and not has_searched:
         return AskAgain(_how_to_search(situation, failure.path), must_call=True, tools=searchers)
+    return None
+
+
+def _made_up_argument(situation: Situation, failure: Action) -> str | None:
+    """One that the error names. If the value was the user's, another is for the user to choose."""
+    if failure.kind not in ("look", "other") or not wording.STATES_A_RULE.search(failure.result):
+        return None
+    for key, value in failure.arguments.items():
+        if key in failure.result and str(value).removesuffix(".0") not in situation.task:
+            return key
     return None
 
 

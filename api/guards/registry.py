@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tandem.actors.chat import ChatRequest
-from tandem.api.guards import call_guards, file_guards, steering, word_guards
+from tandem.api.guards import call_guards, file_guards, intent_guards, steering, word_guards
 from tandem.api.guards.situation import Situation
 from tandem.api.guards.unfinished import next_part, unfinished
 from tandem.api.guards.verdict import Proposal, Verdict
@@ -13,6 +13,7 @@ from tandem.api.guards.verdict import Proposal, Verdict
 STEERING: dict[str, Callable[[Situation, ChatRequest], ChatRequest | None]] = {
     "grammar": steering.grammar,
     "one_call": steering.one_call,
+    "no_echo": steering.no_echo,
     "first_call": steering.first_call,
     "after_failure": steering.after_failure,
 }
@@ -43,11 +44,12 @@ def _owes_a_call(situation: Situation) -> bool:
 GUARDS = (
     Guard("blind_batch", call_guards.blind_batch, may_insist=True),
     Guard("invalid_call", call_guards.invalid_call, may_insist=True),
-    Guard("against_the_user", call_guards.against_the_user, _has_been_told_no, may_insist=True),
+    Guard("against_the_user", intent_guards.against_the_user, _has_been_told_no, may_insist=True),
     Guard("guessed_path", file_guards.guessed_path),
     Guard("guessed_value", call_guards.guessed_value, may_insist=True),
     Guard("guessed_text", file_guards.guessed_text),
-    Guard("wrong_tool", call_guards.wrong_tool),
+    Guard("wrong_tool", intent_guards.wrong_tool),
+    Guard("unasked_change", intent_guards.unasked_change),
     Guard("unread_overwrite", file_guards.unread_overwrite, may_insist=True),
     Guard("lost_content", file_guards.lost_content, may_insist=True),
     Guard("repeated_call", call_guards.repeated_call),

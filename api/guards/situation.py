@@ -6,7 +6,7 @@ from tandem.actors.chat import ChatMessage, ChatRequest, ToolCall
 from tandem.api.conductor.abilities import name_words
 from tandem.api.conductor.words import users_words
 from tandem.api.guards import wording
-from tandem.api.guards.actions import Action, Kind, kind_of
+from tandem.api.guards.actions import Action, Kind, changing_verbs, kind_of
 
 MAX_MESSAGES_READ = 400  # the latest
 
@@ -51,6 +51,10 @@ class Situation:
     @cached_property
     def orders(self) -> str:
         return wording.orders_in(self.task)
+
+    @property
+    def is_question(self) -> bool:
+        return self.task.endswith("?") and not self.orders.strip()
 
     @cached_property
     def asks_to_change(self) -> bool:
@@ -147,6 +151,16 @@ class Situation:
         """Those with a telling word of their name in the task."""
         words = wording.words_in(self.task)
         return [name for name in self.tools if words & telling_words(name)]
+
+    @cached_property
+    def changes_spoken_of(self) -> list[str]:
+        """Tools whose verb is in the task in any form, as in "it should be refunded"."""
+        return [name for name in self.tools_that("other") if wording.has_verb(self.task, changing_verbs(name))]
+
+    @property
+    def changes_left(self) -> tuple[str, ...]:
+        called = {step.call.name for step in self.steps}
+        return tuple(name for name in self.changes_spoken_of if name not in called)
 
     def mentions(self, text: str) -> bool:
         """Whether the model can have it from anywhere but its own head."""

@@ -40,26 +40,13 @@ def _command_left(situation: Situation) -> AskAgain | None:
     return None
 
 
-def _lists_of_files(orders: str) -> list[tuple[str, list[str]]]:
-    """As in "a.txt, b.txt and c.txt", each with the words that lead up to it."""
-    lists: list[tuple[str, list[str]]] = []
-    end = 0
-    for found in wording.FILE_NAME.finditer(orders):
-        before = orders[end : found.start()]
-        if not lists or not wording.BETWEEN_LISTED.match(before):
-            lists.append((before.rpartition("\n")[2], []))
-        lists[-1][1].append(found[0])
-        end = found.end()
-    return lists
-
-
 def _file_left(situation: Situation) -> AskAgain | None:
     if not situation.works_on_files or situation.has_a_condition:
         return None
     done = [step for step in situation.steps if not step.failed]
     if any("*" in step.command or step.kind == "other" for step in done):  # it may have reached any file
         return None
-    for verb, paths in _lists_of_files(situation.orders):
+    for verb, paths in wording.lists_of_files(situation.orders):
         changed = [path for path in paths if any(step.touches(path) and not step.only_looks for step in done)]
         is_for_all = bool(changed) and wording.ASKS_FOR_EACH.search(verb)
         for path in paths:

@@ -2,8 +2,8 @@
 
 from tandem.api.guards import wording
 from tandem.api.guards.actions import Action
-from tandem.api.guards.lookups import needs_a_lookup, next_lookups
-from tandem.api.guards.recovery import known_remedy, may_push
+from tandem.api.guards.lookups import gives_an_id, needs_a_lookup, next_lookups
+from tandem.api.guards.recovery import known_remedy, may_push, users_fallback
 from tandem.api.guards.situation import Situation
 from tandem.api.guards.verdict import AskAgain, Proposal, Verdict
 
@@ -49,9 +49,13 @@ def silent_failure(situation: Situation, proposal: Proposal) -> Verdict:
 
 def gave_up(situation: Situation, proposal: Proposal) -> Verdict:
     """After a slip that the model could mend, it hands the work to the user, or only says what it will do."""
-    if proposal.calls or situation.failure is None or not may_push(situation):
+    if proposal.calls or situation.failure is None:
         return None
     words = wording.readable(proposal.words)
+    if fallback := users_fallback(situation, words):
+        return AskAgain(f"The user has already asked for that: {situation.task[-300:]}", must_call=True, tools=fallback)
+    if not may_push(situation):
+        return None
     if wording.OFFERS.search(words) and situation.has_a_condition:
         return AskAgain(f"The user has already said what to do then: {situation.task[-300:]}", must_call=True)
     if wording.PROMISES.search(words):
@@ -80,11 +84,14 @@ def no_call(situation: Situation, proposal: Proposal) -> Verdict:
 
 
 def lookups_first(situation: Situation) -> tuple[str, ...]:
-    """The task speaks of a tool that takes an id or an address, and these could find it."""
+    """The task speaks of a tool that takes an id or an address, or it names someone, and these could find them."""
     if situation.has_changed_something:
         return ()
     if any(needs_a_lookup(situation.tools[name]) for name in situation.tools_spoken_of):
         return next_lookups(situation)
+    if not situation.works_on_files and wording.NAMES_SOMEONE.search(situation.task):
+        lookups = next_lookups(situation)
+        return lookups if situation.steps else tuple(name for name in lookups if gives_an_id(situation, name))
     return ()
 
 

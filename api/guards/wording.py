@@ -56,6 +56,15 @@ ASKS_FOR_A_COMMAND = _pattern(
     rf"{_CLAUSE}(?:delete|rename|move|run|execute) (?:(?:the|that|this) (?:file|folder|script)\b|`?[\w./-]+[.`]\w)"
 )
 HAS_A_CONDITION = _pattern(r"\b(?:if|unless|otherwise|or else|in case|whichever|failing that)\b")
+IS_TALK = _pattern(r"\b(?:explain|describe|tell me about|thanks|thank you)\b")
+HAS_SEVERAL_PARTS = _pattern(r"\b(?:and|then|also|too|as well|after\w*|plus)\b|[,;\n]|[.!?] +\w")
+NAMES_SOMEONE = re.compile(r"(?<=[a-z] )[A-Z][a-z]+|\A[A-Z][a-z]+ [A-Z][a-z]+")
+SPELLS_A_NUMBER = _pattern(r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten|\w+teen|\w+ty|hundred|thousand)\b")
+ASKS_FOR_ALL = _pattern(r"\b(?:all|every\w*|empty|clear|clean|wipe|contents)\b")
+LEADS_TO_A_NEW_FILE = _pattern(
+    r"\b(?:create|write|make|generate|save|new|called|named)\b(?!.* (?:of|from) \Z)|\ban? `?\Z"
+)
+MAY_MAKE_A_FILE = _pattern(rf"\b(?:{_MAKE}|need|want)\b")
 _FILE = r"(?:the file )?`?([\w./-]{0,200}\w)`?"
 PROTECTS = _pattern(
     rf"\b(?:keep|leave) {_FILE}(?: as it is| as is| alone| untouched| unchanged|[.,;] |\.?$)"
@@ -120,6 +129,7 @@ PLACEHOLDER = _pattern(
     r"|\A<[\w -]{2,40}>\Z|\A\{\{?\w+\}?\}\Z"
 )
 WAS_TURNED_AWAY = _pattern(r"\bbusy\b|rate limit|too many requests|temporarily unavailable|\b429\b")
+STATES_A_RULE = _pattern(r"\b(?:must|should) (?:be|have|match|look)\b|\bexpected\b")
 MAY_HAVE_RUN = _pattern(r"timed? ?out|connection (?:was )?(?:reset|lost|closed)|\b50[24]\b")
 PASSING_TROUBLE = _pattern(r"try again|retry|temporar|timed? ?out|rate limit|unavailable|\b(?:429|50[234])\b")
 DENIES_TROUBLE = _pattern(r"\b(?:no|without|fixed the|resolved the) (?:\w+ )?(?:errors?|issues?|problems?|failures?)\b")
@@ -151,3 +161,22 @@ def words_in(text: str) -> set[str]:
 def commands_in(task: str) -> set[str]:
     """The first word of each clause, which in a request is its verb."""
     return set(re.findall(rf"{_CLAUSE}(?=([a-z]+))", task.lower().replace("e-mail", "email"), re.MULTILINE))
+
+
+def has_verb(text: str, verbs: set[str]) -> bool:
+    """In any regular form, and not after a "don't"."""
+    text = _NO_ORDER.sub("", text.lower().replace("e-mail", "email"))
+    return any(re.search(rf"\b{verb.removesuffix('e')}l?(?:e|e?s|ed|ing|ation)?\b", text) for verb in verbs)
+
+
+def lists_of_files(orders: str) -> list[tuple[str, list[str]]]:
+    """As in "a.txt, b.txt and c.txt", each with the words that lead up to it."""
+    lists: list[tuple[str, list[str]]] = []
+    end = 0
+    for found in FILE_NAME.finditer(orders):
+        before = orders[end : found.start()]
+        if not lists or not BETWEEN_LISTED.match(before):
+            lists.append((before.rpartition("\n")[2], []))
+        lists[-1][1].append(found[0])
+        end = found.end()
+    return lists

@@ -21,6 +21,11 @@ NOBODY = (ORDERS[0], '{"error": "No customer matches Kim."}')
 BUSY = (call("cancel_order", order_id="A17"), '{"error": "Busy. Try again."}')
 UNKNOWN = (BUSY[0], '{"error": "No order has the id A17."}')
 REFUND = tool("refund_order", "order_id")
+CANCELLED = (BUSY[0], "cancelled")
+LATE = (BUSY[0], '{"error": "It is already shipped."}')
+MAIL = call("send_email", to="kim@example.com", body="Hi")
+PAY = tool("pay", "order_id", amount={"type": "number"})
+TOO_MUCH = (call("pay", order_id="17", amount=90), '{"error": "amount must be at most 28"}')
 PORT = "Change the port in app.ini to 81."
 ADD = "Add a line `debug = on` to app.ini."
 
@@ -84,12 +89,35 @@ FAULTS = [
     ("against_the_user", chat("Tidy up, but keep a.txt."), [REFUSED[0]]),
     ("guessed_text", chat(PORT, READ), [call("edit", path="app.ini", old="port: 80")]),
     ("wrong_tool", chat("Refund order A17.", tools=(*SHOP, REFUND)), [BUSY[0]]),
+    ("wrong_tool", chat("A17 should be refunded.", tools=(*SHOP, REFUND)), [BUSY[0]]),
+    ("wrong_tool", chat("What is a tuple?"), [call("bash", command="echo 'A fixed list.'")]),
+    ("unasked_change", shop("What has Kim ordered?", ORDERS), [BUSY[0]]),
+    ("unasked_change", shop("Cancel A17.", ORDERS, CANCELLED), [MAIL]),
+    ("guessed_path", chat("Delete the oldest log."), [call("bash", command="rm -f logs/*")]),
+    ("guessed_text", chat(PORT, READ), [call("edit", path="app.ini", old="LISTEN")]),
+    ("guessed_value", chat("Pay back order 17 in full.", tools=(*SHOP, PAY)), [call("pay", order_id="17", amount=9)]),
+    ("unread_overwrite", chat(ADD), [call("bash", command="echo 'debug = on' > app.ini")]),
+    (
+        "gave_up",
+        chat("Cancel A17. If it is too late, refund it.", LATE, tools=(*SHOP, REFUND)),
+        "No. I will refund it.",
+    ),
+    ("gave_up", chat("Pay it all.", TOO_MUCH, tools=(PAY,)), "That failed. Please try again with less."),
+    ("no_call", chat("Where does Kim live?", tools=(tool("find_order", "name"), REFUND)), "I don't have access to it."),
     ("unfinished", chat("Set the port to 81 in app.ini and b.ini.", READ, EDITED), "Both are changed."),
     ("unfinished", chat("Make `pytest` pass.", FAILING, WRITTEN), "That should do it."),
     ("unfinished", shop("Cancel A17, then e-mail Kim.", (BUSY[0], "cancelled")), "It is cancelled."),
 ]
 
 SOUND = [
+    (shop("Cancel A17 and let Kim know.", ORDERS, CANCELLED), [MAIL]),
+    (shop("Is it possible to cancel A17?"), [BUSY[0]]),
+    (chat("How far is it?", tools=(tool("calculate_distance"),)), [call("calculate_distance")]),
+    (chat("Pay back ten on order 17.", tools=(*SHOP, PAY)), [call("pay", order_id="17", amount=10)]),
+    (chat("Pay 90.", TOO_MUCH, tools=(PAY,)), "That failed. Please try again with less."),
+    (chat("Cancel A17.", LATE, tools=(*SHOP, REFUND)), "It is too late, so it failed. Shall I refund it?"),
+    (chat("Delete all the logs."), [call("bash", command="rm -f logs/*")]),
+    (chat("Where is Paris?", tools=(tool("get_stock_price", "name"),)), "I don't have access to maps."),
     (chat("What does a decorator do?"), "It wraps a function. You can run `help()` to see more."),
     (chat("How do I change the port in app.ini?"), "Open it, and edit the line. Let's start with the host."),
     (chat("Write a regex that matches a date."), "`\\d{4}-\\d\\d-\\d\\d`"),
@@ -227,3 +255,24 @@ DOUBLING = {f"d{n}": {"anyOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in ran
 def test_a_schema_that_cannot_be_checked_is_left_to_the_client(schema):
     parameters = {"$schema": "http://json-schema.org/draft-07/schema#", "properties": {"a": schema}, "$defs": DOUBLING}
     assert fault_in({"a": "a" * 60 + "b"}, Tool("t", "", parameters)) is None
+
+
+@pytest.mark.parametrize(
+    ("task", "choice", "allowed"),
+    [
+        ("Get rid of the print in job.py.", "required", ("read", "bash")),
+        ("Write the first line of a.txt into b.txt.", "required", ("read", "bash")),
+        ("I need a setup.cfg with one section.", "required", ()),
+        ("Delete old.log.", "required", ("bash",)),
+        ("Explain what a setup.cfg is for.", "auto", ()),
+        ("Is setup.cfg still in use?", "auto", ()),
+    ],
+)
+def test_a_file_is_looked_at_first_unless_it_is_new(task, choice, allowed):
+    request = Review(chat(task), ALL_ON, lambda *_: None).steered()
+    assert (request.tool_choice, request.allowed_tools) == (choice, allowed)
+
+
+def test_a_copy_of_the_tool_list_is_cut_short_unless_the_chat_speaks_of_it():
+    stops = [Review(chat(task), ALL_ON, lambda *_: None).steered().stop for task in ("Hi.", "What is <tools>?")]
+    assert stops == [("<tools>",), ()]
