@@ -75,4 +75,6 @@ class HeldAnswer:
             events.append(Delta(tool_calls=(ToolCallDelta(index, call.arguments, call.id, call.name, call.extra),)))
         if accepted.calls and self.finished.reason != "length":
             return [*events, replace(self.finished, reason="tool_calls")]
+        if self.finished.reason == "tool_calls":  # they were all dropped
+            return [*events, replace(self.finished, reason="stop")]
         return [*events, self.finished]

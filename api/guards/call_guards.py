@@ -8,7 +8,7 @@ from tandem.api.guards import wording
 from tandem.api.guards.lookups import guesses, next_lookups
 from tandem.api.guards.schema_check import fault_in
 from tandem.api.guards.situation import Situation
-from tandem.api.guards.stray_calls import calls_in, ends_in_a_call, is_an_example, markup_start
+from tandem.api.guards.stray_calls import calls_in, ends_in_a_call, is_an_example, last_call_in, markup_start
 from tandem.api.guards.verdict import AskAgain, KeepFirst, Proposal, Verdict
 
 _MAX_TOOLS_NAMED = 24
@@ -42,9 +42,9 @@ def invalid_call(situation: Situation, proposal: Proposal) -> Verdict:
 
 
 def _echoes_a_step(situation: Situation, words: str) -> bool:
-    echoed = calls_in(words.lstrip().partition("\n")[0], situation.tools)
+    echoed = calls_in(words.lstrip().partition("\n")[0], situation.tools) or last_call_in(words, situation.tools)
     calls = map(situation.action, echoed.calls if echoed else ())
-    return any(call.repeats(step) for call in calls for step in situation.steps)
+    return any(call.repeats(step) for call in calls for step in situation.steps if not step.failed)
 
 
 def blind_batch(situation: Situation, proposal: Proposal) -> Verdict:
@@ -77,6 +77,10 @@ def guessed_value(situation: Situation, proposal: Proposal) -> Verdict:
     return None
 
 
+def _answers(words: str) -> bool:
+    return bool(words.strip()) and not wording.PROMISES.search(wording.readable(words))
+
+
 def repeated_call(situation: Situation, proposal: Proposal) -> Verdict:
     """Nothing has changed since the same call was made, so its result will be the same."""
     for action in map(situation.action, proposal.calls):
@@ -91,6 +95,8 @@ def repeated_call(situation: Situation, proposal: Proposal) -> Verdict:
         is_stuck = len(earlier) > 1 and earlier[0].result == earlier[1].result
         if earlier[0].failed and (is_stuck or not wording.PASSING_TROUBLE.search(earlier[0].result[-500:])):
             return AskAgain("This very call has already failed, and will fail again. Try something different.")
+        if earlier[0].only_looks and situation.is_question and len(proposal.calls) == 1 and _answers(proposal.words):
+            return KeepFirst(0)
         if is_stuck or action.kind in ("read", "write", "edit"):
             return AskAgain("You have already made this very call. Take the next step, or give your final answer.")
     return None

@@ -30,7 +30,7 @@ def wrong_tool(situation: Situation, proposal: Proposal) -> Verdict:
     """The user's word names one tool, and its sibling is called: cancel_order for "refund it". Or `echo` answers."""
     called = {call.name for call in proposal.calls}
     commands = [situation.action(call).command for call in proposal.calls]
-    if situation.is_question and len(commands) == 1 and _ONLY_ECHOES.fullmatch(commands[0]):
+    if "?" in situation.task and not situation.is_task and len(commands) == 1 and _ONLY_ECHOES.fullmatch(commands[0]):
         return AskAgain("The user does not see what a command prints. Answer in words.")
     owed = tools_owed(situation)
     if len(situation.changes_spoken_of) == 1 and not wording.HAS_SEVERAL_PARTS.search(situation.task):

@@ -41,10 +41,15 @@ def known_remedy(situation: Situation, failure: Action) -> AskAgain | None:
         return _read_again(situation, failure)
     if failure.kind in ("look", "other") and (lookups := next_lookups(situation)):
         return AskAgain("That value is wrong. Look up the real one.", must_call=True, tools=lookups)
-    has_searched = any(step.kind in ("shell", "look") and step.only_looks for step in situation.steps)
+    has_searched = any(
+        step.kind in ("shell", "look") and step.only_looks and not step.failed for step in situation.steps
+    )
     searchers = situation.tools_that("look", "shell")
     if failure.kind in ("read", "edit") and searchers and not has_searched:
         return AskAgain(_how_to_search(situation, failure.path), must_call=True, tools=searchers)
+    missing = next((path for path in situation.named_files if f"{path}: No such file" in failure.result), None)
+    if failure.kind == "shell" and missing and not has_searched:
+        return AskAgain(_how_to_search(situation, missing), must_call=True, tools=searchers)
     return None
 
 

@@ -56,6 +56,7 @@ GUARDS = (
     Guard("false_success", word_guards.false_success, _has_failed, pushes_on=True, may_insist=True),
     Guard("silent_failure", word_guards.silent_failure, lambda situation: situation.judged_to_have_failed),
     Guard("gave_up", word_guards.gave_up, _has_failed, pushes_on=True),
+    Guard("no_echo", word_guards.no_echo, pushes_on=True),
     Guard("no_call", word_guards.no_call, _owes_a_call, pushes_on=True),
     Guard("unfinished", unfinished, lambda situation: next_part(situation) is not None, pushes_on=True),
 )

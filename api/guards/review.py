@@ -41,6 +41,7 @@ class Review:
 
     def steered(self) -> ChatRequest:
         request = self.situation.request
+        self.situation.is_steered = True
         for name, steer in STEERING.items():
             if name in self._modes and (changed := steer(self.situation, request)) and self._acts(name, "steered"):
                 request = changed

@@ -28,6 +28,7 @@ class Situation:
         self.request = request
         self.tools = {tool.name: tool for tool in request.callable_tools}
         self.judged_to_have_failed = False  # a decider's word on the latest step, where rules could not tell
+        self.is_steered = False  # the model is local, and the guards have changed its request
         self._messages = request.messages[-MAX_MESSAGES_READ:]
         spoken = [place for place, message in enumerate(self._messages) if message.role == "user"]
         # Clients also send reminders, and images that a tool returned, as the user.

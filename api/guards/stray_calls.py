@@ -67,10 +67,14 @@ def is_an_example(text: str) -> bool:
 
 def ends_in_a_call(text: str, tools: Mapping[str, Tool]) -> bool:
     """After words, it may be meant or may be an example."""
+    return last_call_in(text, tools) is not None
+
+
+def last_call_in(text: str, tools: Mapping[str, Tool]) -> Proposal | None:
     text = text[-MAX_TEXT_CHARS:]
     blocks = text.split("```")[1::2]
     last = blocks[-1].partition("\n")[2] if blocks else text[text.find("\n{") :]
-    return calls_in(last, tools) is not None
+    return calls_in(last, tools)
 
 
 def _unfenced(text: str) -> str:

@@ -53,7 +53,7 @@ def _file_left(situation: Situation) -> AskAgain | None:
             if path in changed or path in situation.protected_files:
                 continue
             is_seen = any(step.touches(path) or path in step.result for step in situation.steps)
-            if is_for_all or (not is_seen and situation.asks_to_change):
+            if is_for_all or (not is_seen and not situation.is_question):
                 tools = situation.tools_that("read") if is_unread(situation, path) else ()
                 return AskAgain(f"The task is not finished. Go on with {path}.", must_call=True, tools=tools)
     return None

@@ -22,7 +22,7 @@ class AskAgain:
 
 @dataclass(frozen=True, slots=True)
 class KeepFirst:
-    """The later calls need the results of these, so the model is to make them on its next turn."""
+    """The later calls are needless, or need the results of these and can be made on the next turn."""
 
     count: int
 

@@ -67,6 +67,13 @@ def gave_up(situation: Situation, proposal: Proposal) -> Verdict:
     return known_remedy(situation, situation.failure)
 
 
+def no_echo(situation: Situation, proposal: Proposal) -> Verdict:
+    """Nothing is left of an answer that began to copy the list of tools, which a model does on its way to a call."""
+    if proposal.calls or proposal.words.strip() or situation.steps or not situation.is_steered:
+        return None
+    return AskAgain(f"Use the tools for this: {situation.task[-300:]}", must_call=True)
+
+
 def no_call(situation: Situation, proposal: Proposal) -> Verdict:
     """The work is promised, described or claimed, and nothing is called."""
     if proposal.calls or situation.failure is not None:

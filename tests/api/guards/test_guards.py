@@ -7,6 +7,7 @@ from tandem.api.documents.guards import GuardModes
 from tandem.api.guards.registry import GUARDS, STEERING
 from tandem.api.guards.review import Review
 from tandem.api.guards.schema_check import fault_in
+from tandem.api.guards.verdict import Proposal
 from tests.support.guards import ALL_ON, SHOP, call, chat, reviewed, tool
 
 READ = (call("read", path="app.ini"), "host = example\nport = 80\nmode = fast\nlog = on")
@@ -193,7 +194,7 @@ def test_a_sound_answer_passes(request_, answer):
 def test_each_guard_has_a_switch_and_a_case():
     judging = {guard.name for guard in GUARDS}
     assert set(GuardModes.model_fields) == {*STEERING, "repair", *judging}
-    assert {guard for guard, _, _ in FAULTS} == judging - {"silent_failure"}  # it needs a decider: see test_guarding.py
+    assert {guard for guard, _, _ in FAULTS} == judging - {"silent_failure", "no_echo"}  # they have tests of their own
 
 
 def test_a_model_is_not_pushed_past_a_rule():
@@ -231,6 +232,7 @@ def test_only_a_task_on_a_named_file_must_begin_with_a_call(request_, choice, al
         (shop("Cancel Kim's order.", NOBODY), None),
         (chat(PORT, (call("bash", command="ls -R"), "b.ini"), MISSING), None),
         (chat("Run the tests.", FAILING), None),
+        (chat(PORT, (call("bash", command="cat app.ini"), "cat: app.ini: No such file or directory")), ("bash",)),
         (chat("Delete a.txt.", DENIED), None),
     ],
 )
@@ -276,3 +278,17 @@ def test_a_file_is_looked_at_first_unless_it_is_new(task, choice, allowed):
 def test_a_copy_of_the_tool_list_is_cut_short_unless_the_chat_speaks_of_it():
     stops = [Review(chat(task), ALL_ON, lambda *_: None).steered().stop for task in ("Hi.", "What is <tools>?")]
     assert stops == [("<tools>",), ()]
+    review = Review(shop("Who is Kim?"), ALL_ON, lambda *_: None)
+    review.steered()
+    assert review.judge(Proposal(""), "", cut=False, last=False)[1].must_call
+
+
+def test_an_answer_stands_without_the_look_that_it_repeats():
+    review = Review(shop("What has Kim ordered?", ORDERS), ALL_ON, lambda *_: None)
+    assert review.judge(Proposal("A17.", (ORDERS[0],)), "", cut=False, last=False) == (Proposal("A17."), None)
+
+
+def test_a_change_that_the_model_quotes_is_not_run_again():
+    quoted = 'I ran:\n{"name": "bash", "arguments": {"command": "echo a >> b.txt"}}'
+    _, objection, _ = reviewed(chat("Add a to b.txt.", (call("bash", command="echo a >> b.txt"), "")), quoted)
+    assert not objection.must_call
