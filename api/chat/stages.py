@@ -1,6 +1,7 @@
 """The stages of every chat, in order. A request goes down the list, and its events come back up."""
 
 from tandem.api.chat.guarding import GuardAnswer
+from tandem.api.chat.markup import hide_markup
 from tandem.api.chat.memories import TakeMemories
 from tandem.api.chat.narrator import Narrate
 from tandem.api.chat.notes import add_notes
@@ -39,4 +40,5 @@ def chat_stages(
         run_worker,
         # A stage from here on sees each call of the model: a worker's steps and its delegates' too.
         GuardAnswer(documents, journal, metrics, asking),
+        hide_markup,
     ]
