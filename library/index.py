@@ -52,7 +52,7 @@ def terms(text: str) -> list[str]:
 def weighted_text(skill: Skill) -> str:
     """The weights multiply term frequencies within one field, which field boosts would not do."""
     name = _WORD_IN_NAME.sub(" ", skill.name)
-    return " ".join([name] * 3 + [skill.description] * 2 + [skill.body])
+    return " ".join([name] * 3 + [skill.description] * 2 + [skill.body, skill.keywords]).rstrip()
 
 
 def _schema() -> tantivy.Schema:
@@ -73,7 +73,7 @@ def _document(skill: Skill, place: int) -> tantivy.Document:
 
 
 def _write(index: tantivy.Index, skills: Sequence[Skill]) -> None:
-    chars = sum(len(skill.body) for skill in skills)
+    chars = sum(len(skill.body) + len(skill.keywords) for skill in skills)
     threads = 1
     commit_every = 0
     if chars >= _TWO_THREADS_CHARS:

@@ -8,17 +8,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tandem.library.skill import Skill, read_skill
+from tandem.library.skill_files import SKIPPED_FOLDERS
 from tandem.packages.frontmatter import FileError, read_text
 
 SHIPPED = Path(__file__).parent / "skills"
 MAX_FOLDERS = 50_000
 
-_SKIPPED_FOLDERS = {".git", "node_modules", "__pycache__", "__MACOSX", ".venv"}
 _LISTING = re.compile(r"^\s*[|*-]\s*\[?`?([\w.-]+)`?(?:\]\([^)]*\))?\s*[|:](.*)$", re.MULTILINE)
 _CLASS_LIST = re.compile(r"[a-z][a-z0-9_-]*(\s*,\s*[a-z][a-z0-9_-]*)*")
 
 _Stamp = tuple[int, int, int] | None
-_Cache = dict[str, tuple[_Stamp, Skill | FileError]]  # by path
+_Cache = dict[str, tuple[dict[str, _Stamp], Skill | FileError]]  # by path, with all that it was read from
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +84,8 @@ class Shelf:
                 elif skill.name not in skills:
                     skills[skill.name] = skill
                     places[skill.name] = place
+                    if skill.warning:
+                        problems.append(Problem(place, skill.warning))
                     if folder != SHIPPED:
                         own_count += 1
                 elif folder != SHIPPED and skill != skills[skill.name]:
@@ -95,12 +97,13 @@ class Shelf:
         self.own_count = own_count
 
     def _skill(self, path: str, last_cache: _Cache) -> Skill | FileError:
-        stamp = _stamp(path)
-        self._stamps[path] = stamp
-        last_stamp, skill = last_cache.get(path, (None, None))
-        if skill is None or stamp != last_stamp:
+        stamps, skill = last_cache.get(path, ({}, None))
+        if skill is None or any(_stamp(source) != stamp for source, stamp in stamps.items()):
+            stamps = {path: _stamp(path)}
             skill = _skill_or_error(path)
-        self._cache[path] = (stamp, skill)
+            stamps |= {source: _stamp(source) for source in _other_sources(path, skill)}
+        self._stamps |= stamps
+        self._cache[path] = (stamps, skill)
         return skill
 
     def _listing(self, folder: Path, problems: list[Problem]) -> dict[str, tuple[str, ...]]:
@@ -135,7 +138,7 @@ class Shelf:
             for entry in entries:
                 if entry.name.upper() == "SKILL.MD":
                     yield entry.path
-                elif entry.name not in _SKIPPED_FOLDERS and _is_folder(entry):
+                elif entry.name not in SKIPPED_FOLDERS and _is_folder(entry):
                     folders.append(entry.path)
             if len(seen) >= MAX_FOLDERS and root != SHIPPED:
                 cause = f"stopped at {MAX_FOLDERS} folders; give --skills a narrower one"
@@ -150,6 +153,16 @@ def _skill_or_error(path: str) -> Skill | FileError:
         return error
     except Exception as error:  # whatever a parser makes of one file, the others load
         return FileError(f"it cannot be read: {type(error).__name__}")
+
+
+def _other_sources(path: str, skill: Skill | FileError) -> set[str]:
+    """A skill's files, and the folders in which another may appear."""
+    if isinstance(skill, FileError):
+        return set()
+    folder = Path(path).parent
+    files = [folder / name for name in skill.files]
+    folders = [folder, *(file.parent for file in files), *folder.glob("*/")]
+    return set(map(str, files + folders))
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from tandem.library.skill_files import list_files, searched_text
 from tandem.packages import frontmatter
 from tandem.packages.frontmatter import FileError
 from tandem.packages.package import open_fence
@@ -24,6 +25,10 @@ class Skill:
     classes: tuple[str, ...] | None = None  # None: it fits every class
     frontmatter: dict[str, str] = field(default_factory=dict)
     folder: str = field(default="", compare=False)
+    files: tuple[str, ...] = ()  # beside SKILL.md, by their paths in its folder
+    keywords: str = ""  # searched, and never shown: `when_to_use`, and the text of its files
+    manual: bool = False  # only its user may call for it
+    warning: str = ""  # it has loaded, but perhaps not as its author meant
 
     def fits(self, turn_class: str) -> bool:
         return self.classes is None or turn_class in self.classes
@@ -40,8 +45,9 @@ def safe_name(name: str) -> str:
 
 def read_skill(path: Path) -> Skill:
     document = frontmatter.parse(frontmatter.read_text(path))
+    files = list_files(path.parent)
     name = safe_name(document.text("name")) or safe_name(path.parent.name)
-    description = document.text("description")[:MAX_DESCRIPTION_CHARS]
+    description = (document.text("description") or _first_paragraph(document.body))[:MAX_DESCRIPTION_CHARS]
     if not name:
         raise FileError("neither `name` nor the folder's name has a letter or a digit in it")
     if not description:
@@ -55,7 +61,16 @@ def read_skill(path: Path) -> Skill:
         reference=reference,
         frontmatter=document.written,
         folder=str(path.parent).encode(errors="replace").decode(),
+        files=files,
+        keywords=f"{document.text('when_to_use')}\n{searched_text(path.parent, files)}".strip(),
+        manual=document.is_manual_skill,
+        warning=frontmatter.encoding_warning(path),
     )
+
+
+def _first_paragraph(body: str) -> str:
+    prose = re.sub(r"(?m)^#.*$", "", body.partition("```")[0])
+    return " ".join(re.split(r"\n\s*\n", prose.strip(), maxsplit=1)[0].split())
 
 
 def _split(text: str) -> tuple[str, str]:

@@ -17,6 +17,9 @@ MAX_DEPTH = 16
 
 _FRONTMATTER = re.compile(r"\A\s*---+[^\S\n]*\n(.*?)^(?:---+|\.\.\.)[^\S\n]*$\n?", re.DOTALL | re.MULTILINE)
 _KEY = re.compile(r"""^["']?([A-Za-z_][\w .-]*?)["']?[^\S\n]*:(?!//)""", re.MULTILINE)
+_MANUAL = re.compile(r"""^[ \t"']*disable[-_]model[-_]invocation["' ]*[:=]([^#\n]*)""", re.MULTILINE | re.IGNORECASE)
+# YAML takes "Post to the #releases channel" to end in a comment. A real comment has a space after its sign.
+_HASH_IN_WORDS = re.compile(r"""[^"'|>\[{#\n][^#]* #\w""")
 
 
 # Its one warning, of replaced characters, could come only for an empty file.
@@ -44,13 +47,20 @@ class Markdown:
     written: dict[str, str] = field(default_factory=dict)  # each value as it stands in the file
     lines: dict[str, int] = field(default_factory=dict)
     broken: dict[str, FileError] = field(default_factory=dict)  # keys with an unreadable value
+    source: str = ""  # the whole frontmatter
+    first_line: int = 1
+
+    @property
+    def is_manual_skill(self) -> bool:
+        """A value that cannot be understood counts as true: its author meant to restrict something."""
+        return any(value.strip(" \"'").lower() not in ("false", "no") for value in _MANUAL.findall(self.source))
 
     def text(self, key: str) -> str:
         """A value meant as words, even where YAML takes it for a number, a list or a mapping."""
         value = self.fields.get(key)
         if value is None and key in self.fields:
             return ""
-        if not isinstance(value, str):
+        if not isinstance(value, str) or _HASH_IN_WORDS.match(self.written.get(key, "")):
             value = self.written.get(key, "")
         return " ".join(value.split())
 
@@ -65,6 +75,17 @@ def read_text(path: Path) -> str:
         return decode(path.read_bytes())
     except OSError as error:
         raise FileError(f"it cannot be read: {error.strerror}") from None
+
+
+def encoding_warning(path: Path) -> str:
+    """Empty for Unicode. Other bytes are read as Windows-1252, which garbles any other code page."""
+    data = path.read_bytes()
+    try:
+        data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        return f"line {line}: it is not UTF-8, and was read as Windows-1252; save it as UTF-8"
+    return ""
 
 
 def decode(data: bytes) -> str:
@@ -89,7 +110,7 @@ def parse(text: str) -> Markdown:
     if len(source) > MAX_FRONTMATTER_CHARS:
         raise FileError(f"the frontmatter is over {MAX_FRONTMATTER_CHARS} characters", first_line)
 
-    document = Markdown(fields={}, body=text[found.end() :].strip("\n").rstrip())
+    document = Markdown(fields={}, body=text[found.end() :].strip("\n").rstrip(), source=source, first_line=first_line)
     raw_values = {}
     for key, raw_value, line in _split_at_keys(source, first_line):
         raw_values[key] = raw_value

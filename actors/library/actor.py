@@ -16,12 +16,15 @@ from tandem.actors.messages.library import (
     ListSkills,
     NextCatalog,
     ReadSkill,
+    ReadSkillFile,
     Search,
     UsePackages,
 )
 from tandem.library.index import Index
 from tandem.library.shelf import SHIPPED, Problem, Shelf
 from tandem.library.skill import Skill
+from tandem.library.skill_files import read_file
+from tandem.packages.frontmatter import FileError
 from tandem.packages.package import Package, Packages
 
 log = logging.getLogger(__name__)
@@ -87,18 +90,33 @@ class LibraryActor(Actor):
 
     @handles(ReadSkill)
     async def read_skill(self, message: ReadSkill) -> Skill:
-        self._ready_index()
-        if message.name not in self._skills:
-            raise NotFoundError(f"There is no skill {message.name[:80]!r}. Find one with /v1/library/search?q=...")
-        return self._skills[message.name]
+        return self._skill(message.name)
+
+    @handles(ReadSkillFile)
+    async def read_skill_file(self, message: ReadSkillFile) -> bytes:
+        skill = self._skill(message.name)
+        if message.path not in skill.files:
+            raise NotFoundError(
+                f"{skill.name} has no file {message.path[:200]!r}; /v1/library/{skill.name} lists them."
+            )
+        try:
+            return await asyncio.to_thread(read_file, Path(skill.folder), message.path)
+        except FileError as error:
+            raise NotFoundError(f"{message.path} cannot be served: {error.cause}.") from None
 
     @handles(ListSkills)
     async def list_skills(self, _: ListSkills) -> Listing:
         self._ready_index()
         headings = []
         for skill in self._skills.values():
-            headings.append(Skill(skill.name, skill.description, body="", classes=skill.classes))
+            headings.append(Skill(skill.name, skill.description, body="", classes=skill.classes, manual=skill.manual))
         return Listing(tuple(headings), self._problems)
+
+    def _skill(self, name: str) -> Skill:
+        self._ready_index()
+        if name not in self._skills:
+            raise NotFoundError(f"There is no skill {name[:80]!r}. Find one with /v1/library/search?q=...")
+        return self._skills[name]
 
     def _ready_index(self) -> Index:
         if self._index is None:
@@ -128,7 +146,7 @@ class LibraryActor(Actor):
             if skill.classes and not wanted.classes.intersection(skill.classes):
                 skills[name] = replace(skill, classes=None)
         if self._index is None or skills != self._skills:
-            self._index = await asyncio.to_thread(Index, skills.values())
+            self._index = await asyncio.to_thread(Index, [skill for skill in skills.values() if not skill.manual])
         self._skills = skills
         self._problems = self._shelf.problems
         self._built_for = wanted

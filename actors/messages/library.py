@@ -54,6 +54,12 @@ class ReadSkill(Message[Skill]):
 
 
 @dataclass(frozen=True, slots=True)
+class ReadSkillFile(Message[bytes]):
+    name: str
+    path: str
+
+
+@dataclass(frozen=True, slots=True)
 class Listing:
     skills: tuple[Skill, ...]  # without their texts
     problems: tuple[Problem, ...]

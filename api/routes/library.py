@@ -4,10 +4,11 @@ from dataclasses import asdict
 from typing import Annotated
 
 from fastapi import Query
+from starlette.responses import Response
 
 from tandem.actors.chat import Json
 from tandem.actors.errors import NotFoundError, UnprocessableError
-from tandem.actors.messages.library import ListSkills, ReadSkill, Search
+from tandem.actors.messages.library import ListSkills, ReadSkill, ReadSkillFile, Search
 from tandem.api.journal import digest
 from tandem.api.routes.common import Server, new_router
 from tandem.api.services import Services
@@ -36,7 +37,7 @@ async def list_skills(server: Server) -> Json:
     _count(server, "list")
     listing = await server.peers.ask("library", ListSkills())
     server.journal.write("library", call="list")
-    skills = [_summary(server, skill) for skill in listing.skills]
+    skills = [_summary(server, skill) for skill in listing.skills if not skill.manual]
     return {
         "object": "library",
         "count": len(skills),
@@ -74,4 +75,14 @@ async def read_skill(name: str, server: Server) -> Json:
         server.journal.write("library", call="read", query_hash=digest(name), query_chars=len(name))
         raise
     server.journal.write("library", call="read", packages=[skill.name])
-    return _summary(server, skill) | {"body": skill.body, "reference": skill.reference}
+    return _summary(server, skill) | {"body": skill.body, "reference": skill.reference, "files": list(skill.files)}
+
+
+@router.get("/{name}/files/{path:path}")
+async def read_skill_file(name: str, path: str, server: Server) -> Response:
+    """Never as a page: a skill's HTML would run with the dashboard's origin."""
+    _count(server, "file")
+    content = await server.peers.ask("library", ReadSkillFile(name, path))
+    server.journal.write("library", call="file", packages=[name])
+    headers = {"X-Content-Type-Options": "nosniff", "Content-Disposition": "attachment"}
+    return Response(content, media_type="application/octet-stream", headers=headers)

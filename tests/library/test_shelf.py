@@ -149,6 +149,7 @@ def test_changes_to_a_file_the_listing_and_the_document_become_searchable(proxy,
         "classes": ["plan"],
         "body": "b",
         "reference": "",
+        "files": [],
     }
     assert "bad/SKILL.md" in [problem["path"] for problem in proxy.http.get("/v1/library").json()["problems"]]
     proxy.save(
