@@ -129,7 +129,7 @@ def _seat(
         equipment=equipment,
         model=model,
         delegates=delegates,
-        skills=tuple(skill for name, skill in worker.skills.items() if name not in active),
+        skills=tuple(skill for name, skill in worker.skills.items() if name not in active and not skill.manual),
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from tandem.packages import frontmatter
 from tandem.packages.frontmatter import FileError, Markdown
+from tandem.packages.workforce.strict import refuse_swallowed_lines
 from tandem.packages.workforce.tree import NO_LINKS, Problem, Tree, TreeError, entries
 
 _NOT_IN_A_PACKAGE = ("resources", "references", "skills", "packages")
@@ -27,6 +28,7 @@ class SkillRecord:
     name: str
     description: str
     body: str
+    manual: bool = False  # it loads only where a worker names it
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +129,8 @@ def _described(path: Path, keys: Collection[str] | None = None, *, strict: bool 
         file = frontmatter.parse(_text(path))
         if strict and file.broken:
             raise next(iter(file.broken.values()))
+        if strict:
+            refuse_swallowed_lines(file)
     except FileError as error:
         raise TreeError(f"{path.name}, {error}") from None
     faults = []
@@ -190,7 +194,7 @@ def _read_skills(tree: Tree, owner: str) -> dict[str, SkillRecord]:
             tree.report("skill", path, error)
             continue
         name = basename(path)
-        skills[name] = SkillRecord(name, file.text("description"), file.body)
+        skills[name] = SkillRecord(name, file.text("description"), file.body, file.is_manual_skill)
     return skills
 
 
