@@ -27,6 +27,14 @@ _OPENING = '''#!/usr/bin/env python3
 from __future__ import annotations
 '''
 _CLOSING = 'if __name__ == "__main__":\n    sys.exit(run(sys.argv[1:]))\n'
+_CHECK = """#!/bin/sh
+folder=$(mktemp -d) || exit 2
+trap 'rm -rf "$folder"' EXIT
+cat > "$folder/laya_drive.py" <<'END_OF_THE_KIT'
+KIT_SOURCE
+END_OF_THE_KIT
+python3 "$folder/laya_drive.py" page --no-laya --widths 1280 "$@" < /dev/null
+"""
 
 
 @cache
@@ -37,6 +45,12 @@ def python_file() -> str:
         parts.append(_OWN_IMPORT.sub("", source))
     parts.append(_CLOSING)
     return "\n\n".join(parts)
+
+
+@cache
+def check_script() -> str:
+    """For `curl … | sh -s PAGE`. The kit becomes a file first, since it may have to start itself again."""
+    return _CHECK.replace("KIT_SOURCE", python_file())
 
 
 @cache

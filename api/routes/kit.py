@@ -1,4 +1,4 @@
-"""The playtest kit's two files. They are served with or without a decider."""
+"""The playtest kit's files. They are served with or without a decider."""
 
 from starlette.responses import Response
 
@@ -11,6 +11,11 @@ router = new_router("/v1/laya/kit")
 @router.get("/laya_drive.py")
 async def python_kit() -> Response:
     return Response(bundle.python_file(), media_type="text/x-python")
+
+
+@router.get("/check")
+async def check_script() -> Response:
+    return Response(bundle.check_script(), media_type="text/x-shellscript")
 
 
 @router.get("/laya-drive.js")

@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tandem.kit.bundle import python_file
+from tandem.kit.bundle import check_script, python_file
 from tandem.kit.exits import CannotRunError
 from tandem.kit.steps import parse_step
 from tandem.ops.launch import free_port
@@ -193,3 +193,11 @@ def test_the_joined_file_defines_each_name_once_and_parses_as_python_3_9():
 def test_a_page_in_a_subfolder_finds_the_projects_files(kit, tmp_path):
     write_files(tmp_path, {"pages/about.html": "Hi<script src=../app.js></script>", "app.js": "loaded = true"})
     assert kit("page", "pages/about.html", "--no-laya", "--step=expect:loaded").returncode == 0
+
+
+def test_the_one_short_command(tmp_path):
+    (tmp_path / "my page.html").write_text("<script>missing()</script>")
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    options = {"cwd": tmp_path, "env": os.environ | {"PATH": path}, "capture_output": True, "text": True}
+    done = subprocess.run(["sh", "-s", "my page.html"], input=check_script(), **options)
+    assert (done.returncode, "missing is not defined" in done.stdout) == (1, True)
