@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from tandem.packages.package import CUT_NOTICE, Package, cut
 
 SCRATCH = ".tandem-scratch"
+NOTE_OPEN = "<tandem_note>"
+NOTE_CLOSE = "</tandem_note>"
 
 _PLACEHOLDER = re.compile(r"\{(tandem_\w+)\}")
 
@@ -36,4 +38,4 @@ def note_text(parts: Iterable[str]) -> str:
     body = "\n\n".join(filter(None, parts))
     if not body:
         return ""
-    return f"\n\n<tandem_note>\n{body}\n</tandem_note>"
+    return f"\n\n{NOTE_OPEN}\n{body}\n{NOTE_CLOSE}"

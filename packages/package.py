@@ -10,6 +10,7 @@ SKILL_TOKENS = 350
 CUT_NOTICE = "[Cut here: this text is over its length limit.]"
 
 Capability = Literal["shell", "file_write", "file_read"]
+Moment = Literal["page_written", "test_failed"]
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=64)]
 
 # A scheme or a host straight before one of the routes that a model's scripts call.
@@ -38,6 +39,7 @@ class Package(Strict):
     library: bool = False
     requires_tools: tuple[Capability, ...] | None = None
     fallback: Name | None = None
+    moment: Moment | None = None  # it waits for this, in whatever class
 
     @property
     def skill(self) -> str | None:

@@ -13,9 +13,11 @@ from tandem.api.conductor.abilities import abilities
 from tandem.api.conductor.caller import Caller, client_of, profile_of
 from tandem.api.conductor.classifier import Choice, Classifier
 from tandem.api.conductor.draft import Draft, DraftContext
+from tandem.api.conductor.evidence import Evidence
 from tandem.api.conductor.grants import grant_digest, new_grant
 from tandem.api.conductor.history import History, read_history
-from tandem.api.conductor.lean import is_lean, lean_policy
+from tandem.api.conductor.lean import Ration, is_lean, lean_policy
+from tandem.api.conductor.moments import moments, written_page
 from tandem.api.conductor.outcome import trouble
 from tandem.api.conductor.plan import ANSWER_ROOM_TOKENS, Plan
 from tandem.api.conductor.retrieval import Retrieval
@@ -49,7 +51,7 @@ class _PlanInput:
     has_new_words: bool  # the user has spoken since the session was last saved
     words: tuple[str, ...]  # the user's latest few messages, oldest first
     keep: bool
-    lean: bool
+    ration: Ration
 
     @property
     def last_place(self) -> int:
@@ -61,8 +63,9 @@ class _PlanInput:
 
     def turn_class(self, name: str) -> TurnClass | None:
         found = self.documents.router.classes.get(name)
-        if found and self.lean:
-            return found.model_copy(update={"policy": lean_policy(name, found.policy)})
+        if found and self.ration.lean:
+            policy = lean_policy(name, found.policy, has_tools=bool(self.request.tools))
+            return found.model_copy(update={"policy": policy})
         return found
 
 
@@ -109,6 +112,7 @@ class Conductor:
         self._journal = journal
         self._retrieval = Retrieval(peers, classifier)
         self._sessions = Sessions(peers)
+        self.evidence = Evidence(peers, settings.model)
         self._shadow_searches = 0
         # Sessions that a helper role has found to be going badly.
         self.suspicions: Recent[str, str] = Recent(256)
@@ -149,7 +153,7 @@ class Conductor:
             has_new_words=last_spoken > saved_at,
             words=tuple(users_words(message.text) for _, message in latest),
             keep=keep,
-            lean=bool(request.tools) and is_lean(self._settings.guidance, self._local_model()),
+            ration=await self._ration(),
         )
         return await self._plan_in_session(turn, plan)
 
@@ -165,6 +169,10 @@ class Conductor:
         if package in self._documents.current.packages.packages:
             return package
         return "skill"
+
+    async def _ration(self) -> Ration:
+        guidance = self._settings.guidance
+        return Ration(guidance, is_lean(guidance, self._local_model()), await self.evidence.verdicts())
 
     def _fingerprint(self, request: ChatRequest, caller: Caller, plan: Plan) -> str:
         """What a note's text depends on, beside the history."""
@@ -240,6 +248,7 @@ class Conductor:
                 client = turn.documents.profiles.clients.get(plan.client)
                 for card in _cards(turn.profile, client):
                     draft.add(card)
+        draft.meet_the_moment()
         await self._retrieve(turn, name, draft)
 
         session = replace(session, turn_class=name)
@@ -288,7 +297,9 @@ class Conductor:
             url=url,
             live=turn.session.live,
             room_tokens=self._room_tokens(turn),
-            lean=turn.lean,
+            ration=turn.ration,
+            moments=moments(turn.request),
+            page=written_page(turn.request) or "",
         )
 
     def _local_model(self) -> ModelInfo | None:
@@ -323,8 +334,16 @@ class Conductor:
             return suspicion, latest_words
         return None
 
+    def _may_retrieve_unasked(self, turn: _PlanInput) -> bool:
+        is_allowed = self._settings.library is None and turn.documents.roles.mode("librarian") == "on"
+        return is_allowed and turn.ration.lean and bool(turn.ration.helpful)
+
     async def _retrieve(self, turn: _PlanInput, turn_class: str, draft: Draft) -> None:
         mode = self.library_mode(turn.profile, turn.documents)
+        # Lean guidance retrieves unasked, but then takes only a skill that has been shown to help.
+        is_unasked = mode != "on" and self._may_retrieve_unasked(turn)
+        if is_unasked:
+            mode = "on"
         if mode == "off" or not turn.words:
             return
         cause = self._search_cause(turn)
@@ -339,9 +358,10 @@ class Conductor:
                 live=draft.live,
                 documents=turn.documents,
                 urgent=mode == "on",
+                among=turn.ration.helpful if is_unasked else None,
             )
             if retrieved.skill and mode == "on":
-                draft.add_skill(retrieved.skill)
+                draft.add_skill(retrieved.skill, rationed=is_unasked)
             if turn.keep:
                 self._journal.write(
                     "retrieval",

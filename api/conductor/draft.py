@@ -1,16 +1,17 @@
 """Drafts one turn's note: what fits the tools, is not live yet, and is within the budget."""
 
+import shlex
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tandem.actors.chat import Tool
-from tandem.api.conductor import lean
 from tandem.api.conductor.abilities import signature
+from tandem.api.conductor.lean import Ration, is_as_shipped
 from tandem.api.documents.router import TurnClass
 from tandem.api.documents.whole import Documents
 from tandem.library.skill import Skill
 from tandem.packages.note import SCRATCH, note_text, package_text
-from tandem.packages.package import Capability, Package, estimate_tokens, skill_package
+from tandem.packages.package import Capability, Moment, Package, estimate_tokens, skill_package
 
 _MISSING_TOOLS = "+missing-tools"  # stands among the live packages, and is no valid name for one
 _MAX_TOOLS_NAMED = 12
@@ -25,7 +26,9 @@ class DraftContext:
     url: str
     live: Collection[str]
     room_tokens: int
-    lean: bool = False
+    ration: Ration = field(default_factory=Ration)
+    moments: Collection[Moment] = ()
+    page: str = ""  # the path of one that has just been written
 
 
 class Draft:
@@ -36,6 +39,7 @@ class Draft:
         self._effort = ""
         self._texts: dict[str, str] = {}
         self._lacks_tools = False
+        self._asked_for: set[str] = set()
         self.left_out: dict[str, str] = {}
 
     @property
@@ -76,8 +80,15 @@ class Draft:
             else:
                 self.left_out[fitting] = "the session's notes would pass their share of the context"
 
-    def add_skill(self, skill: Skill) -> None:
+    def meet_the_moment(self) -> None:
+        for name, package in self._packages.items():
+            if package.moment in self._given.moments:
+                self.add(name)
+
+    def add_skill(self, skill: Skill, *, rationed: bool = False) -> None:
         """One that retrieval found, which the packages document need not name."""
+        if not rationed:
+            self._asked_for.add(skill.name)
         package = self._packages.get(skill.name) or skill_package(skill.name)
         self._packages = self._packages | {skill.name: package}
         self._skills[package.skill or skill.name] = skill
@@ -115,13 +126,16 @@ class Draft:
     def _reason_against(self, name: str, package: Package) -> str:
         if not package.enabled:
             return "it is switched off"
-        if self._given.lean and lean.is_as_shipped(name, package):
-            return lean.REASON
+        if package.moment and package.moment not in self._given.moments:
+            return f"it waits for its moment, {package.moment}"
         if name in self._given.live:
             return "it is already live in this session"
         if not self._source(package).strip():
             return "it has no text, or its skill is not on disk"
-        return ""
+        if name in self._asked_for or not is_as_shipped(name, package, self._skills.get(package.skill or "")):
+            return ""
+        note_tokens = estimate_tokens(note_text([*self._texts.values(), self._text(name)]))
+        return self._given.ration.reason_against(name, package, self._source(package), note_tokens)
 
     def _source(self, package: Package) -> str:
         if not package.skill:
@@ -141,9 +155,14 @@ class Draft:
         values = {
             "tandem_url": self._given.url,
             "tandem_scratch": SCRATCH,
+            "tandem_page": shlex.quote(self._given.page or "index.html"),
             "tandem_tools": "\n".join(f"- {signature(tool)}" for tool in self._given.tools),
         }
-        return package_text(name, package, self._source(package), values)
+        text = package_text(name, package, self._source(package), values)
+        skill = self._skills.get(package.skill or name)
+        if skill and skill.files and package.library and "shell" in self._given.can:
+            text += f"\n\nFetch a file of this skill with `curl -sO {self._given.url}/v1/library/{name}/files/PATH`."
+        return text
 
     def _tools_sentence(self) -> str:
         already_said = _MISSING_TOOLS in self._given.live

@@ -1,14 +1,21 @@
-"""Lean guidance: a small model with tools does worse for the shipped texts, and is slow to read them."""
+"""Lean guidance: a small model does worse for most shipped texts, and is slow to read them."""
 
+from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 
 from tandem.actors.messages.model import ModelInfo
 from tandem.actors.settings import Guidance
+from tandem.api.conductor.evidence import Verdicts
 from tandem.api.documents.router import Policy
 from tandem.api.documents.whole import Documents, shipped_documents
+from tandem.library.shelf import SHIPPED
+from tandem.library.skill import Skill
+from tandem.packages.note import package_text, text_sha256
 from tandem.packages.package import Package
 
 SMALL_PARAMETERS = 7_000_000_000
+MAX_FIRST_NOTE_TOKENS = 200
 REASON = "guidance is lean; see --guidance"
 
 
@@ -23,18 +30,50 @@ def _shipped() -> Documents:
     return Documents.parse(shipped_documents())
 
 
-def is_as_shipped(name: str, package: Package) -> bool:
+def is_as_shipped(name: str, package: Package, skill: Skill | None = None) -> bool:
+    """A user's own skill may have taken a shipped one's name."""
+    if skill and not Path(skill.folder).is_relative_to(SHIPPED):
+        return False
     return _shipped().packages.packages.get(name) == package
 
 
-def lean_policy(class_name: str, policy: Policy) -> Policy:
-    """No effort sentence and no thinking before each step, unless the user has set them."""
+@dataclass(frozen=True, slots=True)
+class Ration:
+    """Which of the shipped packages a session may have. The user's own are never rationed."""
+
+    guidance: Guidance = "full"
+    lean: bool = False
+    verdicts: Verdicts = field(default_factory=dict)
+
+    @property
+    def helpful(self) -> set[str]:
+        return {name for (name, _), verdict in self.verdicts.items() if verdict == "helps"}
+
+    def reason_against(self, name: str, package: Package, source: str, note_tokens: int) -> str:
+        """`note_tokens` is the size that the turn's note would have with it."""
+        verdict = None
+        if self.verdicts and self.guidance != "full":
+            verdict = self.verdicts.get((name, text_sha256(package_text(name, package, source, {}))))
+        if verdict == "hurts":
+            return "it was measured to hurt this model"
+        if package.moment:
+            return "" if self.lean else "it is for lean guidance"
+        if not self.lean:
+            return ""
+        if verdict == "helps" and (self.guidance == "auto" or note_tokens <= MAX_FIRST_NOTE_TOKENS):
+            return ""
+        return REASON
+
+
+def lean_policy(class_name: str, policy: Policy, *, has_tools: bool = True) -> Policy:
+    """No effort sentence and no thinking before each of an agent's steps, unless the user has set them."""
     shipped = _shipped().router.classes.get(class_name)
     if shipped is None:
         return policy
     changes: dict[str, object] = {}
     if policy.effort == shipped.policy.effort:
         changes["effort"] = ""
-    if (policy.thinking, policy.thinking_cap_tokens) == (shipped.policy.thinking, shipped.policy.thinking_cap_tokens):
+    thinking = (policy.thinking, policy.thinking_cap_tokens)
+    if has_tools and thinking == (shipped.policy.thinking, shipped.policy.thinking_cap_tokens):
         changes["thinking"] = False
     return policy.model_copy(update=changes)

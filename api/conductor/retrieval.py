@@ -35,6 +35,7 @@ class Retrieval:
         documents: Documents,
         *,
         urgent: bool,
+        among: Collection[str] | None = None,
     ) -> Retrieved:
         """Finds nothing when the library is away or past its role's budget: no turn waits."""
         timeout_s = None
@@ -43,6 +44,8 @@ class Retrieval:
         try:
             async with asyncio.timeout(timeout_s):
                 candidates = await self._candidates(query, turn_class, live)
+            if among is not None:
+                candidates = {name: text for name, text in candidates.items() if name in among}
             pick = await self._classifier.pick(query, candidates, documents, urgent=urgent)
             skill = None
             if pick.label:

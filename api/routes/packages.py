@@ -178,9 +178,11 @@ async def preview(body: Preview, server: Server) -> Json:
 async def save_eval(body: Measured, server: Server) -> Json:
     result = body.model_dump(mode="json", by_alias=True)
     await server.peers.ask("store", SaveEval(body.package, body.text_sha256, body.model, result))
+    await server.conductor.evidence.refresh()
     return result
 
 
 @router.get("/evals")
 async def list_evals(server: Server) -> Json:
-    return {"evals": [found.result for found in await server.peers.ask("store", ReadEvals())]}
+    evals = await server.peers.ask("store", ReadEvals())
+    return {"model": server.settings.model, "evals": [found.result for found in evals]}

@@ -248,16 +248,3 @@ def test_tool_choice_does_not_change_a_sessions_profile(proxy, backend):
     proxy.chat(messages, tools=AGENT)
     proxy.chat([*messages, assistant(), user("shorter")], tools=AGENT, tool_choice="none")
     assert backend.sent[0] == backend.requests[0]["messages"][0] != messages[0]
-
-
-def test_a_small_local_model_with_tools_gets_only_what_the_user_wrote(local):
-    prompt = unique(CODE)
-    headers = {"X-Tandem-Profile": "coding"}
-    lean = local.explain(prompt, headers, tools=AGENT)
-    assert (lean["note"], lean["packages"]) == ("", [])
-    assert any("--guidance" in entry["reason"] for entry in lean["left_out"])
-    assert local.explain(prompt)["note"]
-
-    edited = local.save("packages", lambda document: document["packages"]["tandem-harness"].update(text="Use tabs."))
-    edited.raise_for_status()
-    assert "Use tabs." in local.explain(prompt, headers, tools=AGENT)["note"]
