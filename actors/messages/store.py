@@ -109,7 +109,7 @@ class CheckGrant(Message[bool]):
 class Proposal:
     id: str
     package: str
-    mode: str  # replace or append
+    mode: str  # replace, append, switch-off, or switch-off-guard, for which `package` names the guard
     title: str
     reason: str
     text: str

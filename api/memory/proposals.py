@@ -7,10 +7,13 @@ from tandem.actors.errors import ConflictError, NotFoundError
 from tandem.actors.messages.store import Proposal, ReadProposal
 from tandem.api.documents.diff import text_diff
 from tandem.api.documents.live import LiveDocuments
-from tandem.api.documents.texts import PackageTexts
+from tandem.api.documents.texts import PackageTexts, Text
 from tandem.api.peers import Peers
 from tandem.packages.note import text_sha256
 from tandem.packages.package import estimate_tokens
+
+SWITCH_OFF = "switch-off"
+SWITCH_OFF_GUARD = "switch-off-guard"
 
 
 def _proposed_text(proposal: Proposal, live: str) -> str:
@@ -32,6 +35,8 @@ async def described(proposal: Proposal, texts: PackageTexts) -> Json:
     }
     if proposal.status != "pending":
         return shown
+    if proposal.mode in (SWITCH_OFF, SWITCH_OFF_GUARD):
+        return shown | {"diff": text_diff(proposal.package, "on", "off")}
     try:
         live = (await texts.read(proposal.package)).source
     except NotFoundError:
@@ -49,6 +54,14 @@ async def apply(proposal_id: str, peers: Peers, documents: LiveDocuments, texts:
     proposal = await peers.ask("store", ReadProposal(proposal_id))
     if proposal.status != "pending":
         raise ConflictError(f"This proposal has already been {proposal.status}.")
+    note = f"Proposal: {proposal.title}"
+    if proposal.mode == SWITCH_OFF_GUARD:
+        base = documents.version("profiles")
+        document = documents.current.profiles.model_dump(mode="json")
+        for profile in document["profiles"].values():
+            profile["guards"][proposal.package] = "off"
+        return await documents.save("profiles", document, base.version, note, applies=proposal.id)
+
     base = documents.version("packages")
     try:
         live = await texts.read(proposal.package)
@@ -58,17 +71,22 @@ async def apply(proposal_id: str, peers: Peers, documents: LiveDocuments, texts:
     if _is_stale(proposal, live.source):
         message = f"{proposal.package} has changed since this was proposed. Reject it, or edit the package."
         raise ConflictError(message)
+    package = _changed(proposal, live)
+    document = {"packages": base.document["packages"] | {proposal.package: package}}
+    return await documents.save("packages", document, base.version, note, applies=proposal.id)
+
+
+def _changed(proposal: Proposal, live: Text) -> Json:
+    if proposal.mode == SWITCH_OFF:
+        return live.package.model_dump(mode="json") | {"enabled": False}
     text = _proposed_text(proposal, live.source)
     description = live.package.description
     if not description and live.skill:
         description = live.skill.description[:1000]
     needed_tokens = min(estimate_tokens(text), 32_000)  # or the change would be cut off
-    package = live.package.model_dump(mode="json") | {
+    return live.package.model_dump(mode="json") | {
         "source": "inline",
         "text": text,
         "description": description,
         "max_tokens": max(live.package.max_tokens, needed_tokens),
     }
-    document = {"packages": base.document["packages"] | {proposal.package: package}}
-    note = f"Proposal: {proposal.title}"
-    return await documents.save("packages", document, base.version, note, applies=proposal.id)

@@ -1,11 +1,43 @@
 """Proposals: only an admin applies one."""
 
+import secrets
+import time
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
 from tandem.actors.chat import Json
-from tandem.actors.messages.store import ReadProposals, RejectProposal
+from tandem.actors.errors import UnprocessableError
+from tandem.actors.messages.store import AddProposal, Proposal, ReadProposal, ReadProposals, RejectProposal
+from tandem.api.documents.guards import GuardModes
 from tandem.api.memory import proposals
 from tandem.api.routes.common import Server, new_router
+from tandem.packages.note import text_sha256
+from tandem.packages.package import Name
 
 router = new_router("/v1/conductor/proposals")
+
+
+class NewProposal(BaseModel, allow_inf_nan=False):
+    package: Name
+    mode: Literal["replace", "append", "switch-off", "switch-off-guard"]
+    title: str = Field(min_length=1, max_length=200)
+    reason: str = Field("", max_length=2_000)
+    text: str = Field("", max_length=32_000)
+    evidence: dict[Name, float] = Field(default_factory=dict, max_length=32)
+
+
+@router.post("")
+async def add_proposal(body: NewProposal, server: Server) -> Json:
+    """One that is already pending is not filed twice."""
+    source = ""
+    if body.mode != proposals.SWITCH_OFF_GUARD:
+        source = (await server.texts.read(body.package)).source
+    elif body.package not in GuardModes.model_fields:
+        raise UnprocessableError(f"There is no guard {body.package!r}.", param="package")
+    proposal = Proposal(secrets.token_hex(8), base_sha256=text_sha256(source), created_at=time.time(), **dict(body))
+    await server.peers.ask("store", AddProposal(proposal))
+    return {"status": "pending"}
 
 
 @router.get("")
@@ -17,7 +49,9 @@ async def list_proposals(server: Server) -> Json:
 @router.post("/{proposal_id}/apply")
 async def apply_proposal(proposal_id: str, server: Server) -> Json:
     version = await proposals.apply(proposal_id, server.peers, server.documents, server.texts)
-    server.journal.write("document", name="packages", version=version, proposal=proposal_id)
+    applied = await server.peers.ask("store", ReadProposal(proposal_id))
+    name = "profiles" if applied.mode == proposals.SWITCH_OFF_GUARD else "packages"
+    server.journal.write("document", name=name, version=version, proposal=proposal_id)
     return {"id": proposal_id, "status": "applied", "version": version}
 
 
