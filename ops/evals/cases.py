@@ -11,6 +11,7 @@ from pydantic import Field, ValidationError, model_validator
 from tandem.actors.errors import TandemError, first_line
 from tandem.kit.exits import CannotRunError
 from tandem.kit.steps import parse_step
+from tandem.ops.evals.set_yaml import load_set_yaml
 from tandem.packages import frontmatter
 from tandem.packages.package import Strict
 from tandem.packages.shipped import TEXTS
@@ -58,6 +59,14 @@ class EvalSet(Strict):
     def prompt(self, case: Case) -> str:
         return f"{self.context.strip()}\n\n{case.prompt}".strip()
 
+    def chosen(self, split: str, limit: int | None = None, *, run_code: bool) -> list[Case]:
+        chosen = [case for case in self.cases if split in (case.split, "all")][:limit]
+        if not chosen:
+            raise TandemError(f"The eval set has no case with `split: {split}`.")
+        if not run_code and any(case.runs_code for case in chosen):
+            raise TandemError("These checks run the model's code on this machine. Allow that with --run-code.")
+        return chosen
+
 
 def find_set(package: str, skill_folder: str | None, home: Path) -> Path:
     own = home / "evals" / f"{package}.yaml"
@@ -72,7 +81,7 @@ def find_set(package: str, skill_folder: str | None, home: Path) -> Path:
 
 def read_set(path: Path) -> EvalSet:
     try:
-        return EvalSet.model_validate(frontmatter.load_yaml(frontmatter.read_text(path)))
+        return EvalSet.model_validate(load_set_yaml(frontmatter.read_text(path)))
     except ValidationError as error:
         problems = []
         for problem in error.errors()[:5]:

@@ -1,11 +1,12 @@
 """`tandem eval`."""
 
+import contextlib
 import json
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
-from urllib.parse import quote
 
 from typer import Option
 
@@ -13,9 +14,10 @@ from tandem.actors.chat import Json
 from tandem.actors.errors import TandemError
 from tandem.actors.settings import Settings
 from tandem.ops.client import Client
+from tandem.ops.evals.live_package import LivePackage
 from tandem.packages import frontmatter
-from tandem.packages.note import SCRATCH, note_text, package_text, text_sha256
-from tandem.packages.package import Package, estimate_tokens
+
+GUARD = "guard:"
 
 
 def evaluate(
@@ -33,44 +35,60 @@ def evaluate(
     concurrency: Annotated[int, Option(min=1, max=64)] = 6,
     fresh: Annotated[bool, Option("--fresh", help="Ask again, though answers are kept from an earlier run.")] = False,
     home: Annotated[Path | None, Option(help="The server's home, for its admin token.")] = None,
+    tasks: Annotated[bool, Option("--tasks", help="Measure on the agent tasks of `tandem bench tasks`.")] = False,
 ) -> None:
-    """Measure whether a package helps this server's model."""
+    """Measure whether a package, or guard:NAME, helps this server's model."""
+    from tandem.ops.bench.tasks.subjects import ChatClient
+    from tandem.ops.evals.agent import TaskRunner, tasks_of
     from tandem.ops.evals.cases import find_set, read_set
-    from tandem.ops.evals.run import Answers, compare
+    from tandem.ops.evals.run import Answers, compare, compared
 
-    client = Client(url, home)
+    client = ChatClient(url, home)
     folder = home or Settings().home
-    live = client.call("GET", f"/v1/conductor/packages/{quote(package, safe='')}")
-    eval_set = read_set(cases or find_set(package, live["folder"], folder))
-    chosen = [case for case in eval_set.cases if split in (case.split, "all")][:limit]
-    if not chosen:
-        raise TandemError(f"The eval set has no case with `split: {split}`.")
-    if not run_code and any(case.runs_code for case in chosen):
-        raise TandemError("These checks run the model's code on this machine. Allow that with --run-code.")
-    source = _candidate(client, package, text, proposal)
-    settings = Package.model_validate(live["package"])
-    if source is None:
-        source = live["text"]
-    else:
-        max_tokens = max(settings.max_tokens, estimate_tokens(source))
-        settings = settings.model_copy(update={"max_tokens": max_tokens})
-    variables = {"tandem_url": client.url, "tandem_scratch": SCRATCH}
-    note = note_text([package_text(package, settings, source, variables)])
-    answers = Answers(client, live["model"], folder / "evals" / "answers")
+    runner = TaskRunner(client, served_model(client), None if fresh else folder / "evals", concurrency)
+    with resumable():
+        if package.startswith(GUARD):
+            guard = package.removeprefix(GUARD)
+            if runner.guards().get(guard) != "on":
+                raise TandemError(f"{guard!r} is no guard that is on; there are {', '.join(runner.guards())}.")
+            chosen_tasks = tasks_of(split, run_code=run_code)[:limit]
+            with_it = runner.run(chosen_tasks)
+            measured = compared(with_it, runner.without(guard, chosen_tasks, with_it))
+            _print({"package": package, "model": runner.model, "split": split} | measured, as_json)
+            return
+
+        live = LivePackage.read(client, package)
+        if (source := _candidate(client, package, text, proposal)) is not None:
+            live = live.with_text(source)
+        if tasks:
+            chosen_tasks = tasks_of(split, run_code=run_code)[:limit]
+            measured = compared(runner.run(chosen_tasks, note=live.note), runner.run(chosen_tasks))
+        else:
+            eval_set = read_set(cases or find_set(package, live.folder, folder))
+            chosen = eval_set.chosen(split, limit, run_code=run_code)
+            answers = Answers(client, live.model, folder / "evals" / "answers")
+            measured = compare(eval_set, chosen, live.note, answers, concurrency=concurrency, fresh=fresh)
+    result = live.result(split, measured)
+    _print(result, as_json)
+    if split != "tune":
+        client.call("POST", "/v1/conductor/evals", result)
+
+
+def served_model(client: Client) -> str:
+    return str(client.call("GET", "/v1/conductor/evals")["model"])
+
+
+@contextlib.contextmanager
+def resumable() -> Iterator[None]:
     try:
-        measured = compare(eval_set, chosen, note, answers, concurrency=concurrency, fresh=fresh)
+        yield
     except KeyboardInterrupt:
         print("\nInterrupted. The same command goes on from here.", file=sys.stderr, flush=True)
         os._exit(130)  # without waiting for the answers in flight, which the server then drops
-    result = {
-        "package": package,
-        "model": live["model"],
-        "text_sha256": text_sha256(package_text(package, settings, source, {})),
-        "split": split,
-    } | measured
-    print(json.dumps(result) if as_json else _described(result), flush=True)
-    if split != "tune":
-        client.call("POST", "/v1/conductor/evals", result)
+
+
+def _print(result: Json, as_json: bool) -> None:
+    print(json.dumps(result) if as_json else described(result), flush=True)
 
 
 def _read_body(path: Path) -> str:
@@ -94,7 +112,7 @@ def _candidate(client: Client, package: str, text: Path | None, proposal: str | 
     raise TandemError(f"There is no pending proposal {proposal} about {package}.")
 
 
-def _described(result: Json) -> str:
+def described(result: Json) -> str:
     lines = [f"{result['package']} on {result['model']}: {result['verdict']}"]
     for side in ("with", "without"):
         run = result[side]

@@ -17,8 +17,11 @@ from tandem.actors.chat import Json
 from tandem.ops.client import Client
 from tandem.ops.evals.cases import Case, EvalSet
 from tandem.ops.evals.checks import passes
-from tandem.ops.evals.verdict import paired_interval, verdict
+from tandem.ops.evals.verdict import difference
 from tandem.packages.note import text_sha256
+
+# Or a thinking model would spend a case's tokens before it answers.
+_NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
 
 
 class Answers:
@@ -32,7 +35,7 @@ class Answers:
 
     def of(self, prompt: str, max_tokens: int, *, fresh: bool) -> Json:
         messages = [{"role": "user", "content": prompt}]
-        body = {"messages": messages, "max_tokens": max_tokens, "temperature": 0}
+        body = {"messages": messages, "max_tokens": max_tokens, "temperature": 0, **_NO_THINKING}
         path = self._folder / f"{text_sha256(json.dumps([self._model, body]))[:32]}.json"
         if not fresh:
             with contextlib.suppress(OSError, ValueError):
@@ -70,11 +73,18 @@ def _check_all(side: str, replies: list[Json], chosen: list[Case], cases: EvalSe
         return list(track(checked, f"Checking {side}", len(replies), console=Console(stderr=True)))
 
 
-def _side_summary(replies: list[Json], passed: list[bool]) -> Json:
-    summary = {"passed": sum(passed), "rate": round(statistics.mean(passed), 4)}
+def _side_summary(outcomes: list[Json]) -> Json:
+    passed = sum(outcome["passed"] for outcome in outcomes)
+    summary = {"passed": passed, "rate": round(passed / len(outcomes), 4)}
     for cost in ("prompt_tokens", "completion_tokens", "seconds"):
-        summary[cost] = round(statistics.mean(reply[cost] for reply in replies), 1)
+        summary[cost] = round(statistics.mean(outcome[cost] for outcome in outcomes), 1)
     return summary
+
+
+def compared(with_it: list[Json], without: list[Json]) -> Json:
+    """Of two lists of outcomes, case by case."""
+    sides = {"n": len(with_it), "with": _side_summary(with_it), "without": _side_summary(without)}
+    return sides | difference([one["passed"] for one in with_it], [one["passed"] for one in without])
 
 
 def compare(
@@ -95,19 +105,18 @@ def compare(
     given = _ask_all(in_turns, ask, concurrency)
 
     # Checks wait until the model is quiet, so that a time limit measures the code alone.
-    sides = {}
-    passed = {}
+    outcomes = {}
     for side, texts in prompts.items():
         replies = [given[text] for text in texts]
-        passed[side] = _check_all(side, replies, chosen, cases)
-        sides[side] = _side_summary(replies, passed[side])
+        passed = _check_all(side, replies, chosen, cases)
+        outcomes[side] = [reply | {"passed": right} for reply, right in zip(replies, passed, strict=True)]
+    return compared(outcomes["with"], outcomes["without"])
 
-    interval = paired_interval(list(zip(passed["with"], passed["without"], strict=True)))
-    delta = round((sum(passed["with"]) - sum(passed["without"])) / len(chosen), 4)
-    return {
-        "n": len(chosen),
-        **sides,
-        "delta": delta,
-        "interval": interval,
-        "verdict": verdict(interval),
-    }
+
+def answer_all(cases: EvalSet, chosen: list[Case], note: str, answers: Answers, *, concurrency: int) -> list[Json]:
+    """One side alone: each answer, with whether it has `passed`."""
+    prompts = [cases.prompt(case) + note for case in chosen]
+    given = _ask_all(prompts, partial(answers.of, max_tokens=cases.max_tokens, fresh=False), concurrency)
+    replies = [given[prompt] for prompt in prompts]
+    passed = _check_all("answers", replies, chosen, cases)
+    return [reply | {"passed": right} for reply, right in zip(replies, passed, strict=True)]

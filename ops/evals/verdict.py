@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from tandem.actors.chat import Json
+
 _Z = 1.96
 
 
@@ -16,6 +18,12 @@ def paired_interval(pairs: Sequence[tuple[bool, bool]]) -> tuple[float, float]:
     low = max(-1.0, delta - margin)
     high = min(1.0, delta + margin)
     return round(low, 4), round(high, 4)
+
+
+def difference(passed_with: Sequence[bool], passed_without: Sequence[bool]) -> Json:
+    interval = paired_interval(list(zip(passed_with, passed_without, strict=True)))
+    delta = round((sum(passed_with) - sum(passed_without)) / len(passed_with), 4)
+    return {"delta": delta, "interval": interval, "verdict": verdict(interval)}
 
 
 def verdict(interval: tuple[float, float]) -> str:

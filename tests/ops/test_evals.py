@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tandem.actors.errors import TandemError
 from tandem.ops.evals import checks
 from tandem.ops.evals.cases import Case, EvalSet, read_set
 from tandem.ops.evals.checks import passes
@@ -115,3 +116,11 @@ def test_a_few_wins_are_not_enough():
         < 0
         < paired_interval([(True, False)] * 7 + [(True, True)] * 8)[0]
     )
+
+
+def test_a_set_is_read_as_it_is_written(tmp_path):
+    written = "cases:\n- prompt: Fix issue #12\n  pattern: 007 # a comment\n  schema: {enum: [yes, no, true]}\n"
+    (case,) = read_set(write_files(tmp_path, {"a.yaml": written}) / "a.yaml").cases
+    assert (case.prompt, case.pattern, case.json_schema) == ("Fix issue #12", "007", {"enum": ["yes", "no", True]})
+    with pytest.raises(TandemError, match="line 5 gives `prompt` again"):
+        read_set(write_files(tmp_path, {"b.yaml": written + "  prompt: Another\n"}) / "b.yaml")
