@@ -13,20 +13,20 @@ from typer import Argument, Option
 
 from tandem.actors.errors import StartupError, TandemError
 from tandem.actors.settings import Settings
+from tandem.ops import packages_command
 from tandem.ops.bench.command import bench
 from tandem.ops.client import Client
 from tandem.ops.evals.command import evaluate
+from tandem.ops.options import AsJson, Home, Url
+from tandem.ops.tune.command import tune
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-Url = Annotated[str | None, Option(help="The server. [default: TANDEM_URL, or http://127.0.0.1:8000]")]
-Home = Annotated[Path | None, Option(help="Where all state is kept. [default: the platform's user data folder]")]
 Folder = Annotated[Path, Argument(exists=True, file_okay=False, help="The workforce's folder.")]
 Precision = Annotated[str | None, Option(metavar="auto|fp32|bf16|fp16|int8", help="[default: auto]")]
 Deciders = Annotated[str | None, Option(metavar="none|NAME[=DIR],...", help="[default: laya-english,minilm,self]")]
 Context = Annotated[int | None, Option(help="The context, in tokens.")]
 CacheGib = Annotated[float | None, Option(help="The KV cache's budget.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 _PASSED_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
 
@@ -209,6 +209,8 @@ def node(context: typer.Context) -> None:
 
 app.command("bench")(bench)
 app.command("eval")(evaluate)
+app.command("tune")(tune)
+app.add_typer(packages_command.app, name="packages")
 
 
 def _about_settings(error: ValidationError) -> StartupError:
