@@ -164,8 +164,8 @@ def test_past_the_queue_is_503_and_a_waiting_stream_is_kept_alive(local):
     eventually(lambda: not running(local))
 
 
-def test_the_terminal_chat_shows_class_and_packages(local):
-    done = local.command("chat", "--max-tokens", 5, stdin="Write a Python function that adds two numbers.\n")
+def test_the_terminal_chat_shows_class_and_packages(proxy):
+    done = proxy.command("chat", "--max-tokens", 5, stdin="Write a Python function that adds two numbers.\n")
     assert "[class: code_edit; packages: coding-answer]" in done.stdout
 
 

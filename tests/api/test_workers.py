@@ -6,11 +6,12 @@ from tests.support.backend import Handler, call
 from tests.support.server import assistant, eventually, tool, unique, user
 
 TESTER = "worker/lab.tester"
+UNGUARDED = {"X-Tandem-Guards-Off": "invalid_call, repeated_call"}
 
 
 def result_of(proxy, backend, made):
     backend.script = [[made], "Over."]
-    assert proxy.chat(unique("Go"), model=TESTER).json()["choices"][0]["message"] == assistant("Over.")
+    assert proxy.chat(unique("Go"), UNGUARDED, model=TESTER).json()["choices"][0]["message"] == assistant("Over.")
     return backend.sent[-1]["content"]
 
 
@@ -98,7 +99,7 @@ def test_a_delegate_gets_none_of_its_callers_tools(proxy, backend):
 
 def test_the_loop_has_a_limit_and_stops_when_the_client_leaves(proxy, backend):
     backend.default = lambda _: [call("add", a=1)]
-    assert proxy.chat(unique("Go"), model=TESTER).json()["choices"][0]["finish_reason"] == "length"
+    assert proxy.chat(unique("Go"), UNGUARDED, model=TESTER).json()["choices"][0]["finish_reason"] == "length"
     assert len(backend.requests) == 4
     backend.script = [[call("add", a=1)], Handler.stall]
     with proxy.http.stream(

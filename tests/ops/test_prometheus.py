@@ -12,6 +12,8 @@ OPS = Path(__file__).parents[2] / "ops"
 
 
 def test_promtool_accepts_it_all_and_every_dashboard_query_returns_data(local, tmp_path):
+    local.save("packages", lambda document: document["packages"]["coding"].update(text="Use tabs.")).raise_for_status()
+
     def traffic():
         local.chat(unique("Write a Python function."), tools=AGENT, max_tokens=4)
         local.http.post("/v1/laya/ask", json={"question": "Which?", "choices": ["a", "b"], "text": "a"})

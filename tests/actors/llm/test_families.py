@@ -59,7 +59,7 @@ def test_each_dense_family_is_on_the_native_path(name):
 
 
 def test_every_family_in_the_table_is_tested():
-    seeing = {"qwen3_vl_text"}  # in test_vision.py
+    seeing = {"qwen3_vl_text", "qwen3_vl_moe_text"}  # in test_vision.py
     assert set(FAMILIES) <= {name.partition(",")[0] for name in ARCHITECTURES} | seeing
 
 

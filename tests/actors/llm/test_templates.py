@@ -131,8 +131,8 @@ def test_a_forced_call_may_be_written_as_past_calls_are_shown(name, written):
     model, _ = quick_model_with(TEMPLATES[name], marker_tokens=True)
     generation = Generation("g", ChatRequest((USER,), TOOLS, "required"), model)
     tokens = model.vocabulary.encode(written)
-    for token in tokens:
-        generation.advance(np.eye(1, model.vocabulary.size, token, np.float32)[0])
+    while (count := len(generation.sequence.tokens) - generation.prompt_length) < len(tokens):  # some are forced
+        generation.advance(np.eye(1, model.vocabulary.size, tokens[count], np.float32)[0])
     assert generation.sequence.tokens[generation.prompt_length :] == tokens
 
 

@@ -102,7 +102,7 @@ def test_a_decider_judges_a_run_that_has_no_exit_code(proxy, backend):
         messages = [user(unique("Push.")), {"role": "assistant", "tool_calls": [made]}, result]
         return message(proxy.chat(messages, tools=AGENT))["content"]
 
-    # The first question embeds the examples, and may miss its budget.
+    # On a busy machine the question may miss its budget.
     eventually(lambda: answer_after("error: failed to push some refs to 'origin'") == "It failed.")
     assert answer_after("Everything up-to-date") == "Done."
 
