@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,8 +12,11 @@ from safetensors import SafetensorError, safe_open
 from tandem.actors.errors import StartupError, first_line
 from tandem.actors.settings import LAYA_SUBFOLDERS, MINILM, Settings
 
+log = logging.getLogger(__name__)
+
 _LAYA = "convaiinnovations/laya"
 _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+_MULTILINGUAL_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _LAYA_FILES = ["rl_agent_config.json", "model.safetensors", "tokenizer/*", "encoder/*"]
 _SMALL_FILES = ["*.json", "*.jinja", "*.txt", "*.model"]
 _SUBFOLDERS = ["*/*"]
@@ -61,6 +65,24 @@ def decider_folder(name: str, settings: Settings, *, download: bool = True) -> P
     if not download:
         raise StartupError(f"{_LAYA} is not on disk; `tandem serve` will try to download it.")
     return _download(_LAYA, wanted) / subfolder
+
+
+def multilingual_folder(settings: Settings, *, download: bool = True) -> Path | None:
+    """MiniLM's second encoder. Without it the router still works, in English."""
+    if settings.decider_models[MINILM]:
+        return None
+    try:
+        return model_folder(_MULTILINGUAL_MINILM, download=download)
+    except StartupError as error:
+        if download:
+            log.warning("The router reads English only: %s", error.message)
+        return None
+
+
+def fetch_decider(name: str, settings: Settings) -> None:
+    decider_folder(name, settings)
+    if name == MINILM:
+        multilingual_folder(settings)
 
 
 def weight_files(folder: Path) -> list[Path]:

@@ -17,6 +17,7 @@ from tandem.api.deciding.drives import Drives
 from tandem.api.devices.devices import Devices
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.documents.texts import PackageTexts
+from tandem.api.guards import run_judge
 from tandem.api.helpers.memory_writer import MemoryWriter
 from tandem.api.helpers.observers import Observers
 from tandem.api.journal import Journal
@@ -119,5 +120,5 @@ class Services:
         instance = None
         while True:
             instance = await self.peers.successor(MINILM, instance)
-            await self.classifier.warm(self.documents.current)
+            await self.classifier.warm(self.documents.current, (run_judge.question(),))
             self._warm = True

@@ -13,7 +13,7 @@ from pydantic import SecretStr
 from tandem.actors import cluster
 from tandem.actors.actor import Address
 from tandem.actors.errors import StartupError, TandemError
-from tandem.actors.hub import decider_folder
+from tandem.actors.hub import fetch_decider
 from tandem.actors.messages.api import AwaitReady, Drain
 from tandem.actors.settings import GIB, Settings, backend_model
 from tandem.api.listener import bind
@@ -91,7 +91,7 @@ def _specs(settings: Settings, roster: Mapping[str, WorkerProfile]) -> dict[str,
     specs.append(_spec("library", "library", settings.skills))
     specs.append(_spec("residency", "residency", floor_bytes))
     for name in settings.decider_names:
-        download = partial(decider_folder, name, settings)
+        download = partial(fetch_decider, name, settings)
         specs.append(_spec(name, "decider", name, settings, download=download))
     return {spec.name: spec for spec in specs}
 

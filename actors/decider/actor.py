@@ -10,7 +10,7 @@ from tandem.actors.actor import Actor, handles
 from tandem.actors.decider.embedder import Embedder
 from tandem.actors.devices import choose_device, report_memory, use_all_cores
 from tandem.actors.errors import StartupError, first_line
-from tandem.actors.hub import decider_folder
+from tandem.actors.hub import decider_folder, multilingual_folder
 from tandem.actors.messages.decider import Answers, DropJob, Job, RunSlice
 from tandem.actors.messages.model import EstimateClaim, Load, Memory, ModelInfo, ReportMemory
 from tandem.actors.settings import GIB, MINILM, Settings
@@ -85,7 +85,8 @@ class DeciderActor(Actor):
         # An OpenMP pool left on this thread would stop the jobs' pools from spinning.
         torch.set_num_threads(1)
         if self._name == MINILM:
-            return Embedder(self._name, self._folder)
+            multilingual = multilingual_folder(self._settings, download=False)
+            return Embedder(self._name, self._folder, multilingual, self._settings.home / "cache" / "examples")
         # Only a Laya actor pays for importing the SDK.
         from tandem.actors.decider.laya_model import LayaModel
 

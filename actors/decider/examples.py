@@ -13,9 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
+Embed = Callable[[Sequence[str]], Vectors]
 
 # Chosen by leave-one-out accuracy over the shipped router's examples.
 _OPENING_WORDS = 6
+_OPENING_CHARS = 60
 _OPENING_WEIGHT = 0.5
 _WORD_WEIGHT = 3.0
 _FADE_A_WORD = 0.1
@@ -23,6 +25,17 @@ _PAIR_WEIGHT = 0.7
 _RIDGE = 0.5
 _SHARPNESS = 9.0
 _STEM_CHARS = 5
+_PROGRAMMING_WEIGHT = 2.0
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese, where a character stands for a word
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+|\?")
+# Each of these is too rare among the examples to teach anything, and together they are one feature.
+_PROGRAMMING = re.compile(
+    r"\b(?:python|java(?:script)?|typescript|rust|golang|kotlin|swift(?:ui)?|php|sql|bash|cpp|pygame|pytorch|torch"
+    r"|numpy|pandas|react|flutter|unity|linux|api|code|script)\b|\bc(?:\+\+|#)|код|代码|コード|코드|código"
+    r"|\bdef \w{1,80}\(|#include|[;{}][ \t]{0,9}$|\w\(\w{0,80}\)[;.:]",
+    re.MULTILINE | re.ASCII,
+)
 
 
 def _features(text: str) -> dict[str, float]:
@@ -30,11 +43,13 @@ def _features(text: str) -> dict[str, float]:
     lines = text.lower().split("\n")
     features: dict[str, float] = {}
     for line in (lines[0], lines[-1]):
-        words = [word[:_STEM_CHARS] for word in re.findall(r"\w+|\?", line)]
+        words = [word[:_STEM_CHARS] for word in _WORD.findall(line)]
         for place, (before, word) in enumerate(zip(["^", *words], words, strict=False)):
             weight = 1 / (1 + _FADE_A_WORD * place)
             features[word] = max(features.get(word, 0), weight)
             features[f"{before} {word}"] = weight * _PAIR_WEIGHT
+    if _PROGRAMMING.search(text.lower()):
+        features["<programming>"] = _PROGRAMMING_WEIGHT
     return features
 
 
@@ -53,19 +68,20 @@ class ExampleClassifier:
     def __init__(
         self,
         groups: Sequence[Sequence[str]],
-        embed: Callable[[Sequence[str]], Vectors],
+        embed: Embed,
+        embed_examples: Embed | None = None,
     ) -> None:
         texts = [text for group in groups for text in group]
         self._embed = embed
         self._examples = len(texts)
         self._counts = Counter(feature for text in texts for feature in _features(text))
         self._postings = self._index(texts)
-        self._vectors = self._views(texts)
-        kernel = self._kernel(texts) + _RIDGE * np.eye(len(texts))
+        self._vectors = self._views(texts, embed_examples or embed)
+        kernel = self._kernel(texts, self._vectors) + _RIDGE * np.eye(len(texts))
         self._solution = np.linalg.solve(kernel, _targets(groups)).astype(np.float32)
 
     def logits(self, texts: Sequence[str]) -> Vectors:
-        return np.float32(_SHARPNESS) * self._kernel(texts) @ self._solution
+        return np.float32(_SHARPNESS) * self._kernel(texts, self._views(texts, self._embed)) @ self._solution
 
     def _index(self, texts: Sequence[str]) -> dict[str, tuple[NDArray[np.intp], Vectors]]:
         """For each feature, the examples that have it, and its weight in each."""
@@ -79,9 +95,9 @@ class ExampleClassifier:
             postings[feature] = (np.array(places), np.array(weights, np.float32))
         return postings
 
-    def _views(self, texts: Sequence[str]) -> Vectors:
-        openings = [" ".join(text.split()[:_OPENING_WORDS]) for text in texts]
-        whole, opening = np.split(self._embed([*texts, *openings]), 2)
+    def _views(self, texts: Sequence[str], embed: Embed) -> Vectors:
+        openings = [" ".join(text.split()[:_OPENING_WORDS])[:_OPENING_CHARS] for text in texts]
+        whole, opening = np.split(embed([*texts, *openings]), 2)
         return np.hstack([whole, opening * np.float32(math.sqrt(_OPENING_WEIGHT))])
 
     def _weighted(self, text: str) -> dict[str, float]:
@@ -93,9 +109,9 @@ class ExampleClassifier:
         length = math.hypot(*tf_idf.values())
         return {feature: tf_idf[feature] / length for feature in tf_idf if feature in self._counts}
 
-    def _kernel(self, texts: Sequence[str]) -> Vectors:
+    def _kernel(self, texts: Sequence[str], views: Vectors) -> Vectors:
         """[texts, examples]"""
-        kernel = self._views(texts) @ self._vectors.T
+        kernel = views @ self._vectors.T
         for row, text in zip(kernel, texts, strict=True):
             for feature, weight in self._weighted(text).items():
                 places, weights = self._postings[feature]

@@ -29,6 +29,7 @@ class Question:
     type: QuestionType
     instructions: str
     options: tuple[Option, ...]
+    any_language: bool = False  # an embedder then takes its multilingual encoder, which is slower
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,7 +34,7 @@ def class_question(documents: Documents) -> Question:
         options.append(Option(name, turn_class.description, turn_class.examples))
     if router.follow_up_examples:
         options.append(Option(_FOLLOW_UP.label, _FOLLOW_UP.meaning, router.follow_up_examples))
-    return Question("choice", "What kind of work does this message ask for?", tuple(options))
+    return Question("choice", "What kind of work does this message ask for?", tuple(options), any_language=True)
 
 
 def _package_question(candidates: Mapping[str, str]) -> Question:
@@ -116,12 +116,12 @@ class Classifier:
                     return _package_choice(question, verdict, documents.router.package_threshold)
         return Choice()
 
-    async def warm(self, documents: Documents) -> None:
+    async def warm(self, documents: Documents, others: tuple[Question, ...] = ()) -> None:
         """Embedding the examples takes seconds, which no turn should pay."""
         for stage in self._stages(documents):
             if documents.roles.roles[stage.role].served_by == MINILM:
-                question = class_question(documents)
-                inquiry = Inquiry(("hello",), (question,), budget_ms=_WARM_BUDGET_MS, urgent=True)
+                questions = (class_question(documents), *others)
+                inquiry = Inquiry(("hello",), questions, budget_ms=_WARM_BUDGET_MS, urgent=True)
                 with contextlib.suppress(TandemError):
                     await self._asking.ask(stage.role, inquiry)
 

@@ -1,7 +1,7 @@
 # The examples are model-labelled.
 stages:
   - {role: decider, enabled: false, threshold: 0.8}
-  - {role: classifier, threshold: 0.3}
+  - {role: classifier, threshold: 0.2}
   - {role: first-token, threshold: 0.6}
 missing_tools: "This chat's tools: {tandem_tools}. You cannot write files here, so deliver each file whole in your answer."
 follow_up_examples: [
@@ -85,6 +85,29 @@ classes:
       - "systemd unit + timer, run restic nightly at 2"
       - Schreib mir eine Kotlin-Funktion, die eine IBAN validiert, mit Unit-Tests.
       - "export class SeatHolds {\n  private holds = new Map<string, { buyer: string; expires: number }>();\nunit tests for this please, with a fake clock"
+      - How do I read a large file line by line in Rust?
+      - What is the fastest way in numpy to normalise each row of an array?
+      - How can I list open ports on Linux without netstat?
+      - Given an array of integers, return the longest increasing subsequence. Give an efficient solution in Java.
+      - You are an expert Android developer. I need a Kotlin screen that records the location in the background.
+      - In Unity with C#, how would I make the enemy follow the player?
+      - Optimise the following code for speed and memory.
+      - I have this Arduino sketch. Change it so that the LED fades.
+      - How to set up nginx and Docker on my Ubuntu server for two apps?
+      - I need an Excel formula or a VBA macro that merges duplicate rows.
+      - How to train a pytorch model on several GPUs, with example code
+      - Explain what this code does and how I could implement it in C++.
+      - Напиши код на Python, который парсит сайт и сохраняет данные в базу.
+      - Добавь в эту программу функцию сортировки и перепиши скрипт.
+      - 用Python写一个函数，读取文件并统计词频，给出代码。
+      - 帮我修改并优化这段代码，用C++实现。
+      - CSVを読み込むPythonのコードを書いてください。
+      - 파일을 정렬하는 파이썬 코드와 스크립트를 작성해줘.
+      - Escribe un programa en Java con una función que ordene una lista.
+      - Écris un script et modifie mon code pour appeler une API.
+      - Schreibe ein Python-Skript, das Dateien umbenennt.
+      - Crie um código em JavaScript que valide um formulário.
+      - Viết code chương trình C++ để sắp xếp mảng.
   debug:
     description: Find and fix the cause of an error, a crash, a failing test or wrong behaviour in software.
     packages: [coding, testing, debugging, profiling, test-cli, test-api, test-library, test-page]
@@ -144,6 +167,10 @@ classes:
       - "Accented letters in the export come out as Ã© and Ã¨"
       - stripe webhook fires once but we end up with two orders in the db??
       - worker RSS climbs 200MB an hour untill it gets killed. find the leak
+      - Почему мой код выдаёт ошибку? Исправь, он не работает.
+      - 这段代码运行时报错了，帮我找出原因。
+      - このコードでエラーが出ます。原因を教えてください。
+      - Mi código da un error y no funciona, ¿por qué?
   design_ui:
     description: Design or build a web page, an app's interface, a component or a flat 2D browser game.
     packages: [page, testing, test-page, laya-playtest, browser-games, html-forms, css-layout]
@@ -202,6 +229,8 @@ classes:
       - give the buttons hover and pressed states and add skeleton loaders to the feed
       - a web page that looks like a split-flap departures board, with a search box on top
       - "Notes from the ferry company:\nBuild the page from this, dummy times are fine."
+      - Сделай красивую веб-страницу для кофейни.
+      - 设计一个登录网页界面。
   drawing:
     description: Draw a flat picture, logo, icon, diagram, chart or pattern, as SVG, canvas or text art.
     packages: [testing, svg-drawing, canvas-2d, matplotlib-plots, test-page]
@@ -258,6 +287,8 @@ classes:
       - art deco travel poster of a mountain railway, three inks
       - dibuja un colibrí con formas geométricas en SVG
       - mandala with 12 fold symetry, gold on indigo
+      - Нарисуй логотип с лисой в SVG.
+      - 画一只猫的图标。
   three_d:
     description: Build a 3D scene, model, world or game, with depth, lights and a camera that moves through or around it.
     packages: [threejs-scene, testing, test-page, laya-playtest]
@@ -377,6 +408,38 @@ classes:
       - Rédige une lettre de résiliation pour mon abonnement de salle de sport.
       - "Dear parents and carers,\nTranslate the whole letter into Spanish for our new families."
       - "got this from a client. write a reply that says no to the refund but offers one more round of edits\nRegards,\nThe showroom manager"
+      - Write a short story about a lighthouse keeper who receives a letter from the future.
+      - A script where two rival wizards get stuck in a lift
+      - Give me rap lyrics about growing up in a fishing town, with two verses and a chorus.
+      - Write the opening chapter of a novel about a nurse in 1920s Lisbon. She is stubborn and hides a secret.
+      - Make up a riddle whose answer is a shadow.
+      - Write a fanfic in which the villain from my favourite anime has to babysit.
+      - Create a dialogue between a ghost and the estate agent who is selling his house.
+      - "Continue this story: Mara pushed the gate open, and the garden was exactly as she had dreamed it."
+      - You are a screenwriter. Write a tense scene in which a detective questions her own brother.
+      - Invent a myth about why the moon changes shape, in the style of an old epic.
+      - Suggest ten titles for my fantasy book, and a premise for its sequel.
+      - A funny limerick or rhyme about my uncle's terrible cooking
+      - Describe a character for my campaign, with a backstory, a flaw and a monologue.
+      - Write a parody song about Mondays in the style of a power ballad.
+      - Imagine an episode of a sitcom where everyone swaps jobs. Include stage directions.
+      - Напиши рассказ о старом моряке, который нашёл на берегу говорящую раковину.
+      - Сочини стихотворение про осень, с рифмой и юмором.
+      - Придумай сценарий короткого фильма с неожиданной концовкой.
+      - Напиши текст песни о первой любви и сказку для детей.
+      - 写一首关于秋天思乡的七言诗，要求押韵。
+      - 帮我写一篇短篇小说，主角是一位失忆的剑客，情节要曲折。
+      - 续写这个故事，并给人物设计一段对话和歌词。
+      - 雨の日の喫茶店を舞台にした短い物語を書いてください。
+      - 바다를 그리워하는 마음을 담은 노래 가사와 시를 써줘.
+      - Escribe un cuento para niños sobre una tortuga que quería volar.
+      - Écris un poème et une petite histoire sur un chat qui devient maire.
+      - Schreibe eine Kurzgeschichte oder ein Gedicht über einen einsamen Roboter.
+      - Escreva uma história de terror e a letra de uma música sobre ela.
+      - Scrivi una poesia e un racconto sul mare d'inverno.
+      - Napisz opowiadanie i wiersz o zimie w górach.
+      - Viết một bài thơ và một câu chuyện ngắn về mẹ.
+      - اكتب قصيدة وقصة قصيرة عن الصحراء.
   plan:
     description: Make a plan, a schedule, a roadmap, a strategy or a system design, before any work is done.
     packages: [plan, planning]
@@ -431,8 +494,10 @@ classes:
       - outline how youd approach the site redesign, ill approve before you start
       - In what order should we tackle a bathroom renovation, and how many days should we allow for each trade?
       - "Here is where the museum's collection move stands:\nTurn this into a phased schedule starting in March, with the critical path marked."
+      - Составь план подготовки к экзамену на месяц.
+      - 帮我制定一个三天的旅行计划。
   research:
-    description: Find out, explain in depth or compare facts, products, technologies or evidence.
+    description: Find out, explain in depth or compare facts, products, technologies or evidence, or work out a problem in mathematics or science.
     packages: [research]
     policy: {effort: "Check what you know before you state it.", thinking: true, thinking_cap_tokens: 1024, core: [research]}
     examples:
@@ -490,6 +555,42 @@ classes:
       - Perché il mare è salato e i laghi no?
       - how are svg arcs defined, i never understood the sweep flag
       - "From a pension leaflet:\nWhat is a swinging price, and why would bond duration matter to someone buying an annuity? The leaflet never explains either."
+      - "Solve for y: 3y^2 - 7y + 2 = 0"
+      - Find the derivative of x^x and the integral of ln(x)/x.
+      - Prove that the sum of two odd integers is even.
+      - A train leaves at 60 km/h and another follows an hour later at 80 km/h. When does it catch up?
+      - A bag has 5 green and 7 yellow marbles. What is the probability that two drawn at random match?
+      - A circle is inscribed in a right triangle with legs 6 and 8. Find its radius and the shaded area.
+      - A square is drawn inside a semicircle of diameter 10. What is the length of its side?
+      - Compute the eigenvalues and the determinant of the matrix [[2, 1], [1, 3]].
+      - A 4 kg block slides down a 30 degree slope with friction 0.2. Calculate its acceleration.
+      - How many grams of salt are in 250 ml of a 0.4 mol/l solution?
+      - I borrow 20,000 at 6% interest over five years. Calculate the monthly payment.
+      - In how many ways can 8 people sit at a round table if two of them refuse to be neighbours?
+      - Let $f(n)$ be the number of divisors of $n$. Determine the smallest $n$ such that $f(n) = 12$.
+      - Given a sample with mean 52 and standard deviation 4, estimate a 95% confidence interval.
+      - Three boxes are all labelled wrongly. You may take out one fruit. How do you work out which is which?
+      - Evaluate the limit of the series, and show each step.
+      - What is the volume of a cone 12 cm high, and the angle at its tip?
+      - Derive the formula for the distance from a point to a plane, given the vectors and coordinates.
+      - How much power does it take to heat 80 litres of water by 40 degrees in an hour?
+      - Решите уравнение и найдите сумму его корней.
+      - Сколько существует трёхзначных чисел, которые делятся на 7? Чему равна вероятность выбрать такое число?
+      - Тело массой 2 кг движется со скоростью 5 м/с. Определите силу и рассчитайте энергию.
+      - В треугольнике известны две стороны и угол. Вычислите площадь.
+      - Объясни, как работает ядерный реактор и чем он отличается от термоядерного.
+      - 已知函数 f(x)=x^2-4x+3，求它的最小值，并证明你的结论。
+      - 一个水池有两根水管，甲管3小时注满，乙管5小时注满，同时打开需要多少时间？请计算。
+      - 从10个球中随机取出3个，概率是多少？求解这道数学题。
+      - 请解释通货膨胀的原因，并比较不同的模型。
+      - サイコロを3回投げるとき、和が10になる確率を求めよ。
+      - 반지름이 5인 원에 내접하는 삼각형의 넓이의 최댓값을 구하시오.
+      - Calcula el área de un triángulo y resuelve la ecuación paso a paso.
+      - Calculer la probabilité et démontrer que la suite converge.
+      - Berechne die Geschwindigkeit und löse die Gleichung.
+      - Calcule quantos litros cabem em um cilindro de raio 2 m.
+      - Oblicz pole trapezu i rozwiąż równanie.
+      - Tính diện tích và khối lượng, rồi giải bài toán sau.
   summarize:
     description: Summarise, shorten or pull the key points out of a text that is given.
     packages: [summarize]
@@ -545,6 +646,8 @@ classes:
       - "The river authority has finished a five-year trial in which two families of beavers were released into a fenced valley upstream of a village that had flooded four times in a decade. The animals built fourteen dams and tu\nmain points in 2 sentences"
       - "Flat 2: The roofer came round. He says patching would be 1,800 and might last two winters, or 14,000 for the whole thing.\nFlat 5: We had water through the bedroom ceiling again on Sunday, so I'm for doing it properly.\nFl\nwhats the gist, i muted this group"
       - "I've now had this cargo bike for a year and 3,000 km, so here is my long overdue review. We bought it to replace a second car, mainly for the nursery run and the weekly shop, and for that it has been brilliant. Two child\ntl;dr?"
+      - Кратко перескажи этот текст.
+      - 请总结这篇文章的要点。
   chat:
     description: Small talk, a quick question, an opinion, simple arithmetic or personal advice.
     policy: {thinking: false}
@@ -607,3 +710,6 @@ classes:
       - "Just have to share what I sent my family chat, because nobody there is awake to laugh at me:\nanyway how's YOUR monday going"
       - just finished a jigsaw and the last piece was under the dog the whole time
       - Goodnight, talk tomorrow.
+      - Привет! Как дела?
+      - 你好，今天过得怎么样？
+      - こんにちは、元気？
