@@ -13,6 +13,7 @@ from tandem.ops.launch import Launched
 # The public set's categories are not Tandem's classes; these are the classes that count as right for each.
 _VICUNA = {"coding": {"code_edit"}, "writing": {"writing"}, "roleplay": {"chat", "writing"}}
 _VICUNA_QUESTIONS = {"research", "chat"}
+_ARENA = {"coding": {"code_edit", "debug", "design_ui"}, "creative_writing": {"writing"}, "math": {"research", "chat"}}
 
 
 def _explain(client: Client, prompt: str, previous: str | None = None) -> Json:
@@ -34,6 +35,17 @@ def _vicuna_accuracy(client: Client, cases: list[Json]) -> Figure:
     return Figure(f"class right, of {len(cases)} Vicuna prompts", "tandem", percent, "%")
 
 
+def _arena_accuracy(client: Client, cases: list[Json], half: str) -> Iterator[Figure]:
+    """Within each category, the halves take turns."""
+    right = {}
+    for category, classes in _ARENA.items():
+        chosen = [case for case in cases if case["category"] == category][half == "report" :: 2]
+        right[category] = [_explain(client, case["turns"][0])["class"] in classes for case in chosen]
+    right = {"Arena": [one for group in right.values() for one in group]} | right
+    for name, group in right.items():
+        yield Figure(f"class right, of {len(group)} {name} prompts", "tandem", 100 * sum(group) / len(group), "%")
+
+
 def measure(options: Options) -> Iterator[Figure]:
     client = options.client()
     cases = json_lines(CASES / "classes-score.jsonl")
@@ -43,9 +55,13 @@ def measure(options: Options) -> Iterator[Figure]:
     yield Figure(f"class right, of {len(cases)} held-back prompts", "tandem", percent, "%")
     for stage, count in Counter(plan["decided_by"] for plan in plans).items():
         yield Figure("decided by", stage, count, "prompts")
+    prompts = [case["prompt"] for case in cases]
     if options.data:
         yield _vicuna_accuracy(client, json_lines(options.data / "prompts-vicuna.jsonl"))
-    yield from _planning_time([case["prompt"] for case in cases])
+        arena = json_lines(options.data / "prompts-arena.jsonl")
+        yield from _arena_accuracy(client, arena, options.half)
+        prompts = [case["turns"][0] for case in arena]
+    yield from _planning_time(prompts)
 
 
 def _planning_time(prompts: list[str]) -> Iterator[Figure]:
