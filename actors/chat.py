@@ -27,13 +27,20 @@ class ToolCall:
 
     def parsed_arguments(self) -> Json:
         """Arguments that are no JSON object are kept as text, so that the model sees what it got wrong."""
-        try:
-            value = json.loads(self.arguments.strip() or "{}", strict=False)
-        except (ValueError, RecursionError):
-            value = None
+        value = self._value()
         if isinstance(value, dict):
             return value
         return {"invalid_arguments": self.arguments}
+
+    @property
+    def has_whole_arguments(self) -> bool:
+        return isinstance(self._value(), dict)
+
+    def _value(self) -> Any:
+        try:
+            return json.loads(self.arguments.strip() or "{}", strict=False)
+        except (ValueError, RecursionError):
+            return None
 
 
 def new_call_id() -> str:
@@ -211,6 +218,8 @@ class ChatRequest:
     thinking_is_advice: bool = False  # the conductor chose `thinking`, and a warm cache counts for more
     spelling: frozenset[str] = field(default=frozenset(), compare=False)
     constrain_calls: bool = False  # a local model's call is held to its schema even under `auto`
+    hosted_tools: tuple[str, ...] = ()  # left out, since only a provider's own servers can run them
+    is_plain_text: bool = False  # the one message is the whole prompt, and no chat template is applied
 
     def without_extras(self) -> "ChatRequest":
         """They can be large, and a local model never reads them."""
@@ -219,6 +228,14 @@ class ChatRequest:
             if message.extra:
                 messages[index] = replace(message, extra=None)
         return replace(self, messages=tuple(messages), extra=None)
+
+    @property
+    def estimated_tokens(self) -> int:
+        """At four characters each, for where there is no tokenizer."""
+        chars = sum(len(tool.name) + len(tool.description) + len(json.dumps(tool.parameters)) for tool in self.tools)
+        for message in self.messages:
+            chars += len(message.text) + len(message.note) + sum(len(call.arguments) for call in message.tool_calls)
+        return chars // 4 + 4 * len(self.messages)
 
     @property
     def callable_tools(self) -> tuple[Tool, ...]:
@@ -275,6 +292,7 @@ class Finished:
     reason: str  # stop, length or tool_calls
     usage: Usage | None
     extra: Json | None = None  # a backend's own fields of the whole reply
+    stop_sequence: str | None = None
 
 
 ChatEvent = Accepted | Delta | Finished
@@ -282,10 +300,13 @@ ChatEvent = Accepted | Delta | Finished
 
 def joined_calls(deltas: Iterable[Delta]) -> list[ToolCallDelta]:
     """Each call whole, from its pieces."""
-    calls: dict[int, ToolCallDelta] = {}
+    calls: dict[int, list[ToolCallDelta]] = {}
     for delta in deltas:
         for piece in delta.tool_calls:
-            call = calls.setdefault(piece.index, replace(piece, arguments=""))
-            name = call.name or piece.name
-            calls[piece.index] = replace(call, name=name, arguments=call.arguments + piece.arguments)
-    return list(calls.values())
+            calls.setdefault(piece.index, []).append(piece)
+    return [_joined(pieces) for pieces in calls.values()]
+
+
+def _joined(pieces: Sequence[ToolCallDelta]) -> ToolCallDelta:
+    name = next((piece.name for piece in pieces if piece.name), "")
+    return replace(pieces[0], name=name, arguments="".join(piece.arguments for piece in pieces))

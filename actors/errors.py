@@ -26,15 +26,20 @@ class BadRequestError(TandemError):
 
 
 class ContextLengthError(BadRequestError):
+    prompt_tokens = context_tokens = 0  # where they are known
+
     @classmethod
     def of(cls, prompt_tokens: int, context_tokens: int) -> "ContextLengthError":
         # Clients decide to compact by this code, and some by the words "maximum context length".
-        return cls(
+        error = cls(
             f"This model's maximum context length is {context_tokens} tokens, but the messages take "
             f"{prompt_tokens}. Reduce the length of the messages.",
             param="messages",
             code="context_length_exceeded",
         )
+        error.prompt_tokens = prompt_tokens
+        error.context_tokens = context_tokens
+        return error
 
 
 class UnauthorizedError(TandemError):

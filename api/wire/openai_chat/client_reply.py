@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from tandem.actors.chat import ChatEvent, Delta, Finished, Json, Logprob, ToolCallDelta, Usage, joined_calls
 from tandem.actors.errors import TandemError
 
-_DONE = b"data: [DONE]\n\n"
+DONE = b"data: [DONE]\n\n"
 _MIN_LOGPROB = -9999.0
 
 
@@ -37,7 +37,7 @@ def _logprobs(entries: Sequence[Logprob]) -> Json | None:
     return {"content": content}
 
 
-def _usage(finished: Finished) -> Json:
+def write_usage(finished: Finished) -> Json:
     usage = finished.usage or Usage(0, 0)
     return {
         "prompt_tokens": usage.prompt_tokens,
@@ -65,6 +65,8 @@ def _message(deltas: Sequence[Delta]) -> Json:
     message: Json = {}
     for delta in deltas:
         message |= delta.extra or {}
+    if "refusal" in message:
+        message["refusal"] = "".join(str((delta.extra or {}).get("refusal", "")) for delta in deltas)
     message["role"] = "assistant"
     message["content"] = "".join(delta.content for delta in deltas)
     if reasoning := "".join(delta.reasoning for delta in deltas):
@@ -107,7 +109,7 @@ class Reply:
             **self._head,
             "object": "chat.completion",
             "choices": [choice],
-            "usage": _usage(finished),
+            "usage": write_usage(finished),
         }
 
     def chunks(self, events: Sequence[ChatEvent]) -> bytes:
@@ -118,8 +120,8 @@ class Reply:
 
     def end(self, error: TandemError | None = None) -> bytes:
         if error is None:
-            return _DONE
-        return server_sent(write_error(error)) + _DONE
+            return DONE
+        return server_sent(write_error(error)) + DONE
 
     def _chunks_of(self, event: ChatEvent) -> list[Json]:
         if isinstance(event, Delta):
@@ -128,7 +130,7 @@ class Reply:
             return []
         chunks = [(event.extra or {}) | self._chunk({}, reason=event.reason)]
         if self._wants_usage:
-            chunks.append(self._chunk({}) | {"choices": [], "usage": _usage(event)})
+            chunks.append(self._chunk({}) | {"choices": [], "usage": write_usage(event)})
         return chunks
 
     def _chunk(self, delta: Json, *, logprobs: Json | None = None, reason: str | None = None) -> Json:

@@ -1,14 +1,11 @@
 """A client's chat completion request, to the neutral form."""
 
-import json
-
 from tandem.actors.chat import ChatRequest, Json, Sampling, ToolChoice
-from tandem.actors.errors import BadRequestError, TooLargeError
+from tandem.actors.errors import BadRequestError
+from tandem.api.wire.checks import check_request
 from tandem.api.wire.openai_chat import spelling
-from tandem.api.wire.openai_chat.body import ChatBody, ChosenTools, ResponseFormat
+from tandem.api.wire.openai_chat.body import ChatBody, ChosenTools, GenerationBody, ResponseFormat
 from tandem.api.wire.openai_chat.client_messages import read_message, read_tool
-
-MAX_SCHEMA_CHARS = 2**18
 
 # These pass through: whole, or without the inner keys that the neutral form has.
 _PASSING_KEYS = {"n", "functions", "modalities", "stream_options", "chat_template_kwargs", "response_format"}
@@ -27,9 +24,9 @@ def read_request(body: ChatBody, wire: Json) -> ChatRequest:
         allowed_tools=allowed_tools,
         parallel_tool_calls=_allows_parallel_calls(body),
         response_schema=_schema(body.response_format),
-        sampling=_sampling(body),
+        sampling=read_sampling(body),
         max_tokens=body.max_completion_tokens or body.max_tokens,
-        stop=_stop(body),
+        stop=read_stop(body),
         ignore_eos=bool(body.ignore_eos),
         top_logprobs=_top_logprobs(body),
         thinking=_thinking(body),
@@ -39,8 +36,7 @@ def read_request(body: ChatBody, wire: Json) -> ChatRequest:
         extra=_extra(body, wire) or None,
         spelling=_spelling(body, wire),
     )
-    _check_tool_choice(request, body.model or "")
-    _check_schema_size(request)
+    check_request(request, body.model or "")
     return request
 
 
@@ -67,15 +63,6 @@ def _tool_choice(body: ChatBody) -> tuple[ToolChoice, tuple[str, ...]]:
     raise BadRequestError(message, param="tool_choice")
 
 
-def _check_tool_choice(request: ChatRequest, model: str) -> None:
-    if unknown := set(request.allowed_tools) - {tool.name for tool in request.tools}:
-        message = f"`tool_choice` names {min(unknown)!r}, which is not among `tools`."
-        raise BadRequestError(message, param="tool_choice")
-    brings_own_tools = model.startswith("worker/")
-    if request.tool_choice == "required" and not request.tools and not brings_own_tools:
-        raise BadRequestError("`tool_choice: required` needs `tools`.", param="tool_choice")
-
-
 def _allows_parallel_calls(body: ChatBody) -> bool:
     if isinstance(body.tool_choice, ChosenTools) and body.tool_choice.function:
         return False
@@ -85,6 +72,8 @@ def _allows_parallel_calls(body: ChatBody) -> bool:
 def _schema(wanted: ResponseFormat | None) -> Json | None:
     if wanted is None or wanted.type == "text":
         return None
+    if wanted.schema_ is not None:
+        return wanted.schema_
     if wanted.type == "json_object":
         return dict(spelling.ANY_OBJECT)
     if wanted.json_schema is None or wanted.json_schema.schema_ is None:
@@ -92,16 +81,7 @@ def _schema(wanted: ResponseFormat | None) -> Json | None:
     return wanted.json_schema.schema_
 
 
-def _check_schema_size(request: ChatRequest) -> None:
-    if request.tool_choice != "required" and not request.response_schema:
-        return
-    enforced = [request.response_schema, [tool.parameters for tool in request.tools]]
-    if len(json.dumps(enforced)) > MAX_SCHEMA_CHARS:
-        message = f"A schema that is enforced may have {MAX_SCHEMA_CHARS} characters; shorten it."
-        raise TooLargeError(message)
-
-
-def _sampling(body: ChatBody) -> Sampling:
+def read_sampling(body: GenerationBody) -> Sampling:
     return Sampling(
         temperature=body.temperature,
         top_p=body.top_p,
@@ -115,7 +95,7 @@ def _sampling(body: ChatBody) -> Sampling:
     )
 
 
-def _stop(body: ChatBody) -> tuple[str, ...]:
+def read_stop(body: GenerationBody) -> tuple[str, ...]:
     stops = [body.stop] if isinstance(body.stop, str) else body.stop
     return tuple(stop for stop in stops or [] if stop)
 
@@ -156,8 +136,8 @@ def _extra(body: ChatBody, wire: Json) -> Json:
         if others := _without(options, "enable_thinking"):
             extra["chat_template_kwargs"] = others
     if body.response_format:
-        others = _without(extra.pop("response_format"), "type")
-        if body.response_format.type == "json_schema":
+        others = _without(_without(extra.pop("response_format"), "type"), "schema")
+        if body.response_format.type == "json_schema" and body.response_format.json_schema:
             others["json_schema"] = _without(others["json_schema"], "schema")
         if others:
             extra["response_format"] = others
