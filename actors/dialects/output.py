@@ -53,12 +53,14 @@ class OutputParser:
         reasoning: bool = False,
         one_call: bool = False,
         stream_calls: bool = False,
+        has_markup: bool = True,
     ) -> None:
         """`reasoning` says that the prompt has opened it. Without `stream_calls`, a call comes whole or as text."""
         self._dialect = dialect or BuiltIn()
         self._openings = self._dialect.openings if tools else ()
         self._stop = stop
         self._one_call = one_call
+        self._has_markup = has_markup
         self._reader = Reader()
         self._reasoning = _Channel(blanks="\n")
         self._content = _Channel(blanks=" \t\r\n" if tools else "")
@@ -67,6 +69,7 @@ class OutputParser:
         self._in_reasoning = reasoning
         self._long_failures = 0
         self.stopped = False
+        self.stop_sequence: str | None = None
 
     @property
     def in_reasoning(self) -> bool:
@@ -85,10 +88,12 @@ class OutputParser:
         return Delta(self._content.take(), self._reasoning.take(), self._calls.take())
 
     def _read(self) -> Parser[None]:
-        has_reasoned = yield from self._read_reasoning()
+        has_reasoned = self._has_markup and (yield from self._read_reasoning())
         if self._openings and (yield from self._reader.peek(pattern(self._dialect.bare_call))):
             yield from self._read_block("")
-        markers = [*self._stop, *self._dialect.ignored]
+        markers = list(self._stop)
+        if self._has_markup:
+            markers += self._dialect.ignored
         if has_reasoned:
             markers += self._dialect.after_reasoning
         while not self.stopped:
@@ -96,6 +101,7 @@ class OutputParser:
             if marker is None or marker in self._stop:
                 self._content.release_blanks()
                 self.stopped = marker is not None
+                self.stop_sequence = marker
                 return
             if marker in self._openings:
                 yield from self._read_block(marker)

@@ -16,7 +16,17 @@ from tandem.actors.llm.generation import Generation
 from tandem.actors.llm.loop import DecodeLoop, Park
 from tandem.actors.llm.model import Model
 from tandem.actors.messages.decider import Answers, DropJob, RunSlice
-from tandem.actors.messages.llm import Cancel, CancelAll, CountTokens, EngineStats, Generate, Hold, ReadStats, Resume
+from tandem.actors.messages.llm import (
+    Cancel,
+    CancelAll,
+    CountPrompt,
+    CountTokens,
+    EngineStats,
+    Generate,
+    Hold,
+    ReadStats,
+    Resume,
+)
 from tandem.actors.messages.model import EstimateClaim, Load, Memory, ModelInfo, ReportMemory
 from tandem.actors.settings import Settings
 from tandem.actors.slices import Slicer
@@ -119,6 +129,10 @@ class LlmActor(Actor):
     async def count_tokens(self, message: CountTokens) -> list[int]:
         vocabulary = self._model.vocabulary
         return await asyncio.to_thread(lambda: [len(vocabulary.encode(vocabulary.escape(t))) for t in message.texts])
+
+    @handles(CountPrompt)
+    async def count_prompt(self, message: CountPrompt) -> int:
+        return await asyncio.to_thread(self._model.template.count, message.request)
 
     @handles(RunSlice)
     async def run_slice(self, message: RunSlice) -> Answers | None:

@@ -53,6 +53,7 @@ class Generation:
             reasoning=prompt.opens_reasoning,
             one_call=not request.parallel_tool_calls,
             stream_calls=request.stream,
+            has_markup=not request.is_plain_text,
         )
         self._thinking_cap = ThinkingCap(request, model.thinking_s, self._max_tokens)
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
@@ -87,7 +88,7 @@ class Generation:
         ended = token in self._vocabulary.end_tokens
         piece = b""
         if not ended:
-            piece = self._vocabulary.bytes_of(token, first=self._count == 1)
+            piece = self._vocabulary.bytes_of(token, first=self._count == 1 and not self._request.is_plain_text)
         text = self._decoder.decode(piece)
         if not in_reasoning and not ended:
             ended = self._follow_grammar(token, text)
@@ -162,4 +163,5 @@ class Generation:
         elif self._parser.call_count:
             reason = "tool_calls"
         cached = min(self.sequence.cached or 0, self.prompt_length)
-        return Finished(reason, Usage(self.prompt_length, self._count, cached, self._reasoning_count))
+        usage = Usage(self.prompt_length, self._count, cached, self._reasoning_count)
+        return Finished(reason, usage, stop_sequence=self._parser.stop_sequence)

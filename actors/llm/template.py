@@ -56,6 +56,8 @@ class ChatTemplate:
         self.has_tools = self._traits.has_tools
 
     def render(self, request: ChatRequest, *, find_system_length: bool = False) -> Prompt:
+        if request.is_plain_text:
+            return self._plain(request)
         head = self._heads.of(request)
         constrained = request.response_schema is not None or request.tool_choice == "required"
         thinking = bool(request.thinking) if constrained else request.thinking
@@ -82,6 +84,23 @@ class ChatTemplate:
             images = self._vision.place(conversation.images, tokens)
         opens_reasoning = (text + steering).rstrip().endswith(self.dialect.reasoning.opening)
         return Prompt(tokens, len(tokens) - answer_length, opens_reasoning, system_length, images)
+
+    def count(self, request: ChatRequest) -> int:
+        """Also past the context, where it is an estimate. Unlike `render`, it begins no chat."""
+        conversation = Conversation(request, self._traits, self._vocabulary.escape, sees_images=bool(self._vision))
+        text = self._with_images(self._text(conversation, thinking_variables(request.thinking)), conversation)
+        try:
+            return len(self._tokens(text, request))
+        except ContextLengthError as overflow:
+            return overflow.prompt_tokens
+
+    def _plain(self, request: ChatRequest) -> Prompt:
+        """Control tokens are the client's to write, as for filling in the middle of a file."""
+        opening = self._vocabulary.opening
+        tokens = self._tokens(opening + request.messages[0].text.removeprefix(opening), request)
+        if not tokens:
+            raise BadRequestError("The prompt is empty.", param="prompt")
+        return Prompt(tokens, len(tokens) - 1, opens_reasoning=False)
 
     def _keeps_switch(self, request: ChatRequest, head: ChatHead) -> bool:
         """Whether the template is told what it was told when the chat began, so that its history stays cached."""

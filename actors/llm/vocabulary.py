@@ -24,6 +24,9 @@ class Vocabulary:
         self._encoder.no_padding()
         self._known = len(tokenizer)
         self.size = size
+        self.opening = ""  # what the tokenizer puts before a text that no template has opened
+        if tokenizer.bos_token and self._encoder.encode("a").ids[:1] == [tokenizer.bos_token_id]:
+            self.opening = tokenizer.bos_token
         self.sha256 = hashlib.sha256(self._encoder.to_str().encode()).hexdigest()
 
         added = {str(token): number for number, token in tokenizer.added_tokens_decoder.items()}

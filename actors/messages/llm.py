@@ -54,3 +54,8 @@ class ReadStats(Message[EngineStats]):
 @dataclass(frozen=True, slots=True)
 class CountTokens(Message[list[int]]):
     texts: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CountPrompt(Message[int]):
+    request: ChatRequest
