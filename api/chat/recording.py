@@ -77,6 +77,7 @@ class RecordTurn:
             note_tokens=estimate_tokens(plan.note),
             reasoner=turn.reasoner and turn.reasoner.name,
             guards=turn.guards,
+            hosted_tools_left_out=list(turn.request.hosted_tools),
             outcome=outcome,
             planning_ms=round(turn.planning_ms, 2),
             ms=round(took_s * 1000),

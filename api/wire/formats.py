@@ -2,12 +2,16 @@
 
 from typing import Any
 
+from tandem.api.wire.anthropic.format import AnthropicMessages
+from tandem.api.wire.completions import OpenAICompletions
 from tandem.api.wire.format import WireFormat
 from tandem.api.wire.openai_chat.format import OpenAIChat
+from tandem.api.wire.responses.format import OpenAIResponses
 
 OPENAI_CHAT = OpenAIChat()
+ANTHROPIC_MESSAGES = AnthropicMessages()
 
-FORMATS: list[WireFormat[Any]] = [OPENAI_CHAT]
+FORMATS: list[WireFormat[Any]] = [OPENAI_CHAT, ANTHROPIC_MESSAGES, OpenAIResponses(), OpenAICompletions()]
 
 
 def chat_format_of(path: str) -> WireFormat[Any] | None:
