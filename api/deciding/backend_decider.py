@@ -14,6 +14,7 @@ from tandem.actors.quiz import as_chat, calibrated, first_words
 from tandem.api.reasoners.backend import Backend
 
 _UNLISTED_LOGPROB = -20.0
+_MIN_SHARE = 0.001  # of the first token, for all options together; a model that must think first has less
 
 
 def _logprob_of(word: str, first: Logprob) -> float:
@@ -84,7 +85,10 @@ class BackendDecider(Actor):
         scored = [event for event in events if isinstance(event, Delta) and event.logprobs]
         if not scored:
             raise FailedError("its backend sends no logprobs.")
-        logprobs = [_logprob_of(word, scored[0].logprobs[0]) for word in first_words(question)]
+        first = scored[0].logprobs[0]
+        logprobs = [_logprob_of(word, first) for word in first_words(question)]
+        if sum(map(math.exp, logprobs)) < _MIN_SHARE:
+            raise FailedError(f"it began with {first.token.decode(errors='replace')!r}, which is none of the options.")
         prompt_tokens = 0
         if isinstance(events[-1], Finished) and events[-1].usage:
             prompt_tokens = events[-1].usage.prompt_tokens

@@ -1,25 +1,34 @@
 """An OpenAI-compatible server as the reasoner."""
 
+import asyncio
+import logging
 import re
 from collections.abc import AsyncGenerator, AsyncIterator
+from dataclasses import replace
 
 import aiohttp  # httpx would add 2 ms to every turn
+from cachetools import LRUCache
 from pydantic_core import to_json
 
 from tandem.actors.chat import Accepted, ChatEvent, ChatRequest, Json
 from tandem.actors.errors import BackendError, ContextLengthError, RetryLaterError, TandemError, first_line
 from tandem.actors.settings import Settings, is_loopback
+from tandem.api.reasoners.listing import OLLAMA_CONTEXT_TOKENS, Listing, read_listing
+from tandem.api.reasoners.quirks import Quirks
 from tandem.api.wire.openai_chat.backend_reply import ReplyReader, error_of
-from tandem.api.wire.openai_chat.backend_request import backend_body
+
+log = logging.getLogger(__name__)
 
 MAX_REPLY_BYTES = 64 * 2**20
 MAX_EVENT_BYTES = 4 * 2**20
 
 _CONNECT_S = 5.0
 _KEEP_ALIVE_S = 2.0  # shorter than servers keep theirs, or a request meets a closing connection
-_LIMITS = ("max_tokens", "max_completion_tokens")
-_OVERFLOW = re.compile(r"context[ _](length|size|window)|exceed_context|prompt is too long", re.IGNORECASE)
-_ABOUT_THE_LIMIT = re.compile(r"max_tokens|max_completion_tokens|in the completion|output tokens")
+_WATCH_S = 10.0
+_WATCH_WHEN_DOWN_S = 1.0
+_OVERFLOW = re.compile(
+    r"context[ _](length|size|window)|exceed_context|prompt is too long|maximum model length|\bn_ctx\b", re.IGNORECASE
+)
 
 
 def _retry_after_s(response: aiohttp.ClientResponse) -> int:
@@ -29,12 +38,18 @@ def _retry_after_s(response: aiohttp.ClientResponse) -> int:
     return 1
 
 
+def _overflow(said: TandemError) -> ContextLengthError | None:
+    if not _OVERFLOW.search(f"{said.message} {said.code} {said.type}"):
+        return None
+    message = f"This model's maximum context length is exceeded: {said.message}"
+    return ContextLengthError(message, param="messages", code="context_length_exceeded")
+
+
 def _refusal(response: aiohttp.ClientResponse, content: bytes) -> TandemError:
     said = error_of(content)
     status = response.status
-    if status in (400, 413, 422, 500) and _OVERFLOW.search(f"{said.message} {said.code} {said.type}"):
-        message = f"This model's maximum context length is exceeded: {said.message}"
-        return ContextLengthError(message, param="messages", code="context_length_exceeded")
+    if status in (400, 413, 422, 500) and (overflow := _overflow(said)):
+        return overflow
     error: BackendError | RetryLaterError = said
     if status in (429, 503):
         error = RetryLaterError(said.message, param=said.param, code=said.code)
@@ -53,7 +68,10 @@ class Backend:
             base_url += "/v1"
         self._id = backend_id
         self._key = settings.key_of_backend(backend_id)
-        self._url = f"{base_url}/chat/completions"
+        self._base_url = base_url
+        self._stated_context = settings.context
+        self._quirks: LRUCache[str, Quirks] = LRUCache(256)  # by model
+        self.listing: Listing | None = None
         self._has_password = bool(url.username)
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=_KEEP_ALIVE_S),
@@ -62,24 +80,48 @@ class Backend:
             trust_env=not is_loopback(url.host or ""),  # a proxy is no way to this machine
         )
 
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def refresh(self) -> Listing:
+        """While it is down, its models stay as they were last seen."""
+        before = self.listing or Listing()
+        listing = await read_listing(self._session, self._base_url, self._headers(None))
+        if listing.problem:
+            listing = replace(before, problem=listing.problem)
+        self.listing = listing
+        return listing
+
+    async def watch(self) -> None:
+        was_down = False
+        while True:
+            problem = (await self.refresh()).problem
+            if problem and not was_down:
+                log.warning("The backend %s does not answer: %s", self._id, problem)
+            was_down = bool(problem)
+            await asyncio.sleep(_WATCH_WHEN_DOWN_S if problem else _WATCH_S)
+
+    def context_tokens(self, model: str) -> int | None:
+        """The lower of what it says and what --context does."""
+        listing = self.listing or Listing()
+        known = [tokens for tokens in (listing.context_of(model), self._stated_context) if tokens]
+        return min(known, default=OLLAMA_CONTEXT_TOKENS if listing.is_ollama else None)
+
     async def generate(
         self, model: str, request: ChatRequest, key: str | None = None
     ) -> AsyncGenerator[list[ChatEvent], None]:
         """`key` is the caller's, and is used only if the backend has none of its own."""
+        quirks = self._quirks.setdefault(model, Quirks())
+        quirks.is_ollama = bool(self.listing and self.listing.is_ollama)
+        if quirks.is_ollama:
+            self._refuse_overflow(model, request)
+        url = self._base_url + ("/completions" if request.is_plain_text else "/chat/completions")
         try:
-            async with await self._open(backend_body(model, request), self._headers(key)) as response:
-                yield [Accepted()]
+            async with await self._open(url, quirks.body(model, request), self._headers(key), quirks) as response:
                 reader = ReplyReader()
-                if response.content_type != "text/event-stream":
-                    whole = reader.read(await self._content(response, MAX_REPLY_BYTES))
-                    yield [*whole, reader.finish()]
-                    return
-                async for payloads in self._events(response):
-                    if events := [event for payload in payloads for event in reader.read(payload)]:
-                        yield events
-                    if reader.done:
-                        break
-                yield [reader.finish()]
+                async for events in self._read(response, reader):
+                    quirks.reasoning_key = reader.reasoning_key or quirks.reasoning_key
+                    yield events
         except TimeoutError as error:
             message = f"The backend {self._id} did not answer in time; see TANDEM_BACKEND_TIMEOUT_S."
             late = BackendError(message)
@@ -89,6 +131,33 @@ class Backend:
             message = f"The backend {self._id} failed ({first_line(error)}); check that it is running."
             raise BackendError(message) from error
 
+    def _refuse_overflow(self, model: str, request: ChatRequest) -> None:
+        """Ollama would drop the oldest messages without a word."""
+        context = self.listing and self.listing.context_of(model)
+        if context and (tokens := request.estimated_tokens) > context:
+            raise ContextLengthError.of(tokens, context)
+
+    async def _read(self, response: aiohttp.ClientResponse, reader: ReplyReader) -> AsyncIterator[list[ChatEvent]]:
+        """It counts as accepted with its first event, which may yet be a refusal."""
+        accepted: list[ChatEvent] = [Accepted()]
+        try:
+            if response.content_type != "text/event-stream":
+                whole = reader.read(await self._content(response, MAX_REPLY_BYTES))
+                yield [*accepted, *whole, *reader.last_events()]
+                return
+            async for payloads in self._events(response):
+                events: list[ChatEvent] = []
+                for payload in payloads:
+                    events += reader.read(payload)
+                if events:
+                    yield [*accepted, *events]
+                    accepted = []
+                if reader.done:
+                    break
+            yield [*accepted, *reader.last_events()]
+        except BackendError as error:
+            raise _overflow(error) or error from None
+
     def _headers(self, callers_key: str | None) -> dict[str, str]:
         headers = {"content-type": "application/json"}
         key = self._key or callers_key
@@ -96,18 +165,15 @@ class Backend:
             headers["authorization"] = f"Bearer {key}"
         return headers
 
-    async def _open(self, body: Json, headers: dict[str, str]) -> aiohttp.ClientResponse:
-        data = to_json(body)
-        response = await self._session.post(self._url, data=data, headers=headers, allow_redirects=False)
+    async def _open(self, url: str, body: Json, headers: dict[str, str], quirks: Quirks) -> aiohttp.ClientResponse:
+        response = await self._session.post(url, data=to_json(body), headers=headers, allow_redirects=False)
         if response.status < 300:
             return response
         async with response:
-            error = _refusal(response, await self._content(response, MAX_EVENT_BYTES))
-        # An output limit above the context is routine, and some servers refuse it rather than clamp it.
-        if response.status == 400 and _ABOUT_THE_LIMIT.search(error.message) and body.keys() & _LIMITS:
-            unlimited = {name: value for name, value in body.items() if name not in _LIMITS}
-            return await self._open(unlimited, headers)
-        raise error
+            content = await self._content(response, MAX_EVENT_BYTES)
+        if response.status == 400 and (another := quirks.after_refusal(body, error_of(content).message)):
+            return await self._open(url, another, headers, quirks)
+        raise _refusal(response, content)
 
     async def _content(self, response: aiohttp.ClientResponse, max_bytes: int) -> bytes:
         return b"".join([piece async for piece in self._pieces(response, max_bytes)])
@@ -123,13 +189,17 @@ class Backend:
 
     async def _events(self, response: aiohttp.ClientResponse) -> AsyncIterator[list[bytes]]:
         """The data lines of whatever has arrived."""
-        rest = b""
+        rest = bytearray()
         async for piece in self._pieces(response, MAX_REPLY_BYTES):
-            *lines, rest = (rest + piece).split(b"\n")
+            *lines, tail = piece.split(b"\n")
+            if lines:
+                lines[0] = bytes(rest) + lines[0]
+                rest.clear()
+            rest += tail
             if len(rest) > MAX_EVENT_BYTES:
                 message = f"The backend {self._id} sent an event of over {MAX_EVENT_BYTES // 2**20} MiB."
                 raise BackendError(message)
             data_lines = [line for line in lines if line.startswith((b"data:", b"error:"))]
             yield [line.partition(b":")[2].strip() for line in data_lines]
         if rest.startswith(b"data:"):
-            yield [rest[5:].strip()]
+            yield [bytes(rest[5:]).strip()]

@@ -1,5 +1,6 @@
 """One interface over both, and the choice of a replica for a chat."""
 
+import re
 import secrets
 from collections import Counter
 from collections.abc import AsyncGenerator, Callable, Mapping
@@ -9,7 +10,7 @@ from functools import partial
 
 from tandem.actors.chat import ChatEvent, ChatRequest, Finished
 from tandem.actors.errors import FailedError, NotFoundError
-from tandem.actors.messages.llm import Cancel, Generate
+from tandem.actors.messages.llm import Cancel, CountPrompt, Generate
 from tandem.actors.settings import Settings, backend_model
 from tandem.api.devices.device import Device
 from tandem.api.devices.devices import Devices
@@ -20,6 +21,8 @@ from tandem.api.recent import Recent
 
 Events = AsyncGenerator[list[ChatEvent], None]
 
+_RESERVED_NAME = re.compile(r"tandem$|worker/|backend:")
+
 
 @dataclass(frozen=True, slots=True)
 class Reasoner:
@@ -27,6 +30,7 @@ class Reasoner:
     device: Device
     generate: Callable[[ChatRequest], Events]  # from Accepted to Finished; closing it cancels the work
     is_local: bool = False
+    context_tokens: int | None = None
 
 
 class Reasoners:
@@ -57,9 +61,33 @@ class Reasoners:
                 message = f"There is no backend {backend_id[:80]!r}; start the server with --backend ID=URL."
                 raise NotFoundError(message, param="model", code="model_not_found")
             generate = partial(self._backends[backend_id].generate, name, key=backend_key)
-            return Reasoner(f"backend:{backend_id}", self._devices.of_backend(backend_id), generate)
+            device = self._devices.of_backend(backend_id)
+            return Reasoner(f"backend:{backend_id}", device, generate, context_tokens=self.context_tokens(model))
         replica = self._replica(request)
         return Reasoner(replica, self._devices.of_actor(replica), partial(self._generate, replica), is_local=True)
+
+    def context_tokens(self, model: str | None = None) -> int | None:
+        if remote := backend_model(model) or backend_model(self._settings.model):
+            backend = self._backends.get(remote[0])
+            return backend.context_tokens(remote[1]) if backend else None
+        loaded = self._peers["llm"].model
+        return loaded.context_tokens if loaded else self._settings.context
+
+    def backend_models(self) -> dict[str, str]:
+        """From the name that each answers to, to `backend:ID/NAME`. Of two with one name, the first keeps it."""
+        models: dict[str, str] = {}
+        for backend_id, backend in self._backends.items():
+            for name in backend.listing.contexts if backend.listing else ():
+                full_name = f"backend:{backend_id}/{name}"
+                is_taken = name in models or _RESERVED_NAME.match(name)
+                models[full_name if is_taken else name] = full_name
+        return models
+
+    async def count_tokens(self, request: ChatRequest, model: str | None) -> int:
+        """A backend's are an estimate."""
+        if backend_model(model) or backend_model(self._settings.model):
+            return request.estimated_tokens
+        return await self._peers.ask(self._replica(request), CountPrompt(request.without_extras()))
 
     def _replica(self, request: ChatRequest) -> str:
         """A chat stays where its cache is. A new one goes to the least work, then the fewest chats."""

@@ -16,13 +16,15 @@ def _mended(escape: re.Match[bytes]) -> bytes:
     return escape[0]
 
 
-def read_json(content: bytes) -> Any:
+def read_json(content: bytes, *, allow_infinity: bool = False) -> Any:
     """Raises ValueError, also past 200 levels of nesting.
 
     Half a surrogate pair, from a cut text, is mended.
     """
     content = content.removeprefix(b"\xef\xbb\xbf")
     try:
-        return from_json(content, allow_inf_nan=False)
+        return from_json(content, allow_inf_nan=allow_infinity)
     except ValueError:
-        return from_json(_ESCAPE.sub(_mended, content), allow_inf_nan=False)
+        if b"\\ud" not in content and b"\\uD" not in content:
+            raise
+        return from_json(_ESCAPE.sub(_mended, content), allow_inf_nan=allow_infinity)

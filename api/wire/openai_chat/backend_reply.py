@@ -1,18 +1,19 @@
 """A backend's reply, whole or in chunks, to events. Such servers' known faults are mended."""
 
-from dataclasses import replace
+import re
 from typing import Any
 
-from pydantic_core import to_json
-
-from tandem.actors.chat import ChatEvent, Delta, Finished, Json, Logprob, ToolCallDelta, Usage, new_call_id
+from tandem.actors.chat import ChatEvent, Delta, Finished, Json, Logprob, Usage
 from tandem.actors.errors import BackendError
 from tandem.api.wire.json_text import read_json
+from tandem.api.wire.openai_chat.backend_calls import CallReader
 
 _OWN_REPLY_FIELDS = {"id", "object", "created", "model", "choices", "usage"}
 _OWN_MESSAGE_FIELDS = {"role", "content", "reasoning_content", "reasoning", "tool_calls"}
-_OWN_CALL_FIELDS = {"index", "id", "type", "function"}
 _OWN_USAGE_FIELDS = {"prompt_tokens", "completion_tokens", "total_tokens", "prompt_tokens_details"}
+_HEARTBEAT = re.compile(rb"[\w -]{0,20}")  # such as `ping` or `null`
+_HIGH_HALF = re.compile(rb'(?<!\\)\\ud[89ab][0-9a-f]{2}(?=")', re.IGNORECASE)
+_LOW_HALF = re.compile(rb'(?<=")\\ud[c-f][0-9a-f]{2}', re.IGNORECASE)
 
 
 def _others(fields: Json, own: set[str]) -> Json | None:
@@ -23,13 +24,6 @@ def _text(value: Any) -> str:
     if not isinstance(value, str | None):
         raise TypeError("text was expected")
     return value or ""
-
-
-def _is_whole(arguments: str) -> bool:
-    try:
-        return isinstance(read_json(arguments.encode()), dict)
-    except ValueError:
-        return False
 
 
 def _error_fields(content: bytes) -> Json:
@@ -82,30 +76,42 @@ def _usage(usage: Json, timings: Json) -> Usage:
     )
 
 
-def _continues(call: ToolCallDelta, given_id: str, name: str) -> bool:
-    """A piece begins another call if it has another id, or a name when this call is complete."""
-    if given_id not in ("", call.id):
-        return False
-    return not (name and call.name and _is_whole(call.arguments))
+def _plain_logprobs(logprobs: Json) -> list[Logprob]:
+    """In the shape of a plain completion's."""
+    tokens = logprobs.get("tokens") or []
+    tops = logprobs.get("top_logprobs") or [{}] * len(tokens)
+    return [
+        Logprob(token.encode(), float(value or 0), tuple(Logprob(w.encode(), float(p)) for w, p in (top or {}).items()))
+        for token, value, top in zip(tokens, logprobs.get("token_logprobs") or [], tops, strict=False)
+    ]
+
+
+def _words(content: Any, kind: str) -> str:
+    """Of content that may be a list of parts, as Mistral's is: those of one kind, `text` or `thinking`."""
+    if not isinstance(content, list):
+        return _text(content) if kind == "text" else ""
+    return "".join(_words(part.get(kind), "text") for part in content if part.get("type", "text") == kind)
 
 
 class ReplyReader:
     def __init__(self) -> None:
         self.done = False
+        self.reasoning_key: str | None = None  # what this server calls it
         self._reason: str | None = None
+        self._stop_sequence: str | None = None
         self._usage: Usage | None = None
         self._extra: Json = {}
-        self._call_ids: list[str] = []
-        self._open: dict[Any, ToolCallDelta] = {}  # by the backend's index, the call so far
+        self._calls = CallReader()
+        self._high_half = b""
 
     def read(self, payload: bytes) -> list[ChatEvent]:
         if payload == b"[DONE]":
             self.done = True
             return []
-        if not payload:
+        if _HEARTBEAT.fullmatch(payload):
             return []
         try:
-            reply = read_json(payload)
+            reply = read_json(self._with_whole_characters(payload), allow_infinity=True)
             if reply.get("error") or ("message" in reply and "choices" not in reply):
                 raise error_of(payload)
             return self._events(reply)
@@ -113,13 +119,29 @@ class ReplyReader:
             message = f"The backend sent something that is no chat completion: {payload[:80]!r}"
             raise BackendError(message) from None
 
+    def last_events(self) -> list[ChatEvent]:
+        finished = self.finish()
+        if calls := tuple(self._calls.finish(is_cut=finished.reason == "length")):
+            return [Delta(tool_calls=calls), finished]
+        return [finished]
+
     def finish(self) -> Finished:
         if self._reason is None and not self.done:
             raise BackendError("The backend's reply broke off before its end. Try again.")
         reason = self._reason or "stop"
-        if reason == "stop" and self._call_ids:
+        if reason == "stop" and self._calls.calls:
             reason = "tool_calls"
-        return Finished(reason, self._usage, self._extra or None)
+        return Finished(reason, self._usage, self._extra or None, self._stop_sequence)
+
+    def _with_whole_characters(self, payload: bytes) -> bytes:
+        """The first half of a surrogate pair that ends a string waits for the second, in the next chunk."""
+        if self._high_half:
+            payload = _LOW_HALF.sub(lambda low: self._high_half + low[0], payload, count=1)
+            self._high_half = b""
+        if high := _HIGH_HALF.search(payload):
+            self._high_half = high[0]
+            return payload[: high.start()] + payload[high.end() :]
+        return payload
 
     def _events(self, reply: Json) -> list[ChatEvent]:
         self._extra |= _others(reply, _OWN_REPLY_FIELDS) or {}
@@ -129,43 +151,25 @@ class ReplyReader:
             return []
         choice = reply["choices"][0]
         self._reason = _text(choice.get("finish_reason")) or self._reason
+        if isinstance(choice.get("stop_reason"), str):  # vLLM's
+            self._stop_sequence = choice["stop_reason"]
         if "message" in choice:
             self.done = True
-        message = choice.get("delta") or choice.get("message") or {}
-        logprobs = choice.get("logprobs") or {}
-        delta = Delta(
-            content=_text(message.get("content")),
-            reasoning=_text(message.get("reasoning_content") or message.get("reasoning")),
-            tool_calls=tuple(map(self._call, message.get("tool_calls") or [])),
-            logprobs=tuple(map(_logprob, logprobs.get("content") or [])),
-            extra=_others(message, _OWN_MESSAGE_FIELDS),
-        )
+        message = choice.get("delta") or choice.get("message") or {"content": choice.get("text")}
+        delta = self._delta(message, choice.get("logprobs") or {})
         if delta == Delta():
             return []
         return [delta]
 
-    def _call(self, call: Json) -> ToolCallDelta:
-        """Some servers give no index or no id, and some give parallel calls the same index."""
-        index = call.get("index")
-        given_id = _text(call.get("id"))
-        function = call.get("function") or {}
-        name = _text(function.get("name"))
-        arguments = function.get("arguments") or ""
-        if not isinstance(arguments, str):
-            arguments = to_json(arguments).decode()
-
-        known = self._open.get(index)
-        if known and _continues(known, given_id, name):
-            if known.name:
-                name = ""
-            self._open[index] = replace(known, name=known.name or name, arguments=known.arguments + arguments)
-            return ToolCallDelta(known.index, arguments, name=name)
-
-        own_id = given_id
-        if not given_id or given_id in self._call_ids:
-            own_id = new_call_id()
-        extra = _others(call, _OWN_CALL_FIELDS)
-        first = ToolCallDelta(len(self._call_ids), arguments, own_id, name, extra)
-        self._open[index] = replace(first, id=given_id)
-        self._call_ids.append(own_id)
-        return first
+    def _delta(self, message: Json, logprobs: Json) -> Delta:
+        reasoning = _words(message.get("content"), "thinking")
+        if key := next((key for key in ("reasoning_content", "reasoning") if message.get(key)), None):
+            self.reasoning_key = key
+            reasoning = _text(message[key])
+        return Delta(
+            content=_words(message.get("content"), "text"),
+            reasoning=reasoning,
+            tool_calls=tuple(delta for piece in message.get("tool_calls") or [] for delta in self._calls.read(piece)),
+            logprobs=(*map(_logprob, logprobs.get("content") or []), *_plain_logprobs(logprobs)),
+            extra=_others(message, _OWN_MESSAGE_FIELDS),
+        )

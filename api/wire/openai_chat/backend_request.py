@@ -15,6 +15,11 @@ def backend_body(model: str, request: ChatRequest) -> Json:
     _add_response_format(body, request)
     _add_thinking(body, request)
     _add_stream_options(body, request)
+    if request.is_plain_text:
+        body["prompt"] = body.pop("messages")[0]["content"]
+        body.setdefault("max_tokens", None)  # or it is 16
+        if body.pop("logprobs", None):
+            body["logprobs"] = body.pop("top_logprobs")
     return body
 
 
