@@ -30,7 +30,7 @@ from tandem.api.documents.whole import Documents
 from tandem.api.journal import Journal, digest
 from tandem.api.peers import Peers
 from tandem.api.recent import Recent
-from tandem.packages.package import estimate_tokens
+from tandem.packages.package import Capability, estimate_tokens
 
 ASSUMED_CONTEXT_TOKENS = 32_768  # of a backend, when --context does not say
 
@@ -52,6 +52,7 @@ class _PlanInput:
     words: tuple[str, ...]  # the user's latest few messages, oldest first
     keep: bool
     ration: Ration
+    context_tokens: int | None
 
     @property
     def last_place(self) -> int:
@@ -87,6 +88,13 @@ def _cards(profile: Profile, client: Client | None) -> list[str]:
     return cards
 
 
+def _with_the_shells_reach(can: frozenset[Capability]) -> frozenset[Capability]:
+    """A client that has only a shell reads and writes files through it."""
+    if "shell" in can:
+        return can | {"file_read", "file_write"}
+    return can
+
+
 def _prompt_tokens(request: ChatRequest) -> int:
     """A low estimate; if the prompt still overflows, notes are taken out again."""
     chars = len(repr(request.tools))
@@ -117,16 +125,22 @@ class Conductor:
         # Sessions that a helper role has found to be going badly.
         self.suspicions: Recent[str, str] = Recent(256)
 
-    async def plan(self, request: ChatRequest, caller: Caller, *, keep: bool = True) -> Plan:
-        """With `keep` false, nothing is stored or journaled."""
+    async def plan(
+        self, request: ChatRequest, caller: Caller, *, keep: bool = True, context_tokens: int | None = None
+    ) -> Plan:
+        """With `keep` false, nothing is stored or journaled. `context_tokens` is a backend's."""
         documents = self._documents.current
         # Whatever `tool_choice` says this turn, or a session would change its profile.
         can = abilities(request.tools)
         client = client_of(caller, request, documents.profiles)
         name = profile_of(caller, client, bool(request.tools), can, documents.profiles)
         profile = documents.profiles.profiles.get(name)
+        if request.is_plain_text:
+            return Plan(client=client, profile="raw")
         plan = Plan(client=client, profile=name, can=can, side_request=side_request(request))
-        if profile is None or not profile.notes or plan.side_request or caller.mode == "raw":
+        # One that goes on from a chat gets no note either, but needs the earlier ones to find the chat cached.
+        stands_alone = plan.side_request and not any(message.role == "assistant" for message in request.messages)
+        if profile is None or not profile.notes or stands_alone or caller.mode == "raw":
             return plan
 
         plan = replace(plan, shadow=profile.shadow or caller.mode == "shadow")
@@ -154,6 +168,7 @@ class Conductor:
             words=tuple(users_words(message.text) for _, message in latest),
             keep=keep,
             ration=await self._ration(),
+            context_tokens=context_tokens or self._context_tokens(),
         )
         return await self._plan_in_session(turn, plan)
 
@@ -197,7 +212,7 @@ class Conductor:
     async def _plan_in_session(self, turn: _PlanInput, plan: Plan) -> Plan:
         session = turn.session
         plan = replace(plan, session=session.id, tool_turn=turn.last_role == "tool")
-        if turn.is_planned:
+        if turn.is_planned or plan.side_request:
             plan = replace(plan, choice=Choice(decided_by="session"))
         else:
             plan, session = await self._advance(turn, plan)
@@ -277,7 +292,7 @@ class Conductor:
         choice = Choice()
         if turn.has_new_words:
             asker = turn.session.id
-            for words in messages:
+            for words in filter(None, messages):
                 choice = await self._classifier.classify(words, ongoing, turn.documents, asker)
                 ongoing = choice.label or ongoing
         if choice.label:
@@ -293,7 +308,7 @@ class Conductor:
             documents=turn.documents,
             skills=self._documents.skills,
             tools=turn.request.tools,
-            can=plan.can,
+            can=_with_the_shells_reach(plan.can),
             url=url,
             live=turn.session.live,
             room_tokens=self._room_tokens(turn),
@@ -313,7 +328,7 @@ class Conductor:
 
     def _room_tokens(self, turn: _PlanInput) -> int:
         """What is left for this turn's note."""
-        context = self._context_tokens()
+        context = turn.context_tokens
         budget = int((context or ASSUMED_CONTEXT_TOKENS) * turn.documents.router.note_share)
         if context:
             budget = min(budget, context - _prompt_tokens(turn.request) - ANSWER_ROOM_TOKENS)

@@ -45,7 +45,7 @@ class Plan:
         if self.notes:
             min_room_tokens = min(request.max_tokens or ANSWER_ROOM_TOKENS, ANSWER_ROOM_TOKENS)
         thinking = request.thinking
-        thinking_cap_tokens = None
+        thinking_cap_tokens = request.thinking_cap_tokens
         if thinking is None:
             thinking = self.policy.thinking
             thinking_cap_tokens = self.policy.thinking_cap_tokens

@@ -15,10 +15,15 @@ _CLIENT_TAGS = (
     "environment_context",
     "memory-context",
 )
+# These stay in their place, so they are part of what a message is, though not of what the user says.
+_CONTEXT_TAGS = ("local-command-caveat", "local-command-stdout", "turn_aborted", "user_instructions", "skill")
+_PROJECT_RULES = "# AGENTS.md instructions"  # Codex sends the file as a message of the user's
 _OWN_WORDS = ("user_query", "task", "user_message")
 _WHOLE_CHARS = 400
 _EDGE_CHARS = 220
 _SCANNED_CHARS = 1_500
+_MIN_ORDER_CHARS = 200
+_MAX_ORDER_CHARS = 20_000
 
 _SESSION = r"(?:conversation|chat|thread|session|exchange)"
 _TITLE = re.compile(
@@ -30,6 +35,9 @@ _COMPACTION = re.compile(
     rf"summari[sz]ation (?:agent|assistant)|context (?:checkpoint|compaction)|handoff summary|turns to summari[sz]e"
     rf"|summar\w+[^.\n]{{0,40}}\b{_SESSION} (?:turns|history|so far|above)",
     re.IGNORECASE,
+)
+_ORDER_TO_COMPACT = re.compile(
+    r"task is to create a detailed summary of (?:the|this)|performing a context checkpoint compaction", re.IGNORECASE
 )
 
 
@@ -43,6 +51,8 @@ def without_tags(text: str, tags: tuple[str, ...] = _CLIENT_TAGS) -> str:
 
 def _without_tag(text: str, tag: str) -> str:
     """One that is never closed stays."""
+    if f"</{tag}>" not in text:
+        return text
     before, *blocks = text.split(f"<{tag}>")
     kept = [before]
     for block in blocks:
@@ -56,7 +66,9 @@ def _without_tag(text: str, tag: str) -> str:
 
 def users_words(text: str) -> str:
     """Of a long message, the first and last paragraph: a request precedes or follows its paste."""
-    text = without_tags(text)
+    text = without_tags(text, _CLIENT_TAGS + _CONTEXT_TAGS)
+    if text.startswith(_PROJECT_RULES):
+        return ""
     for tag in _OWN_WORDS:
         before, opened, rest = text.rpartition(f"<{tag}>")
         inner, closed, _ = rest.partition(f"</{tag}>")
@@ -71,11 +83,13 @@ def users_words(text: str) -> str:
 
 
 def side_request(request: ChatRequest) -> SideRequest | None:
-    if request.tools:
-        return None
     roles = [message.role for message in request.messages]
     if "assistant" in roles:
+        return "compaction" if _ends_by_asking_for_a_summary(request) else None
+    if request.tools:
         return None
+    if request.response_schema and request.response_schema.get("required") == ["title"]:
+        return "title" if roles[0] == "system" else None
     last = request.messages[-1].text
     if last.startswith("### Task:") and "<chat_history>" in last:
         return "title"  # Open WebUI's tags and follow-ups count as titles
@@ -88,6 +102,15 @@ def side_request(request: ChatRequest) -> SideRequest | None:
 
 def _opening(request: ChatRequest, message_count: int) -> str:
     return "\n".join(message.text[:_SCANNED_CHARS] for message in request.messages[:message_count])
+
+
+def _ends_by_asking_for_a_summary(request: ChatRequest) -> bool:
+    """Claude Code and Codex add a long order to the history. A user who wants a summary says so in a line."""
+    last = request.messages[-1]
+    if last.role != "user":
+        return False
+    order = without_tags(last.text[-_MAX_ORDER_CHARS:])
+    return len(order) > _MIN_ORDER_CHARS and _ORDER_TO_COMPACT.search(order[:_SCANNED_CHARS]) is not None
 
 
 def _asks_for_compaction(request: ChatRequest) -> bool:

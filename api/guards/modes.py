@@ -3,6 +3,7 @@
 from tandem.actors.chat import ChatRequest
 from tandem.actors.errors import BadRequestError
 from tandem.api.conductor.caller import Caller
+from tandem.api.conductor.words import side_request
 from tandem.api.documents.guards import GuardMode, GuardModes
 from tandem.api.documents.profiles import Profiles
 
@@ -15,6 +16,8 @@ def guard_modes(request: ChatRequest, caller: Caller, profile_name: str, profile
     if not request.callable_tools or request.response_schema or request.ignore_eos:
         return {}
     if caller.mode == "raw" or profile_name == "raw" or request.messages[-1].role == "assistant":
+        return {}
+    if side_request(request):
         return {}
     profile = profiles.profiles.get(profile_name) or profiles.profiles.get("tools")
     modes = dict(profile.guards if profile else GuardModes())

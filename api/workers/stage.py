@@ -42,7 +42,7 @@ class RunWorker:
         rest: Rest,
     ) -> Events:
         turn.plan = Plan("", "worker")
-        if side_request(request) == "title":  # a client that wants a title must not set off a refund
+        if side_request(request):  # a client that wants a title or a summary must not set off a refund
             unarmed = replace(worker, tools=(), tools_vary=False, delegates=())
             run = await prepare_run(unarmed, turn, request, rest, self.loop.processes)
         else:

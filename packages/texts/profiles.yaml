@@ -10,7 +10,7 @@ profiles:
     description: Chat front ends, whose tools do not reach a project.
     cards: [tool-card, tandem-harness]
   coding:
-    description: Agents with a shell and a file write.
+    description: Agents with a shell.
     default_class: code_edit
     cards: &cards [tool-card, tandem-harness, tandem-library, tandem-memory]
     library: shadow
@@ -22,6 +22,8 @@ profiles:
     description: Programs that offer tools but no shell. Notes only slow their loops down.
     notes: false
 clients:
+  claude-code: {user_agent: claude-cli/, header: x-claude-code-, pitfalls: tools-claude-code}
+  codex: {user_agent: codex_, header: x-codex-, pitfalls: tools-codex}
   opencode: {user_agent: opencode/, header: x-opencode-, pitfalls: tools-opencode}
   hermes: {tool_names: [terminal, write_file, skill_view], pitfalls: tools-hermes}
   open-webui: {header: x-openwebui-, tool_names: [get_current_timestamp, calculate_timestamp]}
@@ -30,4 +32,5 @@ rules:
   - {profile: hermes, client: hermes}
   - {profile: coding, can: [shell, file_write]}
   - {profile: chat, client: open-webui}
+  - {profile: coding, can: [shell]}
   - {profile: tools, client: null, has_tools: true, cannot: [shell]}
