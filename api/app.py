@@ -13,11 +13,13 @@ from tandem.api.routes import (
     chat,
     dashboard,
     documents,
+    embeddings,
     journal,
     kit,
     laya,
     library,
     memory,
+    models,
     packages,
     proposals,
     status,
@@ -37,7 +39,8 @@ def build_app(services: Services) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.services = services
-    modules = [chat, status, library, kit, memory, documents, packages, proposals, journal, actors, dashboard]
+    modules = [chat, models, embeddings, status, library, kit, memory]
+    modules += [documents, packages, proposals, journal, actors, dashboard]
     if services.settings.decider_models:
         modules += [laya, systemone]
     for module in modules:

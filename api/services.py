@@ -55,7 +55,7 @@ class Services:
         self.ask_rate = Rate(settings.ask_rate, 60, "texts a minute (TANDEM_ASK_RATE)")
         self.drives = Drives(journal)
 
-        backends = {backend_id: Backend(backend_id, settings) for backend_id in settings.backend}
+        self.backends = backends = {backend_id: Backend(backend_id, settings) for backend_id in settings.backend}
         devices = Devices(settings, peers, metrics, self.activity)
         self.deciders = Deciders(settings, peers, devices, documents, backends)
         self.asking = Asking(self.deciders, documents, peers, metrics)
@@ -76,7 +76,8 @@ class Services:
             asking=self.asking,
             run_worker=self._worker_stage(reasoners),
         )
-        self.chats = ChatHandler(settings, self.sign_in, roster, chain(stages, completions.for_turn))
+        chained = chain(stages, completions.for_turn)
+        self.chats = ChatHandler(settings, self.sign_in, roster, chained, reasoners.backend_models)
         self._writer = MemoryWriter(documents, self.asking, reasoners, completions, peers, journal, self.traffic)
         self._warm = False
 
@@ -90,6 +91,8 @@ class Services:
         self.documents.on_change.append(self.deciders.apply_document)
         self.documents.start()
         self._writer.start()
+        for backend in self.backends.values():
+            in_background(backend.watch())
         if self.settings.decider_models:
             suspicions = self.conductor.suspicions
             observers = Observers(self.documents, self.asking, self.journal, self.traffic, suspicions)
@@ -100,11 +103,21 @@ class Services:
         """Why the server is not ready: nothing, once it is."""
         if absent := self._absent_actors():
             return [self.peers.absence(name).message for name in absent]
+        if any(backend.listing is None for backend in self.backends.values()):
+            return ["The backends are being asked for their models."]
         if not self.documents.indexed:
             return ["The library is being indexed."]
         if self.peers[MINILM].address and not self._warm:
             return ["The router's examples are being embedded."]
         return []
+
+    def backend_problems(self) -> dict[str, str]:
+        """By `backend:ID`."""
+        return {
+            f"backend:{backend_id}": f"The backend {backend_id} does not answer ({backend.listing.problem})."
+            for backend_id, backend in self.backends.items()
+            if backend.listing and backend.listing.problem
+        }
 
     def _absent_actors(self) -> list[str]:
         absent = [name for name in ("store", "library") if not self.peers[name].address]

@@ -43,11 +43,21 @@ class Embedder:
 
     def decide(self, job: Job) -> Answers:
         texts = [as_string(text) for text in job.texts]
+        if job.embed:
+            return tuple((self._embedding(text),) for text in texts)
         return tuple(zip(*(self._answers(question, texts) for question in job.questions), strict=True))
 
     def embed(self, texts: Sequence[str]) -> tuple[Vectors, list[int]]:
         """Unit vectors [texts, 384], and each text's tokens."""
         return self._english.embed(texts)
+
+    def _embedding(self, text: str) -> Answer:
+        """A text that is too long gets no vector."""
+        tokens = self._english.count_tokens(text)
+        if tokens > self._english.positions:
+            return Answer((), tokens, truncated=True)
+        [(vector, _)] = self._english.forward([text], self._english.positions)
+        return Answer((), tokens, vector=tuple(vector.tolist()))
 
     def _encoder(self, question: Question) -> Encoder:
         return self._multilingual if question.any_language else self._english

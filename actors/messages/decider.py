@@ -38,6 +38,7 @@ class Job:
 
     texts: tuple[Text, ...]
     questions: tuple[Question, ...]
+    embed: bool = False  # in their place, an embedder gives each text one answer with its vector
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,7 @@ class Answer:
     truncated: bool = False  # the decider read only a part of the text
     text_tokens: int | None = None  # only Laya counts these two
     dropped_tokens: int | None = None
+    vector: tuple[float, ...] = ()
 
     @property
     def best(self) -> int:

@@ -39,6 +39,7 @@ class Inquiry:
     urgent: bool = False
     clip: bool = True
     asker: str = ""  # a stale answer goes only to the session that got it fresh
+    embed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +77,8 @@ class Asking:
         try:
             verdict = await self._within_budget(role_name, role, inquiry)
         except RetryLaterError as error:
+            if inquiry.embed:  # no other model's vectors can stand in
+                raise
             if role.next_role:
                 inquiry = replace(inquiry, model=None, budget_ms=None)
                 return await self.ask(role.next_role, inquiry, kind)
@@ -113,7 +116,7 @@ class Asking:
             answers = await decider.device.decide(
                 decider.name,
                 decider.address,
-                Job(texts, inquiry.questions),
+                Job(texts, inquiry.questions, inquiry.embed),
                 window=role.window,
                 deadline_s=asked_at + budget_s,
                 preemptible=role.preemptible,

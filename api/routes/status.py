@@ -7,7 +7,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.responses import Response
 
 from tandem.actors.chat import Json
-from tandem.actors.errors import LoadingError, TandemError
+from tandem.actors.errors import FailedError, LoadingError, TandemError
 from tandem.actors.messages.llm import EngineStats, ReadStats
 from tandem.actors.messages.residency import Holding, ReadLedger
 from tandem.api.routes.common import Server, new_router
@@ -42,10 +42,11 @@ async def health() -> Json:
 async def ready(server: Server) -> Json:
     if reasons := server.not_ready():
         raise LoadingError(" ".join(reasons))
-    return {
-        "status": "ready",
-        "without": {name: peer.problem for name, peer in server.peers.all.items() if peer.problem},
-    }
+    down = server.backend_problems()
+    if problem := down.get((server.settings.model or "").partition("/")[0]):
+        raise FailedError(problem)
+    failed = {name: peer.problem for name, peer in server.peers.all.items() if peer.problem}
+    return {"status": "ready", "without": failed | down}
 
 
 @router.get("/metrics")
@@ -65,4 +66,7 @@ async def read_metrics(server: Server) -> Response:
     for name, peer in server.peers.all.items():
         if peer.kind != "worker" and peer.state != "unloaded":
             metrics.actor_up.labels(name).set(peer.state == "ready")
+    down = server.backend_problems()
+    for name in (f"backend:{backend_id}" for backend_id in server.backends):
+        metrics.actor_up.labels(name).set(name not in down)
     return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -1,7 +1,7 @@
 """The one handler of chats, whatever their wire format."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from starlette.requests import Request
@@ -28,16 +28,24 @@ class ChatHandler:
     sign_in: SignIn
     worker_ids: Collection[str]
     stages: Rest
+    backend_models: Callable[[], Mapping[str, str]] = dict
 
     async def answer(self, wire_format: WireFormat[Body], body: Body, request: Request) -> Response:
-        model = wire_format.model(body) or SERVED_MODEL
-        self.check_model(model)
-        if not model.startswith((WORKER, "backend:")):
-            model = SERVED_MODEL
+        shown, model = self.find_model(wire_format.model(body))
         chat = wire_format.read(body, await request.json())
         turn = Turn(chat, self.caller(wire_format, request), model)
-        reply = wire_format.reply(body, model)
+        reply = wire_format.reply(body, shown)
         return TurnResponse(turn, self.stages(turn, chat), reply, stream=chat.stream)
+
+    def find_model(self, name: str | None) -> tuple[str, str]:
+        """Its name for the client, and for the stages. One that is not known means the served model."""
+        name = name or SERVED_MODEL
+        self.check_model(name)
+        if name.startswith((WORKER, "backend:")):
+            return name, name
+        if name != SERVED_MODEL and (remote := self.backend_models().get(name)):
+            return name, remote
+        return SERVED_MODEL, SERVED_MODEL
 
     def check_model(self, model: str) -> None:
         if model.startswith(WORKER) and model.removeprefix(WORKER) not in self.worker_ids:

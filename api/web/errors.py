@@ -11,7 +11,7 @@ from tandem.actors.errors import BadRequestError, RetryLaterError, TandemError, 
 from tandem.api.documents.live import FaultsError
 from tandem.api.wire.formats import chat_format_of, format_of
 
-_EXPLAIN_ROUTE = "/v1/conductor/explain"  # takes a chat's body, and refuses it as a chat route does
+_REFUSE_AS_CHATS_DO = ("/v1/conductor/explain", "/v1/embeddings")
 _MAX_PROBLEMS = 5
 
 
@@ -32,7 +32,7 @@ def error_response(error: TandemError, path: str = "") -> JSONResponse:
 
 
 def bad_input(path: str, message: str, param: str | None = None) -> BadRequestError:
-    if chat_format_of(path) or path == _EXPLAIN_ROUTE:
+    if chat_format_of(path) or path in _REFUSE_AS_CHATS_DO:
         return BadRequestError(message, param=param)
     return UnprocessableError(message, param=param)
 

@@ -1,0 +1,52 @@
+"""The list of models."""
+
+import asyncio
+
+from tandem.actors.chat import Json
+from tandem.actors.settings import backend_model
+from tandem.api.chat.turn import WORKER
+from tandem.api.routes.common import Server, new_router
+from tandem.api.services import Services
+from tandem.api.web.chat_handler import SERVED_MODEL
+
+router = new_router("/v1/models")
+
+_NO_RELEASE_DATE = "1970-01-01"  # typesafe-sdk needs one, and a checkpoint on disk does not say
+
+
+def _model(server: Services, name: str, model: str) -> Json:
+    """`model` is its name for the stages."""
+    root = server.roster[name.removeprefix(WORKER)].model if name.startswith(WORKER) else model
+    if not backend_model(root):
+        root = server.settings.model
+    entry: Json = {"id": name, "object": "model", "created": 0, "owned_by": "tandem", "root": root}
+    if not backend_model(root) and (loaded := server.peers["llm"].model):
+        entry |= {"runner": loaded.runner, "dialect": loaded.dialect, "sees_images": loaded.sees_images}
+    if context := server.reasoners.context_tokens(root):
+        entry |= {"max_model_len": context, "context_length": context}
+    return entry
+
+
+def _decider(name: str) -> Json:
+    return {
+        "name": name,
+        "description": "A decider for choices, scores and yes-or-no questions",
+        "release_date": _NO_RELEASE_DATE,
+    }
+
+
+@router.get("")
+async def list_models(server: Server) -> Json:
+    await asyncio.gather(*(backend.refresh() for backend in server.backends.values()))
+    own = [SERVED_MODEL, *(WORKER + worker for worker in server.roster)]
+    models = {name: name for name in own} | server.reasoners.backend_models()
+    return {
+        "object": "list",
+        "data": [_model(server, name, model) for name, model in models.items()],
+        "models": [_decider(name) for name in server.settings.decider_models],
+    }
+
+
+@router.get("/{name:path}")
+async def read_model(name: str, server: Server) -> Json:
+    return _model(server, *server.chats.find_model(name))
