@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from tandem.actors.actor import Actor, handles
+from tandem.actors.chat import ToolCall
 from tandem.actors.errors import FailedError, StartupError, first_line
 from tandem.actors.messages.worker import BlockResult, BuildTools, RunBlock
 from tandem.actors.settings import Settings
@@ -69,6 +70,11 @@ class WorkerActor(Actor):
             openers.update(tool.stores)
         stores = OnFirstUse(openers)
         self._context = Context(self._seat.id, self._seat.settings, stores, self._ask)
+        self._mcp = {}
+        if servers := self._seat.equipment.mcp_servers:
+            from tandem.actors.worker.mcp_tools import McpTools  # the SDK takes a second to import
+
+            self._mcp = {name: McpTools(name, server, settings.workforce) for name, server in servers.items()}
 
     @handles(BuildTools)
     async def build_tools(self, _: BuildTools) -> list[ToolSpec]:
@@ -80,13 +86,14 @@ class WorkerActor(Actor):
             problem = f"A preset of {self._seat.id} could not build its tools: {first_line(error)}."
             raise FailedError(problem) from None
         self._built |= {tool.name: tool for tool in built}
-        return [tool.spec for tool in built]
+        listed = await asyncio.gather(*(server.specs() for server in self._mcp.values()))
+        return [*(tool.spec for tool in built), *(spec for specs in listed for spec in specs)]
 
     @handles(RunBlock)
     async def run_block(self, message: RunBlock) -> BlockResult:
         block = self._seat.tools.get(message.name) or self._built.get(message.name)
         if block is None:
-            return BlockResult(f"Error: there is no tool {message.name}.", ok=False)
+            return await self._call_mcp(message)
         try:
             keywords = block.keywords(message.arguments, self._context)
         except ValidationError as error:
@@ -101,6 +108,16 @@ class WorkerActor(Actor):
             log.warning("The block %s raised %s", block.name, type(error).__name__, exc_info=error)
             return BlockResult(_capped(f"Error: {type(error).__name__}: {error}"), ok=False)
         return BlockResult(_capped(text), ok=True)
+
+    async def _call_mcp(self, message: RunBlock) -> BlockResult:
+        server, _, name = message.name.partition("__")
+        if server not in self._mcp:
+            return BlockResult(f"Error: there is no tool {message.name}.", ok=False)
+        call = ToolCall("", name, message.arguments)
+        if not call.has_whole_arguments:
+            return BlockResult("Error: the arguments are no JSON object, so the tool did not run.", ok=False)
+        result = await self._mcp[server].call(name, call.parsed_arguments())
+        return BlockResult(_capped(result.text), result.ok)
 
     def _ask(self, question: str, **fields: Any) -> dict[str, Any]:
         body = {"question": question, **fields}

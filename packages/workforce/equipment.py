@@ -6,6 +6,7 @@ from typing import Any
 
 from tandem.packages.workforce.blocks import Block
 from tandem.packages.workforce.kinds import Kind, Preset, SeatPackage
+from tandem.packages.workforce.mcp_servers import McpServer, declared_servers
 from tandem.packages.workforce.reader import PackageRecord, WorkerRecord
 from tandem.packages.workforce.registry import Blocks, CodeError
 
@@ -16,6 +17,7 @@ class Equipment:
     presets: list[Preset] = field(default_factory=list)
     tools: dict[str, Block] = field(default_factory=dict)
     tools_per_turn: list[Callable[[], Sequence[Block]]] = field(default_factory=list)
+    mcp_servers: dict[str, McpServer] = field(default_factory=dict)
 
 
 def names_in(value: Any, key: str, faults: list[str]) -> list[str]:
@@ -47,6 +49,14 @@ def equip(
         package = _seat_package(record, package_blocks.get(record.path, {}), origins, faults)
         equipment.packages.append(package)
         package_tools |= {tool.name: tool for tool in package.tools}
+
+    if "mcp" not in kind.settings.model_fields:  # a kind may have a setting of that name
+        for name, server in declared_servers(worker.declared, faults).items():
+            if name in origins:
+                faults.append(_clash(name, "an MCP server", origins[name]))
+            origins[name] = "an MCP server"
+            if names is None or name in names:
+                equipment.mcp_servers[name] = server
 
     if names is None:
         names = [*seat_blocks.get(worker.path, {}), *package_tools, *kind_tools]

@@ -52,7 +52,7 @@ class Seat:
             id=self.id,
             instructions=self.instructions,
             tools=tuple(tool.spec for tool in self.tools.values()),
-            tools_vary=bool(self.equipment.tools_per_turn),
+            tools_vary=bool(self.equipment.tools_per_turn or self.equipment.mcp_servers),
             model=self.model,
             delegates=self.delegates,
             skills=self.skills,
@@ -179,7 +179,7 @@ def _settings(
     for key, value in worker.declared.items():
         if key in _FILLED_IN:
             faults.append(f"writes `{key}:`, which only the hire may set. Remove it.")
-        elif key not in _HIRES_KEYS:
+        elif key not in _HIRES_KEYS and (key != "mcp" or key in kind.settings.model_fields):
             given[key] = value
     filled = {
         "instructions": worker.instructions,

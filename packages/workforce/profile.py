@@ -13,7 +13,7 @@ class WorkerProfile:
     id: str
     instructions: str
     tools: tuple[ToolSpec, ...]
-    tools_vary: bool  # a preset builds more of them on each turn
+    tools_vary: bool  # a preset or an MCP server gives more of them on each turn
     model: str | None
     delegates: tuple[str, ...]
     skills: tuple[SkillRecord, ...]
