@@ -1,4 +1,4 @@
-"""What `tandem serve` was told, by flag or by TANDEM_* variable. Fixed for the life of the server."""
+"""What `tandem serve` was told, by flag, TANDEM_* variable or file. Fixed for the life of the server."""
 
 import ipaddress
 import os
@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal, Self
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, HttpUrl, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from tandem.actors.config_file import read_config
 
 GIB = 2**30
 SELF = "self"
@@ -96,6 +98,7 @@ class Settings(BaseSettings):
     ray_address: str | None = None
     replicas: int = Field(1, ge=1, le=64)
     drain_s: float = Field(30, ge=0, allow_inf_nan=False)
+    config: Path | None = None
 
     @property
     def reasoner_names(self) -> list[str]:
@@ -117,6 +120,11 @@ class Settings(BaseSettings):
         if self.backend_key:
             return self.backend_key.get_secret_value()
         return None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _over_the_file(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return read_config(given.get("config"), cls.model_fields.keys() - {"config"}) | given
 
     @field_validator("home")
     @classmethod

@@ -20,6 +20,10 @@ class ServerError(TandemError):
     pass
 
 
+class NoServerError(ServerError):
+    pass
+
+
 def _refusal(response: httpx.Response, url: str) -> ServerError:
     try:
         said = response.json()["error"]
@@ -50,9 +54,9 @@ def _chunks(response: httpx.Response) -> Iterator[Json]:
 class Client:
     def __init__(self, url: str | None = None, home: Path | None = None, *, ours: bool = True) -> None:
         """A server that is not `ours`, such as a benchmark's peer, is sent no credential."""
-        url = url or os.environ.get("TANDEM_URL") or DEFAULT_URL
-        self.url = url.rstrip("/").removesuffix("/v1")
         settings = Settings(home=home) if home else Settings()
+        url = url or os.environ.get("TANDEM_URL") or f"http://127.0.0.1:{settings.port or 8000}"
+        self.url = url.rstrip("/").removesuffix("/v1")
         try:
             local = is_loopback(httpx.URL(self.url).host)
         except httpx.InvalidURL as error:
@@ -76,6 +80,9 @@ class Client:
             problem = f"{self.url} does not answer as Tandem does; check TANDEM_URL."
             raise ServerError(problem) from None
 
+    def fetch(self, path: str) -> bytes:
+        return self._send("GET", path, None, None).read()
+
     def stream(self, body: Json, headers: Mapping[str, str] | None = None) -> tuple[httpx.Headers, Iterator[Json]]:
         """A chat's reply headers and its chunks. Closing the chunks cancels it."""
         streamed = body | {"stream": True, "stream_options": {"include_usage": True}}
@@ -97,7 +104,7 @@ class Client:
             request = self._http.build_request(method, path, json=body, headers=sent)
             response = self._http.send(request, stream=True)
         except httpx.HTTPError as error:
-            raise ServerError(
+            raise NoServerError(
                 f"No server answers at {self.url} ({first_line(error)}); start one, or set TANDEM_URL."
             ) from None
         if response.is_success:

@@ -24,7 +24,8 @@ def free_port() -> int:
 
 
 def _inherited_environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if not name.startswith("TANDEM_")}
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("TANDEM_")}
+    return inherited | {"TANDEM_CONFIG": os.devnull}
 
 
 class Launched:

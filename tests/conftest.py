@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -5,6 +7,8 @@ from tandem.ops.workforce import generate
 from tests.support import workforce
 from tests.support.backend import Backend
 from tests.support.server import SMALL, Server, write_files
+
+os.environ["TANDEM_CONFIG"] = os.devnull  # not the contributor's own
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -1,0 +1,60 @@
+"""Settings from a TOML file. Its keys are the flags' names, or the variables' in lower case without `TANDEM_`."""
+
+import tomllib
+from collections.abc import Collection
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_config_path
+
+from tandem.actors.errors import StartupError
+
+MAX_BYTES = 2**20
+
+_FIELDS_OF_FLAGS = {"deciders": "decider_models"}
+_PATH_FIELDS = ("home", "workforce", "skills")
+
+
+def default_config_path() -> Path:
+    return user_config_path("tandem") / "config.toml"
+
+
+def _parsed(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise StartupError(f"{path} is larger than a configuration may be, 1 MiB.")
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except OSError as error:
+        raise StartupError(f"The configuration {path} cannot be read ({error.strerror}).") from None
+    except UnicodeDecodeError:
+        raise StartupError(f"{path} is not UTF-8, as TOML must be; save it again in that encoding.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise StartupError(f"{path} is not valid TOML: {error}.") from None
+
+
+def _from(folder: Path, value: Any) -> Any:
+    if isinstance(value, list):
+        return [_from(folder, item) for item in value]
+    if isinstance(value, str):
+        return str(folder / Path(value).expanduser())
+    return value
+
+
+def read_config(given: str | Path | None, fields: Collection[str]) -> dict[str, Any]:
+    """By field. Only the default file may be absent. A relative folder is taken from the file's own."""
+    path = Path(given).expanduser().absolute() if given else default_config_path()
+    if not given and not path.exists():
+        return {}
+    values = {}
+    for key, value in _parsed(path).items():
+        field = _FIELDS_OF_FLAGS.get(key, key.replace("-", "_"))
+        if field not in fields:
+            close = get_close_matches(field, [*fields, *_FIELDS_OF_FLAGS], n=1)
+            hint = f"did you mean `{close[0]}`?" if close else "see docs/settings.md."
+            raise StartupError(f"{path} has `{key[:80]}`, which is no setting; {hint}")
+        is_path = field in _PATH_FIELDS or (field == "model" and str(value).startswith("."))
+        values[field] = _from(path.parent, value) if is_path else value
+    return values
