@@ -1,5 +1,6 @@
 """`tandem doctor`: what would stop a server here, and how to mend it."""
 
+import asyncio
 import importlib.util
 import os
 import subprocess
@@ -11,14 +12,16 @@ from typing import Literal
 from tandem.actors import machine
 from tandem.actors.errors import StartupError, TandemError
 from tandem.actors.hub import decider_folder, model_folder, weight_files
-from tandem.actors.settings import GIB, Settings
+from tandem.actors.settings import GIB, Settings, backend_model
 from tandem.actors.store.schema import check_version
 from tandem.api.listener import bind
+from tandem.api.reasoners.backend import Backend
 from tandem.kit.chrome import find_chrome
 from tandem.kit.exits import CannotRunError
 from tandem.ops.default_model import cpu_choice, gpu_choice, gpu_gib
 
 _BESIDE_THE_WEIGHTS_GIB = 3.0  # Ray, the actors, MiniLM and a small cache
+_AGENTS_CONTEXT = 16_384
 _DEVICE_PROBE = "import sys; from tandem.actors.devices import choose_device; print(choose_device(sys.argv[1]))"
 
 
@@ -44,6 +47,8 @@ def examine(settings: Settings) -> Iterator[Finding]:
         yield finding
         if not card_gib:
             needed_gib += weights_gib / 2  # in int8
+    for backend_id in settings.backend:
+        yield asyncio.run(_backend(backend_id, settings))
     for decider in settings.decider_names:
         yield _decider(decider, settings)
     yield _memory(needed_gib)
@@ -60,6 +65,30 @@ def _model(name: str) -> tuple[Finding, float]:
         return Finding("model", "warn", error.message), 0.0
     gib = sum(file.stat().st_size for file in weight_files(folder)) / GIB
     return Finding("model", "ok", f"{name} is on disk ({gib:.1f} GiB)"), gib
+
+
+async def _backend(backend_id: str, settings: Settings) -> Finding:
+    backend = Backend(backend_id, settings)
+    listing = await backend.refresh()
+    await backend.close()
+    if listing.problem:
+        return Finding("backend", "fail", f"{backend_id} does not answer ({listing.problem}); start it")
+    if listing.refuses_key:
+        level: Literal["fail", "warn"] = "fail" if settings.key_of_backend(backend_id) else "warn"
+        return Finding("backend", level, f"{backend_id} wants another key; set TANDEM_BACKEND_KEY")
+    served_by, model = backend_model(settings.model) or ("", "")
+    if served_by != backend_id:
+        return Finding("backend", "ok", f"{backend_id} answers, with {len(listing.contexts)} models")
+    if listing.contexts and not listing.contexts.keys() & {model, f"{model}:latest"}:
+        listed = ", ".join(list(listing.contexts)[:10])
+        return Finding("backend", "warn", f"{backend_id} does not list {model}; it has {listed}")
+    context = backend.context_tokens(model)
+    if context is None:
+        return Finding("backend", "warn", f"{backend_id} does not state the context of {model}; give --context")
+    if listing.is_ollama and context < _AGENTS_CONTEXT:
+        text = f"Ollama gives {model} {context} tokens, too few for most agents; raise OLLAMA_CONTEXT_LENGTH"
+        return Finding("backend", "warn", text)
+    return Finding("backend", "ok", f"{backend_id} answers, and {model} has {context} tokens of context")
 
 
 def _decider(name: str, settings: Settings) -> Finding:
