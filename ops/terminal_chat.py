@@ -13,6 +13,14 @@ from tandem.ops.client import Client, ServerError
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
+_HELP = """/new          start again
+/model        list the models
+/model NAME   go on with that one
+/help         show this
+/exit         leave, as Ctrl-D does; Ctrl-C stops an answer"""
+_COMMAND = re.compile(r"(/[a-z]+)(?:\s+(\S+))?")
+
+
 def chat(client: Client, model: str, headers: dict[str, str], max_tokens: int | None) -> None:
     console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
     interactive = sys.stdin.isatty()
@@ -20,21 +28,37 @@ def chat(client: Client, model: str, headers: dict[str, str], max_tokens: int | 
     if interactive:
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 - gives input() its line editing
-        console.print("/new starts again, Ctrl-C stops an answer, and Ctrl-D leaves.", style="dim")
+        console.print("/help lists the commands.", style="dim")
     messages: list[Json] = []
     while (line := _read_line(interactive)) not in (None, "/exit", "/quit"):
-        if line == "/new":
-            messages = []
-        elif line:
-            asked = [*messages, {"role": "user", "content": line}]
-            body = {"model": model, "messages": asked, "max_tokens": max_tokens}
-            try:
-                answer = _answer(client, console, body, headers)
-                messages = [*asked, {"role": "assistant", "content": answer}]
-            except ServerError as error:
-                if not interactive:
-                    raise
-                console.print(error.message, style="red")
+        command = _COMMAND.fullmatch(line or "")
+        try:
+            if line == "/new":
+                messages = []
+            elif command and command[1] == "/model":
+                model = _choose_model(client, console, model, command[2])
+            elif command:
+                console.print(_HELP, style="dim")
+            elif line:
+                asked = [*messages, {"role": "user", "content": line}]
+                body = {"model": model, "messages": asked, "max_tokens": max_tokens}
+                messages = [*asked, {"role": "assistant", "content": _answer(client, console, body, headers)}]
+        except ServerError as error:
+            if not interactive:
+                raise
+            console.print(error.message, style="red")
+
+
+def _choose_model(client: Client, console: Console, current: str, wanted: str | None) -> str:
+    names = [entry["id"] for entry in client.call("GET", "/v1/models")["data"]]
+    if wanted in names:
+        console.print(f"The model is now {wanted}.", style="dim")
+        return str(wanted)
+    if wanted:
+        console.print(f"There is no model {wanted}.", style="red")
+    for name in names:
+        console.print(_CONTROL.sub("", f"{'*' if name == current else ' '} {name}"))
+    return current
 
 
 def _read_line(interactive: bool) -> str | None:
