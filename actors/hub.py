@@ -3,6 +3,7 @@
 import contextlib
 import json
 import logging
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,6 +20,7 @@ _MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _MULTILINGUAL_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _LAYA_FILES = ["rl_agent_config.json", "model.safetensors", "tokenizer/*", "encoder/*"]
 _SMALL_FILES = ["*.json", "*.jinja", "*.txt", "*.model"]
+_OLLAMA_NAME = re.compile(r"[\w.-]+:[\w.-]+|(?:llama|qwen|gemma|mistral|phi|deepseek|granite|smollm|gpt-oss)[a-z\d.-]*")
 _SUBFOLDERS = ["*/*"]
 _INDEX = "model.safetensors.index.json"
 _SINGLE_FILE = "model.safetensors"
@@ -115,6 +117,11 @@ def _own_folder(name: str) -> Path | None:
         return path
     if name.startswith(("/", ".", "~")):
         raise StartupError(f"The model {name} is not a folder; give a model's folder, or its id on the hub.")
+    if _OLLAMA_NAME.fullmatch(name):
+        raise StartupError(
+            f"{name} is a name in Ollama's style. Give a Hugging Face id, such as HuggingFaceTB/SmolLM3-3B, or let "
+            f"Ollama run it: --backend ollama=http://127.0.0.1:11434/v1 --model backend:ollama/{name}"
+        )
     return None
 
 
