@@ -4,6 +4,7 @@ import json
 import logging
 import sys
 from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,11 +14,12 @@ from typer import Argument, Option
 
 from tandem.actors.errors import StartupError, TandemError
 from tandem.actors.settings import Settings
-from tandem.ops import packages_command
+from tandem.ops import models_command, packages_command
+from tandem.ops.agents.command import launch
 from tandem.ops.bench.command import bench
 from tandem.ops.client import Client
 from tandem.ops.evals.command import evaluate
-from tandem.ops.options import AsJson, Home, Url
+from tandem.ops.options import AsJson, Config, Home, Url
 from tandem.ops.tune.command import tune
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -25,6 +27,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 Folder = Annotated[Path, Argument(exists=True, file_okay=False, help="The workforce's folder.")]
 Precision = Annotated[str | None, Option(metavar="auto|fp32|bf16|fp16|int8", help="[default: auto]")]
 Deciders = Annotated[str | None, Option(metavar="none|NAME[=DIR],...", help="[default: laya-english,minilm,self]")]
+Backends = Annotated[list[str] | None, Option(metavar="ID=URL", help="An OpenAI-compatible server.")]
 Context = Annotated[int | None, Option(help="The context, in tokens.")]
 CacheGib = Annotated[float | None, Option(help="The KV cache's budget.")]
 
@@ -41,10 +44,23 @@ def _is_given(value: Any) -> bool:
     return value is not None and value is not False and value != []
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"tandem {version('tandem-conductor')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")] = False,
+) -> None:
+    """A server for agents and chat on your own machine."""
+
+
 @app.command()
 def serve(
     model: Annotated[str | None, Option(help="A hub id, a folder, or backend:ID/NAME.")] = None,
-    backend: Annotated[list[str] | None, Option(metavar="ID=URL", help="An OpenAI-compatible server.")] = None,
+    backend: Backends = None,
     precision: Precision = None,
     deciders: Deciders = None,
     skills: Annotated[list[Path] | None, Option(help="A folder of SKILL.md files, at any depth.")] = None,
@@ -61,6 +77,7 @@ def serve(
     ray_address: Annotated[str | None, Option(help="Join this Ray cluster instead of starting one.")] = None,
     replicas: Annotated[int | None, Option(help="How many copies of the model to run.")] = None,
     guidance: Annotated[str | None, Option(metavar="auto|lean|full", help="How much goes into notes.")] = None,
+    config: Config = None,
 ) -> None:
     """Run the server. Every flag has a TANDEM_* variable."""
     flags = dict(locals())
@@ -125,11 +142,18 @@ def drive(context: typer.Context) -> None:
 
 
 @app.command()
-def doctor(model: str | None = None, deciders: str | None = None, port: int | None = None, home: Home = None) -> None:
-    """Check memory, device, models, browser and port."""
+def doctor(
+    model: str | None = None,
+    deciders: str | None = None,
+    port: int | None = None,
+    home: Home = None,
+    backend: Backends = None,
+    config: Config = None,
+) -> None:
+    """Check memory, device, models, backends, browser and port."""
     from tandem.ops.doctor import examine
 
-    settings = _settings(model=model, decider_models=deciders, port=port, home=home)
+    settings = _settings(model=model, decider_models=deciders, port=port, home=home, backend=backend, config=config)
     failed = False
     for finding in examine(settings):
         print(f"{finding.level:<5} {finding.topic:<8} {finding.text}")
@@ -207,6 +231,16 @@ def node(context: typer.Context) -> None:
     start_node(context.args)
 
 
+@app.command()
+def mcp(url: Url = None) -> None:
+    """Serve the library, memory, deciders and kit to an MCP client, on stdio."""
+    from tandem.ops.mcp_server import mcp_server
+
+    mcp_server(Client(url)).run()
+
+
+app.command("launch")(launch)
+app.add_typer(models_command.app, name="models")
 app.command("bench")(bench)
 app.command("eval")(evaluate)
 app.command("tune")(tune)
@@ -219,7 +253,7 @@ def _about_settings(error: ValidationError) -> StartupError:
         message = problem["msg"].removeprefix("Value error, ")
         if problem["loc"]:
             field = str(problem["loc"][0])
-            message = f"TANDEM_{field.upper()} (or its flag): {message}"
+            message = f"TANDEM_{field.upper()} (or its flag or key): {message}"
         messages.append(message)
     return StartupError("; ".join(messages) + ".")
 

@@ -1,0 +1,1 @@
+"""`tandem launch`: a coding agent, pointed at the server."""
