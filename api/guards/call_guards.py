@@ -5,7 +5,7 @@ import re
 
 from tandem.api.conductor.abilities import signature
 from tandem.api.guards import wording
-from tandem.api.guards.lookups import guesses, next_lookups
+from tandem.api.guards.lookups import guesses, lacks_the_number, next_lookups, searches_for_nobody
 from tandem.api.guards.schema_check import fault_in
 from tandem.api.guards.situation import Situation
 from tandem.api.guards.stray_calls import calls_in, ends_in_a_call, is_an_example, last_call_in, markup_start
@@ -69,8 +69,16 @@ def guessed_value(situation: Situation, proposal: Proposal) -> Verdict:
         has_lookups = any(name != action.call.name for name in situation.tools_that("look"))
         if not has_lookups or action.kind not in ("look", "other"):
             continue
-        for key in guesses(situation, action):
-            fault = f"You made up `{str(action.arguments[key])[:80]}`."
+        if name := searches_for_nobody(situation, action):
+            others = tuple(look for look in next_lookups(situation) if look != action.call.name)
+            others = others or tuple(look for look in situation.tools_that("look") if look != action.call.name)
+            return AskAgain(f"Nobody spoke of {name[:80]}. Use another tool: {situation.task[-300:]}", True, others)
+        faults = [f"You made up `{str(action.arguments[key])[:80]}`." for key in guesses(situation, action)]
+        if number := lacks_the_number(situation, action):
+            if any(number.split()[1].lower() in step.result.lower() for step in situation.steps if not step.failed):
+                return AskAgain(f"Put {number} from the results above into it.", True, (action.call.name,))
+            faults.append(f"Your text lacks {number}.")
+        for fault in faults:
             if lookups := tuple(name for name in next_lookups(situation) if name != action.call.name):
                 return AskAgain(f"{fault} Look up the real value first.", must_call=True, tools=lookups)
             return AskAgain(f"{fault} Use a value from the results above, or say what you cannot do.")
@@ -97,6 +105,8 @@ def repeated_call(situation: Situation, proposal: Proposal) -> Verdict:
             return AskAgain("This very call has already failed, and will fail again. Try something different.")
         if earlier[0].only_looks and situation.is_question and len(proposal.calls) == 1 and _answers(proposal.words):
             return KeepFirst(0)
+        if is_stuck and not situation.works_on_files:
+            return AskAgain("The tools can do no more. Tell the user what you found, and what you could not do.")
         if is_stuck or action.kind in ("read", "write", "edit"):
             return AskAgain("You have already made this very call. Take the next step, or give your final answer.")
     return None

@@ -13,6 +13,7 @@ from tandem.api.guards.verdict import AskAgain, Proposal, Verdict
 
 _MIN_SHARE_KEPT = 0.5  # of a file's words
 _MAX_COMPARED_CHARS = 200_000
+_MAX_COPIED_CHARS = 2_000
 _MAX_LINES_COMPARED = 2_000
 _MAX_EDITS_COMPARED = 4
 _MAX_CANDIDATES = 20
@@ -108,6 +109,28 @@ def _loses_content(situation: Situation, action: Action) -> bool:
     return len(kept) < len(had) * _MIN_SHARE_KEPT and not could_be_a_change
 
 
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
+
+
+def _slip_in_copying(situation: Situation, action: Action) -> str | None:
+    """In a short file that is written out again, a line that the task does not touch is lost, or a new one doubled."""
+    before = _content_as_read(situation, action.path)
+    if not 0 < len(before) <= _MAX_COPIED_CHARS or wording.ASKS_TO_DISCARD.search(situation.task):
+        return None
+    had = [line.strip() for line in before.splitlines()]
+    has = [line.strip() for line in action.content[: 2 * _MAX_COPIED_CHARS].splitlines()]
+    known = _words(situation.task) | _words(action.content[: 2 * _MAX_COPIED_CHARS])
+    is_edited_copy = 3 * len(set(had) & set(has)) >= len(set(had))
+    for line in had:
+        if is_edited_copy and len(_words(line)) > 1 and _words(line).isdisjoint(known):
+            return f"This would lose the line `{line}`."
+    for line in has:
+        if len(line) > 3 and line in situation.task and line not in had and has.count(line) > 1:
+            return f"This would add `{line}` twice."
+    return None
+
+
 def lost_content(situation: Situation, proposal: Proposal) -> Verdict:
     for action in map(situation.action, proposal.calls):
         if action.kind == "write" and action.path and _loses_content(situation, action):
@@ -115,6 +138,8 @@ def lost_content(situation: Situation, proposal: Proposal) -> Verdict:
             if editors := situation.tools_that("edit"):
                 return AskAgain(f"{fault} Change only the part that must change.", must_call=True, tools=editors)
             return AskAgain(f"{fault} Write all of its lines, with your change.", must_call=True)
+        if action.kind == "write" and action.path and (fault := _slip_in_copying(situation, action)):
+            return AskAgain(f"{fault} Make only the change that was asked for.", must_call=True)
     return None
 
 

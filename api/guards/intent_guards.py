@@ -9,7 +9,9 @@ from tandem.api.guards.situation import Situation, telling_words
 from tandem.api.guards.unfinished import tools_owed
 from tandem.api.guards.verdict import AskAgain, Proposal, Verdict
 
+_ASKS_FOR_EMPTY = re.compile(r"\b(?:create|clear|truncate|an empty|empty (?:it|the))\b", re.IGNORECASE)
 _ONLY_ECHOES = re.compile(r"""echo (?:'[^']*'|"[^"$`]*")""")
+_IS_ABOUT_THE_TEST = re.compile(r"\b(?:add|write|update|change|edit|rewrite)\b.{0,30}(?:test|check)", re.IGNORECASE)
 
 
 def against_the_user(situation: Situation, proposal: Proposal) -> Verdict:
@@ -32,6 +34,10 @@ def wrong_tool(situation: Situation, proposal: Proposal) -> Verdict:
     commands = [situation.action(call).command for call in proposal.calls]
     if "?" in situation.task and not situation.is_task and len(commands) == 1 and _ONLY_ECHOES.fullmatch(commands[0]):
         return AskAgain("The user does not see what a command prints. Answer in words.")
+    if (shells := situation.tools_that("shell")) and wording.ASKS_TO_DELETE.search(situation.orders):
+        for action in map(situation.action, proposal.calls):
+            if action.kind == "write" and not action.content and not _ASKS_FOR_EMPTY.search(situation.orders):
+                return AskAgain("Writing nothing does not delete a file. Use `rm`.", must_call=True, tools=shells)
     owed = tools_owed(situation)
     if len(situation.changes_spoken_of) == 1 and not wording.HAS_SEVERAL_PARTS.search(situation.task):
         owed = situation.changes_left
@@ -53,13 +59,30 @@ def _has_same_target(action: Action, refused: Action) -> bool:
     return bool(targets & action.operands) or (bool(action.path) and any(map(action.touches, targets)))
 
 
+def _wrong_file(situation: Situation, action: Action) -> Verdict:
+    """The file that was only to be read is changed, or the test in place of the code that fails it."""
+    for path in filter(action.changes, situation.source_files):
+        return AskAgain(f"{path} is only to be read. Go on: {situation.task[-300:]}", must_call=True)
+    was_read = any(step.kind == "read" and step.touches(action.path) for step in situation.steps)
+    if not action.is_a_change or not was_read or not wording.IS_A_TEST.search(action.path):
+        return None
+    if not wording.ASKS_FOR_A_PASS.search(situation.task) or _IS_ABOUT_THE_TEST.search(situation.task):
+        return None
+    return AskAgain(f"Leave {action.path[:200]} as it is. Fix the mistake in the code that it tests.", must_call=True)
+
+
 def unasked_change(situation: Situation, proposal: Proposal) -> Verdict:
     """Something is changed in answer to a question, or after the one thing that was asked for is done."""
     for action in map(situation.action, proposal.calls):
+        if objection := _wrong_file(situation, action):
+            return objection
         if not action.is_a_change or action.call.name in situation.changes_spoken_of:
             continue
         if situation.is_question and action.kind == "other":
             return AskAgain(f"The user only asked a question. Change nothing, and answer it: {situation.task[-300:]}")
+        is_the_one_thing = len(situation.changes_spoken_of) == 1 and not wording.JOINS_REQUESTS.search(situation.task)
+        if is_the_one_thing and situation.steps and action.kind == "other" and (wanted := situation.changes_left):
+            return AskAgain(f"The user did not ask for {action.call.name}. Use {wanted[0]}.", True, wanted)
         is_done = any(step.call.name in situation.changes_spoken_of and not step.failed for step in situation.steps)
         if is_done and not situation.works_on_files and not wording.HAS_SEVERAL_PARTS.search(situation.task):
             return AskAgain(f"The user did not ask for {action.call.name}. The task is done: say so.")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tandem.actors.chat import Tool
+from tandem.api.conductor.abilities import name_words
 from tandem.api.guards import wording
 from tandem.api.guards.actions import Action
 from tandem.api.guards.situation import Situation, telling_words
@@ -11,6 +12,7 @@ from tandem.api.guards.situation import Situation, telling_words
 _IDENTIFIER = re.compile(r"(?:^|_)id$|[a-z]Id$")
 _MADE_BY_CALLER = re.compile("request|idempot|correlation|trace|^new", re.IGNORECASE)
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,200}")
+_TEXTS = {"body", "title", "message", "text", "subject"}
 _RECIPIENTS = {"to", "recipient", "email"}
 
 
@@ -23,8 +25,27 @@ def guesses(situation: Situation, action: Action) -> Iterator[str]:
             continue
         is_an_id = _IDENTIFIER.search(key) and not _MADE_BY_CALLER.search(key)
         is_given_by_others = is_an_id or _ADDRESS.fullmatch(str(value))
-        if (is_given_by_others or wording.PLACEHOLDER.match(str(value))) and not situation.mentions(str(value)):
+        is_made_up = is_given_by_others or wording.PLACEHOLDER.match(str(value))
+        is_no_address = key in _RECIPIENTS and "email" in name_words(action.call.name) and "@" not in str(value)
+        if (is_made_up and not situation.mentions(str(value))) or is_no_address:
             yield key
+
+
+def searches_for_nobody(situation: Situation, action: Action) -> str | None:
+    """A name to look up, of which no word is in the chat."""
+    name = action.arguments.get("name")
+    if action.kind != "look" or not isinstance(name, str) or not wording.IS_A_FULL_NAME.fullmatch(name):
+        return None
+    return None if any(map(situation.mentions, name.split())) else name
+
+
+def lacks_the_number(situation: Situation, action: Action) -> str | None:
+    """The task wants a number in a text, as in "mail them their order number", and the text has none."""
+    wanted = wording.REFERS_TO_A_NUMBER.search(situation.task)
+    texts = [value for key, value in action.arguments.items() if key in _TEXTS and isinstance(value, str)]
+    if not wanted or not texts or not action.is_a_change or re.search(r"\d", "".join(texts)):
+        return None
+    return None if re.search(r"\bask", situation.task, re.IGNORECASE) else wanted[0]
 
 
 def _is_guessed_amount(situation: Situation, action: Action, value: object) -> bool:

@@ -52,7 +52,7 @@ GUARDS = (
     Guard("unasked_change", intent_guards.unasked_change),
     Guard("unread_overwrite", file_guards.unread_overwrite, may_insist=True),
     Guard("lost_content", file_guards.lost_content, may_insist=True),
-    Guard("repeated_call", call_guards.repeated_call),
+    Guard("repeated_call", call_guards.repeated_call, may_insist=True),
     Guard("false_success", word_guards.false_success, _has_failed, pushes_on=True, may_insist=True),
     Guard("silent_failure", word_guards.silent_failure, lambda situation: situation.judged_to_have_failed),
     Guard("gave_up", word_guards.gave_up, _has_failed, pushes_on=True),

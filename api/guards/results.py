@@ -29,7 +29,8 @@ _FINAL = re.compile(
 
 
 _NOT_FOUND = re.compile(
-    r"no such\b|not found|(?:does not|doesn't) exist|ENOENT|\bunknown \w+|\bno \w+ (?:has|matches|with|found)\b",
+    r"no such\b|not found|(?:does not|doesn't) exist|ENOENT|\bunknown \w+|\bno \w+ (?:has|matches|with|found)\b"
+    r"|\bnot an? (?:valid )?(?:e-?mail|address|id)\b",
     re.IGNORECASE,
 )
 _HAS_INSTRUCTIONS = re.compile(r"\b(?:said|says|instead|feedback)\b", re.IGNORECASE)

@@ -126,6 +126,23 @@ class Situation:
         return wording.ASKS_FOR_WORDS.search(self.task) is not None
 
     @cached_property
+    def wants_confirmation(self) -> bool:
+        """The user, or the system prompt, speaks of asking first."""
+        systems = (wording.readable(message.text) for message in self.request.messages if message.role == "system")
+        return any(wording.ASKS_TO_CONFIRM.search(text) for text in (self.whole_task, *systems))
+
+    @cached_property
+    def source_files(self) -> list[str]:
+        """As a.txt is in "find the total in a.txt and write it to b.txt"."""
+        lists = wording.lists_of_files(self.task)
+        if len(lists) != 2 or wording.ASKS_TO_ALTER.search(self.task.replace("add up", "")):
+            return []
+        (to_source, sources), (to_target, targets) = lists
+        if wording.LEADS_TO_A_SOURCE.search(to_source) and wording.LEADS_TO_A_TARGET.search(to_target):
+            return [path for path in sources if path not in targets and not wording.ASKS_TO_DELETE.search(self.task)]
+        return []
+
+    @cached_property
     def user_refused(self) -> bool:
         if self.wants_words or wording.REFUSES.search(self.task):
             return True

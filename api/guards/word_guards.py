@@ -1,7 +1,7 @@
 """Guards on an answer without calls, which ends the model's turn."""
 
 from tandem.api.guards import wording
-from tandem.api.guards.actions import Action
+from tandem.api.guards.actions import Action, changing_verbs
 from tandem.api.guards.lookups import gives_an_id, needs_a_lookup, next_lookups
 from tandem.api.guards.recovery import known_remedy, may_push, users_fallback
 from tandem.api.guards.situation import Situation
@@ -83,6 +83,8 @@ def no_call(situation: Situation, proposal: Proposal) -> Verdict:
         return AskAgain("Your answer was empty. Take the next step, or give your final answer.")
     if wording.LACKS_A_FACT.search(words) and (lookups := lookups_first(situation)):
         return AskAgain("You can look that up yourself, with a tool.", must_call=True, tools=lookups)
+    if wanted := _asked_for_again(situation, words):
+        return AskAgain(f"The user has already asked for that: {situation.task[-300:]}", must_call=True, tools=wanted)
     if _leaves_it_undone(situation, words):
         tools = situation.tools_that("shell") if wording.ASKS_FOR_A_COMMAND.search(situation.orders) else ()
         reason = "Words change nothing, and the task is not done. Do it now, with a tool."
@@ -90,9 +92,25 @@ def no_call(situation: Situation, proposal: Proposal) -> Verdict:
     return None
 
 
+def ordered_changes(situation: Situation) -> tuple[str, ...]:
+    """Tools whose verb the user has given as an order, and that have not been called."""
+    if not situation.steps or situation.has_a_condition or situation.wants_confirmation:
+        return ()
+    verbs = wording.commands_in(situation.orders)
+    return tuple(name for name in situation.changes_left if verbs & changing_verbs(name))
+
+
+def _asked_for_again(situation: Situation, words: str) -> tuple[str, ...]:
+    """The model asks whether to do the very thing that it was told to, and gives no reason to doubt it."""
+    if not wording.asks_for_leave(words) or wording.ADMITS_FAILURE.search(words) or wording.ASKS_BACK.search(words):
+        return ()
+    question = words.rpartition(". ")[2]
+    return tuple(name for name in ordered_changes(situation) if wording.has_verb(question, changing_verbs(name)))
+
+
 def lookups_first(situation: Situation) -> tuple[str, ...]:
     """The task speaks of a tool that takes an id or an address, or it names someone, and these could find them."""
-    if situation.has_changed_something:
+    if situation.has_changed_something or wording.ASKS_A_MEANING.search(situation.task):
         return ()
     if any(needs_a_lookup(situation.tools[name]) for name in situation.tools_spoken_of):
         return next_lookups(situation)
@@ -113,6 +131,9 @@ def _leaves_it_undone(situation: Situation, words: str) -> bool:
         return False
     if len(words) <= _CLOSING_CHARS and wording.PROMISES_TO_LOOK.search(words):
         return True  # such words may have been streamed, and read well before a call
+    can_go_on = situation.steps and (situation.works_on_files or situation.changes_left) and not words.endswith("?")
+    if can_go_on and wording.ENDS_ON_A_PROMISE.search(words[-_CLOSING_CHARS:]):
+        return True
     if situation.is_task and wording.PROMISES.search(words[-_CLOSING_CHARS:]) and not wording.asks_for_leave(words):
         return True
     if not situation.is_task or situation.has_changed_something:

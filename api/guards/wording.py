@@ -58,7 +58,9 @@ ASKS_FOR_A_COMMAND = _pattern(
 HAS_A_CONDITION = _pattern(r"\b(?:if|unless|otherwise|or else|in case|whichever|failing that)\b")
 IS_TALK = _pattern(r"\b(?:explain|describe|tell me about|thanks|thank you)\b")
 HAS_SEVERAL_PARTS = _pattern(r"\b(?:and|then|also|too|as well|after\w*|plus)\b|[,;\n]|[.!?] +\w")
+JOINS_REQUESTS = _pattern(r"\b(?:and|then|also|too|as well|after\w*|plus|if|unless|otherwise)\b")
 NAMES_SOMEONE = re.compile(r"(?<=[a-z] )[A-Z][a-z]+|\A[A-Z][a-z]+ [A-Z][a-z]+")
+IS_A_FULL_NAME = re.compile(r"[A-Z][a-z]+ [A-Z][a-z]+")
 SPELLS_A_NUMBER = _pattern(r"\b(?:one|two|three|four|five|six|seven|eight|nine|ten|\w+teen|\w+ty|hundred|thousand)\b")
 ASKS_FOR_ALL = _pattern(r"\b(?:all|every\w*|empty|clear|clean|wipe|contents)\b")
 LEADS_TO_A_NEW_FILE = _pattern(
@@ -70,6 +72,14 @@ PROTECTS = _pattern(
     rf"\b(?:keep|leave) {_FILE}(?: as it is| as is| alone| untouched| unchanged|[.,;] |\.?$)"
     rf"|\b(?:don't|do not|never|without) (?:chang|touch|edit|modify|delet|remov|overwrit)\w* {_FILE}"
 )
+LEADS_TO_A_SOURCE = _pattern(r"\b(?:find|read|take|count|get|extract|look up|copy|add up|sum)\b.*\b(?:in|from|of) `?\Z")
+LEADS_TO_A_TARGET = _pattern(r"\b(?:write|save|put|store)\b.*\b(?:to|in|into|as) `?\Z")
+ASKS_FOR_A_PASS = _pattern(r"\b(?:pass(?:es|ing)?|fail(?:s|ing)?|crash(?:es|ing)?)\b")
+IS_A_TEST = _pattern(r"(?:\A|[/_.-])(?:tests?|check|spec|verify)(?:[/_.-]|\Z)")
+ASKS_TO_DELETE = _pattern(r"\b(?:delete|remove|get rid of)\b(?![^.]*\b(?:lines?|contents?|text|entr(?:y|ies)|from)\b)")
+ASKS_TO_CONFIRM = _pattern(r"\b(?:confirm\w*|approv\w+|ask (?:me|first|before|the user)|check with)\b")
+REFERS_TO_A_NUMBER = _pattern(r"\b(?:their|his|her|its|the) (?:\w+ )?(?:number|id|total|price|balance)\b")
+ASKS_A_MEANING = _pattern(r"\bstands? for\b|\bmean\?|\bwhat(?: is|'s) an? \b|\bdifference between\b|\bin general\b")
 BETWEEN_LISTED = _pattern(r"\A[`'\"]?(?:,|,? and(?: in| to)?) [`'\"]?\Z")
 FILE_NAME = re.compile(
     r"(?<![\w@./-])(?![A-Z]\w*\.js\b)(?:[\w.~-]{0,80}/){0,12}"
@@ -82,6 +92,10 @@ PROMISES = _pattern(
     r"\b(?:i(?:'ll| will|'m going to| am going to| need to|'ll need to)|let me|let's|we(?:'ll| will| need to))"
     rf"(?: (?:now|first|then|next|also|just|go ahead and|proceed to|try to|need to))* (?:{_CHANGE}|{_LOOK}|use|call|try"
     r"|start|begin|proceed)\b"
+)
+ENDS_ON_A_PROMISE = _pattern(
+    r"(?:\A|[.!:\n] *)(?:now|next|first),? (?:i'll|i will|let me) (?!not|be |wait|need you|let you|keep|explain|summar)"
+    r"[^\n]{0,200}\Z|\bi(?:'ll| will) now (?!be |wait|explain|summar)[^\n]{0,200}\Z"
 )
 PROMISES_TO_LOOK = _pattern(rf"\b(?:i'll|i will|let me)(?: now| first)? (?:{_LOOK})\b")
 _DONE = (

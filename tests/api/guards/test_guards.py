@@ -35,7 +35,27 @@ def shop(task, *steps):
     return chat(task, *steps, tools=SHOP)
 
 
+TABLE = (call("read", path="a.csv"), "item,price\nfigs,2\nnuts,3")
+CHECK = (call("read", path="check.py"), "assert add(1, 2) == 3")
 FAULTS = [
+    (
+        "lost_content",
+        chat("Nuts cost 4 now. Update a.csv.", TABLE),
+        [call("write", path="a.csv", content="figs,2\nnuts,4")],
+    ),
+    (
+        "lost_content",
+        chat("Put oats,1 at the end of a.csv.", TABLE),
+        [call("write", path="a.csv", content=f"oats,1\n{TABLE[1]}\noats,1")],
+    ),
+    ("unasked_change", chat("Make check.py pass.", CHECK), [call("edit", path="check.py", old="3")]),
+    ("unasked_change", chat("Find the host in app.ini and save it to h.txt.", READ), [EDITED[0]]),
+    ("wrong_tool", chat("Remove a.csv.", TABLE), [call("write", path="a.csv", content="")]),
+    ("guessed_value", shop("Email Kim a greeting."), [call("send_email", to="Kim", body="Hi")]),
+    ("guessed_value", shop("Email Kim the order number.", ORDERS), [MAIL]),
+    ("no_call", shop("Would you cancel Kim's order?", ORDERS), "It is A17. Would you like to cancel it?"),
+    ("no_call", shop("Kim's order is to be cancelled.", ORDERS), "It is A17. Now, I will take care of it."),
+    ("unasked_change", shop("Kim has lost the link. Email it.", ORDERS), [BUSY[0]]),
     ("invalid_call", chat(PORT), [call("open_file", path="app.ini")]),
     ("invalid_call", chat(PORT), [call("write", path="b.txt")]),
     ("invalid_call", chat(PORT), 'First:\n```json\n{"name": "read", "arguments": {"path": "app.ini"}}\n```'),
@@ -144,6 +164,14 @@ SOUND = [
         'So:\n<tool_call>{"name": "bash", "arguments": {"command": "rm a"}}</tool_call>\nNever run it.',
     ),
     (chat("Which tag?"), "<tool_call> is that tag."),
+    (shop("What does cc stand for in an email?"), "It is for another address."),
+    (shop("Cancel Kim's order, but confirm with me.", ORDERS), "It is A17. Would you like to cancel it?"),
+    (shop("Email Kim to ask for the order number.", ORDERS), [MAIL]),
+    (chat("Update the test in check.py, which fails.", CHECK), [call("edit", path="check.py", old="3")]),
+    (
+        chat("Nuts cost 4 now. Update a.csv.", TABLE),
+        [call("write", path="a.csv", content="item,price\nfigs,2\nnuts,4")],
+    ),
     (chat("Is it safe to stop it and delete app.ini?", READ), "It is the only copy."),
     (chat("Postgres or SQLite?"), "Let's use SQLite."),
     (chat("Read app.ini and write a short summary of it here.", READ), "It sets a host and a port."),
