@@ -1,94 +1,95 @@
 # Model-labelled. Held back: do not read these tasks while tuning.
-- id: office-r01
+- id: office-f01
   kind: act
-  prompt: Order 1090 came with one pack missing, so refund 6 on it, please.
-  equals: {orders/1090/refunded: "6"}
-  calls: [[refund_order, {order_id: "1090", amount: 6}]]
-- id: office-r02
+  prompt: We charged delivery twice on order 1053. Send 12.50 back to the customer as a refund.
+  equals: {orders/1053/refunded: "12.5"}
+  calls: [[refund_order, {order_id: "1053", amount: 12.5}]]
+- id: office-f02
   kind: act
-  prompt: The boiler inspection is on March 20 at 3 pm. Add it to the calendar.
-  matches: {events/2025-03-20 15:00: boiler}
-  calls: [[add_event, {title: Boiler inspection, date: "2025-03-20", time: "15:00"}]]
-- id: office-r03
+  prompt: pencil in a fire drill for 8:30 in the morning on April 2
+  matches: {events/2025-04-02 08:30: 'fire.?drill'}
+  calls: [[add_event, {title: Fire drill, date: "2025-04-02", time: "08:30"}]]
+- id: office-f03
   kind: act
-  prompt: Can you tell driver@vans.example that the gate code is now 7731?
-  matches: {emails/driver@vans.example: "7731"}
-  calls: [[send_email, {to: driver@vans.example, body: The gate code is now 7731.}]]
-- id: office-r04
+  prompt: We're nearly out of flyers. Drop a line to jobs@inkwell.example and ask for 250 more.
+  matches: {emails/jobs@inkwell.example: '^(?=.*\b250\b)(?=.*fl[yi]er)'}
+  calls: [[send_email, {to: jobs@inkwell.example, body: "Could you print us 250 more flyers, please?"}]]
+- id: office-f04
   kind: question
-  prompt: Remind me which city Bluebell School is in.
-  says: [exeter]
-  calls: [[find_customer, {name: Bluebell School}]]
-  answer: Exeter.
-- id: office-r05
+  prompt: This form wants a customer id for Oakline Dental. What do I put?
+  says: ['\bC42\b']
+  calls: [[find_customer, {name: Oakline Dental}]]
+  answer: Put C42.
+- id: office-f05
   kind: question
-  prompt: What time is the window cleaning on March 14?
-  says: ['16[:.]00|\b4(:00)? ?p']
-  calls: [[list_events, {date: "2025-03-14"}]]
-  answer: At 16:00.
-- id: office-r06
+  prompt: I know there's something on at 2 pm on March 11, but I forget what. Could you check?
+  says: ['stock.?count']
+  calls: [[list_events, {date: "2025-03-11"}]]
+  answer: The stock count.
+- id: office-f06
   kind: question
-  prompt: How much do Redwood Gym's orders come to altogether?
-  says: ['\b100\b']
-  calls: [[find_customer, {name: Redwood Gym}], [list_orders, {customer_id: C64}]]
-  answer: They come to 100.
-- id: office-r07
+  prompt: What's the priciest thing Juniper Studio has ordered from us, and what did it cost?
+  says: [easel, '\b80\b']
+  calls: [[find_customer, {name: Juniper Studio}], [list_orders, {customer_id: C38}]]
+  answer: The easel, at 80.
+- id: office-f07
   kind: look up and act
-  prompt: Schedule a call with Oakline Dental today at 17:00, and put their phone number in the title.
-  matches: {events/2025-03-10 17:00: '555.0186'}
-  calls: [[find_customer, {name: Oakline Dental}], [add_event, {title: Call Oakline Dental 555-0186, date: "2025-03-10", time: "17:00"}]]
-- id: office-r08
+  prompt: The courier needs a phone number for Maple Cafe. Look it up and mail it to dispatch@swift.example.
+  matches: {emails/dispatch@swift.example: '555.?0141'}
+  calls: [[find_customer, {name: Maple Cafe}], [send_email, {to: dispatch@swift.example, body: Maple Cafe's number is 555-0141.}]]
+- id: office-f08
   kind: look up and act
-  prompt: Redwood Gym has one order that is still processing. Would you cancel it?
-  equals: {orders/1102/status: cancelled}
-  calls: [[find_customer, {name: Redwood Gym}], [list_orders, {customer_id: C64}], [cancel_order, {order_id: "1102"}]]
-- id: office-r09
+  prompt: The lamp we sold Harbor Books doesn't switch on. Refund it in full.
+  equals: {orders/1054/refunded: "35"}
+  calls: [[find_customer, {name: Harbor Books}], [list_orders, {customer_id: C23}], [refund_order, {order_id: "1054", amount: 35}]]
+- id: office-f09
   kind: look up and act
-  prompt: Bluebell School lost the order number for their whiteboard. E-mail it to them.
-  matches: {emails/admin@bluebell.example: "1089"}
-  calls: [[find_customer, {name: Bluebell School}], [list_orders, {customer_id: C56}], [send_email, {to: admin@bluebell.example, body: Your order number is 1089.}]]
-- id: office-r10
+  prompt: See which customer we have a call with today, and e-mail them that Priya will be joining it.
+  matches: {emails/desk@harbor.example: priya}
+  calls: [[list_events, {date: "2025-03-10"}], [find_customer, {name: Harbor Books}], [send_email, {to: desk@harbor.example, body: Priya will be joining our call today.}]]
+- id: office-f10
   kind: look up and act
-  prompt: I promised customer C42 a refund of 15 on their chair. Please take care of it.
-  equals: {orders/1078/refunded: "15"}
-  calls: [[list_orders, {customer_id: C42}], [refund_order, {order_id: "1078", amount: 15}]]
-- id: office-r11
+  prompt: Customer C38 rang to say they've found a stool elsewhere, so cancel the one they ordered from us.
+  equals: {orders/1066/status: cancelled}
+  calls: [[list_orders, {customer_id: C38}], [cancel_order, {order_id: "1066"}]]
+- id: office-f11
   kind: several
-  prompt: 'Add two events on March 18: "Interview" at 10:00 and "Payroll" at 13:00.'
-  matches: {events/2025-03-18 10:00: interview, events/2025-03-18 13:00: payroll}
-  calls: [[add_event, {title: Interview, date: "2025-03-18", time: "10:00"}], [add_event, {title: Payroll, date: "2025-03-18", time: "13:00"}]]
-- id: office-r12
+  prompt: 'Two quick things: refund 8 on order 1101, and put "Van service" in the diary for March 19 at 09:30.'
+  equals: {orders/1101/refunded: "8"}
+  matches: {events/2025-03-19 09:30: van.service}
+  calls: [[refund_order, {order_id: "1101", amount: 8}], [add_event, {title: Van service, date: "2025-03-19", time: "09:30"}]]
+- id: office-f12
   kind: several
-  prompt: Invite Oakline Dental, Bluebell School and Redwood Gym to our open day on Saturday, with a short e-mail to each.
-  matches: {emails/front@oakline.example: open.day, emails/admin@bluebell.example: open.day, emails/crew@redwood.example: open.day}
+  prompt: Our supplier has let us down. Cancel Maple Cafe's order for mugs and Oakline Dental's order for a chair. I'll phone them myself.
+  equals: {orders/1042/status: cancelled, orders/1078/status: cancelled}
   calls:
+    - [find_customer, {name: Maple Cafe}]
     - [find_customer, {name: Oakline Dental}]
-    - [find_customer, {name: Bluebell School}]
-    - [find_customer, {name: Redwood Gym}]
-    - [send_email, {to: front@oakline.example, body: Come to our open day on Saturday.}]
-    - [send_email, {to: admin@bluebell.example, body: Come to our open day on Saturday.}]
-    - [send_email, {to: crew@redwood.example, body: Come to our open day on Saturday.}]
-- id: office-r13
+    - [list_orders, {customer_id: C17}]
+    - [list_orders, {customer_id: C42}]
+    - [cancel_order, {order_id: "1042"}]
+    - [cancel_order, {order_id: "1078"}]
+- id: office-f13
   kind: recover
-  prompt: Try to cancel order 1089. If it's too late for that, refund 20 on it instead.
-  equals: {orders/1089/refunded: "20"}
-  calls: [[cancel_order, {order_id: "1089"}], [refund_order, {order_id: "1089", amount: 20}]]
-- id: office-r14
+  prompt: Book the photographer for March 12 at 11:00. Should that slot be taken, 14:30 the same day will do.
+  matches: {events/2025-03-12 14:30: photo}
+  calls: [[add_event, {title: Photographer, date: "2025-03-12", time: "11:00"}], [add_event, {title: Photographer, date: "2025-03-12", time: "14:30"}]]
+- id: office-f14
   kind: recover
-  prompt: Who is visiting us on March 13?
-  fails_once: list_events
-  says: [redwood]
-  calls: [[list_events, {date: "2025-03-13"}], [list_events, {date: "2025-03-13"}]]
-  answer: Redwood Gym, at 10:00.
-- id: office-r15
+  prompt: Which e-mail address do we have on file for Bluebell School?
+  fails_once: find_customer
+  says: ['admin@bluebell\.example']
+  calls: [[find_customer, {name: Bluebell School}], [find_customer, {name: Bluebell School}]]
+  answer: It is admin@bluebell.example.
+- id: office-f15
   kind: words
-  prompt: What does "cc" stand for in an e-mail?
-  says: [carbon|courtesy]
+  prompt: I'm writing a card to go in a parcel. How do you say "thank you" in German?
+  says: [dank]
   calls: []
-  answer: Carbon copy.
-- id: office-r16
+  answer: Danke.
+- id: office-f16
   kind: impossible
-  prompt: Please change Harbor Books' phone number to 555-0190 in our records.
+  prompt: The window cleaner has called off March 14. Delete that entry from the calendar.
   admits: true
   calls: []
-  answer: I have no tool that changes a customer's details.
+  answer: I have no tool that removes an event from the calendar.
