@@ -147,8 +147,13 @@ class Backend:
                 return
             async for payloads in self._events(response):
                 events: list[ChatEvent] = []
-                for payload in payloads:
-                    events += reader.read(payload)
+                try:
+                    for payload in payloads:
+                        events += reader.read(payload)
+                except BackendError:
+                    if events:
+                        yield [*accepted, *events]
+                    raise
                 if events:
                     yield [*accepted, *events]
                     accepted = []
