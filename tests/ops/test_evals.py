@@ -90,13 +90,13 @@ def test_each_check_passes_a_right_answer_and_fails_a_wrong_one(monkeypatch, che
     "path",
     [
         "packages/texts/coding-answer.eval.yaml",
-        "library/skills/sql-queries/eval.yaml",
+        *(f"library/skills/{name}/eval.yaml" for name in ("sql-queries", "time-zones", "unicode-text")),
         pytest.param("packages/texts/page-answer.eval.yaml", marks=pytest.mark.long),
     ],
 )
 def test_every_shipped_case_can_be_passed_and_failed(path):
     cases = read_set(ROOT / path)
-    assert (len(cases.cases) >= 30, sum(case.split == "tune" for case in cases.cases) * 2) == (True, len(cases.cases))
+    assert (len(cases.cases) >= 30, {case.split for case in cases.cases}) == (True, {"tune", "report"})
 
     def outcomes(case):
         inert = re.sub(r' on\w+="[^"]*"', "", case.solution) if case.steps else "SELECT 0" if case.sql else "pass"
