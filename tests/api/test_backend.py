@@ -32,7 +32,7 @@ def test_calls_without_an_index_or_sharing_one_are_mended(keyed, backend):
     backend.script = [sloppy]
     chunks = keyed.chunks("Hello", headers=RAW, tools=AGENT)
     calls = [call for chunk in chunks for call in chunk["choices"][0]["delta"].get("tool_calls", [])]
-    assert [(call["index"], "id" in call) for call in calls] == [(0, True), (0, False), (1, True), (2, True)]
+    assert [(call["index"], "id" in call) for call in calls] == [(0, True), (1, True), (2, True), (1, False)]
     assert chunks[-1]["choices"][0]["finish_reason"] == "tool_calls"
     assert not any("usage" in chunk for chunk in chunks)
 

@@ -18,6 +18,10 @@ def call(name, **arguments):
 
 
 class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        page = self.server.pages.get(self.path)
+        self.send_json(self.server.status or (200 if page else 404), page)
+
     def do_POST(self):
         backend = self.server
         self.body = json.loads(self.rfile.read(int(self.headers["content-length"])))
@@ -81,6 +85,7 @@ class Backend(ThreadingHTTPServer):
 
     def reset(self):
         self.requests, self.script, self.default = [], [], "Done."
+        self.pages, self.status = {"/v1/models": {"data": []}}, None
         self.stalled, self.hung_up = threading.Event(), threading.Event()
 
     def handle_error(self, *_):
