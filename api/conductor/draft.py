@@ -161,7 +161,8 @@ class Draft:
         text = package_text(name, package, self._source(package), values)
         skill = self._skills.get(package.skill or name)
         if skill and skill.files and package.library and "shell" in self._given.can:
-            text += f"\n\nFetch a file of this skill with `curl -sO {self._given.url}/v1/library/{name}/files/PATH`."
+            fetch = f"curl -fsS --create-dirs -o {SCRATCH}/PATH {self._given.url}/v1/library/{name}/files/PATH"
+            text += f"\n\nFetch a file of this skill with `{fetch}`."
         return text
 
     def _tools_sentence(self) -> str:
