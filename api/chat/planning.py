@@ -21,7 +21,12 @@ class PlanTurn:
         started_at = time.monotonic()
         # Keeps idle questions from slipping in between routing and the completion.
         with turn.reasoner.device.chat():
-            turn.plan = await self.conductor.plan(request, turn.caller, context_tokens=turn.reasoner.context_tokens)
+            turn.plan = await self.conductor.plan(
+                request,
+                turn.caller,
+                context_tokens=turn.reasoner.context_tokens,
+                is_served_model=self.reasoners.is_served(turn.model),
+            )
             turn.planning_ms = (time.monotonic() - started_at) * 1000
             async with aclosing(rest(turn, request)) as batches:
                 async for batch in batches:

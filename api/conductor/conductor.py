@@ -126,7 +126,13 @@ class Conductor:
         self.suspicions: Recent[str, str] = Recent(256)
 
     async def plan(
-        self, request: ChatRequest, caller: Caller, *, keep: bool = True, context_tokens: int | None = None
+        self,
+        request: ChatRequest,
+        caller: Caller,
+        *,
+        keep: bool = True,
+        context_tokens: int | None = None,
+        is_served_model: bool = True,
     ) -> Plan:
         """With `keep` false, nothing is stored or journaled. `context_tokens` is a backend's."""
         documents = self._documents.current
@@ -167,7 +173,7 @@ class Conductor:
             has_new_words=last_spoken > saved_at,
             words=tuple(users_words(message.text) for _, message in latest),
             keep=keep,
-            ration=await self._ration(),
+            ration=await self._ration(is_served_model),
             context_tokens=context_tokens or self._context_tokens(),
         )
         return await self._plan_in_session(turn, plan)
@@ -185,8 +191,10 @@ class Conductor:
             return package
         return "skill"
 
-    async def _ration(self) -> Ration:
+    async def _ration(self, is_served_model: bool) -> Ration:
         guidance = self._settings.guidance
+        if not is_served_model:  # neither its size nor what helps it is known
+            return Ration(guidance, is_lean(guidance, None))
         return Ration(guidance, is_lean(guidance, self._local_model()), await self.evidence.verdicts())
 
     def _fingerprint(self, request: ChatRequest, caller: Caller, plan: Plan) -> str:

@@ -2,28 +2,39 @@
 
 import re
 
-from tandem.actors.chat import ChatRequest
-from tandem.api.conductor.abilities import abilities_of, path_argument
+from tandem.actors.chat import ChatRequest, ToolCall
+from tandem.api.conductor.abilities import abilities_of, command_argument, path_argument
 from tandem.api.conductor.outcome import latest_runs, read_run
 from tandem.packages.package import Moment
 
 _PAGE = re.compile(r"[^\n]{1,300}\.html?", re.IGNORECASE)
+_REDIRECT_TO_A_PAGE = re.compile(r"""(?:>|\btee) *["']?([\w./-]{1,300}\.html?)\b""")
 _OF_A_TEST = re.compile(r"\b[1-9]\d* (?:tests? )?fail(?:ed|ing|ures?)\b|AssertionError|^(?:--- )?FAIL", re.MULTILINE)
+
+
+def _page_of(call: ToolCall, path_key: str | None, command_key: str | None) -> str | None:
+    if path_key and _PAGE.fullmatch(path := str(call.parsed_arguments().get(path_key))):
+        return path
+    if command_key:
+        first_line = str(call.parsed_arguments().get(command_key)).partition("\n")[0]
+        if redirect := _REDIRECT_TO_A_PAGE.search(first_line):
+            return redirect[1]
+    return None
 
 
 def written_page(request: ChatRequest) -> str | None:
     """Its path, if the latest answer wrote one."""
     writers = {tool.name: path_argument(tool) for tool in request.tools if "file_write" in abilities_of(tool)}
+    shells = {tool.name: command_argument(tool) for tool in request.tools if "shell" in abilities_of(tool)}
     results = {}
     for message in reversed(request.messages):
         if message.role == "tool":
             results[message.tool_call_id] = message.text
         elif message.role == "assistant":
             for call in message.tool_calls:
-                if call.name in writers and call.id in results and not read_run(results[call.id]).failed:
-                    path = str(call.parsed_arguments().get(writers[call.name] or ""))
-                    if _PAGE.fullmatch(path):
-                        return path
+                path = _page_of(call, writers.get(call.name), shells.get(call.name))
+                if path and call.id in results and not read_run(results[call.id]).failed:
+                    return path
             break
     return None
 

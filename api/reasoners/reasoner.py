@@ -66,6 +66,9 @@ class Reasoners:
         replica = self._replica(request)
         return Reasoner(replica, self._devices.of_actor(replica), partial(self._generate, replica), is_local=True)
 
+    def is_served(self, model: str) -> bool:
+        return not backend_model(model) or model == self._settings.model
+
     def context_tokens(self, model: str | None = None) -> int | None:
         if remote := backend_model(model) or backend_model(self._settings.model):
             backend = self._backends.get(remote[0])

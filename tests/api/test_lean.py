@@ -41,6 +41,7 @@ def test_a_package_comes_at_its_moment(local):
     plan = after(local, page, "Wrote it.")
     assert (plan["packages"], estimate_tokens(plan["note"]) < 100) == (["check-page"], True)
     assert shlex.split(plan["note"].splitlines()[-2])[-1] == "my page; ls.html"
+    assert after(local, call("bash", command="cat > a.html <<'EOF'\n<p>\nEOF"), "ok")["packages"] == ["check-page"]
     assert after(local, page, "Error: permission denied")["packages"] == []
     assert after(local, call("write", path="a.py", content=""), "Wrote it.")["packages"] == []
     assert after(local, call("bash", command="pytest"), "1 failed, 2 passed")["packages"] == ["mend-test"]
