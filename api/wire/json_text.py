@@ -16,6 +16,12 @@ def _mended(escape: re.Match[bytes]) -> bytes:
     return escape[0]
 
 
+def mend_surrogates(content: bytes) -> bytes:
+    if b"\\ud" not in content and b"\\uD" not in content:
+        return content
+    return _ESCAPE.sub(_mended, content)
+
+
 def read_json(content: bytes, *, allow_infinity: bool = False) -> Any:
     """Raises ValueError, also past 200 levels of nesting.
 
@@ -25,6 +31,4 @@ def read_json(content: bytes, *, allow_infinity: bool = False) -> Any:
     try:
         return from_json(content, allow_inf_nan=allow_infinity)
     except ValueError:
-        if b"\\ud" not in content and b"\\uD" not in content:
-            raise
-        return from_json(_ESCAPE.sub(_mended, content), allow_inf_nan=allow_infinity)
+        return from_json(mend_surrogates(content), allow_inf_nan=allow_infinity)

@@ -9,6 +9,7 @@ from typing import Literal
 from pydantic_core import to_json
 
 from tandem.actors.chat import ChatEvent, Delta, Finished, Json, ToolCall, joined_calls
+from tandem.api.wire.json_text import mend_surrogates
 
 Kind = Literal["reasoning", "text", "call"]
 
@@ -24,6 +25,10 @@ class Segment:
     @property
     def text(self) -> str:
         return "".join(self.pieces)
+
+
+def _without_half_characters(arguments: str) -> str:
+    return mend_surrogates(arguments.encode(errors="replace")).decode()
 
 
 def named_events(events: Iterable[Json]) -> bytes:
@@ -87,7 +92,10 @@ class SegmentedReply(ABC):
 
     def _whole_calls(self) -> list[ToolCall]:
         """One that the limit cut is left out, or a client would run it."""
-        calls = [ToolCall(call.id, call.name, call.arguments) for call in joined_calls(self._call_pieces)]
+        calls = [
+            ToolCall(call.id, call.name, _without_half_characters(call.arguments))
+            for call in joined_calls(self._call_pieces)
+        ]
         if self.finished.reason == "length":
             return [call for call in calls if call.arguments and call.has_whole_arguments]
         return [ToolCall(call.id, call.name, call.arguments or "{}") for call in calls]

@@ -7,17 +7,21 @@ from dataclasses import replace
 from tandem.actors.chat import ChatMessage, Part, Role, TextPart
 
 _BILLING_LINE = re.compile(r"^x-anthropic-billing-header:[^\n]*\n?", re.MULTILINE)
-_TOKENS_LEFT = re.compile(r"<total_tokens>[^<]{0,200}</total_tokens>")
+_TOKENS_LEFT = r"<total_tokens>[^<]{0,200}</total_tokens>"
+_COUNT = re.compile(rf"\n{{0,2}}<system-reminder>\s{{0,9}}{_TOKENS_LEFT}\s{{0,9}}</system-reminder>\n?")
+_COUNT_ALONE = re.compile(rf"\s{{0,9}}{_TOKENS_LEFT}\s{{0,9}}")
+_COUNT_AT_THE_END = re.compile(r"\n{1,2}<total_tokens>\w{1,20} tokens left</total_tokens>\s{0,9}\Z")
 _REMINDER = "<system-reminder>\n{}\n</system-reminder>"
-_EMPTY_REMINDER = re.compile(r"<system-reminder>\s{0,20}</system-reminder>")
+_REMINDER_TAG = re.compile(r"<(/?system-reminder)>")
 
 
 def _without_changing_lines(text: str, role: Role) -> str:
+    """Outside the system's messages only a client's own forms go, since a file may hold the same tag."""
     if role == "system":
-        text = _BILLING_LINE.sub("", text)
-    if role != "assistant" and _TOKENS_LEFT.search(text):
-        text = _EMPTY_REMINDER.sub("", _TOKENS_LEFT.sub("", text)).strip()
-    return text
+        return re.sub(_TOKENS_LEFT, "", _COUNT.sub("", _BILLING_LINE.sub("", text))).strip()
+    if role == "user" and _COUNT_ALONE.fullmatch(text):
+        return ""
+    return _COUNT_AT_THE_END.sub("", _COUNT.sub("", text))
 
 
 def with_content(message: ChatMessage, parts: Iterable[Part]) -> ChatMessage:
@@ -36,7 +40,8 @@ def with_content(message: ChatMessage, parts: Iterable[Part]) -> ChatMessage:
 def _reminded(message: ChatMessage, reminders: Sequence[str]) -> ChatMessage:
     if not reminders:
         return message
-    return with_content(message, [*(TextPart(_REMINDER.format(text)) for text in reminders), *message.parts])
+    unnested = (_REMINDER_TAG.sub(r"[\1]", text) for text in reminders)
+    return with_content(message, [*(TextPart(_REMINDER.format(text)) for text in unnested), *message.parts])
 
 
 def with_one_system_prompt(messages: Iterable[ChatMessage]) -> tuple[ChatMessage, ...]:

@@ -116,3 +116,10 @@ def test_a_local_model_counts_stops_and_overflows(local):
     assert sdk(local).messages.count_tokens(model="tandem", messages=long).input_tokens > 9000
     with pytest.raises(anthropic.BadRequestError, match=r"prompt is too long: \d+ tokens > 8192"):
         ask(local, True, messages=long)
+
+
+def test_a_users_own_tags_stay_and_half_a_character_is_mended(proxy, backend):
+    words = "Why does <total_tokens>5</total_tokens> not parse?"
+    backend.script = [[call("Bash", command="\ud83d")]]
+    assert ask(proxy, True, messages=[user(words)], tools=[BASH]).content[0].input == {"command": "\ufffd"}
+    assert backend.sent[0]["content"].startswith(words)

@@ -80,7 +80,7 @@ class MessagesBody(Lenient):
     system: str | Blocks | None = None
     max_tokens: int | None = Field(None, ge=1)
     stream: bool | None = None
-    tools: list[InputTool] | None = Field(None, max_length=MAX_TOOLS)
+    tools: list[InputTool] | None = Field(None, max_length=MAX_TOOLS, fail_fast=True)
     tool_choice: InputToolChoice | None = None
     thinking: Thinking | None = None
     output_config: OutputConfig | None = None

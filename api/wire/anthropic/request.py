@@ -50,6 +50,8 @@ def _read_tools(body: MessagesBody) -> tuple[Tool, ...]:
     blocks = [block for message in body.messages for block in _blocks(message.content)]
     inner = [inner for block in blocks if isinstance(block.content, list) for inner in block.content]
     loaded = {block.tool_name for block in (*blocks, *inner)}
+    if any((tool.type or "").startswith("tool_search") for tool in body.tools or []):  # hosted, so it is left out
+        loaded = {tool.name or "" for tool in body.tools or []}
     return tuple(
         Tool(tool.name, tool.description or "", tool.input_schema)
         for tool in body.tools or []

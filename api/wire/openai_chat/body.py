@@ -126,7 +126,7 @@ class GenerationBody(Lenient):
 
 class ChatBody(GenerationBody):
     messages: list[Message] = Field(min_length=1, max_length=MAX_MESSAGES, fail_fast=True)
-    tools: list[OfferedTool] | None = Field(None, max_length=MAX_TOOLS)
+    tools: list[OfferedTool] | None = Field(None, max_length=MAX_TOOLS, fail_fast=True)
     tool_choice: ToolChoice | ChosenTools | None = None
     parallel_tool_calls: bool | None = None
     response_format: ResponseFormat | None = None

@@ -45,7 +45,7 @@ class InnerTool(Lenient):
 
 
 class ListedTool(InnerTool):
-    tools: list[InnerTool] = Field([], max_length=MAX_TOOLS)  # a namespace's
+    tools: list[InnerTool] = Field([], max_length=MAX_TOOLS, fail_fast=True)  # a namespace's
 
 
 class ChosenTool(Lenient):
@@ -56,7 +56,7 @@ class ChosenTool(Lenient):
 
 class Choice(ChosenTool):
     mode: Literal["auto", "required"] = "auto"
-    tools: list[ChosenTool] = Field([], max_length=MAX_TOOLS)
+    tools: list[ChosenTool] = Field([], max_length=MAX_TOOLS, fail_fast=True)
 
 
 class TextFormat(Lenient):
@@ -77,7 +77,7 @@ class ResponsesBody(Lenient):
     input: str | Annotated[list[Item], Field(min_length=1, max_length=MAX_MESSAGES, fail_fast=True)]
     instructions: str | None = None
     stream: bool | None = None
-    tools: list[ListedTool] | None = Field(None, max_length=MAX_TOOLS)
+    tools: list[ListedTool] | None = Field(None, max_length=MAX_TOOLS, fail_fast=True)
     tool_choice: ToolChoice | Choice | None = None
     parallel_tool_calls: bool | None = None
     text: TextOptions | None = None
