@@ -231,10 +231,14 @@ class ChatRequest:
 
     @property
     def estimated_tokens(self) -> int:
-        """At four characters each, for where there is no tokenizer."""
+        """At four bytes each, for where there is no tokenizer."""
         chars = sum(len(tool.name) + len(tool.description) + len(json.dumps(tool.parameters)) for tool in self.tools)
         for message in self.messages:
-            chars += len(message.text) + len(message.note) + sum(len(call.arguments) for call in message.tool_calls)
+            chars += (
+                len(message.text.encode(errors="replace"))
+                + len(message.note)
+                + sum(len(call.arguments) for call in message.tool_calls)
+            )
         return chars // 4 + 4 * len(self.messages)
 
     @property

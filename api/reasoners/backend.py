@@ -24,6 +24,7 @@ MAX_EVENT_BYTES = 4 * 2**20
 
 _CONNECT_S = 5.0
 _KEEP_ALIVE_S = 2.0  # shorter than servers keep theirs, or a request meets a closing connection
+_MAX_TRIES = 4
 _WATCH_S = 10.0
 _WATCH_WHEN_DOWN_S = 1.0
 _OVERFLOW = re.compile(
@@ -89,6 +90,9 @@ class Backend:
         listing = await read_listing(self._session, self._base_url, self._headers(None))
         if listing.problem:
             listing = replace(before, problem=listing.problem)
+        elif listing.is_ollama:  # it states a model's context only while that is loaded
+            contexts = {name: tokens or before.contexts.get(name) for name, tokens in listing.contexts.items()}
+            listing = replace(listing, contexts=contexts)
         self.listing = listing
         return listing
 
@@ -133,7 +137,7 @@ class Backend:
 
     def _refuse_overflow(self, model: str, request: ChatRequest) -> None:
         """Ollama would drop the oldest messages without a word."""
-        context = self.listing and self.listing.context_of(model)
+        context = (self.listing and self.listing.context_of(model)) or self._stated_context
         if context and (tokens := request.estimated_tokens) > context:
             raise ContextLengthError.of(tokens, context)
 
@@ -171,13 +175,18 @@ class Backend:
         return headers
 
     async def _open(self, url: str, body: Json, headers: dict[str, str], quirks: Quirks) -> aiohttp.ClientResponse:
-        response = await self._session.post(url, data=to_json(body), headers=headers, allow_redirects=False)
-        if response.status < 300:
-            return response
-        async with response:
-            content = await self._content(response, MAX_EVENT_BYTES)
-        if response.status == 400 and (another := quirks.after_refusal(body, error_of(content).message)):
-            return await self._open(url, another, headers, quirks)
+        first = body
+        for _ in range(_MAX_TRIES):
+            response = await self._session.post(url, data=to_json(body), headers=headers, allow_redirects=False)
+            if response.status < 300:
+                quirks.learn(first, body)
+                return response
+            async with response:
+                content = await self._content(response, MAX_EVENT_BYTES)
+            another = quirks.after_refusal(body, error_of(content).message)
+            if response.status != 400 or another is None:
+                break
+            body = another
         raise _refusal(response, content)
 
     async def _content(self, response: aiohttp.ClientResponse, max_bytes: int) -> bytes:

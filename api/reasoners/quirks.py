@@ -63,22 +63,26 @@ class Quirks:
                     message["reasoning"] = message.pop("reasoning_content")
         if self.refuses_template_options:
             body = _without(body, "chat_template_kwargs")
-        if self.limit_key and request.max_tokens:
+        if self.limit_key and request.max_tokens and not request.is_plain_text:
             body = _without(body, *_LIMITS) | {self.limit_key: request.max_tokens}
         return body
 
     def after_refusal(self, body: Json, said: str) -> Json | None:
         """The body to send in place of one that got a 400, if the refusal says what to change."""
         if "chat_template" in said and "chat_template_kwargs" in body:
-            self.refuses_template_options = True
             return _without(body, "chat_template_kwargs")
         limit = next((body[key] for key in _LIMITS if body.get(key)), None)
         if limit is None or not _ABOUT_THE_LIMIT.search(said):
             return None
         if _TOO_LARGE.search(said):  # without one, the server's own is in force, which is the lower
-            return _without(body, *_LIMITS)
+            return _without(body, *_LIMITS) | ({"max_tokens": None} if "prompt" in body else {})
         other = next((key for key in _LIMITS if key not in body and key in said), None)
-        if other and self.limit_key is None:
-            self.limit_key = other
+        if other and "prompt" not in body:
             return _without(body, *_LIMITS) | {other: limit}
         return None
+
+    def learn(self, refused: Json, taken: Json) -> None:
+        """Only from a change that worked, or one caller's bad request would change everyone's."""
+        if "chat_template_kwargs" in refused.keys() - taken.keys():
+            self.refuses_template_options = True
+        self.limit_key = next((key for key in _LIMITS if key in taken and key not in refused), self.limit_key)

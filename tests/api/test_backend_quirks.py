@@ -32,6 +32,8 @@ def piece(index=0, **function):
     ("pieces", "calls"),
     [
         ([piece(name="a", arguments="")], [("a", "{}")]),
+        ([piece(name="a", arguments="{}"), piece(name="a", arguments="")], [("a", "{}")]),
+        ([piece(name="get_"), piece(name="get_weather", arguments={})], [("get_weather", "{}")]),
         ([piece(name="get_"), piece(name="weather"), piece(arguments="{}")], [("get_weather", "{}")]),
         (
             [piece(name="a"), piece(name="a", arguments='{"b": {}'), piece(name="a", arguments="}")],
@@ -78,9 +80,12 @@ def test_a_history_is_mended_and_reasoning_goes_back_under_its_own_name():
 )
 def test_a_refusal_changes_only_what_it_is_about(said, keys):
     quirks, request = Quirks(), ChatRequest(HI, max_tokens=9, thinking=False)
-    again = quirks.after_refusal(quirks.body("m", request), said)
+    first = quirks.body("m", request)
+    again = quirks.after_refusal(first, said)
+    assert quirks.body("m", request) == first
     assert (again and again.keys() - {"model", "messages"}) == keys
     if keys and "large" not in said:
+        quirks.learn(first, again)
         assert quirks.body("m", request) == again
 
 

@@ -22,6 +22,8 @@ class _Call:
         """A piece begins another call if it has another id, or a name when this call is complete."""
         if given_id not in ("", self.given_id):
             return False
+        if given_id and not arguments:
+            return True
         may_be_complete = name and self.arguments and self.arguments[-1].rstrip().endswith("}")
         if not may_be_complete or arguments.lstrip()[:1] not in ("", "{"):
             return True
@@ -29,8 +31,9 @@ class _Call:
 
     def add_name(self, name: str) -> None:
         """Some servers send it in pieces, and some repeat it."""
-        if not self.arguments and name != self.head.name:
-            self.head = replace(self.head, name=(self.head.name + name)[:_MAX_NAME_CHARS])
+        if not self.arguments:
+            whole = name if name.startswith(self.head.name) else self.head.name + name
+            self.head = replace(self.head, name=whole[:_MAX_NAME_CHARS])
 
     def add_arguments(self, arguments: str) -> ToolCallDelta:
         self.arguments.append(arguments)
@@ -47,17 +50,17 @@ class CallReader:
         self._open: dict[Any, _Call] = {}  # by the backend's index
         self._ids: set[str] = set()
 
-    def read(self, piece: Json) -> Iterator[ToolCallDelta]:
+    def read(self, piece: Json, *, is_whole: bool = False) -> Iterator[ToolCallDelta]:
         index = piece.get("index")
         given_id = "" if piece.get("id") is None else str(piece["id"])
         function = piece.get("function") or {}
         name = str(function.get("name") or "")
-        arguments = function.get("arguments") or ""
-        if not isinstance(arguments, str):
+        arguments = function.get("arguments", "")
+        if not isinstance(arguments, str | None):
             arguments = to_json(arguments).decode()
 
         call = self._open.get(index)
-        if call is None or not call.is_continued_by(given_id, name, arguments):
+        if call is None or is_whole or not call.is_continued_by(given_id, name, arguments or ""):
             if self.calls and not self.calls[-1].arguments:  # clients want the heads in order
                 yield self.calls[-1].add_arguments("")
             call = self._open[index] = self._begin(given_id, piece)

@@ -169,7 +169,11 @@ class ReplyReader:
         return Delta(
             content=_words(message.get("content"), "text"),
             reasoning=reasoning,
-            tool_calls=tuple(delta for piece in message.get("tool_calls") or [] for delta in self._calls.read(piece)),
+            tool_calls=tuple(
+                delta
+                for piece in message.get("tool_calls") or []
+                for delta in self._calls.read(piece, is_whole=self.done)
+            ),
             logprobs=(*map(_logprob, logprobs.get("content") or []), *_plain_logprobs(logprobs)),
             extra=_others(message, _OWN_MESSAGE_FIELDS),
         )

@@ -19,7 +19,7 @@ def backend_body(model: str, request: ChatRequest) -> Json:
         body["prompt"] = body.pop("messages")[0]["content"]
         body.setdefault("max_tokens", None)  # or it is 16
         if body.pop("logprobs", None):
-            body["logprobs"] = body.pop("top_logprobs")
+            body["logprobs"] = body.pop("top_logprobs", 0)
     return body
 
 
