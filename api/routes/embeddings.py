@@ -22,6 +22,7 @@ router = new_router("/v1")
 MAX_TEXTS = 2_048
 MAX_TEXT_CHARS = 20_000
 
+_NAMES = ("tandem", MINILM, "all-minilm-l6-v2")
 _TEXTS_IN_A_JOB = 16
 _BUDGET_MS = 60_000  # for each job
 
@@ -39,7 +40,7 @@ def _check_model(server: Services, name: str | None) -> None:
     """Vectors of different models cannot be compared, so no other name is taken to mean this one."""
     if MINILM not in server.settings.decider_models:
         raise NotFoundError("This server has no embedding model; add minilm to --deciders.", code="model_not_found")
-    if name and name != "tandem" and MINILM not in name.lower():
+    if name and name.lower().removeprefix("sentence-transformers/") not in _NAMES:
         message = f"There is no embedding model {name[:80]!r}; this server has {MINILM}."
         raise NotFoundError(message, param="model", code="model_not_found")
 
