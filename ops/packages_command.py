@@ -69,6 +69,8 @@ def _package_in(path: Path) -> tuple[str, Json]:
         raise TandemError(f"{path}, {file.broken[min(broken)]}.")
     fields = {key: value for key, value in file.fields.items() if key in Package.model_fields}
     fields |= {"source": "inline", "text": file.body, "description": file.text("description")[:1000]}
+    if file.is_manual_skill:
+        fields["library"] = False
     fields.setdefault("max_tokens", estimate_tokens(file.body))
     stem = path.resolve().parent.name if path.stem.upper() in ("SKILL", "PACKAGE") else path.stem
     return safe_name(file.text("name") or stem), fields
@@ -94,6 +96,8 @@ def add(
     if known and known["text"] != fields["text"] and not replace:
         raise TandemError(f"There is already a package {name}; give --replace, or another --name.")
     if not classes and not fields.get("moment"):
+        if fields.get("library") is False:
+            raise TandemError(f"{file} is not to be retrieved, so nothing would reach it; give --class.")
         fields["library"] = True
 
     def enlist(document: Json) -> None:

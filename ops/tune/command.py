@@ -38,4 +38,5 @@ def tune(
                 tuning.tune_guards()
     except OutOfTimeError as error:
         print(error.message)
-    print(f"Proposals filed: {tuning.filed}. Nothing changes until you apply one on the dashboard.")
+    print(f"Proposals filed: {tuning.filed}. No text or guard changes until you apply one on the dashboard.")
+    print("With --guidance auto or lean, notes follow the verdicts above, as they follow those of `tandem eval`.")
