@@ -24,6 +24,11 @@ class NoServerError(ServerError):
     pass
 
 
+def _own_url(settings: Settings) -> str:
+    host = "127.0.0.1" if settings.host in ("0.0.0.0", "::") else settings.host
+    return str(httpx.URL(scheme="http", host=host, port=settings.port or 8000))
+
+
 def _refusal(response: httpx.Response, url: str) -> ServerError:
     try:
         said = response.json()["error"]
@@ -55,7 +60,7 @@ class Client:
     def __init__(self, url: str | None = None, home: Path | None = None, *, ours: bool = True) -> None:
         """A server that is not `ours`, such as a benchmark's peer, is sent no credential."""
         settings = Settings(home=home) if home else Settings()
-        url = url or os.environ.get("TANDEM_URL") or f"http://127.0.0.1:{settings.port or 8000}"
+        url = url or os.environ.get("TANDEM_URL") or _own_url(settings)
         self.url = url.rstrip("/").removesuffix("/v1")
         try:
             local = is_loopback(httpx.URL(self.url).host)

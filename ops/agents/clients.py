@@ -1,13 +1,14 @@
 """How each agent is told of the server, without a change to its user's own configuration."""
 
 import contextlib
+import hashlib
 import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-KEY_VARIABLE = "TANDEM_CLIENT_KEY"  # the key is never on a command line, nor in a file
+KEY_VARIABLE = "TANDEM_CLIENT_KEY"  # the key is never on a command line
 
 _MAX_OUTPUT_TOKENS = 8_192
 _PATIENCE_MS = 3_600_000  # a CPU reads an agent's first prompt for minutes
@@ -58,9 +59,13 @@ def _claude(target: Target) -> Setup:
         "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(target.output_tokens),
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
-    # As a flag too, since the `env` of the user's settings wins over the real environment.
-    flags = ["--settings", json.dumps({"env": environment})]
-    return Setup(flags, environment | {"ANTHROPIC_AUTH_TOKEN": target.key})
+    environment["ANTHROPIC_AUTH_TOKEN"] = target.key
+    # As settings too, since the `env` of the user's own, which may hold a real token, wins over the environment.
+    target.folder.mkdir(parents=True, exist_ok=True)
+    settings = target.folder / f"{hashlib.sha256(repr(target).encode()).hexdigest()[:16]}.json"
+    settings.touch(mode=0o600)
+    settings.write_text(json.dumps({"env": environment}))
+    return Setup(["--settings", str(settings)], environment)
 
 
 def _codex(target: Target) -> Setup:

@@ -1,11 +1,12 @@
 """The server for an agent: the one that runs, or one that is started for it."""
 
 import contextlib
+import fcntl
 import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TextIO
 
@@ -58,11 +59,12 @@ def _wait_for_started(client: Client, process: subprocess.Popen[bytes], log: Tex
 
 def _start(url: httpx.URL, settings: Settings, log: Path) -> subprocess.Popen[bytes]:
     flags = ["--port", str(url.port or 80), "--home", str(settings.home)]
+    if url.host != "127.0.0.1":
+        flags += ["--host", url.host]
     if settings.model:
         flags += ["--model", settings.model]
     if settings.config:
         flags += ["--config", str(settings.config)]
-    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
     with log.open("wb") as output:
         # With -P, no file of the user's project is imported. In a session of its own, the agent's Ctrl-C spares it.
         command = [sys.executable, "-P", "-m", "tandem.ops", "serve", *flags]
@@ -78,13 +80,31 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
         process.kill()
 
 
+def _has_other_users(lock: TextIO) -> bool:
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    return False
+
+
 @contextlib.contextmanager
 def ready_server(client: Client, settings: Settings, *, keep: bool) -> Iterator[None]:
+    """Each launch shares a lock, so that the one which started the server does not stop it under another."""
+    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with (settings.home / "launch.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_SH)
+        with _running(client, settings, lambda: keep or _has_other_users(lock)):
+            yield
+
+
+@contextlib.contextmanager
+def _running(client: Client, settings: Settings, is_still_wanted: Callable[[], bool]) -> Iterator[None]:
     url = httpx.URL(client.url)
     try:
         _wait_for_running(client)
     except NoServerError:
-        if not is_loopback(url.host):
+        if not is_loopback(url.host) and url.host != settings.host:
             raise
     else:
         yield
@@ -93,14 +113,14 @@ def ready_server(client: Client, settings: Settings, *, keep: bool) -> Iterator[
     log = settings.home / "serve.log"
     tell(f"Starting a server at {client.url}; its log is {log}")
     process = _start(url, settings, log)
-    stays = False
+    is_ready = False
     try:
         with log.open(errors="replace", newline="") as written:
             _wait_for_started(client, process, written)
-        stays = keep
+        is_ready = True
         yield
     finally:
-        if stays:
+        if is_ready and is_still_wanted():
             tell(f"The server goes on running, as process {process.pid}.")
         else:
             _stop(process)
