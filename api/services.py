@@ -60,9 +60,10 @@ class Services:
         self.deciders = Deciders(settings, peers, devices, documents, backends)
         self.asking = Asking(self.deciders, documents, peers, metrics)
         self.classifier = Classifier(settings, self.asking)
-        self.conductor = Conductor(settings, documents, peers, self.classifier, journal)
-
         self.reasoners = reasoners = Reasoners(settings, peers, devices, backends)
+        parameters = reasoners.served_backends_parameters
+        self.conductor = Conductor(settings, documents, peers, self.classifier, journal, parameters)
+
         self.completions = completions = Completions(documents, metrics, self.activity)
         self.extractor = MemoryExtractor(peers, self.texts, journal)
         stages = chat_stages(

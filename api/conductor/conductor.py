@@ -1,6 +1,7 @@
 """Plans a turn: finds its session, asks the router, drafts the note and keeps it for replay."""
 
 import contextlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from tandem.actors.actor import in_background
@@ -112,7 +113,9 @@ class Conductor:
         peers: Peers,
         classifier: Classifier,
         journal: Journal,
+        backends_parameters: Callable[[], int] = int,
     ) -> None:
+        self._backends_parameters = backends_parameters
         self._settings = settings
         self._documents = documents
         self._peers = peers
@@ -194,8 +197,10 @@ class Conductor:
     async def _ration(self, is_served_model: bool) -> Ration:
         guidance = self._settings.guidance
         if not is_served_model:  # neither its size nor what helps it is known
-            return Ration(guidance, is_lean(guidance, None))
-        return Ration(guidance, is_lean(guidance, self._local_model()), await self.evidence.verdicts())
+            return Ration(guidance, is_lean(guidance, 0))
+        model = self._local_model()
+        parameters = model.parameters if model else self._backends_parameters()
+        return Ration(guidance, is_lean(guidance, parameters), await self.evidence.verdicts())
 
     def _fingerprint(self, request: ChatRequest, caller: Caller, plan: Plan) -> str:
         """What a note's text depends on, beside the history."""

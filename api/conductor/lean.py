@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from tandem.actors.messages.model import ModelInfo
 from tandem.actors.settings import Guidance
 from tandem.api.conductor.evidence import Verdicts
 from tandem.api.documents.router import Policy
@@ -19,10 +18,11 @@ MAX_FIRST_NOTE_TOKENS = 200
 REASON = "guidance is lean; see --guidance"
 
 
-def is_lean(guidance: Guidance, local_model: ModelInfo | None) -> bool:
+def is_lean(guidance: Guidance, parameters: int) -> bool:
+    """`parameters` is 0 for a model whose size is not known."""
     if guidance != "auto":
         return guidance == "lean"
-    return local_model is not None and local_model.parameters < SMALL_PARAMETERS
+    return 0 < parameters < SMALL_PARAMETERS
 
 
 @cache

@@ -1,7 +1,7 @@
 """What a backend says of itself: whether it answers, its models, and their contexts."""
 
 import contextlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import aiohttp
@@ -23,6 +23,7 @@ class Listing:
     contexts: dict[str, int | None] = field(default_factory=dict)  # by each model's name, where it is stated
     is_ollama: bool = False
     refuses_key: bool = False
+    parameters: int = 0  # of its model, where it has one and says so, as llama.cpp does
 
     def context_of(self, model: str) -> int | None:
         if len(self.contexts) == 1:  # such a server answers to any name
@@ -41,6 +42,13 @@ def _context(entry: Any) -> int | None:
         return None
     stated = (entry.get(key) for key in _CONTEXT_KEYS)
     return next((tokens for tokens in stated if isinstance(tokens, int) and tokens > 0), None)
+
+
+def _parameters(entries: list[dict[str, Any]]) -> int:
+    match entries:
+        case [{"meta": {"n_params": int(count)}}]:
+            return count
+    return 0
 
 
 async def _get(session: aiohttp.ClientSession, url: str, headers: dict[str, str]) -> tuple[int, Any]:
@@ -65,22 +73,22 @@ async def read_listing(session: aiohttp.ClientSession, base_url: str, headers: d
         return Listing(f"it answers {status}")
     entries = _entries(document, "data") or []
     contexts = {str(entry["id"]): _context(entry) or _context(entry.get("meta")) for entry in entries if "id" in entry}
-    listing = Listing(contexts=contexts, refuses_key=status in (401, 403))
+    listing = Listing(contexts=contexts, refuses_key=status in (401, 403), parameters=_parameters(entries))
     if not all(contexts.values()):
         with contextlib.suppress(aiohttp.ClientError, TimeoutError):
-            return await _with_own_routes(session, base_url.removesuffix("/v1"), headers, contexts)
+            return await _with_own_routes(session, base_url.removesuffix("/v1"), headers, listing)
     return listing
 
 
 async def _with_own_routes(
-    session: aiohttp.ClientSession, root: str, headers: dict[str, str], contexts: dict[str, int | None]
+    session: aiohttp.ClientSession, root: str, headers: dict[str, str], listing: Listing
 ) -> Listing:
     """llama.cpp and Ollama state the context that they really run with only there."""
     _, props = await _get(session, f"{root}/props", headers)
     if isinstance(props, dict) and (tokens := _context(props.get("default_generation_settings"))):
-        return Listing(contexts=dict.fromkeys(contexts, tokens))
+        return replace(listing, contexts=dict.fromkeys(listing.contexts, tokens))
     _, running = await _get(session, f"{root}/api/ps", headers)
     loaded = _entries(running, "models")
     stated = {entry.get("name"): _context(entry) for entry in loaded or []}
-    known = {name: tokens or stated.get(name) for name, tokens in contexts.items()}
-    return Listing(contexts=known, is_ollama=loaded is not None)
+    known = {name: tokens or stated.get(name) for name, tokens in listing.contexts.items()}
+    return replace(listing, contexts=known, is_ollama=loaded is not None)

@@ -66,6 +66,12 @@ class Reasoners:
         replica = self._replica(request)
         return Reasoner(replica, self._devices.of_actor(replica), partial(self._generate, replica), is_local=True)
 
+    def served_backends_parameters(self) -> int:
+        """0 where they are not known."""
+        remote = backend_model(self._settings.model)
+        listing = remote and self._backends[remote[0]].listing
+        return listing.parameters if listing else 0
+
     def is_served(self, model: str) -> bool:
         return not backend_model(model) or model == self._settings.model
 

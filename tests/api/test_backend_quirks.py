@@ -124,6 +124,13 @@ def test_a_backends_models_answer_to_their_own_names(proxy, backend, listed):
     assert (answered, [sent["model"] for sent in backend.requests]) == (["a/b", "tandem"], ["a/b", "scripted"])
 
 
+def test_a_backend_that_says_its_model_is_small_gets_lean_guidance(proxy, backend, listed):
+    for count, is_lean in ((3 * 10**9, True), (30 * 10**9, False)):
+        backend.pages["/v1/models"] = {"data": [{"id": "scripted", "meta": {"n_params": count}}]}
+        listed()
+        assert (proxy.explain(f"Write a Python function for {count}.", tools=AGENT)["note"] == "") == is_lean
+
+
 def test_ollama_is_told_in_its_own_way_and_drops_nothing(proxy, backend, listed):
     backend.pages = {"/v1/models": {"data": [{"id": "scripted:latest"}]}, "/api/ps": {"models": []}}
     assert listed()["tandem"] == 4096
