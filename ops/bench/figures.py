@@ -91,7 +91,7 @@ def p95(values: Sequence[float]) -> float:
 
 
 def json_lines(path: Path) -> list[Json]:
-    lines = path.read_text(encoding="utf-8").splitlines()
+    lines = path.read_text(encoding="utf-8").split("\n")  # not splitlines, which also splits at U+2028 inside a string
     return [json.loads(line) for line in lines if line.strip()]
 
 
