@@ -138,8 +138,8 @@ def lost_content(situation: Situation, proposal: Proposal) -> Verdict:
             if editors := situation.tools_that("edit"):
                 return AskAgain(f"{fault} Change only the part that must change.", must_call=True, tools=editors)
             return AskAgain(f"{fault} Write all of its lines, with your change.", must_call=True)
-        if action.kind == "write" and action.path and (fault := _slip_in_copying(situation, action)):
-            return AskAgain(f"{fault} Make only the change that was asked for.", must_call=True)
+        if action.kind == "write" and action.path and (slip := _slip_in_copying(situation, action)):
+            return AskAgain(f"{slip} Make only the change that was asked for.", must_call=True)
     return None
 
 
