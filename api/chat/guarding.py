@@ -50,7 +50,9 @@ class GuardAnswer:
     async def _has_failed(self, output: str) -> bool:
         """MiniLM is named, since the threshold was measured on it."""
         try:
-            verdict = await self.asking.ask("classifier", Inquiry((output,), (run_judge.question(),), model=MINILM))
+            verdict = await self.asking.ask(
+                "classifier", Inquiry((output,), (run_judge.question(),), model=MINILM, urgent=True)
+            )
         except TandemError as error:
             log.warning("A command's output goes unjudged: %s", error.message)
             return False
