@@ -104,6 +104,7 @@ class Chats:
         self.traffic.on_answered.append(self.answered.append)
         self.device = Device(list, self.metrics, Activity())
         reasoners = SimpleNamespace(choose=lambda *_: Reasoner("fake", self.device, self.model.generate))
+        reasoners.is_served = lambda _: True
         roles = SimpleNamespace(roles={"reasoner": SimpleNamespace(latency_budget_ms=None)}, mode=lambda _: "off")
         documents = SimpleNamespace(current=SimpleNamespace(roles=roles, profiles=SimpleNamespace(profiles={})))
         lookup = SimpleNamespace(name="lookup", description="", parameters={})
@@ -127,7 +128,7 @@ class Chats:
         )
         self.ask_model = Completions(documents, self.metrics, Activity()).for_turn
 
-    async def _plan(self, request, caller):
+    async def _plan(self, request, caller, **_):
         return Plan("client", "agent", session="s", notes=((0, " A note."),))
 
     async def _run_block(self, worker_id, message):
