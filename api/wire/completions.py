@@ -11,7 +11,7 @@ from tandem.actors.chat import ChatEvent, ChatMessage, ChatRequest, Delta, Finis
 from tandem.actors.errors import BadRequestError, TandemError
 from tandem.api.wire.format import bearer
 from tandem.api.wire.openai_chat.body import GenerationBody
-from tandem.api.wire.openai_chat.client_reply import DONE, server_sent, write_error, write_usage
+from tandem.api.wire.openai_chat.client_reply import DataStream, server_sent, write_error, write_usage
 from tandem.api.wire.openai_chat.client_request import read_sampling, read_stop
 
 _DEFAULT_MAX_TOKENS = 16
@@ -56,7 +56,7 @@ def _choice(events: Sequence[ChatEvent]) -> Json:
     return {"index": 0, "text": text, "logprobs": logprobs, "finish_reason": reason}
 
 
-class CompletionReply:
+class CompletionReply(DataStream):
     def __init__(self, model: str, *, wants_usage: bool) -> None:
         self._wants_usage = wants_usage
         self._head = {
@@ -78,14 +78,6 @@ class CompletionReply:
             if isinstance(event, Finished) and self._wants_usage:
                 chunks.append(self._head | {"choices": [], "usage": write_usage(event)})
         return b"".join(map(server_sent, chunks))
-
-    def keep_alive(self) -> bytes:
-        return b": keep-alive\n\n"
-
-    def end(self, error: TandemError | None = None) -> bytes:
-        if error is None:
-            return DONE
-        return server_sent(write_error(error)) + DONE
 
 
 class OpenAICompletions:

@@ -88,7 +88,19 @@ def _delta(event: Delta) -> Json:
     return delta
 
 
-class Reply:
+class DataStream:
+    """How a stream of bare `data:` lines idles and ends."""
+
+    def keep_alive(self) -> bytes:
+        return b": keep-alive\n\n"
+
+    def end(self, error: TandemError | None = None) -> bytes:
+        if error is None:
+            return DONE
+        return server_sent(write_error(error)) + DONE
+
+
+class Reply(DataStream):
     def __init__(self, model: str, *, wants_usage: bool) -> None:
         reply_id = f"chatcmpl-{secrets.token_hex(12)}"
         self._head = {"id": reply_id, "created": int(time.time()), "model": model}
@@ -114,14 +126,6 @@ class Reply:
 
     def chunks(self, events: Sequence[ChatEvent]) -> bytes:
         return b"".join(server_sent(chunk) for event in events for chunk in self._chunks_of(event))
-
-    def keep_alive(self) -> bytes:
-        return b": keep-alive\n\n"
-
-    def end(self, error: TandemError | None = None) -> bytes:
-        if error is None:
-            return DONE
-        return server_sent(write_error(error)) + DONE
 
     def _chunks_of(self, event: ChatEvent) -> list[Json]:
         if isinstance(event, Delta):
