@@ -2,9 +2,8 @@
 
 import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from tandem.actors.actor import in_background
 from tandem.actors.chat import ChatMessage, ChatRequest
 from tandem.actors.errors import RetryLaterError
 from tandem.actors.messages.model import ModelInfo
@@ -17,10 +16,11 @@ from tandem.api.conductor.draft import Draft, DraftContext
 from tandem.api.conductor.evidence import Evidence
 from tandem.api.conductor.grants import grant_digest, new_grant
 from tandem.api.conductor.history import History, read_history
-from tandem.api.conductor.lean import Ration, is_lean, lean_policy
+from tandem.api.conductor.lean import Ration, is_lean
+from tandem.api.conductor.librarian import Librarian
 from tandem.api.conductor.moments import moments, written_page
-from tandem.api.conductor.outcome import trouble
 from tandem.api.conductor.plan import ANSWER_ROOM_TOKENS, Plan
+from tandem.api.conductor.plan_input import PlanInput
 from tandem.api.conductor.retrieval import Retrieval
 from tandem.api.conductor.sessions import Sessions
 from tandem.api.conductor.words import side_request, users_words
@@ -30,45 +30,11 @@ from tandem.api.documents.router import TurnClass
 from tandem.api.documents.whole import Documents
 from tandem.api.journal import Journal, digest
 from tandem.api.peers import Peers
-from tandem.api.recent import Recent
 from tandem.packages.package import Capability, estimate_tokens
 
 ASSUMED_CONTEXT_TOKENS = 32_768  # of a backend, when --context does not say
 
 _EARLIER_MESSAGES_CLASSIFIED = 2
-_MAX_SHADOW_SEARCHES = 16
-
-
-@dataclass(frozen=True, slots=True)
-class _PlanInput:
-    request: ChatRequest
-    caller: Caller
-    documents: Documents
-    profile: Profile
-    history: History
-    session: Session
-    fingerprint: str
-    is_planned: bool  # the session was saved for this very history
-    has_new_words: bool  # the user has spoken since the session was last saved
-    words: tuple[str, ...]  # the user's latest few messages, oldest first
-    keep: bool
-    ration: Ration
-    context_tokens: int | None
-
-    @property
-    def last_place(self) -> int:
-        return len(self.history.chain) - 1
-
-    @property
-    def last_role(self) -> str:
-        return self.request.messages[self.history.indexes[-1]].role
-
-    def turn_class(self, name: str) -> TurnClass | None:
-        found = self.documents.router.classes.get(name)
-        if found and self.ration.lean:
-            policy = lean_policy(name, found.policy, has_tools=bool(self.request.tools))
-            return found.model_copy(update={"policy": policy})
-        return found
 
 
 def _user_messages(request: ChatRequest, history: History) -> list[tuple[int, ChatMessage]]:
@@ -120,13 +86,10 @@ class Conductor:
         self._documents = documents
         self._peers = peers
         self._classifier = classifier
-        self._journal = journal
-        self._retrieval = Retrieval(peers, classifier)
+        self._librarian = Librarian(settings, Retrieval(peers, classifier), journal)
         self._sessions = Sessions(peers)
         self.evidence = Evidence(peers, settings.model)
-        self._shadow_searches = 0
-        # Sessions that a helper role has found to be going badly.
-        self.suspicions: Recent[str, str] = Recent(256)
+        self.suspicions = self._librarian.suspicions
 
     async def plan(
         self,
@@ -164,7 +127,7 @@ class Conductor:
         latest = spoken[-1 - _EARLIER_MESSAGES_CLASSIFIED :]
         fingerprint = self._fingerprint(request, caller, plan)
         saved_at, session = await self._find_session(caller, history, fingerprint, last_spoken)
-        turn = _PlanInput(
+        turn = PlanInput(
             request=request,
             caller=caller,
             documents=documents,
@@ -182,11 +145,7 @@ class Conductor:
         return await self._plan_in_session(turn, plan)
 
     def library_mode(self, profile: Profile, documents: Documents) -> str:
-        mode = self._settings.library or profile.library
-        role_mode = documents.roles.mode("librarian")
-        if role_mode == "on" or mode == "off":
-            return mode
-        return role_mode
+        return self._librarian.mode(profile, documents)
 
     def bounded_label(self, package: str) -> str:
         """A user's folders may hold thousands of skills, too many for a metric."""
@@ -222,7 +181,7 @@ class Conductor:
                 return found
         return -1, Session(history.chain[0][:12], grant=new_grant())
 
-    async def _plan_in_session(self, turn: _PlanInput, plan: Plan) -> Plan:
+    async def _plan_in_session(self, turn: PlanInput, plan: Plan) -> Plan:
         session = turn.session
         plan = replace(plan, session=session.id, tool_turn=turn.last_role == "tool")
         if turn.is_planned or plan.side_request:
@@ -243,7 +202,7 @@ class Conductor:
             with contextlib.suppress(RetryLaterError):
                 await self._peers.ask("store", RenewGrant(grant_digest(key, session.grant)))
 
-    def _settled(self, plan: Plan, session: Session, turn: _PlanInput) -> Plan:
+    def _settled(self, plan: Plan, session: Session, turn: PlanInput) -> Plan:
         """The stored session has the last word: the same history may have been planned first."""
         note = dict(session.notes).get(turn.last_place, "")
         policy = plan.policy
@@ -259,7 +218,7 @@ class Conductor:
             notes=tuple((turn.history.indexes[place], text) for place, text in session.notes),
         )
 
-    async def _advance(self, turn: _PlanInput, plan: Plan) -> tuple[Plan, Session]:
+    async def _advance(self, turn: PlanInput, plan: Plan) -> tuple[Plan, Session]:
         session = turn.session
         choice = await self._choose_class(turn)
         name = choice.label or turn.profile.default_class
@@ -277,7 +236,7 @@ class Conductor:
                 for card in _cards(turn.profile, client):
                     draft.add(card)
         draft.meet_the_moment()
-        await self._retrieve(turn, name, draft)
+        await self._librarian.retrieve(turn, name, draft)
 
         session = replace(session, turn_class=name)
         if note := draft.note:
@@ -285,7 +244,7 @@ class Conductor:
             session = replace(session, live=draft.live, notes=notes, latest_packages=draft.packages)
         return replace(plan, choice=choice, left_out=draft.left_out), session
 
-    async def _pick_package(self, turn: _PlanInput, turn_class: TurnClass, draft: Draft) -> None:
+    async def _pick_package(self, turn: PlanInput, turn_class: TurnClass, draft: Draft) -> None:
         candidates = draft.candidates(turn_class)
         pick = await self._classifier.pick(turn.words[-1], candidates, turn.documents)
         for name in candidates:
@@ -294,7 +253,7 @@ class Conductor:
         if pick.label:
             draft.add(pick.label)
 
-    async def _choose_class(self, turn: _PlanInput) -> Choice:
+    async def _choose_class(self, turn: PlanInput) -> Choice:
         ongoing = None
         # A history begun elsewhere, or compacted, has its class in its earlier messages.
         messages = turn.words
@@ -313,7 +272,7 @@ class Conductor:
         decided_by = "session" if ongoing else "default"
         return replace(choice, label=ongoing, decided_by=decided_by)
 
-    def _draft_context(self, turn: _PlanInput, plan: Plan) -> DraftContext:
+    def _draft_context(self, turn: PlanInput, plan: Plan) -> DraftContext:
         url = turn.caller.origin
         if self._settings.api_key:
             url += f"/s/{turn.session.grant}"
@@ -339,7 +298,7 @@ class Conductor:
             return model.context_tokens
         return self._settings.context
 
-    def _room_tokens(self, turn: _PlanInput) -> int:
+    def _room_tokens(self, turn: PlanInput) -> int:
         """What is left for this turn's note."""
         context = turn.context_tokens
         budget = int((context or ASSUMED_CONTEXT_TOKENS) * turn.documents.router.note_share)
@@ -347,66 +306,3 @@ class Conductor:
             budget = min(budget, context - _prompt_tokens(turn.request) - ANSWER_ROOM_TOKENS)
         spent = sum(estimate_tokens(text) for _, text in turn.session.notes)
         return budget - spent
-
-    def _search_cause(self, turn: _PlanInput) -> tuple[str, str] | None:
-        """The reason to search the library on this turn, and the query."""
-        latest_words = turn.words[-1]
-        if turn.has_new_words:
-            return "message", latest_words
-        suspicion = None
-        if turn.keep:
-            suspicion = self.suspicions.pop(turn.session.id, None)
-        if found := trouble(turn.request):
-            return found
-        if suspicion:
-            return suspicion, latest_words
-        return None
-
-    def _may_retrieve_unasked(self, turn: _PlanInput) -> bool:
-        is_allowed = self._settings.library is None and turn.documents.roles.mode("librarian") == "on"
-        return is_allowed and turn.ration.lean and bool(turn.ration.helpful)
-
-    async def _retrieve(self, turn: _PlanInput, turn_class: str, draft: Draft) -> None:
-        mode = self.library_mode(turn.profile, turn.documents)
-        # Lean guidance retrieves unasked, but then takes only a skill that has been shown to help.
-        is_unasked = mode != "on" and self._may_retrieve_unasked(turn)
-        if is_unasked:
-            mode = "on"
-        if mode == "off" or not turn.words:
-            return
-        cause = self._search_cause(turn)
-        if cause is None:
-            return
-        reason, query = cause
-
-        async def search() -> None:
-            retrieved = await self._retrieval.find(
-                query=query,
-                turn_class=turn_class,
-                live=draft.live,
-                documents=turn.documents,
-                urgent=mode == "on",
-                among=turn.ration.helpful if is_unasked else None,
-            )
-            if retrieved.skill and mode == "on":
-                draft.add_skill(retrieved.skill, rationed=is_unasked)
-            if turn.keep:
-                self._journal.write(
-                    "retrieval",
-                    session=turn.session.id,
-                    mode=mode,
-                    reason=reason,
-                    query_hash=digest(query),
-                    query_chars=len(query),
-                    candidates=retrieved.candidates,
-                    pick=retrieved.skill.name if retrieved.skill else None,
-                )
-
-        if mode == "on":
-            await search()
-        elif turn.keep and self._shadow_searches < _MAX_SHADOW_SEARCHES:
-            self._shadow_searches += 1
-            in_background(search()).add_done_callback(self._shadow_search_ended)
-
-    def _shadow_search_ended(self, _: object) -> None:
-        self._shadow_searches -= 1
