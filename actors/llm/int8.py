@@ -7,7 +7,7 @@ from functools import cache, partial
 import torch
 from torch import Tensor, nn
 
-from tandem.actors.llm.native import NativeLinear
+from tandem.actors.llm.native_linear import NativeLinear
 
 Quantiser = Callable[[Sequence[nn.Linear]], nn.Module]  # the layers' outputs come side by side
 

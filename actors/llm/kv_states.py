@@ -24,8 +24,13 @@ def capacity_for(length: int) -> int:
     return -(-length // _PAGE_TOKENS) * _PAGE_TOKENS
 
 
-def values_per_token(shapes: Sequence[CacheShape]) -> int:
-    return sum(2 * shape.kv_heads * shape.head_size for shape in shapes)
+def _position_size(shape: CacheShape, dtype: torch.dtype) -> int:
+    """In 8 bits, each key and each value has a float scale too."""
+    return shape.head_size + 4 if dtype == torch.uint8 else shape.head_size
+
+
+def token_bytes(shapes: Sequence[CacheShape], dtype: torch.dtype) -> int:
+    return sum(2 * shape.kv_heads * _position_size(shape, dtype) for shape in shapes) * dtype.itemsize
 
 
 class PagedStates:
@@ -33,7 +38,7 @@ class PagedStates:
 
     def __init__(self, shapes: Sequence[CacheShape], dtype: torch.dtype, device: torch.device) -> None:
         self._shapes = shapes
-        self._token_bytes = values_per_token(shapes) * dtype.itemsize
+        self.token_bytes = token_bytes(shapes, dtype)
         self._cache_dtype = dtype
         self._device = device
 
@@ -50,7 +55,24 @@ class PagedStates:
         state.length = length
 
     def state_bytes(self, length: int) -> int:
-        return capacity_for(length) * self._token_bytes
+        return capacity_for(length) * self.token_bytes
+
+    def read_chunk(self, state: KvState, start: int, end: int) -> bytes:
+        """A copy of these positions. Both ends are multiples of 32, since the native runner interleaves that many."""
+        parts = [layer[:, :, start:end].flatten().view(torch.uint8) for layer in state.layers]
+        return torch.cat(parts).cpu().numpy().tobytes()
+
+    def reserve(self, state: KvState, length: int) -> None:
+        self._make_room(state, length)
+
+    @torch.inference_mode()
+    def write_chunk(self, state: KvState, start: int, end: int, chunk: bytearray) -> None:
+        """Into reserved room. The state then ends where the chunk does."""
+        targets = [layer[:, :, start:end] for layer in state.layers]
+        values = torch.frombuffer(chunk, dtype=self._cache_dtype)
+        for target, part in zip(targets, values.split([target.numel() for target in targets]), strict=True):
+            target.copy_(part.view(target.shape))
+        state.length = end
 
     def _make_room(self, state: KvState, length: int) -> None:
         """One page too many is left alone: a rejected draft at a page's edge must not copy the cache twice."""
@@ -58,7 +80,7 @@ class PagedStates:
             self._reallocate(state, capacity_for(length))
 
     def _allocate(self, shape: CacheShape, capacity: int) -> Tensor:
-        size = (2, shape.kv_heads, capacity, shape.head_size)
+        size = (2, shape.kv_heads, capacity, _position_size(shape, self._cache_dtype))
         return torch.empty(size, dtype=self._cache_dtype, device=self._device)
 
     @torch.inference_mode()

@@ -27,3 +27,9 @@ class KvStore(Protocol):
     def remove(self, entry: Entry) -> None: ...
 
     def shrink_to(self, budget_bytes: int) -> None: ...
+
+    def extend(self, state: State, tokens: list[int], length: int, long_rope: bool) -> int:
+        """Adds what a slower tier has of these tokens to a state that holds `length` of them. Returns how many now."""
+
+    def record(self, state: State, tokens: list[int], start: int, end: int, long_rope: bool) -> None:
+        """Tells a slower tier that the state has grown from `start` to `end`."""

@@ -1,4 +1,4 @@
-"""The packed runner with its attention and its MLPs in int8 on kernels.c: two calls a layer, for all sequences."""
+"""The packed runner with its attention and its MLPs on kernels.c: two calls a layer, for all sequences."""
 
 import ctypes
 from collections.abc import Sequence
@@ -10,9 +10,10 @@ from torch import Tensor, nn
 
 from tandem.actors.llm.decoder import Attention, Decoder, FeedForward, Norm
 from tandem.actors.llm.families import is_packable
-from tandem.actors.llm.int8 import best_quantiser
-from tandem.actors.llm.native import ALIGNMENT, TILE_ROWS, CLayer, CLinear, CSpan, CStep, NativeLinear
+from tandem.actors.llm.native import ALIGNMENT, TILE_ROWS, CLayer, CLinear, CSpan, CStep, Widths, quantised_rows
+from tandem.actors.llm.native_linear import WIDE, NativeLinear
 from tandem.actors.llm.packed_runner import PackedRunner
+from tandem.actors.llm.packer import Packer
 from tandem.actors.llm.packing import Packed
 from tandem.actors.llm.torch_blocks import Projection, Step, Sublayer
 
@@ -30,6 +31,10 @@ def fits_kernels(config: Any) -> bool:
     return all(size % ALIGNMENT == 0 for size in sizes)
 
 
+def cache_dtype_of(widths: Widths) -> torch.dtype:
+    return torch.uint8 if widths.cache == 8 else torch.float16
+
+
 def _address(tensor: Tensor | None) -> int | None:
     return None if tensor is None else tensor.data_ptr()
 
@@ -37,7 +42,7 @@ def _address(tensor: Tensor | None) -> int | None:
 class _NativeStep:
     """A step's struct, and what it points to."""
 
-    def __init__(self, step: Step, widest: int, threads: int) -> None:
+    def __init__(self, step: Step, widest: int, kernels: ctypes.CDLL, widths: Widths) -> None:
         rows = len(step.x)
         self._spans = (CSpan * len(step.packed.spans))()
         for place, (span, own_rows) in enumerate(step.packed.spans):
@@ -45,31 +50,34 @@ class _NativeStep:
             caches = (ctypes.c_void_p * len(layers))(*(cache.data_ptr() for cache in layers))
             self._spans[place] = CSpan(caches, own_rows.start, len(span.tokens), span.state.length, layers[0].shape[2])
         self.longest = max(span.capacity for span in self._spans)
-        self.scores = torch.empty(threads, TILE_ROWS, self.longest)
+        self.scores = torch.empty(kernels.threads(), TILE_ROWS, self.longest)
         self._buffers = {
             "x": step.x,
             "wide": torch.empty(rows, widest),
             "narrow": torch.empty(rows, widest),
-            "row_scales": torch.empty(rows),
-            "quantised": torch.empty(rows, widest, dtype=torch.int16),
+            "quantised": quantised_rows(kernels, rows, widest, widths),
             "query_scales": step.query_scales,
         }
         if step.visible_ends:
             self._buffers["visible_ends"] = torch.tensor(step.visible_ends, dtype=torch.int32)
         addresses = {name: _address(buffer) for name, buffer in self._buffers.items()}
         self.struct = CStep(spans=self._spans, rows=rows, span_count=len(self._spans), **addresses)
+        self.struct.activation_bits = widths.activations
+        self.struct.cache_bits = widths.cache
 
 
 class NativeRunner(PackedRunner):
-    def __init__(self, model: Any, kernels: ctypes.CDLL) -> None:
+    def __init__(self, model: Any, kernels: ctypes.CDLL, packer: Packer | None = None, widths: Widths = WIDE) -> None:
         self._kernels = kernels
+        self._widths = widths
+        self._quantise = partial(NativeLinear, kernels, packer=packer, widths=widths)
         self._pointed_to: list[object] = []  # by the layers' structs
         self._widest = 0
-        super().__init__(model, best_quantiser(kernels), torch.float16)
+        super().__init__(model, self._quantise, cache_dtype_of(widths))
 
     def _begin(self, packed: Packed) -> Step:
         step = super()._begin(packed)
-        step.native = _NativeStep(step, self._widest, self._kernels.threads())
+        step.native = _NativeStep(step, self._widest, self._kernels, self._widths)
         return step
 
     def _attention(self, source: Attention) -> Sublayer:
@@ -118,12 +126,12 @@ class NativeRunner(PackedRunner):
 
     def _output_head(self, decoder: Decoder) -> Projection:
         head: Any = decoder.head
-        linear = NativeLinear(self._kernels, [head])
+        linear = self._quantise([head])
         return partial(linear.forward, norm=decoder.norm.weight, epsilon=decoder.norm.epsilon)
 
     def _linear(self, parts: Sequence[nn.Module]) -> CLinear:
         linears: Any = parts
-        linear = NativeLinear(self._kernels, linears)
+        linear = self._quantise(linears)
         self._pointed_to.append(linear)
         self._widest = max(self._widest, linear.struct.inputs, linear.struct.outputs)
         return linear.struct

@@ -1,7 +1,7 @@
 """The fast path: all sequences of a step share one pass over the weights."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -35,7 +35,7 @@ def add_image_features(x: Tensor, packed: Packed, depth: int) -> None:
 class _LayerInputs:
     def __init__(self, decoder: Decoder, arithmetic: Arithmetic) -> None:
         source: Any = decoder.layer_embeddings
-        self._table = arithmetic.kept(source.table)
+        self._table = source.table
         self._project = arithmetic.projection([source.projection])
         self._norm = arithmetic.norm(source.norm)
         self._layer_count = len(decoder.layers)
@@ -57,7 +57,7 @@ class PackedRunner(PagedStates):
         self.can_rewind = not self._recurrent_bytes
         self._settle = partial(synchronise, model.device)
         self._rotary = Rotary(decoder)
-        self._embeddings = self._arithmetic.kept(decoder.embeddings)
+        self._embeddings = decoder.embeddings  # it stays a view of the mapped checkpoint
         self._embedding_scale = decoder.embedding_scale
         self._layer_inputs = _LayerInputs(decoder, self._arithmetic) if decoder.layer_embeddings else None
         self._residual_scale = decoder.residual_scale
@@ -65,6 +65,7 @@ class PackedRunner(PagedStates):
         self._head = self._output_head(decoder)
         self._logit_divisor = decoder.logit_divisor
         self._logit_cap = decoder.logit_cap
+        self.after_layer: Callable[[], object] = lambda: None
 
     def new_state(self) -> KvState:
         state = super().new_state()
@@ -87,6 +88,7 @@ class PackedRunner(PagedStates):
                 sublayer(step)
                 pause_point(self._settle)
             add_image_features(step.x, packed, depth)
+            self.after_layer()
         for span in spans:
             span.state.length += len(span.tokens)
         return self._logits(step.x[packed.wanted])

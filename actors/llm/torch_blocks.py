@@ -58,7 +58,7 @@ class Arithmetic:
         return partial(rms_norm, normalized_shape=weight.shape, weight=weight, eps=norm.epsilon)
 
     def kept(self, module: Any) -> Any:
-        """Weights are views of the mapped checkpoint, and under int8 one view left would keep it all resident."""
+        """A copy to quantise in place."""
         return copy.deepcopy(module) if self.int8 else module
 
 

@@ -2,9 +2,11 @@ import pytest
 import torch
 
 from tandem.actors.llm.int8 import WeightOnlyLinear, best_quantiser, torch_int8
-from tandem.actors.llm.native import load_kernels
+from tandem.actors.llm.native import Widths, load_kernels
+from tandem.actors.llm.native_linear import NativeLinear
 from tandem.actors.llm.native_runner import NativeRunner
 from tandem.actors.llm.packed_runner import PackedRunner
+from tandem.actors.llm.packer import Packer
 from tandem.actors.llm.runner import Span
 from tests.support.models import tiny_model
 
@@ -51,3 +53,28 @@ def test_the_int8_runners_follow_transformers_across_cache_blocks(kernels, kind)
         state = runner.copy_state(state, 250)
         logits += [runner.run([Span(state, part, len(part))]) for part in (tokens[250:251], tokens[251:])]
         assert (torch.cat(logits) - expected).abs().max() < 0.02 * expected.std()
+
+
+@pytest.mark.parametrize("kind", ["qwen3", "mistral"])
+def test_eight_bit_arithmetic_stays_close_and_never_depends_on_the_batch(kernels, kind):
+    model = tiny_model(kind)
+    tokens = torch.randint(100, 9000, (300,)).tolist()
+    expected = model(torch.tensor([tokens])).logits[0]
+    runner = NativeRunner(model, kernels, widths=Widths(8, 8))
+    whole = runner.run([Span(runner.new_state(), tokens, 300)])
+    assert (whole - expected).std() < 0.03 * expected.std()
+    state = runner.new_state()
+    parts = [runner.run([Span(runner.new_state(), [7, 8], 0), Span(state, tokens[:250], 250)])]
+    runner.run([Span(state, [5] * 9, 0)])
+    state = runner.copy_state(state, 250)
+    parts += [runner.run([Span(state, part, len(part))]) for part in (tokens[250:251], tokens[251:])]
+    assert torch.equal(torch.cat(parts), whole)
+
+
+def test_four_bits_fit_better_than_plain_rounding(kernels):
+    linear = torch.nn.Linear(256, 64, bias=False).requires_grad_(False)
+    groups = torch.nn.init.normal_(linear.weight).view(-1, 32)
+    low, step = groups.amin(1, True), (groups.amax(1, True) - groups.amin(1, True)) / 15
+    plain_error = (((groups - low) / step).round() * step + low - groups).std()
+    packed = NativeLinear(kernels, [linear], Packer(kernels, in_four_bits=True))(torch.eye(256)).T
+    assert (packed - linear.weight).std() < 0.97 * plain_error

@@ -1,0 +1,81 @@
+// Runs two steps of a layer on seeded data, in every format and arithmetic, and writes the floats that come out.
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "kernels.c"
+
+enum { HIDDEN = 256, HEADS = 4, KV_HEADS = 2, HEAD = 64, MLP = 512, CAPACITY = 512, MAX_ROWS = 290, WIDEST = 2 * MLP };
+
+static uint32_t seed = 1;
+static uint32_t draw(void) { return (seed = seed * 1664525 + 1013904223) >> 8; }
+
+static float *floats(int count, float middle, float reach) {
+    float *values = malloc(sizeof(float) * count);
+    for (int k = 0; k < count; k++) values[k] = middle + reach * ((int)(draw() % 2001) - 1000) / 1000;
+    return values;
+}
+
+// Any bytes make GGUF blocks, once their halves are small numbers.
+static uint8_t *blocks(Format format, int count, int *bytes) {
+    const int sizes[] = {0, 34, 18, 20, 144, 176, 210};
+    *bytes = sizes[format];
+    uint8_t *data = malloc((size_t)count * *bytes);
+    for (uint8_t *block = data; block < data + (size_t)count * *bytes; block += *bytes) {
+        for (int k = 0; k < *bytes; k++) block[k] = draw();
+        Half *halves = (Half *)(block + (format == Q6_K ? 208 : 0));
+        halves[0] = to_half(format >= Q4_K ? 1e-4f : 2e-3f);
+        if (format == Q4_1 || format == Q4_K || format == Q5_K) halves[1] = to_half(1e-3f);
+    }
+    return data;
+}
+
+static Linear linear(Format format, int from_floats, int outputs, int inputs) {
+    Matrix matrix = {NULL, format, outputs, inputs};
+    matrix.panels = calloc(matrix_bytes(&matrix), 1);
+    if (from_floats) {
+        pack_floats(&matrix, floats(outputs * inputs, 0, 0.1f), 0, outputs);
+    } else {
+        const int in_row = inputs / GROUP / LAYOUTS[format].groups_in_block;
+        int bytes;
+        const uint8_t *data = blocks(format, outputs * in_row, &bytes);
+        pack_blocks(&matrix, data, in_row * bytes, 0, outputs);
+    }
+    return (Linear){{matrix}, floats(outputs, 0, 0.1f), 1, outputs, inputs};
+}
+
+static void run(Format format, int from_floats, int bits, int prompt_rows) {
+    Layer layer = {.heads = HEADS, .kv_heads = KV_HEADS, .head_size = HEAD, .writes_cache = 1, .gelu = format % 2};
+    layer.epsilon = 1e-6f, layer.scale = 0.125f, layer.residual_scale = 1, layer.window = format % 2 * 20;
+    layer.qkv = linear(format, from_floats, (HEADS + 2 * KV_HEADS) * HEAD, HIDDEN);
+    layer.out = linear(format, from_floats, HIDDEN, HEADS * HEAD);
+    layer.gate_up = linear(format, from_floats, 2 * MLP, HIDDEN);
+    layer.down = linear(format, from_floats, HIDDEN, MLP);
+    layer.attention_norm = layer.mlp_norm = floats(HIDDEN, 1, 0.2f);
+    uint8_t *cache = malloc(2 * KV_HEADS * CAPACITY * HEAD * 2);
+    memset(cache, 0xff, 2 * KV_HEADS * CAPACITY * HEAD * 2);  // NaNs, where nothing has been written
+    Span span = {&cache, 0, 0, 0, CAPACITY};
+    Step step = {.spans = &span, .span_count = 1, .rotary_size = HEAD, .activation_bits = bits, .cache_bits = bits};
+    step.wide = malloc(sizeof(float) * MAX_ROWS * WIDEST);
+    step.narrow = malloc(sizeof(float) * MAX_ROWS * WIDEST);
+    step.quantised = malloc(sizeof(Group) * MAX_ROWS * 2 * WIDEST / GROUP);
+    float *scores = malloc(sizeof(float) * threads() * ROWS * CAPACITY);
+    for (span.rows = prompt_rows; span.start <= prompt_rows; span.start += span.rows, span.rows = 1) {
+        step.rows = span.rows;
+        step.x = floats(step.rows * HIDDEN, 0, 1);
+        step.cos = floats(step.rows * HEAD, 0, 1);
+        step.sin = floats(step.rows * HEAD, 0, 1);
+        attention(&layer, &step, 0, scores, CAPACITY);
+        feed_forward(&layer, &step);
+        fwrite(step.x, sizeof(float), step.rows * HIDDEN, stdout);
+    }
+}
+
+int main(void) {
+    for (int bits = 8; bits <= 16; bits += 8) {
+        run(INT8, 1, bits, MAX_ROWS);
+        run(Q8_0, 1, bits, 3);
+        run(Q4_1, 1, bits, 5);
+        for (Format format = Q8_0; format <= Q6_K; format++) run(format, 0, bits, 33 + format);
+    }
+}
