@@ -11,6 +11,7 @@ from huggingface_hub import errors, list_repo_files, snapshot_download
 from safetensors import SafetensorError, safe_open
 
 from tandem.actors.errors import StartupError, first_line
+from tandem.actors.gguf_names import by_quant, part_names, parts_of, repository_and_quant
 from tandem.actors.settings import LAYA_SUBFOLDERS, MINILM, Settings
 
 log = logging.getLogger(__name__)
@@ -27,11 +28,13 @@ _SINGLE_FILE = "model.safetensors"
 
 
 def model_folder(name: str, *, download: bool = True) -> Path:
-    """With all its weights. A whole local copy is used without asking the hub, so a server starts offline."""
+    """With all its weights; or its GGUF file. A whole local copy is used unasked, so a server starts offline."""
     if folder := _on_disk(name):
         return folder
     if not download:
         raise StartupError(f"{name} is not on disk; `tandem serve` will try to download it.")
+    if wanted := repository_and_quant(name):
+        return _download_gguf(*wanted)
     # The weights come last, so whole weights mean a whole copy. Only those that transformers reads are fetched.
     folder = _download(name, _SMALL_FILES, _SUBFOLDERS)
     folder = _download(name, _weight_names(folder))
@@ -48,9 +51,13 @@ def description_folder(name: str) -> Path:
     """With a model's configuration, tokenizer and template, and perhaps no weights yet."""
     if folder := _on_disk(name):
         return folder
+    if repository_and_quant(name):
+        raise StartupError(f"A GGUF file is its own description; get it first, with `tandem models pull {name}`.")
     with _hub_errors(name):
         listed = list_repo_files(name)
     if _INDEX not in listed and _SINGLE_FILE not in listed:
+        if quants := by_quant(listed):
+            raise StartupError(f"{name} has GGUF files; write {name}:QUANT, with one of {', '.join(sorted(quants))}.")
         raise _no_weights(name)
     return _download(name, _SMALL_FILES, _SUBFOLDERS)
 
@@ -89,6 +96,8 @@ def fetch_decider(name: str, settings: Settings) -> None:
 
 def weight_files(folder: Path) -> list[Path]:
     """Those that are there. Mistral's `consolidated.safetensors` repeats its shards, and is not among them."""
+    if folder.is_file():
+        return parts_of(folder)
     return [folder / name for name in _weight_names(folder) if (folder / name).exists()]
 
 
@@ -102,6 +111,11 @@ def _weight_names(folder: Path) -> list[str]:
 
 
 def _on_disk(name: str) -> Path | None:
+    path = Path(name).expanduser()
+    if path.is_file():
+        return parts_of(path.absolute())[0]
+    if wanted := repository_and_quant(name):
+        return _local_gguf(*wanted)
     folder = _own_folder(name)
     if folder is None:
         folder = _local_copy(name, _SMALL_FILES, _SUBFOLDERS)
@@ -115,8 +129,8 @@ def _own_folder(name: str) -> Path | None:
     path = Path(name).expanduser()
     if path.is_dir():
         return path
-    if name.startswith(("/", ".", "~")):
-        raise StartupError(f"The model {name} is not a folder; give a model's folder, or its id on the hub.")
+    if name.startswith(("/", ".", "~")) or name.endswith(".gguf"):
+        raise StartupError(f"The model {name} is not a folder or a file; give its folder, GGUF file or id on the hub.")
     if _OLLAMA_NAME.fullmatch(name):
         raise StartupError(
             f"{name} is a name in Ollama's style. Give a Hugging Face id, such as HuggingFaceTB/SmolLM3-3B, or let "
@@ -125,8 +139,28 @@ def _own_folder(name: str) -> Path | None:
     return None
 
 
+def _local_gguf(repository: str, quant: str) -> Path | None:
+    folder = _local_copy(repository, [], ["*"])
+    if folder is None:
+        return None
+    first = by_quant(file.relative_to(folder).as_posix() for file in folder.rglob("*.gguf")).get(quant.upper())
+    if first is None or not all((folder / part).exists() for part in part_names(first)):
+        return None
+    return folder / first
+
+
+def _download_gguf(repository: str, quant: str) -> Path:
+    with _hub_errors(repository):
+        files = by_quant(list_repo_files(repository))
+    if quant.upper() not in files:
+        others = ", ".join(sorted(files)) or "none"
+        raise StartupError(f"{repository} has no GGUF file in {quant}; it has {others}.")
+    first = files[quant.upper()]
+    return _download(repository, part_names(first)) / first
+
+
 def _no_weights(name: str) -> StartupError:
-    return StartupError(f"{name} has no .safetensors weights; serve other formats through --backend.")
+    return StartupError(f"{name} has no .safetensors weights; name a GGUF file itself, and serve others by --backend.")
 
 
 def _require_weights(name: str, folder: Path) -> None:

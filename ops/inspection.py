@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from tandem.actors.errors import StartupError
+from tandem.actors.gguf_names import repository_and_quant
 from tandem.actors.hub import description_folder, is_on_disk, model_folder
 from tandem.actors.model_report import ModelReport
 from tandem.actors.settings import Settings
@@ -54,7 +55,7 @@ def as_text(report: ModelReport) -> str:
 
 def fetch_model(name: str, settings: Settings) -> Path:
     """Its folder. A model that is on disk is not checked here, since the LLM actor does that as it starts."""
-    if not is_on_disk(name):
+    if not is_on_disk(name) and not repository_and_quant(name):
         description_folder(name)  # a wrong name is refused without waiting for torch
         report = _inspect_in_own_process(name, settings)
         if not report.fits and not settings.ray_address:  # on a cluster, another machine may run it

@@ -5,10 +5,11 @@ import json
 from typing import Annotated
 
 import typer
-from huggingface_hub import CachedRepoInfo, CacheNotFound, scan_cache_dir
+from huggingface_hub import CachedFileInfo, CachedRepoInfo, CacheNotFound, scan_cache_dir
 from typer import Option
 
 from tandem.actors.errors import StartupError, TandemError
+from tandem.actors.gguf_names import by_quant, repository_and_quant
 from tandem.actors.hub import is_on_disk
 from tandem.actors.settings import GIB, Settings
 from tandem.ops.options import AsJson
@@ -28,10 +29,27 @@ def _is_whole(name: str) -> bool:
     return False
 
 
+def _gguf_files(repo: CachedRepoInfo) -> dict[str, list[CachedFileInfo]]:
+    """By the name that serves them."""
+    found: dict[str, list[CachedFileInfo]] = {}
+    for revision in repo.revisions:
+        for file in revision.files:
+            for quant in by_quant([file.file_path.relative_to(revision.snapshot_path).as_posix()]):
+                found.setdefault(f"{repo.repo_id}:{quant}", []).append(file)
+    return found
+
+
+def _rows(repo: CachedRepoInfo) -> list[tuple[str, int, bool]]:
+    sizes = {name: sum(file.size_on_disk for file in files) for name, files in _gguf_files(repo).items()}
+    return [
+        (name, size, _is_whole(name)) for name, size in sorted(sizes.items()) or [(repo.repo_id, repo.size_on_disk)]
+    ]
+
+
 @app.command("list")
 def list_models(as_json: AsJson = False) -> None:
     """Show the downloaded models, and their sizes."""
-    rows = [(name, repo.size_on_disk, _is_whole(name)) for name, repo in sorted(_cached().items())]
+    rows = [row for _, repo in sorted(_cached().items()) for row in _rows(repo)]
     if as_json:
         print(json.dumps({"models": [{"name": name, "bytes": size, "whole": whole} for name, size, whole in rows]}))
         return
@@ -47,7 +65,7 @@ def pull(model: str) -> None:
     from tandem.actors.hub import model_folder
     from tandem.ops.inspection import inspect_model
 
-    if not is_on_disk(model):
+    if not is_on_disk(model) and not repository_and_quant(model):
         inspect_model(model, Settings())  # refuses one that cannot run, before its weights are fetched
     print(f"{model} is in {model_folder(model)}")
 
@@ -55,11 +73,18 @@ def pull(model: str) -> None:
 @app.command("rm")
 def remove(model: str, yes: Annotated[bool, Option("--yes", "-y", help="Do not ask.")] = False) -> None:
     """Delete a downloaded model."""
-    repo = _cached().get(model)
-    if repo is None:
+    repository, quant = repository_and_quant(model) or (model, "")
+    repo = _cached().get(repository)
+    files = _gguf_files(repo).get(f"{repository}:{quant.upper()}", []) if repo else []
+    if repo is None or (quant and not files):
         raise TandemError(f"{model} is not among the downloaded models; see `tandem models list`.")
-    size = f"{repo.size_on_disk / GIB:.1f} GiB"
+    size = f"{(sum(file.size_on_disk for file in files) or repo.size_on_disk) / GIB:.1f} GiB"
     if not yes:
         typer.confirm(f"Delete {model} ({size})? Other programs may use this copy too.", abort=True)
-    scan_cache_dir().delete_revisions(*(revision.commit_hash for revision in repo.revisions)).execute()
+    if quant:
+        for file in files:
+            file.file_path.unlink()
+            file.blob_path.unlink(missing_ok=True)
+    else:
+        scan_cache_dir().delete_revisions(*(revision.commit_hash for revision in repo.revisions)).execute()
     print(f"Deleted {model}, which frees {size}.")

@@ -21,7 +21,7 @@ def report_on(name: str, folder: Path, settings: Settings) -> ModelReport:
         model=name,
         family=config.model_type,
         device=checkpoint.device.type,
-        precision=checkpoint.choice.precision,
+        precision=checkpoint.precision,
         runner=checkpoint.choice.kind,
         dialect=checkpoint.traits.dialect.name,
         tools="native" if checkpoint.traits.has_tools else "built-in",

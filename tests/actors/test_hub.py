@@ -66,3 +66,19 @@ def test_a_repository_without_safetensors_is_refused_with_nothing_fetched(hub, t
     with pytest.raises(StartupError, match=r"no \.safetensors"):
         description_folder(NAME)
     assert hub.fetched == []
+
+
+def test_one_quantisation_of_a_gguf_repository_is_fetched_with_all_its_parts(hub, tmp_path):
+    parts = [f"Q8_0/model-Q8_0-0000{number}-of-00002.gguf" for number in (1, 2)]
+    hub.repositories["maker/gguf"] = write_files(tmp_path / "gguf", dict.fromkeys([*parts, "model-Q4_K_M.gguf"], ""))
+    with pytest.raises(StartupError, match="with one of Q4_K_M, Q8_0"):
+        description_folder("maker/gguf")
+    with pytest.raises(StartupError, match="no GGUF file in Q2_K; it has Q4_K_M, Q8_0"):
+        model_folder("maker/gguf:Q2_K")
+    hub.cut_at = parts[1]
+    with pytest.raises(StartupError, match="cannot be downloaded"):
+        model_folder("maker/gguf:q8_0")
+    assert not is_on_disk("maker/gguf:Q8_0")
+    hub.cut_at = None
+    assert len(weight_files(model_folder("hf.co/maker/gguf:q8_0"))) == 2
+    assert (hub.fetched, is_on_disk("maker/gguf:Q8_0")) == (parts, True)

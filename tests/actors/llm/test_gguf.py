@@ -1,0 +1,169 @@
+"""GGUF files give the logits of the weights that the gguf package reads from them."""
+
+import shutil
+
+import gguf
+import numpy as np
+import pytest
+import torch
+from tokenizers import Tokenizer
+from transformers import AutoTokenizer
+
+from tandem.actors.errors import StartupError
+from tandem.actors.gguf_names import by_quant
+from tandem.actors.hub import model_folder
+from tandem.actors.llm.checkpoint import Checkpoint
+from tandem.actors.llm.gguf.file import GgufTensor
+from tandem.actors.llm.gguf.modules import GgufLinear
+from tandem.actors.llm.native import Widths
+from tandem.actors.llm.native_linear import NativeLinear
+from tandem.actors.llm.packer import Packer
+from tandem.actors.llm.quality import gate_text
+from tandem.actors.llm.runner import Span
+from tandem.actors.settings import Settings
+from tests.support.engine import load
+from tests.support.gguf_files import TYPES, blocks_of, save_gguf
+from tests.support.models import tiny_model
+from tests.support.server import SMALL
+
+NATIVE_TYPES = ["Q4_0", "Q4_1", "Q4_K", "Q5_K", "Q6_K", "Q8_0"]
+TOKENS = list(range(100, 9000, 200))
+MIXTURE = {"attn_q": "Q4_K", "attn_k": "Q5_K", "attn_v": "Q6_K", "ffn_gate": "Q4_0", "ffn_down": "Q8_0"}
+
+
+def mixture(name):
+    return next((type_name for part, type_name in MIXTURE.items() if part in name), "Q4_0")
+
+
+def linear_of(type_name, outputs=70, inputs=512):
+    blocks = blocks_of(np.random.default_rng(0).normal(size=(outputs, inputs)).astype(np.float32), type_name)
+    linear = GgufLinear(GgufTensor((outputs, inputs), type_name, blocks), None)
+    return linear, torch.tensor(gguf.dequantize(blocks, TYPES[type_name]))
+
+
+def logits_of(model):
+    return model.runner.run([Span(model.runner.new_state(), TOKENS, len(TOKENS))])
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    model = tiny_model("llama", hidden_size=256, head_dim=64)
+    path = save_gguf(model, tmp_path_factory.mktemp("gguf") / "tiny.gguf", mixture)
+    return path, model(torch.tensor([TOKENS])).logits[0]
+
+
+@pytest.mark.parametrize("type_name", NATIVE_TYPES)
+def test_blocks_are_repacked_without_loss(kernels, type_name):
+    linear, weights = linear_of(type_name)
+    read_back = NativeLinear(kernels, [linear], widths=Widths(8))(torch.eye(512)).T
+    assert (read_back - weights).abs().max() < 1e-6 * weights.abs().max()
+
+
+@pytest.mark.parametrize("type_name", ["Q5_0", "Q2_K"])
+def test_another_type_is_widened(kernels, type_name):
+    linear, weights = linear_of(type_name)
+    assert (NativeLinear(kernels, [linear])(torch.eye(512)).T - weights).abs().max() < weights.abs().max() / 250
+
+
+@pytest.mark.parametrize("type_name", NATIVE_TYPES)
+def test_a_rows_result_does_not_depend_on_its_neighbours(kernels, type_name):
+    native = NativeLinear(kernels, [linear_of(type_name)[0]], widths=Widths(8))
+    x = torch.randn(23, 512)
+    assert torch.equal(native(x), torch.cat([native(rows) for rows in x.split([1, 2, 3, 4, 5, 8])]))
+
+
+@pytest.mark.parametrize(("precision", "runner", "tolerance"), [("auto", "native", 0.02), ("fp32", "packed", 0.001)])
+def test_a_mixture_of_types_gives_the_logits_of_its_weights(saved, home, precision, runner, tolerance):
+    path, expected = saved
+    model = load(path, home, precision=precision, device="cpu")
+    assert model.info.runner == runner
+    assert (logits_of(model) - expected).abs().max() < tolerance * expected.std()
+
+
+@pytest.mark.parametrize(
+    ("name", "fields"),
+    [
+        ("smollm3", {"no_rope_layer_interval": 4, "num_hidden_layers": 4}),
+        ("qwen2", {}),
+        ("qwen3", {}),
+        ("granite", {}),
+        ("phi3", {}),
+        ("gemma3_text", {"num_hidden_layers": 6, "layer_types": None, "query_pre_attn_scalar": 32}),
+    ],
+)
+def test_each_architecture(name, fields, home, tmp_path):
+    plain = tiny_model(name, **fields)
+    path = save_gguf(plain, tmp_path / "tiny.gguf", lambda _: "Q8_0")
+    expected = plain(torch.tensor([TOKENS])).logits[0]
+    assert (logits_of(load(path, home, precision="auto", device="cpu")) - expected).abs().max() < 0.03 * expected.std()
+
+
+def test_a_split_file_is_read_whole_and_a_missing_part_is_named(home, tmp_path):
+    plain = tiny_model("qwen3")
+    first = save_gguf(plain, tmp_path / "tiny.gguf", lambda _: "F16", split_max_tensors=10)
+    *_, last = sorted(tmp_path.glob("*.gguf"))
+    assert model_folder(str(last)) == first != last
+    expected = plain(torch.tensor([TOKENS])).logits[0]
+    assert (logits_of(load(first, home, precision="int8", device="cpu")) - expected).abs().max() < 0.03 * expected.std()
+    last.unlink()
+    with pytest.raises(StartupError, match=f"{last.name} is missing"):
+        model_folder(str(first))
+
+
+def test_the_files_own_tokenizer_and_template(saved, home):
+    own = Checkpoint("tiny", saved[0], Settings(home=home)).weights.tokenizer()
+    original = AutoTokenizer.from_pretrained(model_folder(SMALL))
+    chat = [{"role": "user", "content": gate_text() + " 20261230  naïve 東京\n\n\t 7"}]
+    prompt = original.apply_chat_template(chat, tokenize=False)
+    published = Tokenizer.from_file(str(model_folder(SMALL) / "tokenizer.json"))
+    assert own.apply_chat_template(chat)["input_ids"] == published.encode(prompt).ids
+
+
+def test_a_second_start_maps_what_the_first_one_packed(saved, home, monkeypatch):
+    first = logits_of(load(saved[0], home, precision="auto", device="cpu"))
+    cut = max((home / "packed").glob("*/*"), key=lambda file: file.stat().st_size)
+    cut.write_bytes(b"cut short")
+    assert torch.equal(logits_of(load(saved[0], home, precision="auto", device="cpu")), first)
+    monkeypatch.delattr(Packer, "_fill")
+    assert torch.equal(logits_of(load(saved[0], home, precision="auto", device="cpu")), first)
+
+
+@pytest.mark.parametrize(
+    ("damage", "said"),
+    [
+        (lambda data: b"", "damaged"),
+        (lambda data: b"<html>Not found</html>", "magic"),
+        (lambda data: data[:5000], "damaged"),
+        (lambda data: data[:-5000], "cut short"),
+        (lambda data: data[:4] + b"\x09" + data[5:], "v9"),
+        (lambda data: data[:8] + b"\xff" * 16 + data[24:], "damaged"),
+        (lambda data: data.replace(b"llama", b"mamba"), "'mamba'"),
+        (lambda data: data.replace(b"blk.1.ffn_up", b"blk.1.ffn_no"), "no tensor blk.1.ffn_up"),
+        (lambda data: data.replace(b"block_count", b"block_other"), "lacks 'block_count'"),
+        (lambda data: data.replace(b"\x00smollm", b"\x00sm_llm"), "pre-tokenizer 'sm_llm'"),
+    ],
+)
+def test_a_damaged_or_unknown_file_gets_one_sentence(saved, home, tmp_path, damage, said):
+    path = shutil.copy(saved[0], tmp_path / "bad.gguf")
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(StartupError, match=said) as refusal:
+        Checkpoint("bad", path, Settings(home=home))
+    assert ". " not in refusal.value.message
+    assert "\n" not in refusal.value.message
+
+
+def test_a_repositorys_files_by_their_quantisation():
+    files = [
+        "README.md",
+        "Qwen3-8B-Q4_K_M.gguf",
+        "Qwen3-8B-UD-Q4_K_XL.gguf",
+        "qwen3-8b.q8_0.gguf",
+        "mmproj-F16.gguf",
+        "BF16/Qwen3-8B-BF16-00002-of-00002.gguf",
+    ]
+    assert by_quant(files) == {
+        "Q4_K_M": files[1],
+        "UD-Q4_K_XL": files[2],
+        "Q8_0": files[3],
+        "BF16": "BF16/Qwen3-8B-BF16-00001-of-00002.gguf",
+    }
