@@ -21,7 +21,7 @@ _RESERVED = re.compile(r"self|auto|none|api|store|library|residency|llm(-\d+)?")
 _DECIDER_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,63}")
 _DEFAULT_DECIDERS = ("laya-english", MINILM, SELF)
 
-Precision = Literal["auto", "fp32", "bf16", "fp16", "int8"]
+Precision = Literal["auto", "fp32", "bf16", "fp16", "int8", "int4"]
 Guidance = Literal["auto", "lean", "full"]
 LibraryMode = Literal["off", "shadow", "on"]
 
@@ -58,6 +58,7 @@ def backend_model(name: str | None) -> tuple[str, str] | None:
     return found[1], found[2]
 
 
+_Bits = Annotated[Literal[8, 16], BeforeValidator(int)]
 _FoldersByName = Annotated[dict[str, Path | None], NoDecode, BeforeValidator(_pairs)]
 
 
@@ -72,6 +73,10 @@ class Settings(BaseSettings):
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     context: int | None = Field(None, ge=64)
     cache_gib: float | None = Field(None, gt=0, allow_inf_nan=False)
+    cache_bits: _Bits = 8
+    activation_bits: _Bits = 8
+    disk_cache_gib: float = Field(4, ge=0, allow_inf_nan=False)
+    disk_cache_days: float = Field(7, gt=0, le=3650)
     thinking_s: float = Field(15, gt=0)
     batch_size: int = Field(8, ge=1)
     queue_size: int = Field(64, ge=0)

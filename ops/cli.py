@@ -25,7 +25,7 @@ from tandem.ops.tune.command import tune
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 Folder = Annotated[Path, Argument(exists=True, file_okay=False, help="The workforce's folder.")]
-Precision = Annotated[str | None, Option(metavar="auto|fp32|bf16|fp16|int8", help="[default: auto]")]
+Precision = Annotated[str | None, Option(metavar="auto|fp32|bf16|fp16|int8|int4", help="[default: auto]")]
 Deciders = Annotated[str | None, Option(metavar="none|NAME[=DIR],...", help="[default: laya-english,minilm,self]")]
 Backends = Annotated[list[str] | None, Option(metavar="ID=URL", help="An OpenAI-compatible server.")]
 Context = Annotated[int | None, Option(help="The context, in tokens.")]

@@ -7,18 +7,22 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from transformers import AutoTokenizer
-
 from tandem.actors.chat import Sampling
 from tandem.actors.devices import choose_device, report_memory
-from tandem.actors.errors import StartupError, first_line
+from tandem.actors.llm.chat_heads import ChatHeads
+from tandem.actors.llm.disk_folder import DiskFolder
+from tandem.actors.llm.gguf.weights import GgufWeights
 from tandem.actors.llm.memory_plan import plan_memory
 from tandem.actors.llm.model import Model
+from tandem.actors.llm.native import build_name
+from tandem.actors.llm.packed_files import PackedFiles
+from tandem.actors.llm.packed_runner import PackedRunner
+from tandem.actors.llm.packer import Packer
 from tandem.actors.llm.processors import load_processor
 from tandem.actors.llm.quality import QualityGate, gate_text, perplexity
 from tandem.actors.llm.rotary import long_rope_switch
 from tandem.actors.llm.runner import Runner, Span
-from tandem.actors.llm.runners import choose_runner
+from tandem.actors.llm.runners import GGUF, RunnerChoice, choose_runner
 from tandem.actors.llm.template import ChatTemplate
 from tandem.actors.llm.template_traits import probe_template
 from tandem.actors.llm.vision import Vision, can_run_images
@@ -33,23 +37,23 @@ _DEFAULT_TEMPERATURE = 0.7
 
 
 class Checkpoint:
-    """Making one reads no weights, and refuses a model that cannot run."""
+    """Making one reads no weights, and refuses a model that cannot run. `folder` may be a GGUF file."""
 
     def __init__(self, name: str, folder: Path, settings: Settings) -> None:
         self._settings = settings
-        self.weights = Weights(name, folder)
+        self.weights = GgufWeights(name, folder) if folder.is_file() else Weights(name, folder)
         self.device = choose_device(settings.device)
-        self.choice = choose_runner(self.weights, self.device, settings)
-        self._gate = None
-        if settings.precision == "auto" and self.choice.precision == "int8":
-            self._gate = QualityGate(settings.home, self.weights.files, self.choice.kernels)
-            if self._gate.failed:
-                self.choice = self.choice.in_bf16()
+        self._wanted = choose_runner(self.weights, self.device, settings)
+        self._gate = QualityGate(self.weights, self._wanted, settings)
         self._free_bytes = report_memory(self.device).free
-        self.plan = plan_memory(self.weights, self.choice, settings, self._free_bytes)
-        self._tokenizer = _load_tokenizer(name, folder)
+        self._adopt(self._gate.settle())
+        self._tokenizer = self.weights.tokenizer()
         self._processor = load_processor(self.weights, self._tokenizer)
         self.traits = probe_template(self._tokenizer)
+
+    @property
+    def precision(self) -> str:
+        return self.weights.gguf_type if self.choice.precision == GGUF else self.choice.precision
 
     @property
     def claim_bytes(self) -> int:
@@ -63,15 +67,13 @@ class Checkpoint:
         return can_run_images(self.weights, self.choice)
 
     def load(self) -> Model:
-        model = self._read_weights()
+        self._adopt(self._gate.settle(self._measure))
+        if self.choice.precision != self._wanted.precision:
+            log.warning("%s fails the quality gate, so the model runs in %s", self._wanted.precision, self.precision)
+        _return_freed_memory()
+        model = self._read_weights(self.choice)
         vocabulary = self._vocabulary(model.generation_config)
-        runner = self._measure_gate(model, vocabulary)
-        if self._gate and self._gate.failed:
-            log.warning("int8 raises this model's perplexity by over 2 %, so it runs in bf16")
-            runner = None
-            if self.choice.precision == "int8":
-                model = self._fall_back_to_bf16()
-        runner = runner or self._build_runner(model)
+        runner = self._build_runner(self.choice, model)
         vision = None
         if self.sees_images:
             vision = Vision(model, self._processor, self.traits.image_placeholder, self.choice)
@@ -83,28 +85,40 @@ class Checkpoint:
         info = ModelInfo(
             self.weights.name,
             self.device.type,
-            self.choice.precision,
+            self.precision,
             context,
             vocabulary.sha256,
             runner=self.choice.kind,
             dialect=self.traits.dialect.name,
             sees_images=self.sees_images,
             parameters=self.weights.skeleton.num_parameters(),
+            activation_bits=self.choice.widths.activations if self.choice.is_integer else 0,
+            cache_bits=8 * self.choice.cache_dtype.itemsize,
         )
+        disk = DiskFolder.of(self._settings)
         return Model(
             info,
             runner,
             vocabulary,
-            ChatTemplate(self._tokenizer, vocabulary, context, self.traits, vision),
+            ChatTemplate(self._tokenizer, vocabulary, context, self.traits, vision, ChatHeads(disk)),
             sampling,
             self.plan.cache_bytes,
             long_rope_switch=long_rope_switch(self.weights.config),
             thinking_s=self._settings.thinking_s,
+            disk=disk,
+            cache_identity=repr([self._packed_identity(self.choice), self.choice.widths, self.choice.cache_dtype]),
         )
 
-    def _read_weights(self) -> Any:
-        dtype = None if self.choice.keeps_quantisation else self.choice.weight_dtype
-        return self.weights.read(dtype, self.device)
+    def _adopt(self, choice: RunnerChoice) -> None:
+        self.choice = choice
+        self.plan = plan_memory(self.weights, choice, self._settings, self._free_bytes)
+
+    def _read_weights(self, choice: RunnerChoice) -> Any:
+        """What is only to be packed is left as it is stored, so that the model is never whole in memory."""
+        packs_all = choice.kind == "native" and not self.weights.quantisation
+        if choice.keeps_quantisation or packs_all or (choice.is_integer and self.weights.folder.is_file()):
+            return self.weights.read(None, self.device)
+        return self.weights.read(choice.weight_dtype, self.device)
 
     def _vocabulary(self, generation_config: Any) -> Vocabulary:
         declared = generation_config.eos_token_id
@@ -114,39 +128,39 @@ class Checkpoint:
         size = self.weights.config.get_text_config().vocab_size
         return Vocabulary(self._tokenizer, size, end_tokens, self.traits.dialect)
 
-    def _build_runner(self, model: Any) -> Runner:
-        if self.choice.precision == "int8":
-            log.info("Quantising %s to int8", self.weights.name)
-        return self.choice.build(model)
+    def _packed_identity(self, choice: RunnerChoice) -> str:
+        return f"{self.weights.identity}-{choice.precision}-{build_name(choice.kernels)[:12]}"
 
-    def _measure_gate(self, model: Any, vocabulary: Vocabulary) -> Runner | None:
-        """The int8 runner, if one had to be built for it."""
-        if self._gate is None or self._gate.ratio is not None:
-            return None
-        log.info("Checking int8 against bf16 (once for each model)")
+    def _build_runner(self, choice: RunnerChoice, model: Any) -> Runner:
+        if not (choice.is_integer and choice.kernels):
+            runner = choice.build(model)
+            if choice.is_integer:
+                self.weights.drop_pages()
+            return runner
+        folder = self._settings.home / "packed" / self._packed_identity(choice)
+        if not folder.exists():
+            log.info("Packing the weights of %s (once)", self.weights.name)
+        packer = Packer(
+            choice.kernels,
+            in_four_bits=choice.precision == "int4",
+            vocabulary_size=self.weights.config.get_text_config().vocab_size,
+            files=PackedFiles(folder),
+            after_reading=self.weights.drop_pages,
+        )
+        return choice.build(model, packer)
+
+    def _measure(self, choice: RunnerChoice) -> float:
+        """The perplexity, for the gate. Its bf16 baseline goes through the mapped weights a layer at a time."""
+        log.info("Checking the model's quality in %s (once)", choice.precision)
+        _return_freed_memory()
+        model = self._read_weights(choice if choice.is_integer else self._wanted)
+        runner = self._build_runner(choice, model)
+        if isinstance(runner, PackedRunner):
+            runner.after_layer = self.weights.drop_pages
         limit = min(self.plan.context_tokens, long_rope_switch(self.weights.config) or self.plan.context_tokens)
         opening = [] if self._tokenizer.bos_token_id is None else [self._tokenizer.bos_token_id]  # Gemma needs it
-        tokens = [*opening, *vocabulary.encode(gate_text())][:limit]
-        baseline = perplexity(self.choice.in_bf16().build(model), tokens)
-        runner = self._build_runner(model)
-        self._gate.record(perplexity(runner, tokens) / baseline)
-        return runner
-
-    def _fall_back_to_bf16(self) -> Any:
-        self.choice = self.choice.in_bf16()
-        self.plan = plan_memory(self.weights, self.choice, self._settings, self._free_bytes)
-        return self._read_weights()
-
-
-def _load_tokenizer(name: str, folder: Path) -> Any:
-    try:
-        # Some Mistral tokenizers were published with a wrong pattern; transformers knows which.
-        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False, fix_mistral_regex=True)
-    except Exception as error:  # each kind of tokenizer has errors of its own
-        raise StartupError(f"The tokenizer of {name} cannot be loaded: {first_line(error)}.") from None
-    if not hasattr(tokenizer, "backend_tokenizer"):
-        raise StartupError(f"{name} has no tokenizer.json, and its tokenizer cannot be converted to one.")
-    return tokenizer
+        tokens = [*opening, *self._tokenizer.encode(gate_text(), add_special_tokens=False)]
+        return perplexity(runner, tokens[:limit])
 
 
 def _default_sampling(config: Any) -> Sampling:

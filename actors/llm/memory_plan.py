@@ -8,9 +8,9 @@ from torch import nn
 
 from tandem.actors.errors import StartupError
 from tandem.actors.llm.families import describe
-from tandem.actors.llm.kv_states import values_per_token
+from tandem.actors.llm.kv_states import token_bytes as paged_token_bytes
 from tandem.actors.llm.rotary import long_rope_switch
-from tandem.actors.llm.runners import RunnerChoice
+from tandem.actors.llm.runners import GGUF, RunnerChoice
 from tandem.actors.llm.weights import Weights
 from tandem.actors.settings import GIB, Settings
 
@@ -22,6 +22,7 @@ _USEFUL_CONTEXT = 16_384  # an agent needs it, so it may take more than that sha
 _MIN_CONTEXT = 256
 # These are computed on as they are stored only by a GPU of this generation. Elsewhere they are widened to bf16.
 _MIN_CUDA_CAPABILITY = {"fp8": (8, 9), "mxfp4": (9, 0)}
+_PACKED_BITS = {"int8": 8, "int4": 5}  # with the scales
 _STORED_BITS = {"fp8": 8, "mxfp4": 4}
 
 
@@ -43,7 +44,7 @@ class MemoryPlan:
 
 def plan_memory(weights: Weights, choice: RunnerChoice, settings: Settings, free_bytes: int) -> MemoryPlan:
     weight_bytes = _weight_bytes(weights, choice)
-    token_bytes = _cached_values(weights, choice) * choice.cache_dtype.itemsize
+    token_bytes = _token_bytes(weights, choice)
     limit = trained_context(weights.config, choice)
     context = settings.context or limit
     if context > limit:
@@ -81,8 +82,10 @@ def _weight_bytes(weights: Weights, choice: RunnerChoice) -> int:
     if choice.keeps_quantisation:
         embeddings = sum(module.weight.numel() for module in model.modules() if isinstance(module, nn.Embedding))
         return int(2 * embeddings + (total - embeddings) * _quantised_bits(weights, choice) / 8)
-    if choice.precision != "int8":
+    if not choice.is_integer:
         return int(total * choice.weight_dtype.itemsize)
+    if choice.precision == GGUF:
+        return weights.packed_bytes
     # Embeddings are looked up and experts are no plain linear layers, so both stay in bf16.
     body = model.get_decoder()
     linear = sum(module.weight.numel() for module in body.modules() if isinstance(module, nn.Linear))
@@ -91,7 +94,8 @@ def _weight_bytes(weights: Weights, choice: RunnerChoice) -> int:
     vision = total - text
     if head is not model.get_input_embeddings().weight:
         vision -= head.numel()
-    return int(linear + head.numel() + 2 * (text - linear) + vision * choice.float_dtype.itemsize)
+    packed = linear * _PACKED_BITS[choice.precision] / 8
+    return int(packed + head.numel() + 2 * (text - linear) + vision * choice.float_dtype.itemsize)
 
 
 def _quantised_bits(weights: Weights, choice: RunnerChoice) -> float:
@@ -107,10 +111,9 @@ def _quantised_bits(weights: Weights, choice: RunnerChoice) -> float:
     return float(bits + 0.5) if bits else 16  # half a bit for the scales; an unknown method may widen
 
 
-def _cached_values(weights: Weights, choice: RunnerChoice) -> int:
-    """For each token."""
+def _token_bytes(weights: Weights, choice: RunnerChoice) -> int:
     if choice.kind != "generic":
-        return values_per_token(describe(weights.skeleton).cache_shapes)
+        return paged_token_bytes(describe(weights.skeleton).cache_shapes, choice.cache_dtype)
     config = weights.config.get_text_config()
     kinds = getattr(config, "layer_types", None) or ["full_attention"] * config.num_hidden_layers
     values = 0
@@ -120,4 +123,4 @@ def _cached_values(weights: Weights, choice: RunnerChoice) -> int:
             heads = getattr(layer, "num_key_value_heads", None) or layer.num_attention_heads
             head_size = getattr(layer, "head_dim", None) or layer.hidden_size // layer.num_attention_heads
             values += 2 * heads * head_size
-    return values or int(config.hidden_size)
+    return (values or int(config.hidden_size)) * choice.cache_dtype.itemsize

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from tandem.actors.chat import ChatRequest, Sampling
+from tandem.actors.llm.disk_folder import DiskFolder
 from tandem.actors.llm.runner import Runner
 from tandem.actors.llm.template import ChatTemplate
 from tandem.actors.llm.vocabulary import Vocabulary
@@ -22,6 +23,8 @@ class Model:
     cache_bytes: int
     long_rope_switch: int | None = None
     thinking_s: float = math.inf
+    disk: DiskFolder | None = None  # where prompts are kept across restarts
+    cache_identity: str = ""  # all that its keys and values depend on, beside the tokens
 
     @property
     def keeps_snapshots(self) -> bool:

@@ -2,6 +2,7 @@
 
 import ctypes
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 import torch
@@ -10,15 +11,19 @@ from tandem.actors.devices import has_fast_bf16
 from tandem.actors.errors import StartupError
 from tandem.actors.llm.families import is_packable
 from tandem.actors.llm.generic_runner import GenericRunner
-from tandem.actors.llm.int8 import best_quantiser
-from tandem.actors.llm.native import load_kernels
-from tandem.actors.llm.native_runner import NativeRunner, fits_kernels
+from tandem.actors.llm.int8 import Quantiser, torch_int8
+from tandem.actors.llm.native import Widths, load_kernels
+from tandem.actors.llm.native_linear import WIDE, NativeLinear
+from tandem.actors.llm.native_runner import NativeRunner, cache_dtype_of, fits_kernels
 from tandem.actors.llm.packed_runner import PackedRunner
+from tandem.actors.llm.packer import Packer
 from tandem.actors.llm.runner import Runner
 from tandem.actors.llm.weights import Weights
 from tandem.actors.settings import Settings
 
 RunnerKind = Literal["native", "packed", "generic"]
+
+GGUF = "gguf"  # as a precision: the file's own, whatever its mixture of types
 
 _DTYPES = {"fp32": torch.float32, "fp16": torch.float16}
 
@@ -29,17 +34,23 @@ class RunnerChoice:
     device: torch.device
     precision: str
     kernels: ctypes.CDLL | None
+    widths: Widths = WIDE
+
+    @property
+    def is_integer(self) -> bool:
+        """Whether Tandem packs the weights, for its own kernels or torch's."""
+        return self.precision in ("int8", "int4", GGUF)
 
     @property
     def kind(self) -> RunnerKind:
-        if self.precision == "int8" and self.kernels and fits_kernels(self.config):
+        if self.is_integer and self.kernels and fits_kernels(self.config):
             return "native"
         return "packed" if is_packable(self.config) else "generic"
 
     @property
     def keeps_quantisation(self) -> bool:
-        """Whether it computes in the checkpoint's own quantised format."""
-        return self.precision not in ("int8", "bf16", "fp16", "fp32")
+        """Whether transformers computes in the checkpoint's own quantised format."""
+        return not self.is_integer and self.precision not in ("bf16", "fp16", "fp32")
 
     @property
     def weight_dtype(self) -> torch.dtype:
@@ -55,28 +66,39 @@ class RunnerChoice:
 
     @property
     def cache_dtype(self) -> torch.dtype:
-        dtypes = {"native": torch.float16, "packed": self.float_dtype, "generic": self.weight_dtype}
+        dtypes = {"native": cache_dtype_of(self.widths), "packed": self.float_dtype, "generic": self.weight_dtype}
         return dtypes[self.kind]
 
     def in_bf16(self) -> "RunnerChoice":
-        return replace(self, precision="bf16")
+        return replace(self, precision="bf16", widths=WIDE)
 
-    def build(self, model: Any) -> Runner:
+    def build(self, model: Any, packer: Packer | None = None) -> Runner:
         """The generic runner quantises the model in place."""
         if self.kind == "native" and self.kernels:
-            return NativeRunner(model, self.kernels)
-        quantise = best_quantiser(self.kernels) if self.precision == "int8" else None
+            return NativeRunner(model, self.kernels, packer, self.widths)
         if self.kind == "generic":
-            return GenericRunner(model, quantise)
+            return GenericRunner(model, self._quantiser(packer))
         if self.keeps_quantisation:
             return PackedRunner(model, None, model.dtype)
-        return PackedRunner(model, quantise, self.cache_dtype)
+        return PackedRunner(model, self._quantiser(packer), self.cache_dtype)
+
+    def _quantiser(self, packer: Packer | None) -> Quantiser | None:
+        if not self.is_integer:
+            return None
+        if self.kernels is None:
+            return torch_int8
+        return partial(NativeLinear, self.kernels, packer=packer, widths=self.widths)
 
 
 def choose_runner(weights: Weights, device: torch.device, settings: Settings) -> RunnerChoice:
-    precision = _precision(weights, device, settings.precision)
-    kernels = load_kernels(settings.home / "kernels") if precision == "int8" else None
-    return RunnerChoice(weights.config, device, precision, kernels)
+    choice = RunnerChoice(weights.config, device, _precision(weights, device, settings.precision), None)
+    if not choice.is_integer:
+        return choice
+    if kernels := load_kernels(settings.home / "kernels"):
+        return replace(choice, kernels=kernels)
+    if settings.precision == "int4":
+        raise StartupError("--precision int4 needs Tandem's own kernels: gcc, and a CPU with AVX2 or NEON.")
+    return replace(choice, precision="int8")
 
 
 def _precision(weights: Weights, device: torch.device, wanted: str) -> str:
@@ -85,10 +107,12 @@ def _precision(weights: Weights, device: torch.device, wanted: str) -> str:
         method = str(weights.quantisation.get("quant_method", "quantised"))
         if method != "fp8" or device.type != "cpu":  # a CPU widens FP8 as it reads it, and goes on as usual
             return method
-    if wanted == "int8" and device.type != "cpu":
-        raise StartupError("--precision int8 is for CPUs; on a GPU, choose bf16 or an already quantised model.")
-    if wanted != "auto":
+    if wanted in ("bf16", "fp16", "fp32"):
         return wanted
+    if device.type == "cpu" and weights.gguf_type:
+        return GGUF
     if device.type == "cpu":
-        return "int8"
+        return "int4" if wanted == "int4" else "int8"
+    if wanted != "auto":
+        raise StartupError(f"--precision {wanted} is for CPUs; on a GPU, choose bf16 or an already quantised model.")
     return "bf16" if has_fast_bf16(device) else "fp16"

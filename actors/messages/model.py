@@ -16,6 +16,8 @@ class ModelInfo:
     dialect: str = ""
     sees_images: bool = False
     parameters: int = 0
+    activation_bits: int = 0  # on integer kernels
+    cache_bits: int = 0
 
 
 @dataclass(frozen=True, slots=True)

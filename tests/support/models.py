@@ -87,13 +87,13 @@ ARCHITECTURES = {
 }
 
 
-def tiny_config(name):
-    return AutoConfig.for_model(name.partition(",")[0], **deepcopy(_SHAPE | ARCHITECTURES[name]))
+def tiny_config(name, **fields):
+    return AutoConfig.for_model(name.partition(",")[0], **deepcopy(_SHAPE | ARCHITECTURES[name] | fields))
 
 
-def tiny_model(name):
+def tiny_model(name, **fields):
     torch.manual_seed(0)
-    return with_exact_weights(AutoModelForCausalLM.from_config(tiny_config(name)))
+    return with_exact_weights(AutoModelForCausalLM.from_config(tiny_config(name, **fields)))
 
 
 def with_exact_weights(model):

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import astuple
 
 import pytest
 import torch
@@ -13,6 +14,7 @@ from tandem.actors.llm.checkpoint import Checkpoint
 from tandem.actors.llm.memory_plan import plan_memory
 from tandem.actors.llm.runner import Span
 from tandem.actors.settings import Settings
+from tests.support.homes import with_kernels
 from tests.support.models import save_tiny_model
 
 
@@ -27,7 +29,9 @@ def folder(saved, tmp_path):
 
 
 def open_model(folder, precision="fp32"):
-    return Checkpoint("model", folder, Settings(home=folder.parent / "home", device="cpu", precision=precision))
+    return Checkpoint(
+        "model", folder, Settings(home=with_kernels(folder.parent / "home"), device="cpu", precision=precision)
+    )
 
 
 def edit(path, **fields):
@@ -106,3 +110,36 @@ def test_yarn_stretches_the_context_by_its_factor(folder):
     rope = {"rope_type": "yarn", "rope_theta": 1e4, "factor": 4.0, "original_max_position_embeddings": 2048}
     edit(folder / "config.json", rope_parameters=rope)
     assert open_model(folder).plan.context_tokens == 8192
+
+
+def test_int4_is_smaller_and_gives_way_to_int8_if_it_fails_the_gate(folder, monkeypatch):
+    edit(folder / "config.json", max_position_embeddings=64)
+    monkeypatch.setattr(quality, "MAX_INT4_PERPLEXITY_RATIO", 10.0)
+    checkpoint = open_model(folder, "int4")
+    assert checkpoint.load().info.precision == "int4"
+    assert checkpoint.plan.weight_bytes < open_model(folder, "int8").plan.weight_bytes
+    monkeypatch.setattr(quality, "MAX_INT4_PERPLEXITY_RATIO", 0.0)
+    assert open_model(folder, "int4").load().info.precision == "int8"
+
+
+@pytest.mark.parametrize(
+    ("perplexities", "settings", "widths"),
+    [
+        ({}, {}, (8, 8)),
+        ({(8, 8): 1.011}, {}, (8, 16)),
+        ({(8, 8): 1.011, (8, 16): float("nan")}, {}, (16, 8)),
+        ({(16, 16): 1.015, (8, 8): 1.021, (8, 16): 1.021, (16, 8): 1.021}, {}, (16, 16)),
+        ({}, {"cache_bits": "16"}, (8, 16)),
+        ({}, {"activation_bits": 16}, (16, 8)),
+    ],
+)
+def test_eight_bit_arithmetic_is_used_only_where_it_passes(folder, home, monkeypatch, perplexities, settings, widths):
+    def measure(choice):
+        return perplexities.get(astuple(choice.widths), 1.0) if choice.is_integer else 1.0
+
+    monkeypatch.setattr(quality, "MIN_NARROWED_PARAMETERS", 0)
+    settings = Settings(home=home, device="cpu", **settings)
+    checkpoint = Checkpoint("model", folder, settings)
+    assert (
+        astuple(quality.QualityGate(checkpoint.weights, checkpoint.choice, settings).settle(measure).widths) == widths
+    )
