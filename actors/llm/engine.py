@@ -7,7 +7,10 @@ from itertools import islice
 
 from tandem.actors.chat import ChatEvent
 from tandem.actors.errors import FailedError, TandemError
+from tandem.actors.llm.disk_cache import DiskCache
 from tandem.actors.llm.generation import Generation
+from tandem.actors.llm.kv_states import PagedStates
+from tandem.actors.llm.kv_store import KvStore
 from tandem.actors.llm.model import Model
 from tandem.actors.llm.prefix_cache import PrefixCache
 from tandem.actors.llm.runner import Span
@@ -44,6 +47,13 @@ class _Scheduled:
         return Span(sequence.state, tokens + self.draft, logit_rows, sequence.images, sequence.long_rope)
 
 
+def _store_for(model: Model) -> KvStore:
+    """A recurrent layer's state, and transformers' own caches, are not made of positions, and stay in memory."""
+    if model.disk and isinstance(model.runner, PagedStates) and model.runner.can_rewind:
+        return DiskCache(model.runner, model.disk, model.cache_identity)
+    return PrefixCache(model.runner)
+
+
 class Engine:
     def __init__(self, model: Model, *, batch_size: int, chunk_tokens: int | None = None) -> None:
         if chunk_tokens is None:
@@ -51,7 +61,7 @@ class Engine:
         self._runner = model.runner
         self._scheduler = Scheduler(
             model.runner,
-            store=PrefixCache(model.runner),
+            store=_store_for(model),
             budget_bytes=model.cache_bytes,
             batch_size=batch_size,
             chunk_tokens=chunk_tokens,

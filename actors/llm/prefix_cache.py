@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tandem.actors.llm.kv_store import Entry
-from tandem.actors.llm.runner import States
+from tandem.actors.llm.runner import State, States
 
 _MAX_ENTRIES = 256
 
@@ -56,3 +56,9 @@ class PrefixCache:
     def shrink_to(self, budget_bytes: int) -> None:
         while self._entries and self.bytes > budget_bytes:
             self.remove(self._entries[0])
+
+    def extend(self, state: State, tokens: list[int], length: int, long_rope: bool) -> int:
+        return length
+
+    def record(self, state: State, tokens: list[int], start: int, end: int, long_rope: bool) -> None:
+        pass

@@ -85,7 +85,9 @@ class Scheduler:
         return True
 
     def advance(self, sequence: Sequence, count: int) -> None:
+        start = sequence.computed
         sequence.computed += count
+        self._store.record(sequence.state, sequence.tokens, start, sequence.computed, sequence.long_rope)
         if not self._states.can_rewind and sequence.computed in sequence.snapshot_lengths:
             snapshot = self._entry(sequence, self._states.copy_state(sequence.state, sequence.computed))
             snapshot.is_snapshot = True
@@ -147,7 +149,9 @@ class Scheduler:
             sequence.long_rope = self._is_past_switch(sequence)
             if self._would_repeat_work(sequence):
                 continue
-            sequence.state, sequence.computed = self._start(sequence, room)
+            sequence.state, length = self._start(sequence, room)
+            self._store.shrink_to(room)
+            sequence.computed = self._store.extend(sequence.state, sequence.tokens, length, sequence.long_rope)
             self.waiting.remove(sequence)  # only now, so that one that cannot start can still be failed
             if sequence.cached is None:
                 sequence.cached = sequence.computed

@@ -6,7 +6,7 @@ from typing import Any
 
 from tandem.actors.chat import ChatRequest, Json
 from tandem.actors.errors import BadRequestError, ContextLengthError, TooLargeError
-from tandem.actors.llm.chat_heads import ChatHead, ChatHeads
+from tandem.actors.llm.chat_heads import ChatHead, ChatHeads, with_todays_date
 from tandem.actors.llm.conversation import Conversation
 from tandem.actors.llm.images import MAX_IMAGES
 from tandem.actors.llm.prefix_cache import shared_length, shared_text
@@ -45,12 +45,14 @@ class ChatTemplate:
         context_tokens: int,
         traits: TemplateTraits | None = None,
         vision: Vision | None = None,
+        heads: ChatHeads | None = None,
     ) -> None:
         self._traits = traits or probe_template(tokenizer)
         self._vocabulary = vocabulary
         self._context_tokens = context_tokens
         self._vision = vision
-        self._heads = ChatHeads()
+        self._heads = heads or ChatHeads()
+        self._prints_date = "strftime_now" in str(tokenizer.chat_template)
         self._answer_opening = cache(self._find_answer_opening)
         self.dialect = self._traits.dialect
         self.has_tools = self._traits.has_tools
@@ -59,6 +61,8 @@ class ChatTemplate:
         if request.is_plain_text:
             return self._plain(request)
         head = self._heads.of(request)
+        if self._prints_date:
+            request = with_todays_date(request, head)
         constrained = request.response_schema is not None or request.tool_choice == "required"
         thinking = bool(request.thinking) if constrained else request.thinking
         switch = thinking

@@ -47,4 +47,4 @@ ODD_CHATS = {
 
 
 def set_clock(monkeypatch, now):
-    monkeypatch.setattr(chat_heads, "datetime", SimpleNamespace(now=lambda: now))
+    monkeypatch.setattr(chat_heads, "datetime", SimpleNamespace(now=lambda: now, fromisoformat=now.fromisoformat))

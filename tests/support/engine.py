@@ -6,10 +6,11 @@ from tandem.actors.chat import ChatRequest, Finished, Sampling
 from tandem.actors.llm.checkpoint import Checkpoint
 from tandem.actors.llm.generation import Generation
 from tandem.actors.settings import Settings
+from tests.support.homes import with_kernels
 
 
 def load(folder, home, **settings):
-    return Checkpoint("model", folder, Settings(home=home, **{"precision": "fp32"} | settings)).load()
+    return Checkpoint("model", folder, Settings(home=with_kernels(home), **{"precision": "fp32"} | settings)).load()
 
 
 def answer(engine, model, chats, tokens=14):

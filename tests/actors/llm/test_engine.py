@@ -51,6 +51,6 @@ def test_speculation_saves_steps_and_int8_passes_its_gate(tmp_path):
 def test_a_model_that_fails_the_gate_runs_in_bf16(tmp_path):
     folder = save_tiny_model("qwen3", tmp_path / "model")
     load(folder, tmp_path, precision="auto", device="cpu")
-    (verdict,) = (tmp_path / "int8-gate").iterdir()
-    verdict.write_text("1.021")
+    (record,) = (tmp_path / "gate").iterdir()
+    (record / "int8-16-16").write_text(str(1.021 * float((record / "bf16-16-16").read_text())))
     assert load(folder, tmp_path, precision="auto", device="cpu").info.precision == "bf16"
