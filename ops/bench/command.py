@@ -17,6 +17,7 @@ SUITES = {
     "deciders": "deciders:measure",
     "windows": "windows:measure",
     "engine": "engine:measure",
+    "restart": "restart:measure",
     "proxy": "proxy:measure",
     "store": "store:measure",
     "kit": "kit:measure",
@@ -47,7 +48,7 @@ def bench(
     peer: Annotated[list[str] | None, Option(metavar="NAME=URL", help="Another OpenAI-compatible server.")] = None,
     rows: Annotated[
         str,
-        Option(help="Of speed: decode,prefill,streams,rewrite,agents. Of tasks: ids or tool sets. Of calls: kinds."),
+        Option(help="Of speed: decode,prefill,long,streams,rewrite,agents. Of tasks: ids, tool sets. Of calls: kinds."),
     ] = "",
     rounds: Annotated[int, Option(min=1)] = 3,
     model: Annotated[str | None, Option(help="For the suites that start a server of their own.")] = None,

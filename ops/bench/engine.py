@@ -1,8 +1,10 @@
-"""What the server costs around its engine: start-up, memory, Ray and HTTP. And plain transformers, for scale."""
+"""What the server costs around its engine: memory, Ray and HTTP. And plain transformers, for scale."""
 
 import random
+import statistics
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -43,6 +45,11 @@ def _read_rate() -> float:
     return GIB / 1e9 / min(seconds(block.sum) for _ in range(8))
 
 
+def _packed_bytes(home: Path) -> int:
+    """What a decode step reads, where the model runs on the native kernels."""
+    return sum(file.stat().st_size for file in (home / "packed").glob("*/*"))
+
+
 def _plain_rate(name: str) -> float:
     model = AutoModelForCausalLM.from_pretrained(model_folder(name), dtype=torch.bfloat16)
 
@@ -56,40 +63,41 @@ def _plain_rate(name: str) -> float:
 def measure(options: Options) -> Iterator[Figure]:
     name = options.model or cpu_choice(Settings()).name
     use_all_cores()
-    with scratch() as folder:
-        for start in ("first start (builds the kernel, checks int8)", "start to ready"):
-            started_at = time.perf_counter()
-            with Launched(folder / "home", "--model", name):
-                yield Figure(start, "tandem", time.perf_counter() - started_at, "s")
-        with Launched(folder / "home", "--model", name) as server:
-            client, chance = server.client(), random.Random(0)
-            timed(client, story(chance, 8))
-            cache_bytes = client.call("GET", "/v1/conductor/overview")["cache_bytes"]
-            yield Figure(
-                "memory of all processes, less the KV cache",
-                "tandem",
-                (server.memory_bytes() - cache_bytes) / 1e9,
-                "GB",
-            )
-            model = Checkpoint(name, model_folder(name), Settings(home=folder / "home")).load()
-            engine, ours, theirs = Engine(model, batch_size=8), random.Random(1), random.Random(1)
+    with scratch() as folder, Launched(folder / "home", "--model", name) as server:
+        client, chance = server.client(), random.Random(0)
+        timed(client, story(chance, 8))
+        cache_bytes = client.call("GET", "/v1/conductor/overview")["cache_bytes"]
+        yield Figure(
+            "memory of all processes, less the KV cache",
+            "tandem",
+            (server.memory_bytes() - cache_bytes) / 1e9,
+            "GB",
+        )
+        model = Checkpoint(name, model_folder(name), Settings(home=folder / "home")).load()
+        engine, ours, theirs = Engine(model, batch_size=8), random.Random(1), random.Random(1)
 
-            def decode_in_process() -> float:
-                body = story(theirs, _TOKENS)
-                return _in_process(engine, model, body["messages"][0]["content"], _TOKENS, body["seed"])[1]
+        def decode_in_process() -> float:
+            body = story(theirs, _TOKENS)
+            return _in_process(engine, model, body["messages"][0]["content"], _TOKENS, body["seed"])[1]
 
-            decode = {
-                "HTTP": lambda: timed(client, story(ours, _TOKENS), RAW).decode_rate,
-                "in-process": decode_in_process,
-            }
-            yield from medians("decode", alternating(decode, options.rounds * 2), "tokens/s")
-            first = {
-                "HTTP": lambda: (
-                    timed(client, {"messages": [user(_GREETING)], "max_tokens": 2, "temperature": 0}, RAW).first_s
-                    * 1000
-                ),
-                "in-process": lambda: _in_process(engine, model, _GREETING, 2)[0],
-            }
-            yield from medians("first token of a cached prompt", alternating(first, options.rounds * 7), "ms")
-    yield Figure("decode", "transformers", _plain_rate(name), "tokens/s in bf16")
-    yield Figure("memory bandwidth, reading", "machine", _read_rate(), "GB/s")
+        decode = {
+            "HTTP": lambda: timed(client, story(ours, _TOKENS), RAW).decode_rate,
+            "in-process": decode_in_process,
+        }
+        rates = alternating(decode, options.rounds * 2)
+        yield from medians("decode", rates, "tokens/s")
+        packed_bytes = _packed_bytes(folder / "home")
+        first = {
+            "HTTP": lambda: (
+                timed(client, {"messages": [user(_GREETING)], "max_tokens": 2, "temperature": 0}, RAW).first_s * 1000
+            ),
+            "in-process": lambda: _in_process(engine, model, _GREETING, 2)[0],
+        }
+        yield from medians("first token of a cached prompt", alternating(first, options.rounds * 7), "ms")
+    if model_folder(name).is_dir():
+        yield Figure("decode", "transformers", _plain_rate(name), "tokens/s in bf16")
+    bandwidth = _read_rate()
+    yield Figure("memory bandwidth, reading", "machine", bandwidth, "GB/s")
+    if packed_bytes:
+        share = packed_bytes / 1e9 * statistics.median(rates["HTTP"]) / bandwidth
+        yield Figure("decode's share of that bandwidth", "tandem", 100 * share, "%")

@@ -11,7 +11,7 @@ from functools import partial
 from tandem.actors.chat import Json
 from tandem.actors.errors import TandemError
 from tandem.ops.bench.figures import CASES, Figure, Options, alternating, medians
-from tandem.ops.bench.traffic import AGENT_TOOLS, RAW, Timed, filler, story, timed, tool_turn, user
+from tandem.ops.bench.traffic import AGENT_TOOLS, LONG_PROMPT_TOKENS, RAW, Timed, filler, story, timed, tool_turn, user
 from tandem.ops.client import Client
 
 
@@ -22,6 +22,8 @@ class _Subject:
     chance: random.Random  # seeded alike for all, so that each gets the same requests
     headers: Mapping[str, str] | None = None
     second_turn_tokens: int = 0
+    long_prompt: str = ""
+    long_prefill_rate: float = 0.0
 
     def send(self, body: Json) -> Timed:
         return timed(self.client, body | {"model": self.model}, self.headers)
@@ -38,6 +40,14 @@ def _prefill(subject: _Subject) -> float:
     second = subject.send({"messages": messages, "max_tokens": 1, "temperature": 0})
     subject.second_turn_tokens = second.prompt_tokens - second.cached_tokens
     return (first.prompt_tokens - first.cached_tokens) / first.first_s
+
+
+def _long_decode(subject: _Subject) -> float:
+    """The prompt is read in the first round, and found in the cache after it."""
+    subject.long_prompt = subject.long_prompt or filler(LONG_PROMPT_TOKENS, subject.chance)
+    run = subject.send(story(subject.chance, 64, after=subject.long_prompt))
+    subject.long_prefill_rate = subject.long_prefill_rate or (run.prompt_tokens - run.cached_tokens) / run.first_s
+    return run.decode_rate
 
 
 def _streams(subject: _Subject) -> float:
@@ -86,6 +96,7 @@ def _agents(subject: _Subject) -> float:
 _ROWS: dict[str, tuple[str, str, Callable[[_Subject], float]]] = {
     "decode": ("decode, one stream", "tokens/s", _decode),
     "prefill": ("prefill of 2,000 tokens", "tokens/s", _prefill),
+    "long": ("decode after 8,000 tokens", "tokens/s", _long_decode),
     "streams": ("four streams together", "tokens/s", _streams),
     "rewrite": ("rewriting a 60-line file", "tokens/s", _rewrite),
     "agents": ("three agent sessions of eight turns", "s", _agents),
@@ -124,3 +135,6 @@ def measure(options: Options) -> Iterator[Figure]:
             for entrant, subject in subjects.items():
                 tokens = subject.second_turn_tokens
                 yield Figure("read again on its second turn", entrant, tokens, "tokens")
+        if row == "long":
+            rates = {entrant: [subject.long_prefill_rate] for entrant, subject in subjects.items()}
+            yield from medians("prefill of 8,000 tokens, once", rates, "tokens/s")

@@ -9,6 +9,7 @@ from tandem.actors.chat import Json
 from tandem.ops.client import Client
 
 RAW = {"X-Tandem": "raw"}
+LONG_PROMPT_TOKENS = 7_700  # about 8,000 with a template's own text, and an answer still fits in 8,192
 
 _WORDS = """time year people way day man thing woman life child world school state family student group country problem
 hand part place case week company system program question work government number night point home water room mother
@@ -92,9 +93,9 @@ def timed(client: Client, body: Json, headers: Mapping[str, str] | None = None) 
     )
 
 
-def story(chance: random.Random, tokens: int) -> Json:
+def story(chance: random.Random, tokens: int, after: str = "") -> Json:
     """Sampled, so that it does not repeat itself and flatter speculation."""
-    prompt = f"Write a long story about these: {filler(4, chance)}."
+    prompt = f"{after}\n\nWrite a long story about these: {filler(4, chance)}.".lstrip()
     return {
         "messages": [user(prompt)],
         "max_tokens": tokens,
