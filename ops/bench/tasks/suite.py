@@ -1,5 +1,6 @@
 """`tandem bench tasks`: how many tasks each subject finishes, and in what time."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -14,19 +15,20 @@ from tandem.ops.bench.tasks.shell import Shell
 from tandem.ops.bench.tasks.subjects import Subject, chosen_subjects
 
 
-def _run(tasks: list[Task], subject: Subject, options: Options) -> list[Json]:
+def _run(attempts: list[tuple[Task, Subject]], options: Options) -> list[Json]:
     shares = WallShares()
 
-    def timed(task: Task) -> Json:
-        shares.start(task.id)
+    def timed(task: Task, subject: Subject) -> Json:
+        name = f"{subject.name}/{task.id}"
+        shares.start(name)
         result = attempt(task, subject)
-        return {"wall_share_s": shares.stop(task.id)} | result
+        return {"wall_share_s": shares.stop(name)} | result
 
-    def result_of(task: Task) -> Json:
-        return kept(options.out, "tasks", subject.name, task.id, lambda: timed(task))
+    def result_of(task: Task, subject: Subject) -> Json:
+        return kept(options.out, "tasks", subject.name, task.id, lambda: timed(task, subject))
 
     with ThreadPoolExecutor(options.jobs) as pool:
-        return list(pool.map(result_of, tasks))
+        return list(pool.map(lambda pair: result_of(*pair), attempts))
 
 
 def _finished(results: list[Json]) -> int:
@@ -49,13 +51,24 @@ def _figures(subject: Subject, results: list[Json]) -> Iterator[Figure]:
 
 def _ablations(tasks: list[Task], served: Subject, results: list[Json], options: Options) -> Iterator[Figure]:
     """Decoding is greedy, so a task in which a guard did not act cannot change without it."""
-    for guard in sorted({guard for result in results for guard in result["guards"]}):
-        with_guard = {result["id"]: result for result in results if guard in result["guards"]}
-        subject = replace(served, name=f"served-without-{guard}", headers={"X-Tandem-Guards-Off": guard})
-        without = _run([task for task in tasks if task.id in with_guard], subject, options)
-        name = f"finished where {guard} acted"
-        yield Figure(name, "with it", _finished(list(with_guard.values())), f"of {len(without)}")
-        yield Figure(name, "without it", _finished(without), f"of {len(without)}")
+    cases = [
+        (guard, task, result)
+        for task, result in zip(tasks, results, strict=True)
+        for guard in sorted(set(result["guards"]))
+    ]
+    reruns = _run([(task, _without(guard, served)) for guard, task, _ in cases], options)
+    with_it, without_it = defaultdict(list), defaultdict(list)
+    for (guard, _, result), rerun in zip(cases, reruns, strict=True):
+        with_it[guard].append(result)
+        without_it[guard].append(rerun)
+    for guard in sorted(with_it):
+        name, unit = f"finished where {guard} acted", f"of {len(with_it[guard])}"
+        yield Figure(name, "with it", _finished(with_it[guard]), unit)
+        yield Figure(name, "without it", _finished(without_it[guard]), unit)
+
+
+def _without(guard: str, served: Subject) -> Subject:
+    return replace(served, name=f"served-without-{guard}", headers={"X-Tandem-Guards-Off": guard})
 
 
 def measure(options: Options) -> Iterator[Figure]:
@@ -71,7 +84,7 @@ def measure(options: Options) -> Iterator[Figure]:
         with scratch() as folder:
             Shell(folder).require_working()
     for subject in chosen_subjects(options):
-        results = _run(tasks, subject, options)
+        results = _run([(task, subject) for task in tasks], options)
         yield from _figures(subject, results)
         if options.ablate and subject.name == "served":
             yield from _ablations(tasks, subject, results, options)
