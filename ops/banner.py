@@ -28,7 +28,8 @@ def _model(settings: Settings, peers: Mapping[str, Peer]) -> str:
         return f"{settings.model} (device and precision are the backend's)"
     reads = "text and images" if info.sees_images else "text only"
     return (
-        f"{info.name} on {info.device}, {info.precision}, {info.context_tokens} tokens of context; "
+        f"{info.name} on {info.device}, {info.precision}, "
+        f"{info.context_tokens} tokens of context in {info.cache_bits} bits; "
         f"{info.runner} runner, {info.dialect} dialect, {reads}"
     )
 

@@ -28,8 +28,8 @@ _GPU_MODELS = {
 }
 
 # CPU_MODEL's memory plan, written out because working it out takes torch, and so many seconds.
-_WEIGHTS_GIB = {"int8": 3.4, "bf16": 5.8, "fp16": 5.8, "fp32": 11.5}
-_TOKEN_BYTES = 73_728  # of its cache, in 16 bits
+_WEIGHTS_GIB = {"int4": 2.4, "int8": 3.4, "bf16": 5.8, "fp16": 5.8, "fp32": 11.5}
+_TOKEN_BYTES = 73_728  # of its cache, in 16 bits: it gets 8 only once the quality gate has passed them
 _WORKING_GIB = 0.75
 _USEFUL_CONTEXT = 16_384
 SERVER_GIB = 1.5  # Ray, the other actors and MiniLM
@@ -72,7 +72,7 @@ def cpu_model_gib(settings: Settings) -> float:
     """The free memory that a server on CPU_MODEL needs."""
     precision = _precision(settings)
     cache_gib = (settings.context or _USEFUL_CONTEXT) * _TOKEN_BYTES / GIB
-    if precision != "int8":
+    if precision not in ("int4", "int8"):
         cache_gib *= 2  # it may be kept in 32 bits
     replica_gib = _WEIGHTS_GIB[precision] + (settings.cache_gib or cache_gib) + _WORKING_GIB
     replicas_here = settings.replicas

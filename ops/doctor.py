@@ -46,7 +46,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
         finding, weights_gib = _model(name)
         yield finding
         if not card_gib:
-            needed_gib += weights_gib / 2  # in int8
+            needed_gib += weights_gib
     for backend_id in settings.backend:
         yield asyncio.run(_backend(backend_id, settings))
     for decider in settings.decider_names:
@@ -58,13 +58,13 @@ def examine(settings: Settings) -> Iterator[Finding]:
 
 
 def _model(name: str) -> tuple[Finding, float]:
-    """With the GiB of its weights on disk."""
+    """With the GiB that its weights take on a CPU: a GGUF file's as they are, and others' in int8."""
     try:
         folder = model_folder(name, download=False)
     except StartupError as error:
         return Finding("model", "warn", error.message), 0.0
     gib = sum(file.stat().st_size for file in weight_files(folder)) / GIB
-    return Finding("model", "ok", f"{name} is on disk ({gib:.1f} GiB)"), gib
+    return Finding("model", "ok", f"{name} is on disk ({gib:.1f} GiB)"), gib if folder.is_file() else gib / 2
 
 
 async def _backend(backend_id: str, settings: Settings) -> Finding:
