@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine
+from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 Reply = TypeVar("Reply")
@@ -17,7 +18,7 @@ class Subscription(Generic[Reply]):
 
 
 class Address(Protocol):
-    """Each call raises the receiver's TandemError, or ActorLostError if its process has ended."""
+    """Each call raises the receiver's TandemError, or ActorLostError if its process has ended or is too late."""
 
     async def ask(self, message: Message[Reply]) -> Reply: ...
 
@@ -40,8 +41,18 @@ def handles(
     return mark
 
 
+@dataclass(frozen=True, slots=True)
+class Pulse:
+    step_s: float = 0.0  # how long the piece of work in hand has taken so far
+    problem: str = ""  # something that it goes on in spite of
+    is_broken: bool = False  # its mailbox answers, but it can do no more work
+
+
 class Actor:
     _handlers: ClassVar[dict[type, Callable[..., Any]]] = {}
+
+    def pulse(self) -> Pulse:
+        return Pulse()
 
     def __init_subclass__(cls) -> None:
         members = vars(cls).values()

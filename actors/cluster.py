@@ -16,8 +16,9 @@ from typing import Any
 
 import psutil
 
-from tandem.actors.actor import Actor, Message, Reply, Subscription
-from tandem.actors.errors import ActorLostError, StartupError, TandemError, first_line
+from tandem.actors.actor import Actor, Message, Pulse, Reply, Subscription
+from tandem.actors.deadlines import reply_deadline_s
+from tandem.actors.errors import ActorLateError, ActorLostError, StartupError, TandemError, first_line
 
 # Ray reads these as it is imported.
 os.environ.update(
@@ -28,6 +29,9 @@ os.environ.update(
     RAY_memory_monitor_refresh_ms="0",  # memory is the planner's to manage
     RAY_task_events_report_interval_ms="0",  # nothing reads them
     RAY_enable_metrics_collection="0",
+    # On a loaded board, Ray's processes take longer to start than it allows them.
+    RAY_agent_register_timeout_ms="180000",
+    RAY_worker_register_timeout_seconds="180",
     RAY_worker_niceness="0",  # at Ray's 15, any other program would starve the model
 )
 os.environ.setdefault("RAY_AUTH_MODE", "token")
@@ -59,6 +63,24 @@ def stay_on_loopback() -> None:
     ray._private.ray_constants.ENABLE_RAY_CLUSTER = False
 
 
+def _start_head(scratch: str) -> None:
+    try:
+        ray.init(
+            address="local",
+            num_cpus=0,  # Ray starts an idle worker for each CPU that it is told of
+            num_gpus=0,
+            object_store_memory=_OBJECT_STORE_BYTES,
+            include_dashboard=False,
+            log_to_driver=False,
+            logging_level=logging.ERROR,
+            _node_ip_address="127.0.0.1",
+            _temp_dir=scratch,
+        )
+    except Exception as error:  # most of Ray's start-up failures are a plain Exception
+        problem = f"Ray did not start in {scratch}: {first_line(error)}. If the machine is very busy, try again."
+        raise StartupError(problem) from None
+
+
 @contextlib.contextmanager
 def private_cluster(home: Path) -> Iterator[None]:
     disable_dashboard()
@@ -76,17 +98,7 @@ def private_cluster(home: Path) -> Iterator[None]:
     command = [sys.executable, "-P", str(Path(__file__).with_name("reaper.py")), scratch]
     reaper = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
     try:
-        ray.init(
-            address="local",
-            num_cpus=0,  # Ray starts an idle worker for each CPU that it is told of
-            num_gpus=0,
-            object_store_memory=_OBJECT_STORE_BYTES,
-            include_dashboard=False,
-            log_to_driver=False,
-            logging_level=logging.ERROR,
-            _node_ip_address="127.0.0.1",
-            _temp_dir=scratch,
-        )
+        _start_head(scratch)
         yield
     finally:
         started = psutil.Process().children(recursive=True)
@@ -142,9 +154,8 @@ class _Raised:
 class _Shell:
     """Builds the actor in its own process, so the driver never imports what the actor needs."""
 
-    _actor: Actor
-
     def __init__(self) -> None:
+        self._actor = Actor()
         self._log: asyncio.Queue[tuple[int, str]] = asyncio.Queue(_MAX_LOG_LINES_WAITING)
 
     async def build(self, factory: str, arguments: tuple[Any, ...]) -> int | _Raised:
@@ -167,6 +178,12 @@ class _Shell:
                 yield item
         except TandemError as error:
             yield _Raised(error)
+
+    async def pid(self) -> int:
+        return os.getpid()
+
+    async def pulse(self) -> Pulse:
+        return self._actor.pulse()
 
     async def next_log_line(self) -> tuple[int, str]:
         return await self._log.get()
@@ -198,7 +215,15 @@ class RayAddress:
     handle: Any
 
     async def ask(self, message: Message[Reply]) -> Reply:
-        reply: Reply = await self._reply(self.handle.ask.remote(message))
+        deadline_s = reply_deadline_s(message)
+        try:
+            async with asyncio.timeout(deadline_s) as timeout:
+                reply: Reply = await self._reply(self.handle.ask.remote(message))
+        except TimeoutError:
+            if not timeout.expired():
+                raise
+            problem = f"The {self.name} actor did not answer within {deadline_s:g} s. Try again shortly."
+            raise ActorLateError(problem) from None
         return reply
 
     def tell(self, message: Message[Any]) -> None:
@@ -211,6 +236,13 @@ class RayAddress:
     async def build(self, factory: str, arguments: tuple[Any, ...]) -> int:
         """`factory` is `module:name`. Returns the process id."""
         return int(await self._reply(self.handle.build.remote(factory, arguments)))
+
+    async def pid(self) -> int:
+        return int(await self._reply(self.handle.pid.remote()))
+
+    async def pulse(self) -> Pulse:
+        pulse: Pulse = await self._reply(self.handle.pulse.remote())
+        return pulse
 
     async def relay_log(self) -> None:
         """Logs the actor's lines in this process, and returns when the actor has died."""

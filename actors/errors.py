@@ -110,6 +110,10 @@ class ActorLostError(FailedError):
     """The receiver's process ended before it replied."""
 
 
+class ActorLateError(ActorLostError):
+    """The receiver lives, but has not replied by the deadline. It may yet do what it was asked."""
+
+
 def first_line(error: BaseException) -> str:
     """Another library's error, as a clause for one of ours."""
     text = str(error).strip() or type(error).__name__

@@ -19,9 +19,10 @@ class _DroppedError(BaseException):
     """Unwinds a paused forward; not an Exception, so that no library on the way catches it."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Slice:
     budget_ms: float | None
+    begun_at: float = field(default_factory=time.monotonic)
     reply: Future[Answers | None] = field(default_factory=Future)
 
 
@@ -80,6 +81,13 @@ class Slicer:
     def __init__(self, decide: Callable[[Job], Answers]) -> None:
         self._decide = decide
         self._threads: dict[int, _JobThread] = {}
+        self._running: set[_Slice] = set()
+
+    @property
+    def step_s(self) -> float:
+        """How long the oldest slice that is running has taken."""
+        now = time.monotonic()
+        return max((now - running.begun_at for running in self._running), default=0.0)
 
     async def run(self, message: RunSlice) -> Answers | None:
         if message.job is not None:
@@ -88,7 +96,11 @@ class Slicer:
             raise FailedError("The decider restarted in the middle of this question. Ask again.")
         next_slice = _Slice(message.budget_ms)
         self._threads[message.id].slices.put(next_slice)
-        return await asyncio.wrap_future(next_slice.reply)
+        self._running.add(next_slice)
+        try:
+            return await asyncio.wrap_future(next_slice.reply)
+        finally:
+            self._running.discard(next_slice)
 
     def drop(self, job_id: int) -> None:
         if thread := self._threads.pop(job_id, None):

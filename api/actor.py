@@ -57,11 +57,13 @@ class ApiActor(Actor):
     @handles(Directory)
     async def directory(self, message: Directory) -> None:
         peers = self.services.peers
-        before = {name: peer.restarts for name, peer in peers.all.items()}
+        metrics = self.services.metrics
+        before = {name: peers[name] for name in message.peers}
         peers.update(message)
-        for name, peer in peers.all.items():
-            restarts = peer.restarts - before.get(name, 0)
-            self.services.metrics.restarts.labels(peer.kind).inc(restarts)
+        for name, earlier in before.items():
+            peer = peers[name]
+            metrics.restarts.labels(peer.kind).inc(peer.restarts - earlier.restarts)
+            metrics.hangs.labels(peer.kind).inc(peer.hangs - earlier.hangs)
 
     @handles(Listen)
     async def listen(self, _: Listen) -> None:

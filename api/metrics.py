@@ -40,9 +40,13 @@ class Metrics:
         self.cache = gauge("cache_bytes", "An engine's KV cache", "actor", "kind")
         self.memory = gauge("memory_bytes", "A model's claim, and what it measures", "actor", "kind")
         self.actor_up = gauge(
-            "actor_up", "1 while an actor is ready; one that is unloaded on purpose is not listed", "actor"
+            "actor_up", "1 while an actor is ready and sound; one that is unloaded on purpose is not listed", "actor"
         )
-        self.restarts = counter("actor_restarts", "Restarts after a death", "kind")
+        self.restarts = counter("actor_restarts", "Restarts after a death or a hang", "kind")
+        self.hangs = counter("actor_hangs", "Actors ended because they made no progress", "kind")
+        self.fallbacks = counter("fallbacks", "Turns that were planned without a part, which was away or late", "part")
+        for part in ("router", "library", "store"):
+            self.fallbacks.labels(part)
         for window in ("idle", "in_decode", "any"):  # a rate needs to have seen the zero
             for reason in ("deadline", "left"):
                 self.window_drops.labels(window, reason)

@@ -106,6 +106,8 @@ class Services:
             return [self.peers.absence(name).message for name in absent]
         if any(backend.listing is None for backend in self.backends.values()):
             return ["The backends are being asked for their models."]
+        if not self.documents.loaded.is_set():
+            return ["The documents are being read from the store."]
         if not self.documents.indexed:
             return ["The library is being indexed."]
         if self.peers[MINILM].address and not self._warm:

@@ -1,4 +1,4 @@
-"""Runs in the driver: starts every actor, loads models through the planner, and restarts whatever dies."""
+"""Runs in the driver: starts every actor, loads models through the planner, and replaces whatever dies or hangs."""
 
 import asyncio
 import contextlib
@@ -8,15 +8,17 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from tandem.actors import cluster
 from tandem.actors.actor import Message, Reply, in_background
-from tandem.actors.errors import ActorLostError, RefusedError, StartupError, TandemError, first_line
+from tandem.actors.errors import ActorLateError, ActorLostError, RefusedError, StartupError, TandemError, first_line
 from tandem.actors.messages.api import DeclaredClaim, Directory, Listen, NextDesiredState, Peer
 from tandem.actors.messages.llm import CancelAll
 from tandem.actors.messages.model import EstimateClaim, Load, ModelInfo
 from tandem.actors.messages.residency import Admit, Amend, Claim, Loaded, Release
+from tandem.ops.watchdog import LocalProcess, Watchdog
 
 log = logging.getLogger(__name__)
 
@@ -58,9 +60,15 @@ def _first_peer(name: str, kind: str) -> Peer:
     return Peer(name, kind, "loading")
 
 
+def _kill(address: cluster.RayAddress, watchdog: Watchdog) -> None:
+    address.kill()
+    if watchdog.process:
+        watchdog.process.kill()
+
+
 def _problem(name: str, error: Exception) -> str:
     if isinstance(error, ActorLostError):
-        return f"The {name} actor died while starting; the machine may be out of memory."
+        return f"The {name} actor died or hung while starting; the machine may be out of memory."
     if isinstance(error, TandemError):
         return error.message
     return f"{name} failed: {first_line(getattr(error, 'cause', error))}."
@@ -89,8 +97,12 @@ class Supervisor:
         """Waits for the actor to be ready, and asks its successor if it dies."""
         while True:
             if address := self.peers[name].address:
-                with contextlib.suppress(ActorLostError):
+                try:
                     return await address.ask(message)
+                except ActorLateError:
+                    continue
+                except ActorLostError:
+                    pass
             while self.peers[name].address is address:
                 await self._changed.wait()
 
@@ -159,23 +171,42 @@ class Supervisor:
         self._publish(spec.name, node=node)
         address = cluster.spawn(spec.name, node)
         death = in_background(address.relay_log())
+        watchdog = Watchdog(address.pulse, partial(self._note_problem, spec.name))
+        watching = in_background(self._end_if_hung(address, watchdog))
         try:
+            pid = await address.pid()
+            self._publish(spec.name, pid=pid)
+            if node == cluster.own_node():
+                watchdog.process = LocalProcess(pid)
             arguments = spec.arguments
             if spec.kind == "residency":
                 granted = list(self._claims.values())
                 arguments += (granted,)
-            pid = await address.build(spec.factory, arguments)
-            self._publish(spec.name, pid=pid)
+            await address.build(spec.factory, arguments)
             model = None
             if spec.kind in _WITH_WEIGHTS:
                 model = await self._load(spec, address)
             if spec.kind == "api":
                 await address.ask(Listen())
-            self._publish(spec.name, state="ready", address=address, model=model, problem="")
+            self._publish(spec.name, state="ready", address=address, model=model, problem=watchdog.problem)
+            watchdog.is_loading = False
+            if spec.kind == "worker":  # its blocks may hold its mailbox, and have a time limit of their own
+                watching.cancel()
             await death
         finally:
-            address.kill()
+            watching.cancel()
+            _kill(address, watchdog)
             self._clean_up_after(spec)
+
+    async def _end_if_hung(self, address: cluster.RayAddress, watchdog: Watchdog) -> None:
+        """From here on a hung actor is a dead one: all who wait for it are told, and it is started again."""
+        symptom = await watchdog.until_hung()
+        log.error("The %s actor hangs: %s", address.name, symptom)
+        self._publish(address.name, hangs=self.peers[address.name].hangs + 1)
+        _kill(address, watchdog)
+
+    def _note_problem(self, name: str, problem: str) -> None:
+        self._publish(name, problem=problem)
 
     def _clean_up_after(self, spec: ActorSpec) -> None:
         self._claims.pop(spec.name, None)

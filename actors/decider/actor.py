@@ -6,7 +6,7 @@ from typing import Protocol
 import torch
 import transformers
 
-from tandem.actors.actor import Actor, handles
+from tandem.actors.actor import Actor, Pulse, handles
 from tandem.actors.decider.embedder import Embedder
 from tandem.actors.devices import choose_device, report_memory, use_all_cores
 from tandem.actors.errors import StartupError, first_line
@@ -32,12 +32,11 @@ class DeciderActor(Actor):
     Being a process of its own, it has its own CUDA memory pool, and all of that is returned when it is unloaded.
     """
 
-    _slicer: Slicer
-
     def __init__(self, name: str, settings: Settings) -> None:
         folder = decider_folder(name, settings)
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
+        self._slicer = Slicer(self._decide)
         self._name = name
         self._folder = folder
         self._settings = settings
@@ -46,6 +45,9 @@ class DeciderActor(Actor):
         self._weights = folder / "model.safetensors"
         if not self._weights.is_file():
             raise StartupError(f"{folder} has no model.safetensors, so it is not a decision model's folder.")
+
+    def pulse(self) -> Pulse:
+        return Pulse(self._slicer.step_s)
 
     @handles(EstimateClaim)
     async def estimate_claim(self, _: EstimateClaim) -> int:
@@ -58,20 +60,11 @@ class DeciderActor(Actor):
     @handles(Load)
     async def load(self, _: Load) -> ModelInfo:
         try:
-            decider = await asyncio.to_thread(self._read)
+            self._decider = await asyncio.to_thread(self._read)
         except Exception as error:  # each library has errors of its own
             raise StartupError(f"{self._folder} cannot be loaded: {first_line(error)}.") from None
-        stream = None
-        if self._device.type == "cuda":
-            stream = torch.cuda.Stream()
-
-        def decide(job: Job) -> Answers:
-            use_all_cores()
-            with torch.inference_mode(), torch.cuda.stream(stream):
-                return decider.decide(job)
-
-        self._slicer = Slicer(decide)
-        return decider.info
+        self._stream = torch.cuda.Stream() if self._device.type == "cuda" else None
+        return self._decider.info
 
     @handles(RunSlice)
     async def run_slice(self, message: RunSlice) -> Answers | None:
@@ -80,6 +73,11 @@ class DeciderActor(Actor):
     @handles(DropJob)
     async def drop_job(self, message: DropJob) -> None:
         self._slicer.drop(message.id)
+
+    def _decide(self, job: Job) -> Answers:
+        use_all_cores()
+        with torch.inference_mode(), torch.cuda.stream(self._stream):
+            return self._decider.decide(job)
 
     def _read(self) -> Decider:
         # An OpenMP pool left on this thread would stop the jobs' pools from spinning.

@@ -1,10 +1,11 @@
 """The LLM actor's mailbox."""
 
 import asyncio
+import threading
 from collections import deque
 from collections.abc import AsyncGenerator
 
-from tandem.actors.actor import Actor, handles
+from tandem.actors.actor import Actor, Pulse, handles
 from tandem.actors.chat import Accepted, ChatEvent, Finished
 from tandem.actors.devices import report_memory
 from tandem.actors.errors import BusyError, TandemError
@@ -30,6 +31,9 @@ from tandem.actors.messages.llm import (
 from tandem.actors.messages.model import EstimateClaim, Load, Memory, ModelInfo, ReportMemory
 from tandem.actors.settings import Settings
 from tandem.actors.slices import Slicer
+
+# llguidance follows a schema's references by recursion. Only the pages that are used take memory.
+_STACK_BYTES = 256 * 2**20
 
 _Outbox = asyncio.Queue[list[ChatEvent] | TandemError | None]  # None: cancelled
 
@@ -59,6 +63,13 @@ class LlmActor(Actor):
         self._checkpoint = Checkpoint(name, model_folder(name), settings)
         self._outboxes: dict[str, _Outbox] = {}
         self._cancelled_early: deque[str] = deque(maxlen=1024)  # a Cancel may overtake its Generate
+        self._is_loaded = False
+        threading.stack_size(_STACK_BYTES)
+
+    def pulse(self) -> Pulse:
+        if not self._is_loaded:
+            return Pulse()
+        return Pulse(max(self._loop.step_s, self._slicer.step_s), is_broken=self._loop.has_failed)
 
     @handles(EstimateClaim)
     async def estimate_claim(self, _: EstimateClaim) -> int:
@@ -75,6 +86,7 @@ class LlmActor(Actor):
         self._loop.start()
         self._model = await asyncio.wrap_future(self._loop.loaded)
         self._slicer = Slicer(FirstTokenDecider(self._model).decide)
+        self._is_loaded = True
         return self._model.info
 
     @handles(Generate)

@@ -1,5 +1,6 @@
 """The compute thread. It owns the engine, and hears from the actor's mailbox only through a queue."""
 
+import logging
 import queue
 import threading
 import time
@@ -13,6 +14,8 @@ from tandem.actors.llm.engine import Engine, Output
 from tandem.actors.llm.generation import Generation
 from tandem.actors.llm.model import Model
 from tandem.actors.messages.llm import Cancel, EngineStats, Hold, Resume
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,13 @@ class DecodeLoop(threading.Thread):
         self.inbox: queue.SimpleQueue[Generation | Cancel | Park | Resume] = queue.SimpleQueue()
         self.loaded: Future[Model] = Future()
         self.stats = EngineStats()
+        self.has_failed = False
+        self._working_since: float | None = None
+
+    @property
+    def step_s(self) -> float:
+        since = self._working_since
+        return 0.0 if since is None else time.monotonic() - since
 
     def run(self) -> None:
         try:
@@ -45,9 +55,13 @@ class DecodeLoop(threading.Thread):
             return
         engine = Engine(model, batch_size=self._batch_size)
         self.loaded.set_result(model)
-        while True:
-            self._read_inbox(engine)
-            self._send(engine.step())
+        try:
+            while True:
+                self._read_inbox(engine)
+                self._send(engine.step())
+        except BaseException:
+            log.exception("The decode thread has failed")
+            self.has_failed = True
 
     def _read_inbox(self, engine: Engine) -> None:
         """Returns when there is a step to make, and nothing holds it back."""
@@ -56,10 +70,13 @@ class DecodeLoop(threading.Thread):
             wait_s = None
             if engine.busy:
                 wait_s = max(0.0, self._held_until - time.monotonic())
+            self._working_since = None
             try:
                 item = self.inbox.get(timeout=wait_s)
             except queue.Empty:
                 return
+            finally:
+                self._working_since = time.monotonic()
             match item:
                 case Generation():
                     engine.add(item)

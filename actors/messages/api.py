@@ -20,8 +20,9 @@ class Peer:
     node: str | None = None
     restarts: int = 0
     starts: int = 0  # attempts so far, which tells a new refusal from an old one
-    problem: str = ""  # why it was refused, or failed
+    problem: str = ""  # why it was refused or failed, or what it goes on in spite of
     model: ModelInfo | None = None
+    hangs: int = 0
 
 
 @dataclass(frozen=True, slots=True)

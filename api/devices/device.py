@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from tandem.actors.actor import Address, in_background
+from tandem.actors.deadlines import FORWARD_S, SLICE_S
 from tandem.actors.errors import ActorLostError, BusyError, FailedError, TandemError
 from tandem.actors.messages.decider import Answers, DropJob, Job, RunSlice, Text, as_string
 from tandem.actors.messages.llm import Hold, Resume
@@ -21,8 +22,6 @@ log = logging.getLogger(__name__)
 
 MAX_WAITING = 256
 
-_MAX_SLICE_S = 10.0  # a decider that says nothing for this long has hung, and must not hold up chats
-_MAX_FORWARD_S = 120.0
 _GAP_WAIT_URGENT_S = 0.15  # longer than a decode step; a prefill chunk is not waited for
 _GAP_WAIT_S = 0.5
 _last_id = time.time_ns()  # from the clock, so that ids keep rising across a restart of this actor
@@ -179,7 +178,7 @@ class Device:
 
     async def _run_slice(self, start: StartSlice, new_job: Job | None) -> None:
         begun = self._begun[start.job]
-        limit_s = _MAX_SLICE_S if start.budget_ms else _MAX_FORWARD_S
+        limit_s = SLICE_S if start.budget_ms else FORWARD_S
         engines = self._engines() if start.between_steps else []
         hold_id = new_id()
         await self._hold(engines, Hold(hold_id, limit_s * 1000), start)

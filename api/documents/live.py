@@ -5,6 +5,7 @@ A request reads it once and asks nobody.
 
 import asyncio
 import contextlib
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
@@ -20,6 +21,8 @@ from tandem.api.documents.migration import Migration, plan_migration
 from tandem.api.documents.whole import SHAPES, Documents, shipped_documents
 from tandem.api.peers import Peers
 from tandem.library.skill import Skill
+
+log = logging.getLogger(__name__)
 
 MAX_FAULTS = 200
 
@@ -142,8 +145,13 @@ class LiveDocuments:
         store = None
         while True:
             store = await self._peers.successor("store", store)
-            with contextlib.suppress(ActorLostError):
+            try:
                 self._adopt(await self._peers.ask("store", ReadDocuments(shipped_documents())))
+            except RetryLaterError as error:
+                log.warning("The documents could not be read: %s", error.message)
+                store = None  # so that it is asked again even if it lives on
+                await asyncio.sleep(error.retry_after_s)
+            else:
                 self._peers.tell("library", self._packages_in_use())
 
     async def _follow_library(self) -> None:

@@ -18,7 +18,7 @@ router = new_router("/v1/conductor")
 
 _TURNS_READ = 200
 _LATEST_TURNS = 12
-_ACTOR_FIELDS = ("name", "kind", "pid", "node", "state", "restarts", "problem")
+_ACTOR_FIELDS = ("name", "kind", "pid", "node", "state", "restarts", "hangs", "problem")
 _MEMORY_FIELDS = ("claim_bytes", "resident_bytes", "peak_bytes")
 
 

@@ -7,6 +7,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.responses import Response
 
 from tandem.actors.chat import Json
+from tandem.actors.deadlines import REPORT_S
 from tandem.actors.errors import FailedError, LoadingError, TandemError
 from tandem.actors.messages.llm import EngineStats, ReadStats
 from tandem.actors.messages.residency import Holding, ReadLedger
@@ -15,20 +16,18 @@ from tandem.api.services import Services
 
 router = new_router()
 
-_REPORT_S = 2.0  # a scrape does not wait out a dead node
-
 
 async def engine_stats(server: Services) -> dict[str, EngineStats]:
     stats = {}
     for name in server.settings.reasoner_names:
         with contextlib.suppress(TandemError, TimeoutError):
-            stats[name] = await asyncio.wait_for(server.peers.ask(name, ReadStats()), _REPORT_S)
+            stats[name] = await asyncio.wait_for(server.peers.ask(name, ReadStats()), REPORT_S)
     return stats
 
 
 async def ledger(server: Services) -> dict[str, Holding]:
     with contextlib.suppress(TandemError, TimeoutError):
-        holdings = await asyncio.wait_for(server.peers.ask("residency", ReadLedger()), _REPORT_S)
+        holdings = await asyncio.wait_for(server.peers.ask("residency", ReadLedger()), REPORT_S)
         return {holding.name: holding for holding in holdings}
     return {}
 
@@ -65,7 +64,7 @@ async def read_metrics(server: Server) -> Response:
             metrics.memory.labels(name, kind).set(getattr(holding, f"{kind}_bytes"))
     for name, peer in server.peers.all.items():
         if peer.kind != "worker" and peer.state != "unloaded":
-            metrics.actor_up.labels(name).set(peer.state == "ready")
+            metrics.actor_up.labels(name).set(peer.state == "ready" and not peer.problem)
     down = server.backend_problems()
     for name in (f"backend:{backend_id}" for backend_id in server.backends):
         metrics.actor_up.labels(name).set(name not in down)

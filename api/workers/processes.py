@@ -6,6 +6,7 @@ import time
 from collections import Counter
 
 from tandem.actors.actor import Message, Reply, in_background
+from tandem.actors.deadlines import WORKER_START_S
 from tandem.actors.errors import ActorLostError, BusyError, FailedError
 from tandem.api.chat.turn import WORKER
 from tandem.api.peers import Peers
@@ -13,7 +14,6 @@ from tandem.api.peers import Peers
 MAX_PROCESSES = 16
 IDLE_S = 600
 
-_START_S = 60
 _DEATH_NOTICED_S = 2
 
 
@@ -33,7 +33,7 @@ class Processes:
         self._calls[name] += 1
         instance = None
         try:
-            async with asyncio.timeout(_START_S):
+            async with asyncio.timeout(WORKER_START_S):
                 await self._make_room(name)
                 address = await self._peers.start(name)
             instance = self._peers[name]
@@ -41,7 +41,7 @@ class Processes:
                 return await address.ask(message)
         except TimeoutError:
             await self._peers.stop(name)  # a thread cannot be stopped, but its process can
-            limit_s = self._timeout_s if instance else _START_S
+            limit_s = self._timeout_s if instance else WORKER_START_S
             reason = f"The tool timed out after {limit_s:g} s and was stopped."
             raise FailedError(f"{reason} It may have done part of its work.") from None
         except ActorLostError:

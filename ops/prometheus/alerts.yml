@@ -10,11 +10,19 @@ groups:
         expr: tandem_actor_up == 0
         for: 5m
         labels: {severity: warning}
-        annotations: {summary: "The {{ $labels.actor }} actor is not ready; /ready says why."}
+        annotations: {summary: "{{ $labels.actor }} is not ready, or not sound; /ready says why."}
       - alert: TandemActorsRestarting
         expr: increase(tandem_actor_restarts_total{kind!="worker"}[15m]) > 2
         labels: {severity: warning}
         annotations: {summary: "A {{ $labels.kind }} actor keeps dying; look for the kernel's out-of-memory killer."}
+      - alert: TandemActorHung
+        expr: increase(tandem_actor_hangs_total[30m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: "A {{ $labels.kind }} actor hung and was replaced; the server's log has the symptom."}
+      - alert: TandemFallingBack
+        expr: increase(tandem_fallbacks_total[15m]) > 5
+        labels: {severity: warning}
+        annotations: {summary: "Turns are planned without the {{ $labels.part }}; the journal's turn rows say why."}
       - alert: TandemCompletionsFailing
         expr: sum(rate(tandem_completions_total{outcome="error"}[10m])) / sum(rate(tandem_completions_total[10m])) > 0.1
         for: 10m
