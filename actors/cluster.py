@@ -89,8 +89,11 @@ def private_cluster(home: Path) -> Iterator[None]:
     for unused in ("start_monitor", "start_log_monitor"):
         setattr(ray._private.node.Node, unused, lambda *args, **kwargs: None)
     token = home / "ray-token"
-    token.touch(mode=0o600)
-    token.write_text(secrets.token_hex(32))
+    try:
+        token.touch(mode=0o600)
+        token.write_text(secrets.token_hex(32))
+    except OSError as error:
+        raise StartupError(f"{token} cannot be written ({error.strerror}); free some space.") from None
     os.environ["RAY_AUTH_TOKEN_PATH"] = str(token)
     # A longer path overflows Ray's socket names.
     scratch = tempfile.mkdtemp(prefix="tandem-", dir="/tmp")

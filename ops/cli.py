@@ -59,7 +59,9 @@ def _options(
 
 @app.command()
 def serve(
-    model: Annotated[str | None, Option(help="A hub id, a folder, or backend:ID/NAME.")] = None,
+    model: Annotated[
+        str | None, Option(help="A hub id, HUB_ID:QUANT, a folder, a GGUF file, or backend:ID/NAME.")
+    ] = None,
     backend: Backends = None,
     precision: Precision = None,
     deciders: Deciders = None,
@@ -91,7 +93,7 @@ def serve(
 
 @app.command()
 def inspect(
-    model: Annotated[str, Argument(help="A hub id or a folder.")],
+    model: Annotated[str, Argument(help="A hub id, HUB_ID:QUANT, a folder or a GGUF file.")],
     precision: Precision = None,
     context: Context = None,
     cache_gib: CacheGib = None,
@@ -150,7 +152,7 @@ def doctor(
     backend: Backends = None,
     config: Config = None,
 ) -> None:
-    """Check memory, device, models, backends, browser and port."""
+    """Check memory, device, models, backends, browser, port and home."""
     from tandem.ops.doctor import examine
 
     settings = _settings(model=model, decider_models=deciders, port=port, home=home, backend=backend, config=config)
@@ -170,6 +172,16 @@ def migrate(
     from tandem.ops.migrate import migrate as run
 
     print(run(_settings(home=home).home, dry_run=dry_run))
+
+
+@app.command()
+def backup(folder: Annotated[Path, Argument(help="A new folder, which becomes a home.")], home: Home = None) -> None:
+    """Copy a home whole, also while its server runs."""
+    from tandem.ops.backup import back_up
+
+    source = _settings(home=home).home
+    back_up(source, folder)
+    print(f"Copied {source} to {folder}. To restore it, serve with --home {folder}, or put it in the home's place.")
 
 
 @app.command()

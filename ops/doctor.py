@@ -13,6 +13,7 @@ from tandem.actors import machine
 from tandem.actors.errors import StartupError, TandemError
 from tandem.actors.hub import decider_folder, model_folder, weight_files
 from tandem.actors.settings import GIB, Settings, backend_model
+from tandem.actors.store.damage import describe_damage, find_damage
 from tandem.actors.store.schema import check_version
 from tandem.api.listener import bind
 from tandem.api.reasoners.backend import Backend
@@ -141,6 +142,8 @@ def _home(settings: Settings) -> Finding:
         check_version(settings.home)
     except TandemError as error:
         return Finding("home", "fail", error.message)
+    if damage := find_damage(settings.home, thorough=True):
+        return Finding("home", "fail", describe_damage(settings.home, damage))
     nearest = next(folder for folder in (settings.home, *settings.home.parents) if folder.exists())
     if nearest.is_dir() and os.access(nearest, os.W_OK):
         return Finding("home", "ok", str(settings.home))

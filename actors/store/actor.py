@@ -1,48 +1,79 @@
 """The store actor's mailbox."""
 
 import asyncio
+import json
 import logging
 import sqlite3
 import time
 from pathlib import Path
 from typing import Any
 
-from tandem.actors.actor import Actor, Message, Subscription, handles, in_background
+from tandem.actors.actor import Actor, Message, Pulse, Subscription, handles, in_background
 from tandem.actors.chat import Json
-from tandem.actors.errors import FailedError
+from tandem.actors.errors import FailedError, first_line
 from tandem.actors.messages import store
+from tandem.actors.store.damage import describe_damage, find_damage, stand_in
 from tandem.actors.store.documents import DocumentTable
 from tandem.actors.store.evals import EvalTable
 from tandem.actors.store.journal import JournalTable
 from tandem.actors.store.memories import MemoryFiles
 from tandem.actors.store.proposals import ProposalFiles
-from tandem.actors.store.schema import open_database
+from tandem.actors.store.schema import check_version, is_damage, open_database
 from tandem.actors.store.sessions import SessionTable
 
 log = logging.getLogger(__name__)
 
 _PRUNE_EVERY_S = 3600
+_MUST_LAST = (store.SaveDocument, store.SaveEval, store.RejectProposal)
 
 
 class StoreActor(Actor):
     """Owns the database, proposals and memories. Its death costs journal rows in flight, and nothing else."""
 
     def __init__(self, home: Path, retention_days: float) -> None:
-        database = open_database(home)
+        self._home = home
+        self._damage = ""
+        check_version(home)
+        if damage := find_damage(home):
+            self._leave_damaged(damage)
+        else:
+            self._use(open_database(home))
+        self._memories = MemoryFiles(home)
+        in_background(self._prune(retention_days * 24 * 3600))
+
+    def pulse(self) -> Pulse:
+        return Pulse(problem=self._damage)
+
+    async def receive(self, message: Message[Any] | Subscription[Any]) -> Any:
+        if self._damage and isinstance(message, _MUST_LAST):
+            raise FailedError(f"Nothing was saved: {self._damage}")
+        try:
+            return await super().receive(message)
+        except (sqlite3.DatabaseError, json.JSONDecodeError, OSError) as error:
+            if self._notice_damage(error):
+                return await self.receive(message)
+            raise FailedError(f"Nothing was saved: {error}. Check the disk that holds the home folder.") from None
+
+    def _use(self, database: sqlite3.Connection) -> None:
         self._documents = DocumentTable(database)
         self._journal = JournalTable(database)
         self._sessions = SessionTable(database)
         self._evals = EvalTable(database)
-        self._proposals = ProposalFiles(home, database)
-        self._memories = MemoryFiles(home)
-        in_background(self._prune(retention_days * 24 * 3600))
+        self._proposals = ProposalFiles(self._home, database)
 
-    async def receive(self, message: Message[Any] | Subscription[Any]) -> Any:
-        try:
-            return await super().receive(message)
-        except (sqlite3.OperationalError, OSError) as error:
-            problem = f"Nothing was saved: {error}. Check the disk that holds the home folder."
-            raise FailedError(problem) from None
+    def _notice_damage(self, error: Exception) -> bool:
+        """Whether this error is the first sign of it."""
+        is_garbled = isinstance(error, json.JSONDecodeError)
+        if self._damage or not (is_garbled or (isinstance(error, sqlite3.Error) and is_damage(error))):
+            return False
+        self._leave_damaged(first_line(error))
+        return True
+
+    def _leave_damaged(self, damage: str) -> None:
+        """Each further write could spoil what a repair would have saved."""
+        self._damage = describe_damage(self._home, damage)
+        log.error("%s Until then chats go on, and nothing is saved to it.", self._damage)
+        self._use(stand_in(self._home))
 
     @handles(store.ReadDocuments)
     async def read_documents(self, message: store.ReadDocuments) -> dict[str, store.Version]:
@@ -74,7 +105,7 @@ class StoreActor(Actor):
 
     @handles(store.SaveSession)
     async def save_session(self, message: store.SaveSession) -> store.Session:
-        return self._sessions.save(message.key, message.fingerprint, message.session)
+        return self._sessions.save(message.key, message.fingerprint, message.session, replaces=message.replaces)
 
     @handles(store.RenewGrant)
     async def renew_grant(self, message: store.RenewGrant) -> None:
@@ -142,6 +173,7 @@ class StoreActor(Actor):
                 self._sessions.prune(time.time() - retention_s)
                 while self._journal.prune_some(time.time() - retention_s):  # noqa: ASYNC110 - lets messages in between
                     await asyncio.sleep(0.05)
-            except sqlite3.OperationalError as error:
+            except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+                self._notice_damage(error)
                 log.warning("Old rows could not be pruned: %s", error)
             await asyncio.sleep(_PRUNE_EVERY_S)

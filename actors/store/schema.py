@@ -36,31 +36,41 @@ CREATE TABLE evals (
 MIGRATIONS = [_FIRST_TABLES]
 
 
-def _stored_version(path: Path) -> int:
+def is_damage(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def read_only(home: Path) -> contextlib.AbstractContextManager[sqlite3.Connection]:
     # Even a read-only connection leaves files beside a WAL database,
     # unless it is told that nothing is pending.
     mode = "immutable=1"
-    if path.with_name(f"{DATABASE}-wal").exists():
+    if (home / f"{DATABASE}-wal").exists():
         mode = "mode=ro"
-    with contextlib.closing(sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True)) as database:
-        (version,) = database.execute("PRAGMA user_version").fetchone()
-    return int(version)
+    return contextlib.closing(sqlite3.connect(f"{(home / DATABASE).absolute().as_uri()}?{mode}", uri=True))
 
 
 def check_version(home: Path) -> None:
-    """Changes nothing in the home."""
+    """Changes nothing in the home. A damaged database passes, since a server can do without it."""
     path = home / DATABASE
     if not path.exists():
         return
     try:
-        version = _stored_version(path)
+        with read_only(home) as database:
+            (version,) = database.execute("PRAGMA user_version").fetchone()
     except sqlite3.Error as error:
-        problem = f"{path} cannot be opened ({error}); restore it, or choose another --home."
-        raise StartupError(problem) from None
+        if is_damage(error):
+            return
+        raise StartupError(f"{path} cannot be opened ({error}); restore it, or choose another --home.") from None
     if version > len(MIGRATIONS):
         raise StartupError(
             f"{home} was written by a newer Tandem (format {version}); upgrade, or choose another --home."
         )
+
+
+def migrate(database: sqlite3.Connection) -> None:
+    (done,) = database.execute("PRAGMA user_version").fetchone()
+    for version, script in enumerate(MIGRATIONS[done:], start=done + 1):
+        database.executescript(f"BEGIN; {script} PRAGMA user_version = {version}; COMMIT;")
 
 
 def open_database(home: Path) -> sqlite3.Connection:
@@ -69,9 +79,7 @@ def open_database(home: Path) -> sqlite3.Connection:
         database = sqlite3.connect(home / DATABASE)
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = NORMAL")
-        done = database.execute("PRAGMA user_version").fetchone()[0]
-        for version, script in enumerate(MIGRATIONS[done:], start=done + 1):
-            database.executescript(f"BEGIN; {script} PRAGMA user_version = {version}; COMMIT;")
+        migrate(database)
     except sqlite3.Error as error:
         raise StartupError(f"{home / DATABASE} cannot be opened for writing: {error}.") from None
     return database
