@@ -78,6 +78,9 @@ class Session:
     latest_packages: tuple[str, ...] = ()  # those of its last note
 
 
+OPENING = "/opening"  # ends the fingerprint of a chat that has had no answer yet, which no other fingerprint may find
+
+
 @dataclass(frozen=True, slots=True)
 class FindSession(Message[tuple[int, Session] | None]):
     """The latest place in a history that has a session. At the last place only the same fingerprint counts."""
@@ -88,11 +91,12 @@ class FindSession(Message[tuple[int, Session] | None]):
 
 @dataclass(frozen=True, slots=True)
 class SaveSession(Message[Session]):
-    """The first to save wins; the reply is the winner."""
+    """The first to save wins, unless this one `replaces` it; the reply is the winner."""
 
     key: str
     fingerprint: str
     session: Session
+    replaces: bool = False
 
 
 @dataclass(frozen=True, slots=True)

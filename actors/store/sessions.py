@@ -7,11 +7,17 @@ import time
 from collections.abc import Sequence
 
 from tandem.actors.chat import Json
-from tandem.actors.messages.store import Session
+from tandem.actors.messages.store import OPENING, Session
 
 GRANT_TTL_S = 24 * 3600
 
 _SAVE_NOTE = "INSERT INTO notes VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET used_at = excluded.used_at"
+# Another fingerprint serves a chat whose tools have changed on the way.
+_FIND = """
+SELECT session FROM sessions
+WHERE key = :key AND (variant = :own OR :any AND (variant = :own || :opening OR variant NOT LIKE '%' || :opening))
+ORDER BY variant = :own DESC, variant = :own || :opening DESC, rowid LIMIT 1
+"""
 
 
 class SessionTable:
@@ -26,8 +32,8 @@ class SessionTable:
                 return place, session
         return None
 
-    def save(self, key: str, fingerprint: str, session: Session) -> Session:
-        if first := self._read(key, fingerprint, any_fingerprint=False):
+    def save(self, key: str, fingerprint: str, session: Session, *, replaces: bool = False) -> Session:
+        if not replaces and (first := self._read(key, fingerprint, any_fingerprint=False)):
             return first
         now = time.time()
         digests = {text: hashlib.sha256(text.encode()).hexdigest()[:32] for _, text in session.notes}
@@ -73,24 +79,22 @@ class SessionTable:
 
     def _read(self, key: str, fingerprint: str, *, any_fingerprint: bool) -> Session | None:
         """Format 1 calls the fingerprint's column `variant`."""
-        row = self._database.execute(
-            "SELECT session FROM sessions WHERE key = ? AND (variant = ? OR ?) "
-            "ORDER BY variant = ? DESC, rowid LIMIT 1",
-            (key, fingerprint, any_fingerprint, fingerprint),
-        ).fetchone()
+        wanted = {"key": key, "own": fingerprint, "any": any_fingerprint, "opening": OPENING}
+        row = self._database.execute(_FIND, wanted).fetchone()
         if row is None:
             return None
         record = json.loads(row[0])
+        notes = [(place, self._note_text(digest)) for place, digest in record["notes"]]
         return Session(
             id=record["id"],
             turn_class=record["class"],
             live=tuple(record["live"]),
-            notes=tuple((place, self._note_text(digest)) for place, digest in record["notes"]),
+            notes=tuple((place, text) for place, text in notes if text),
             grant=record["grant"],
             latest_packages=tuple(record["latest_packages"]),
         )
 
     def _note_text(self, digest: str) -> str:
-        query = "SELECT text FROM notes WHERE digest = ?"
-        (text,) = self._database.execute(query, (digest,)).fetchone()
-        return str(text)
+        """Empty for one that was lost with a damaged database."""
+        row = self._database.execute("SELECT text FROM notes WHERE digest = ?", (digest,)).fetchone()
+        return str(row[0]) if row else ""

@@ -1,8 +1,9 @@
 """The stage that keeps a turn's answer, and leaves its journal row and metrics however it ends."""
 
+import logging
 import time
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tandem.actors.chat import ChatRequest, Delta, Finished, Json
 from tandem.actors.errors import TandemError
@@ -15,6 +16,9 @@ from tandem.api.metrics import Metrics
 from tandem.api.reasoners.reasoner import Events
 from tandem.packages.package import estimate_tokens
 
+log = logging.getLogger(__name__)
+
+_WARN_EVERY_S = 60
 _NOT_JOURNALED = ("note", "live", "left_out", "tools")
 
 
@@ -32,16 +36,18 @@ class RecordTurn:
     conductor: Conductor
     journal: Journal
     metrics: Metrics
+    _quiet_until: dict[str, float] = field(default_factory=dict, init=False)
 
     async def __call__(self, turn: Turn, request: ChatRequest, rest: Rest) -> Events:
         started_at = time.monotonic()
         outcome = "cancelled"
+        pieces = []
         try:
             async with aclosing(rest(turn, request)) as batches:
                 async for batch in batches:
                     for event in batch:
                         if isinstance(event, Delta):
-                            turn.answer += event.content
+                            pieces.append(event.content)
                         elif isinstance(event, Finished):
                             turn.finished = event
                             outcome = event.reason
@@ -50,6 +56,7 @@ class RecordTurn:
             outcome = f"error: {error.code or error.type}"[:80]
             raise
         finally:
+            turn.answer = "".join(pieces)
             if turn.plan:
                 self._count(turn, turn.plan)
                 self._write_row(turn, turn.plan, outcome, time.monotonic() - started_at)
@@ -59,6 +66,11 @@ class RecordTurn:
         if plan.session:
             kind = "tool" if plan.tool_turn else "message"
             self.metrics.planning.labels(kind).observe(turn.planning_ms / 1000)
+        for part, reason in plan.fallbacks.items():
+            self.metrics.fallbacks.labels(part).inc()
+            if time.monotonic() >= self._quiet_until.get(part, 0):
+                self._quiet_until[part] = time.monotonic() + _WARN_EVERY_S
+                log.warning("A turn was planned without the %s. %s", part, reason)
         if plan.guided:
             for name in plan.packages:
                 self.metrics.packages.labels(self.conductor.bounded_label(name)).inc()

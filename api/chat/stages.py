@@ -5,6 +5,7 @@ from tandem.api.chat.markup import hide_markup
 from tandem.api.chat.memories import TakeMemories
 from tandem.api.chat.narrator import Narrate
 from tandem.api.chat.notes import add_notes
+from tandem.api.chat.openings import BindOpening
 from tandem.api.chat.planning import PlanTurn
 from tandem.api.chat.recording import RecordTurn
 from tandem.api.chat.stage import Stage, except_for_workers
@@ -35,6 +36,7 @@ def chat_stages(
         Narrate(documents),
         except_for_workers(RecordTurn(conductor, journal, metrics)),
         except_for_workers(PlanTurn(conductor, reasoners)),
+        BindOpening(conductor),
         except_for_workers(TakeMemories(extractor)),
         add_notes,
         run_worker,

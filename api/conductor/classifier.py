@@ -1,11 +1,11 @@
 """The router's two questions, put to its stages in order: which class, and which package."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from tandem.actors.errors import TandemError
+from tandem.actors.errors import BusyError, RefusedError, RetryLaterError, TandemError
 from tandem.actors.messages.decider import Option, Question
 from tandem.actors.settings import MINILM, SELF, Settings
 from tandem.api.deciding.asking import Asking, Inquiry, SkippedError, Verdict
@@ -24,6 +24,11 @@ class Choice:
     probs: dict[str, float] = field(default_factory=dict)
     decided_by: str = ""
     shadows: dict[str, str] = field(default_factory=dict)  # what roles in shadow would have said
+    problem: str = ""  # why stages that were asked gave no answer
+
+    @property
+    def is_unanswered(self) -> bool:
+        return bool(self.problem) and not self.probs
 
 
 @lru_cache(maxsize=2)
@@ -77,20 +82,17 @@ class Classifier:
         inquiry = Inquiry((words,), (question,), asker=asker)
         shadows: dict[str, str] = {}
         first_unsure: dict[str, float] = {}
-        with contextlib.suppress(SkippedError):
-            for stage in self._stages(documents):
-                verdict = await self._ask(stage, inquiry, urgent=True)
-                if verdict is None:
-                    continue
-                probs = class_probabilities(question, verdict.answers[0][0].probabilities, ongoing)
-                best = max(probs, key=probs.__getitem__)
-                if documents.roles.mode(stage.role) == "shadow":
-                    shadows[stage.role] = best
-                elif probs[best] >= stage.threshold:
-                    return Choice(best, probs, decided_by=verdict.model, shadows=shadows)
-                elif not first_unsure:
-                    first_unsure = probs
-        return Choice(None, first_unsure, shadows=shadows)
+        problems: list[str] = []
+        async for stage, verdict in self._verdicts(self._stages(documents), inquiry, documents, problems, urgent=True):
+            probs = class_probabilities(question, verdict.answers[0][0].probabilities, ongoing)
+            best = max(probs, key=probs.__getitem__)
+            if documents.roles.mode(stage.role) == "shadow":
+                shadows[stage.role] = best
+            elif probs[best] >= stage.threshold:
+                return Choice(best, probs, decided_by=verdict.model, shadows=shadows)
+            elif not first_unsure:
+                first_unsure = probs
+        return Choice(None, first_unsure, shadows=shadows, problem=" ".join(problems))
 
     async def pick(
         self,
@@ -108,13 +110,11 @@ class Classifier:
             return Choice()
         question = _package_question(candidates)
         inquiry = Inquiry((words,), (question,))
-        with contextlib.suppress(SkippedError):
-            for stage in self._stages(documents):
-                if documents.roles.mode(stage.role) != "on":
-                    continue
-                if verdict := await self._ask(stage, inquiry, urgent=urgent):
-                    return _package_choice(question, verdict, documents.router.package_threshold)
-        return Choice()
+        stages = [stage for stage in self._stages(documents) if documents.roles.mode(stage.role) == "on"]
+        problems: list[str] = []
+        async for _, verdict in self._verdicts(stages, inquiry, documents, problems, urgent=urgent):
+            return _package_choice(question, verdict, documents.router.package_threshold)
+        return Choice(problem=" ".join(problems))
 
     async def warm(self, documents: Documents, others: tuple[Question, ...] = ()) -> None:
         """Embedding the examples takes seconds, which no turn should pay."""
@@ -136,12 +136,26 @@ class Classifier:
                 stages.append(stage)
         return stages
 
-    async def _ask(self, stage: Stage, inquiry: Inquiry, *, urgent: bool) -> Verdict | None:
-        budget_ms = stage.latency_budget_ms if urgent else _WARM_BUDGET_MS
-        inquiry = replace(inquiry, budget_ms=budget_ms, urgent=urgent)
-        try:
-            return await self._asking.ask(stage.role, inquiry)
-        except SkippedError:
-            raise
-        except TandemError:  # away, late or not on this server: the next stage is asked
-            return None
+    async def _verdicts(
+        self, stages: list[Stage], inquiry: Inquiry, documents: Documents, problems: list[str], *, urgent: bool
+    ) -> AsyncIterator[tuple[Stage, Verdict]]:
+        """Of the stages that answer. Why another did not is added to `problems`."""
+        is_busy = False
+        for stage in stages:
+            # A machine that is too busy for a small decider would only make the turn wait for the model too.
+            if is_busy and documents.roles.roles[stage.role].served_by == SELF:
+                continue
+            budget_ms = stage.latency_budget_ms if urgent else _WARM_BUDGET_MS
+            try:
+                verdict = await self._asking.ask(stage.role, replace(inquiry, budget_ms=budget_ms, urgent=urgent))
+            except RefusedError:  # its decider is not on this server, or /ready says why it cannot be
+                continue
+            except RetryLaterError as error:
+                problems.append(f"{stage.role}: {error.message}")
+                is_busy |= isinstance(error, BusyError)
+                if isinstance(error, SkippedError):
+                    return
+            except TandemError:  # the question does not suit its decider
+                continue
+            else:
+                yield stage, verdict

@@ -14,7 +14,7 @@ from tandem.api.conductor.caller import Caller, client_of, profile_of
 from tandem.api.conductor.classifier import Choice, Classifier
 from tandem.api.conductor.draft import Draft, DraftContext
 from tandem.api.conductor.evidence import Evidence
-from tandem.api.conductor.grants import grant_digest, new_grant
+from tandem.api.conductor.grants import grant_digest
 from tandem.api.conductor.history import History, read_history
 from tandem.api.conductor.lean import Ration, is_lean
 from tandem.api.conductor.librarian import Librarian
@@ -22,7 +22,7 @@ from tandem.api.conductor.moments import moments, written_page
 from tandem.api.conductor.plan import ANSWER_ROOM_TOKENS, Plan
 from tandem.api.conductor.plan_input import PlanInput
 from tandem.api.conductor.retrieval import Retrieval
-from tandem.api.conductor.sessions import Sessions
+from tandem.api.conductor.sessions import Opening, Sessions, new_session
 from tandem.api.conductor.words import side_request, users_words
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.documents.profiles import Client, Profile
@@ -111,7 +111,8 @@ class Conductor:
             return Plan(client=client, profile="raw")
         plan = Plan(client=client, profile=name, can=can, side_request=side_request(request))
         # One that goes on from a chat gets no note either, but needs the earlier ones to find the chat cached.
-        stands_alone = plan.side_request and not any(message.role == "assistant" for message in request.messages)
+        is_opening = not any(message.role == "assistant" for message in request.messages)
+        stands_alone = plan.side_request and is_opening
         if profile is None or not profile.notes or stands_alone or caller.mode == "raw":
             return plan
 
@@ -126,7 +127,12 @@ class Conductor:
         last_spoken = spoken[-1][0] if spoken else -1
         latest = spoken[-1 - _EARLIER_MESSAGES_CLASSIFIED :]
         fingerprint = self._fingerprint(request, caller, plan)
-        saved_at, session = await self._find_session(caller, history, fingerprint, last_spoken)
+        found = None
+        if not is_opening and caller.mode != "fresh":
+            found = await self._sessions.find(history.chain, fingerprint, last_spoken, plan.fallbacks)
+        saved_at, session = found or (-1, new_session())
+        if keep and last_spoken > saved_at and not plan.side_request:
+            session = self._sessions.branch(session, history.chain)
         turn = PlanInput(
             request=request,
             caller=caller,
@@ -141,8 +147,13 @@ class Conductor:
             keep=keep,
             ration=await self._ration(is_served_model),
             context_tokens=context_tokens or self._context_tokens(),
+            is_opening=is_opening,
+            fallbacks=plan.fallbacks,
         )
         return await self._plan_in_session(turn, plan)
+
+    async def answered(self, opening: Opening, answer: ChatMessage) -> None:
+        await self._sessions.bind(opening, answer)
 
     def library_mode(self, profile: Profile, documents: Documents) -> str:
         return self._librarian.mode(profile, documents)
@@ -167,20 +178,6 @@ class Conductor:
         tool_names = [tool.name for tool in request.tools]
         return digest(repr([caller.origin, has_key, plan.client, sorted(plan.can), tool_names]))
 
-    async def _find_session(
-        self,
-        caller: Caller,
-        history: History,
-        fingerprint: str,
-        last_spoken: int,
-    ) -> tuple[int, Session]:
-        """With the place in the history where it was saved, which is -1 for a new one."""
-        if caller.mode != "fresh":
-            found = await self._sessions.find(history.chain, fingerprint, last_spoken)
-            if found:
-                return found
-        return -1, Session(history.chain[0][:12], grant=new_grant())
-
     async def _plan_in_session(self, turn: PlanInput, plan: Plan) -> Plan:
         session = turn.session
         plan = replace(plan, session=session.id, tool_turn=turn.last_role == "tool")
@@ -191,7 +188,12 @@ class Conductor:
             changed = turn.has_new_words or session != turn.session
             if changed and turn.keep and turn.caller.mode != "fresh":
                 key = turn.history.chain[-1]
-                session = await self._sessions.save(key, turn.fingerprint, session)
+                if turn.is_opening:
+                    opening = Opening(key, turn.fingerprint, session)
+                    plan = replace(plan, opening=opening)
+                    await self._sessions.open(opening, turn.fallbacks)
+                else:
+                    session = await self._sessions.save(key, turn.fingerprint, session, turn.fallbacks)
         if turn.keep:
             await self._renew_grant(session)
         return self._settled(plan, session, turn)
@@ -230,7 +232,7 @@ class Conductor:
         draft = Draft(self._draft_context(turn, plan))
         if turn.has_new_words:
             draft.enter_class(turn_class, is_new=name != session.turn_class)
-            await self._pick_package(turn, turn_class, draft)
+            await self._pick_package(turn, turn_class, choice, draft)
             if turn_class.policy.coding and turn.request.tools:
                 client = turn.documents.profiles.clients.get(plan.client)
                 for card in _cards(turn.profile, client):
@@ -244,12 +246,18 @@ class Conductor:
             session = replace(session, live=draft.live, notes=notes, latest_packages=draft.packages)
         return replace(plan, choice=choice, left_out=draft.left_out), session
 
-    async def _pick_package(self, turn: PlanInput, turn_class: TurnClass, draft: Draft) -> None:
+    async def _pick_package(self, turn: PlanInput, turn_class: TurnClass, choice: Choice, draft: Draft) -> None:
         candidates = draft.candidates(turn_class)
-        pick = await self._classifier.pick(turn.words[-1], candidates, turn.documents)
+        pick = Choice(problem=choice.problem)
+        if not choice.is_unanswered:  # or the turn would wait for the same stages again
+            pick = await self._classifier.pick(turn.words[-1], candidates, turn.documents)
+        reason = "the package question did not pick it"
+        if pick.problem and candidates:
+            turn.fallbacks["router"] = pick.problem
+            reason = "the package question got no answer"
         for name in candidates:
             if name != pick.label:
-                draft.left_out[name] = "the package question did not pick it"
+                draft.left_out[name] = reason
         if pick.label:
             draft.add(pick.label)
 
@@ -267,8 +275,12 @@ class Conductor:
             for words in filter(None, messages):
                 choice = await self._classifier.classify(words, ongoing, turn.documents, asker)
                 ongoing = choice.label or ongoing
+                if choice.is_unanswered:
+                    break
         if choice.label:
             return choice
+        if choice.problem:
+            turn.fallbacks["router"] = choice.problem
         decided_by = "session" if ongoing else "default"
         return replace(choice, label=ongoing, decided_by=decided_by)
 

@@ -70,6 +70,8 @@ class Librarian:
                 urgent=mode == "on",
                 among=turn.ration.helpful if is_unasked else None,
             )
+            if retrieved.problem and mode == "on":
+                turn.fallbacks["library"] = retrieved.problem
             if retrieved.skill and mode == "on":
                 draft.add_skill(retrieved.skill, rationed=is_unasked)
             if turn.keep:

@@ -5,6 +5,7 @@ from typing import get_args
 
 from tandem.actors.chat import ChatRequest, Json
 from tandem.api.conductor.classifier import Choice
+from tandem.api.conductor.sessions import Fallbacks, Opening
 from tandem.api.conductor.words import SideRequest
 from tandem.api.documents.router import Policy
 from tandem.packages.package import Capability
@@ -29,6 +30,8 @@ class Plan:
     live: tuple[str, ...] = ()
     note: str = ""
     notes: tuple[tuple[int, str], ...] = ()  # (message index, text): replayed, then this turn's
+    opening: Opening | None = None
+    fallbacks: Fallbacks = field(default_factory=dict)
 
     @property
     def guided(self) -> bool:
@@ -79,4 +82,6 @@ class Plan:
             "live": [name for name in self.live if not name.startswith("+")],
             "left_out": left_out,
             "note": self.note,
+            "replayed_notes": len(self.notes) - bool(self.note),
+            "fallbacks": self.fallbacks,
         }

@@ -7,6 +7,7 @@ from tandem.actors.messages.store import Session
 from tandem.api.conductor.caller import Caller
 from tandem.api.conductor.history import History
 from tandem.api.conductor.lean import Ration, lean_policy
+from tandem.api.conductor.sessions import Fallbacks
 from tandem.api.documents.profiles import Profile
 from tandem.api.documents.router import TurnClass
 from tandem.api.documents.whole import Documents
@@ -27,6 +28,8 @@ class PlanInput:
     keep: bool
     ration: Ration
     context_tokens: int | None
+    is_opening: bool  # no answer has been given yet
+    fallbacks: Fallbacks  # filled as the turn is planned
 
     @property
     def last_place(self) -> int:

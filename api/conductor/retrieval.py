@@ -20,6 +20,7 @@ _MAX_HITS = 40
 class Retrieved:
     candidates: tuple[str, ...] = ()
     skill: Skill | None = None
+    problem: str = ""
 
 
 class Retrieval:
@@ -50,9 +51,11 @@ class Retrieval:
             skill = None
             if pick.label:
                 skill = await self._peers.ask("library", ReadSkill(pick.label))
-        except (TandemError, TimeoutError):
-            return Retrieved()
-        return Retrieved(tuple(candidates), skill)
+        except TandemError as error:
+            return Retrieved(problem=error.message)
+        except TimeoutError:
+            return Retrieved(problem=f"The search passed the librarian's budget of {budget_ms:g} ms.")
+        return Retrieved(tuple(candidates), skill, pick.problem)
 
     async def _candidates(self, query: str, turn_class: str, live: Collection[str]) -> dict[str, str]:
         """The best skills that are not live yet, with their descriptions."""
