@@ -8,9 +8,11 @@ _HERE = Path(__file__).parent
 _MODULES = (
     "exits",
     "server",
+    "tab",
     "chrome",
     "site",
     "watch",
+    "controls",
     "steps",
     "page",
     "programs",

@@ -1,19 +1,20 @@
-"""Finds a browser and Playwright on this machine, and drives one page within a time limit. Nothing is downloaded."""
+"""Finds a browser and Playwright on this machine, and opens a tab in it. Nothing is downloaded."""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
 import importlib.metadata
+import math
 import os
 import re
 import shutil
 import sys
-from collections.abc import Awaitable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from tandem.kit.exits import CannotRunError, short
+from tandem.kit.tab import Tab
 
 _BROWSERS = (
     "google-chrome",
@@ -87,25 +88,8 @@ def borrow_playwright() -> None:
     )
 
 
-class Tab:
-    """Playwright's own calls can wait for ever on a page that loops, so every one goes through `do`."""
-
-    def __init__(self, loop: asyncio.AbstractEventLoop, page: Any) -> None:
-        self._loop = loop
-        self.page = page
-
-    def do(self, call: Awaitable[Any], timeout_s: float) -> Any:
-        try:
-            return self._loop.run_until_complete(asyncio.wait_for(call, max(timeout_s, 0.01)))
-        except asyncio.TimeoutError:
-            raise TimeoutError("the page does not respond; a script may be looping for ever") from None
-
-    def pause(self, seconds: float) -> None:
-        self._loop.run_until_complete(asyncio.sleep(seconds))
-
-
 @contextlib.contextmanager
-def open_tab(width: int) -> Iterator[Tab]:
+def open_tab(width: int, deadline: float = math.inf) -> Iterator[Tab]:
     """Chrome is tied to a pipe from this process, so it ends even if this process is killed."""
     from playwright.async_api import async_playwright
 
@@ -117,13 +101,17 @@ def open_tab(width: int) -> Iterator[Tab]:
     # Calls that were given up on fail when the browser closes.
     loop.set_exception_handler(lambda *_: None)
     tab = Tab(loop, None)
+    tab.deadline = deadline
     browser = None
     playwright = tab.do(async_playwright().start(), _LAUNCH_S)
     try:
         try:
-            launch = playwright.chromium.launch(executable_path=executable, args=flags)
+            launch = playwright.chromium.launch(executable_path=executable, args=flags, timeout=0)
             browser = tab.do(launch, _LAUNCH_S)
             tab.page = tab.do(browser.new_page(viewport={"width": width, "height": 800}), _LAUNCH_S)
+            tab.browser_session = tab.do(browser.new_browser_cdp_session(), _LAUNCH_S)
+        except CannotRunError:
+            raise
         except Exception as error:
             raise CannotRunError(
                 f"{executable} did not start ({short(str(error), 120)}): set TANDEM_CHROME to another."
@@ -132,6 +120,6 @@ def open_tab(width: int) -> Iterator[Tab]:
     finally:
         if browser:
             with contextlib.suppress(Exception):
-                tab.do(browser.close(), _CLOSE_S)
+                loop.run_until_complete(asyncio.wait_for(browser.close(), _CLOSE_S))
         with contextlib.suppress(Exception):
-            tab.do(playwright.stop(), _CLOSE_S)
+            loop.run_until_complete(asyncio.wait_for(playwright.stop(), _CLOSE_S))

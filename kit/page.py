@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import time
 from pathlib import Path
 from typing import Any
 
-from tandem.kit.chrome import Tab, open_tab
+from tandem.kit.chrome import open_tab
 from tandem.kit.exits import CallFailedError, CannotRunError, short
 from tandem.kit.server import Tandem
 from tandem.kit.site import served
 from tandem.kit.steps import Step, Stepper, first_words_of, screenshot
+from tandem.kit.tab import Tab
 from tandem.kit.watch import Watch
 
 _LOAD_S = 20.0
@@ -70,10 +72,6 @@ _LOOK = """() => {
 }"""
 
 
-def _time_left(deadline: float, limit_s: float) -> float:
-    return min(limit_s, deadline - time.monotonic())
-
-
 def check_page(
     target: str,
     steps: list[Step],
@@ -86,15 +84,15 @@ def check_page(
     deadline = started_at + timeout_s
     report: dict[str, Any] = {"url": target, "ok": False, "steps": [], "widths": []}
     seen = None
-    with served(target) as url, open_tab(widths[0]) as tab:
+    with served(target) as url, open_tab(widths[0], deadline) as tab:
         watch = Watch(tab, url)
         try:
-            load_page(tab, url, watch, _time_left(deadline, _LOAD_S))
+            load_page(tab, url, watch, _LOAD_S)
             _take_steps(Stepper(tab, shots, deadline), steps, report["steps"])
             _settle(tab, watch)
-            seen = tab.do(tab.page.evaluate(_LOOK), _time_left(deadline, _LOOK_S))
+            seen = tab.do(tab.page.evaluate(_LOOK), _LOOK_S)
             for width in widths:
-                layout = _at_width(tab, width, shots, _time_left(deadline, _LOOK_S))
+                layout = _at_width(tab, width, shots, _LOOK_S)
                 report["widths"].append(layout)
         except CannotRunError:
             raise
@@ -102,6 +100,7 @@ def check_page(
             named_by_watch = watch.errors and "net::" in str(error)  # as a load that failed
             if not named_by_watch:
                 watch.add(first_words_of(error))
+        watch.require_all_served()
         errors = watch.errors
         warnings = list(watch.warnings)
     for step in steps[len(report["steps"]) :]:
@@ -133,14 +132,15 @@ def _blank_warnings(seen: dict[str, Any]) -> list[str]:
 
 def load_page(tab: Tab, url: str, watch: Watch, timeout_s: float) -> None:
     tab.do(tab.page.add_init_script(_KEEP_BUFFERS), timeout_s)
-    try:
-        tab.do(tab.page.goto(url, timeout=0), timeout_s)
-    except TimeoutError:
+
+    async def awaited() -> str:
         waiting = [short(sent["request"]["url"], 80) for sent in watch.loading.values()]
-        cause = "a script may be looping for ever"
-        if waiting:
-            cause = f"no answer from {', '.join(waiting[:3])}"
-        raise TimeoutError(f"the page did not finish loading: {cause}") from None
+        return f"no answer from {', '.join(waiting[:3])}" if waiting else ""
+
+    try:
+        tab.do(tab.page.goto(url, timeout=0), timeout_s, awaited)
+    except TimeoutError as error:
+        raise TimeoutError(str(error).replace("does not respond", "did not finish loading")) from None
     _settle(tab, watch)
 
 
@@ -148,8 +148,18 @@ def _settle(tab: Tab, watch: Watch) -> None:
     """Lets timers and requests that are under way show their errors."""
     tab.pause(0.15)
     until = time.monotonic() + _SETTLE_S
-    while watch.loading and time.monotonic() < until:
+    while watch.is_loading and time.monotonic() < until:
         tab.pause(0.05)
+    for opened in watch.take_new_tabs():
+        with contextlib.suppress(_playwright_error()):  # it may have closed itself
+            tab.do(opened.wait_for_load_state(timeout=_LOAD_S * 1000), _LOAD_S)
+            tab.do(opened.wait_for_timeout(150), _LOOK_S)
+
+
+def _playwright_error() -> type[Exception]:
+    from playwright.async_api import Error
+
+    return Error
 
 
 def _take_steps(stepper: Stepper, steps: list[Step], taken: list[dict[str, Any]]) -> None:

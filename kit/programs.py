@@ -15,10 +15,10 @@ import threading
 import time
 from typing import IO, Any
 
-from tandem.kit.chrome import Tab
 from tandem.kit.exits import CannotRunError, short
 from tandem.kit.page import load_page
 from tandem.kit.steps import first_words_of, key_name
+from tandem.kit.tab import Tab
 from tandem.kit.watch import Watch
 
 _STATE_S = 10

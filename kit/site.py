@@ -15,6 +15,8 @@ from typing import Any
 
 from tandem.kit.exits import CannotRunError, short
 
+HIDDEN_FILE = "The kit serves no hidden file"
+
 
 class _Files(http.server.SimpleHTTPRequestHandler):
     extensions_map = {  # noqa: RUF012 - the base class declares it so
@@ -25,8 +27,11 @@ class _Files(http.server.SimpleHTTPRequestHandler):
 
     def send_head(self) -> Any:
         path = urllib.parse.unquote(self.path.partition("?")[0])
-        if "/." in path:  # .env and .git are no part of a page
-            return self.send_error(404)
+        # .env and .git are no part of a page, but bundlers keep their output in such folders.
+        is_hidden = "/." in re.sub(r"/node_modules/\.(vite|pnpm|cache)/", "/", path)
+        if is_hidden:
+            exists = Path(self.translate_path(self.path)).exists()
+            return self.send_error(403, HIDDEN_FILE) if exists else self.send_error(404)
         return super().send_head()
 
     def translate_path(self, path: str) -> str:

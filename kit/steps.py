@@ -2,28 +2,34 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import re
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tandem.kit.chrome import Tab
+from tandem.kit.controls import find_control
 from tandem.kit.exits import CannotRunError, short
+from tandem.kit.tab import Tab
 
 STEP_FORMS = (
     "click:SELECTOR, click:text=Label, key:Name[*ms], type:SELECTOR=text, wait:MS, read:JS, expect:JS, shot:NAME"
 )
 
-_FIND_S = 2.0
 _EXPECT_S = 1.0
+_MIN_EXPECT_TRIES = 5
 _ANSWER_S = 10.0
-# The field is there; on a machine that the model keeps busy, its first use takes seconds.
-_FILL_MS = 8_000
+_READY_MS = 2_000
 _MIN_HOLD_MS = 50  # a few frames, or a game that polls the keyboard misses the key
 _FILLED_INPUTS = ("range", "color", "date", "time", "month", "datetime-local")
-_CLICK_OBSTACLE = re.compile(r"<[^\n]*intercepts pointer events|element is not enabled|element is outside[^\n]*")
+_OBSTACLE = re.compile(
+    r"<[^\n]*intercepts pointer events|element is (?:not (?:enabled|editable|visible|stable)|outside[^\n]*)"
+    r"|did not find some options"
+)
+_NEEDS_A_FUNCTION = re.compile(r"\b(?:await|return)\b")
 _MAX_VALUE_CHARS = 1_000
 _KEY_NAMES = {
     "left": "ArrowLeft",
@@ -36,14 +42,6 @@ _KEY_NAMES = {
 }
 _PROPER_KEY_NAMES = (*_KEY_NAMES.values(), "Space", "Tab", "Backspace", "Delete", "Shift")
 _KEY_NAMES.update({name.lower(): name for name in _PROPER_KEY_NAMES})
-_CONTROLS = """() =>
-  [...document.querySelectorAll('button, a[href], input, select, textarea, summary, [role=button], [onclick]')]
-  .filter(e => e.checkVisibility()).slice(0, 12).map(e => {
-    const tag = e.localName, text = (e.innerText || '').trim().slice(0, 30);
-    if (e.id) return '#' + CSS.escape(e.id) + (text && tag !== 'select' ? ` "${text}"` : '');
-    return e.name ? `${tag}[name=${e.name}]` : text ? `text=${text}`
-      : tag + [...e.classList].map(c => '.' + c).join('');
-  })"""
 
 
 class StepFailedError(Exception):
@@ -108,7 +106,7 @@ def screenshot(tab: Tab, path: Path, timeout_s: float) -> str:
     except OSError as error:
         problem = f"{path} cannot be written ({error.strerror}): choose another --shots folder."
         raise CannotRunError(problem) from None
-    path.write_bytes(tab.do(tab.page.screenshot(), timeout_s))
+    path.write_bytes(tab.do(tab.page.screenshot(timeout=0), timeout_s))
     return str(path)
 
 
@@ -123,65 +121,45 @@ class Stepper:
         """Returns the step's value. Raises StepFailedError, TimeoutError, or Playwright's error."""
         return getattr(self, f"_{step.verb}")(step)
 
-    def _left_s(self) -> float:
-        return min(_ANSWER_S, self._deadline - time.monotonic())
-
     def _do(self, call: Any) -> Any:
-        return self._tab.do(call, self._left_s())
+        return self._tab.do(call, _ANSWER_S)
 
-    def _locators(self, selector: str, *, to_type: bool) -> list[Any]:
-        """The best first: a heading may have the same words as its button."""
-        page = self._page
-        if not selector.startswith("text="):
-            return [page.locator(selector)]
-        label = selector.removeprefix("text=").strip("\"'")
-        field = page.get_by_label(label).or_(page.get_by_placeholder(label))
-        if to_type:
-            return [field]
-        button = page.get_by_role("button", name=label, exact=True)
-        link = page.get_by_role("link", name=label, exact=True)
-        similar_button = page.get_by_role("button", name=label)
-        return [button.or_(link), similar_button, page.locator(selector), field]
-
-    def _find(self, selector: str, *, to_type: bool = False) -> Any:
-        locators = self._locators(selector, to_type=to_type)
-        until = time.monotonic() + _FIND_S
-        while time.monotonic() < until:
-            for locator in locators:
-                visible = locator.filter(visible=True)
-                if self._do(visible.count()):
-                    return visible.first
-            self._tab.pause(0.05)
-        cause = "is hidden" if self._do(locators[-1].count()) else "matches nothing"
-        controls = ", ".join(self._do(self._page.evaluate(_CONTROLS))) or "none"
-        raise StepFailedError(f"{short(selector, 60)} {cause}. The controls are: {controls}")
+    def _obstacle_to(self, action: Callable[[int], Any]) -> str:
+        """Tries an action that can be repeated, for ever longer while Playwright can name nothing in its way."""
+        timeout_ms = _READY_MS
+        while True:
+            try:
+                self._do(action(timeout_ms))
+            except Exception as error:
+                if obstacle := _OBSTACLE.search(str(error)):
+                    return short(obstacle[0], 160)
+                if "ms exceeded" not in str(error):
+                    raise
+                timeout_ms *= 2
+            else:
+                return ""
 
     def _click(self, step: Step) -> None:
-        control = self._find(step.target)
-        try:
-            self._do(control.click(timeout=_FIND_S * 1000))
-        except Exception as error:
-            if cause := _CLICK_OBSTACLE.search(str(error)):
-                raise StepFailedError(f"it cannot be clicked: {short(cause[0], 160)}") from None
-            if "not stable" not in str(error):
-                raise
-            self._do(control.click(force=True))  # a button that pulses for ever is still a button
+        control = find_control(self._tab, step.target)
+        obstacle = self._obstacle_to(lambda ms: control.click(trial=True, timeout=ms))
+        if obstacle and "not stable" not in obstacle:  # a button that pulses for ever is still a button
+            raise StepFailedError(f"it cannot be clicked: {obstacle}")
+        self._do(control.click(force=True, timeout=0))
 
     def _type(self, step: Step) -> None:
-        control = self._find(step.target, to_type=True)
-        kind = self._do(control.evaluate("e => e.localName === 'select' ? 'select' : e.type"))
-        if kind == "select":
-            self._do(control.select_option(step.text, timeout=_FILL_MS))
-        elif kind in _FILLED_INPUTS or len(step.text) > 200:
-            self._do(control.fill(step.text, timeout=_FILL_MS))
-        else:
-            self._do(control.clear(timeout=_FILL_MS))
-            self._do(control.press_sequentially(step.text))
+        control = find_control(self._tab, step.target, to_type=True)
+        kind = self._do(control.evaluate("e => e.localName === 'select' ? 'select' : e.type", timeout=0))
+        is_typed = kind != "select" and kind not in _FILLED_INPUTS and len(step.text) <= 200
+        enter = control.select_option if kind == "select" else control.fill
+        if obstacle := self._obstacle_to(lambda ms: enter("" if is_typed else step.text, timeout=ms)):
+            raise StepFailedError(f"it cannot be filled: {obstacle}")
+        if is_typed:
+            self._do(control.press_sequentially(step.text, timeout=0))
 
     def _key(self, step: Step) -> None:
         self._check_time(step.ms)
         press = self._page.keyboard.press(step.target, delay=max(step.ms, _MIN_HOLD_MS))
-        self._tab.do(press, self._left_s() + step.ms / 1000)
+        self._tab.do(press, _ANSWER_S + step.ms / 1000)
 
     def _wait(self, step: Step) -> None:
         self._check_time(step.ms)
@@ -189,10 +167,30 @@ class Stepper:
 
     def _check_time(self, ms: int) -> None:
         if ms / 1000 > self._deadline - time.monotonic():
-            raise StepFailedError("it would pass --timeout")
+            raise CannotRunError(f"A step of {ms} ms would pass --timeout: shorten it, or give a larger --timeout.")
+
+    async def _unsettled(self) -> str:
+        """A page that answers something else is not slow."""
+        try:
+            await asyncio.wait_for(self._page.evaluate("1"), 1)
+        except asyncio.TimeoutError:
+            return ""
+        return "the step's promise is never settled"
+
+    def _evaluate(self, script: str) -> Any:
+        forms = [script]
+        if _NEEDS_A_FUNCTION.search(script):
+            forms += [f"async () => (\n{script.rstrip('; ')}\n)", f"async () => {{\n{script}\n}}"]
+        for form in forms[:-1]:
+            try:
+                return self._tab.do(self._page.evaluate(form), _ANSWER_S, self._unsettled)
+            except Exception as error:
+                if "SyntaxError" not in str(error):
+                    raise
+        return self._tab.do(self._page.evaluate(forms[-1]), _ANSWER_S, self._unsettled)
 
     def _read(self, step: Step) -> Any:
-        value = self._do(self._page.evaluate(step.target))
+        value = self._evaluate(step.target)
         written = json.dumps(value, default=str, ensure_ascii=False)
         if len(written) > _MAX_VALUE_CHARS:
             return short(written, _MAX_VALUE_CHARS)
@@ -200,22 +198,24 @@ class Stepper:
 
     def _expect(self, step: Step) -> Any:
         until = time.monotonic() + _EXPECT_S  # what a click sets off may take a moment
+        tries = 0
         while True:
+            tries += 1
             try:
                 value = self._read(step)
                 if value not in (None, False, "", "NaN"):
                     return value
                 cause = f"it is {short(value) or 'empty'}"
-            except TimeoutError:
+            except (TimeoutError, CannotRunError):
                 raise
             except Exception as error:
                 cause = first_words_of(error)
-            if time.monotonic() >= until:
+            if time.monotonic() >= until and tries >= _MIN_EXPECT_TRIES:
                 raise StepFailedError(cause)
             self._tab.pause(0.1)
 
     def _shot(self, step: Step) -> str:
-        return screenshot(self._tab, self._shots / f"{step.target}.png", self._left_s())
+        return screenshot(self._tab, self._shots / f"{step.target}.png", _ANSWER_S)
 
 
 def first_words_of(error: Exception) -> str:

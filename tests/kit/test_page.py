@@ -55,6 +55,11 @@ FAULTY = {
     "blank": ("<div id=app></div>", [], "the page is blank"),
     "blank canvas": ("<canvas id=c></canvas>", [], "canvas#c is blank"),
     "blank webgl": (f"{GL}</script>", [], "is blank"),
+    "frame": ("Hi<iframe srcdoc='<script>nope()</script>' sandbox=allow-scripts></iframe>", [], "nope is not defined"),
+    "new tab": ("<a href=broken.html target=_blank>Open</a>", ["click:text=Open"], "nope is not defined"),
+    "worker": ("Hi<script>new Worker('gone.js')</script>", [], "gone.js"),
+    "worker throws": ("Hi<script>new Worker('broken.js')</script>", [], "nope is not defined"),
+    "read-only": ("<input readonly>", ["type:input=a"], "not editable"),
     "loop at load": ("Hi<script>for (;;);</script>", [], "looping for ever"),
     "loop on click": ("<button onclick='for (;;);'>Go</button>", ["click:button"], "looping for ever"),
 }
@@ -64,6 +69,15 @@ SOUND = {
         ["expect:document.body.innerText == 1"],
     ),
     "form": ("<input name=q>", ["type:input[name=q]=a=b", "expect:document.querySelector('input').value == 'a=b'"]),
+    "labels": (
+        "<label>Username <input id=u></label><label>Name: <input id=n></label>",
+        ["type:text=Name=abc", "expect:n.value == 'abc' && !u.value", "expect:await Promise.resolve(1)"],
+    ),
+    "in a frame": (
+        "<iframe srcdoc='<button onclick=parent.hit=1>Go</button>'></iframe>",
+        ["click:text=Go", "expect:const got = await hit; return got == 1"],
+    ),
+    "bundled": ("Hi<script src=node_modules/.vite/dep.js></script>", ["expect:dep"]),
     "trusted": ("<h1>Go</h1><button onclick='real = event.isTrusted'>Go</button>", ["click:text=Go", "expect:real"]),
     "keys": (
         "Hi<script>onkeydown = e => t = e.timeStamp; onkeyup = e => held = e.timeStamp - t</script>",
@@ -88,10 +102,17 @@ SOUND = {
         ["type:select=B", "read:NaN"],
     ),
 }
+BESIDE = {
+    "one.js": "export const one = 1",
+    "broken.html": "<script>nope()</script>",
+    "broken.js": "nope()",
+    ".hidden/own.js": "own = 1",
+    "node_modules/.vite/dep.js": "dep = 1",
+}
 
 
 def check(kit, tmp_path, page, steps, *flags):
-    write_files(tmp_path, {"site/index.html": f"<!doctype html>{page}", "site/one.js": "export const one = 1"})
+    write_files(tmp_path / "site", BESIDE | {"index.html": f"<!doctype html>{page}"})
     return kit("page", "site", "--json", *(f"--step={step}" for step in steps), *flags)
 
 
@@ -104,6 +125,26 @@ def test_a_planted_fault_is_caught(kit, tmp_path, name):
     )
     assert done.returncode == (0 if "blank" in name or name == "overflow" else 1)
     assert len(done.report["errors"]) <= 1
+
+
+def test_a_check_that_cannot_run_does_not_blame_the_page(kit, tmp_path):
+    refused = kit("page", write_files(tmp_path, BESIDE | {"index.html": "Hi<script src=.hidden/own.js></script>"}))
+    assert (refused.returncode, "serves no hidden file" in refused.stderr) == (2, True)
+    late = check(kit, tmp_path, "Hi", ["read:new Promise(r => setTimeout(r, 8000))"], "--no-laya", "--timeout=4")
+    assert (late.returncode, "your code is not the cause" in late.stderr) == (2, True)
+
+
+@pytest.mark.long
+def test_sound_pages_pass_on_a_loaded_machine(kit, tmp_path):
+    spin = [sys.executable, "-c", "import time\nuntil = time.time() + 300\nwhile time.time() < until: pass"]
+    load = [subprocess.Popen(spin, start_new_session=True) for _ in range(3 * os.cpu_count())]
+    try:
+        for name in ("form", "webgl", "trusted"):
+            assert check(kit, tmp_path, *SOUND[name], "--no-laya").report["ok"]
+    finally:
+        for process in load:
+            process.kill()
+            process.wait()
 
 
 @pytest.mark.parametrize("name", SOUND)

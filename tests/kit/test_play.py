@@ -81,7 +81,7 @@ def test_the_kit_inside_a_page(proxy):
         page.goto(url)
         page.add_script_tag(url=f"{proxy.url}/v1/laya/kit/laya-drive.js")
         report = page.evaluate(
-            "LayaDrive.play({keys: {run: 'ArrowRight', jump: 'Space'}, holdMs: 5, reset: () => x = 0})"
+            "LayaDrive.play({keys: {run: 'ArrowRight', jump: 'Space'}, holdMs: 5, lateMs: 15000, reset: () => x = 0})"
         )
     assert report["stuck_spots"]
     assert report["players"]["decider"]["episodes"] == 2
