@@ -9,12 +9,14 @@ PREFIX ?= $(HOME)/.local
 serve: $(VENV)/.serve
 	@exec $(BIN)/tandem serve $(ARGS)
 
+test test-long: export PATH := $(PATH):$(CURDIR)/build/tools/usr/bin
+
 test: lint
 	@sh ops/test-tools.sh
 	$(BIN)/pytest
 
 test-long: $(VENV)/.dev
-	@sh ops/test-tools.sh
+	@sh ops/test-tools.sh long
 	$(BIN)/pytest -m long
 
 lint: $(VENV)/.dev

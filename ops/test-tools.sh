@@ -1,19 +1,32 @@
 #!/bin/sh
-# Installs the programs that the tests drive, if they are missing: a browser and Prometheus.
+# Gets the programs that the tests drive, if they are missing. `long` adds those of `make test-long`.
+# Prometheus is only unpacked into build/tools: installing Debian's package would start a service.
 set -eu
 missing=""
 .venv/bin/python -c 'from tandem.kit.chrome import find_chrome; find_chrome()' 2>/dev/null || missing="chromium"
-command -v promtool >/dev/null || missing="$missing prometheus"
 command -v curl >/dev/null || missing="$missing curl"
-[ -n "$missing" ] || exit 0
+if [ "${1:-}" = long ] && [ "$(uname -sm)" = "Linux x86_64" ]; then
+    command -v qemu-aarch64 >/dev/null || missing="$missing qemu-user"
+    command -v aarch64-linux-gnu-gcc >/dev/null || missing="$missing gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
+fi
+command -v promtool >/dev/null && unpacked="" || unpacked="prometheus"
+[ -n "$missing$unpacked" ] || exit 0
 
-echo "Installing what the tests need:$(printf ' %s' $missing)"
+echo "Getting what the tests need:$(printf ' %s' $missing $unpacked)"
 if command -v apt-get >/dev/null; then
     [ "$(id -u)" = 0 ] && as_root="" || as_root="sudo"
     $as_root apt-get update -qq
-    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing fonts-dejavu-core
+    if [ -n "$missing" ]; then
+        $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing fonts-dejavu-core
+    fi
+    if [ -n "$unpacked" ]; then
+        mkdir -p build/tools
+        cd build/tools
+        apt-get download -qq prometheus $(apt-cache pkgnames promtool)
+        for package in *.deb; do dpkg -x "$package" . && rm "$package"; done
+    fi
 elif command -v brew >/dev/null; then
-    brew install $(echo "$missing" | sed 's/chromium/google-chrome/')
+    brew install $(echo "$missing $unpacked" | sed 's/chromium/google-chrome/')
 else
     echo "Install them with this system's package manager, then run the tests again." >&2
     exit 1
