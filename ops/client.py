@@ -85,8 +85,8 @@ class Client:
             problem = f"{self.url} does not answer as Tandem does; check TANDEM_URL."
             raise ServerError(problem) from None
 
-    def fetch(self, path: str) -> bytes:
-        return self._send("GET", path, None, None).read()
+    def fetch(self, path: str, body: Json | None = None) -> bytes:
+        return self._send("GET" if body is None else "POST", path, body, None).read()
 
     def stream(self, body: Json, headers: Mapping[str, str] | None = None) -> tuple[httpx.Headers, Iterator[Json]]:
         """A chat's reply headers and its chunks. Closing the chunks cancels it."""

@@ -1,7 +1,6 @@
 """Runs in the driver: starts every actor, loads models through the planner, and replaces whatever dies or hangs."""
 
 import asyncio
-import contextlib
 import logging
 import threading
 from collections import Counter

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -30,6 +31,7 @@ from tandem.packages.package import Package, Packages
 log = logging.getLogger(__name__)
 
 _LOOK_EVERY_S = 0.4
+_LOOKING_SHARE = 0.02  # of a core, so thousands of skills are looked at less often
 
 
 def _source_skill(name: str, package: Package, on_disk: Mapping[str, Skill]) -> Skill | None:
@@ -126,17 +128,24 @@ class LibraryActor(Actor):
     async def _keep_current(self) -> None:
         """Reads and builds on a thread, so that searches go on against the last index."""
         await asyncio.to_thread(self._shelf.read)
+        look_s = 0.0
         while True:
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._wake.wait(), _LOOK_EVERY_S)
+                await asyncio.wait_for(self._wake.wait(), max(_LOOK_EVERY_S, look_s / _LOOKING_SHARE))
             self._wake.clear()
             try:
-                if changed := await asyncio.to_thread(self._shelf.changed):
+                changed, look_s = await asyncio.to_thread(self._look)
+                if changed:
                     await asyncio.to_thread(self._shelf.read)
                 if self._wanted and (changed or self._wanted is not self._built_for):
                     await self._rebuild(self._wanted)
             except Exception:
                 log.exception("The library could not be brought up to date")
+
+    def _look(self) -> tuple[bool, float]:
+        """Whether a file has changed, and the CPU time that finding out took."""
+        before_s = time.thread_time()
+        return self._shelf.changed(), time.thread_time() - before_s
 
     async def _rebuild(self, wanted: UsePackages) -> None:
         on_disk = self._shelf.skills

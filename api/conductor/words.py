@@ -19,6 +19,7 @@ _CLIENT_TAGS = (
 _CONTEXT_TAGS = ("local-command-caveat", "local-command-stdout", "turn_aborted", "user_instructions", "skill")
 _PROJECT_RULES = "# AGENTS.md instructions"  # Codex sends the file as a message of the user's
 _OWN_WORDS = ("user_query", "task", "user_message")
+_MAX_TAGS = 1_000
 _WHOLE_CHARS = 400
 _EDGE_CHARS = 220
 _SCANNED_CHARS = 1_500
@@ -53,7 +54,7 @@ def _without_tag(text: str, tag: str) -> str:
     """One that is never closed stays."""
     if f"</{tag}>" not in text:
         return text
-    before, *blocks = text.split(f"<{tag}>")
+    before, *blocks = text.split(f"<{tag}>", _MAX_TAGS)
     kept = [before]
     for block in blocks:
         _, closed, after = block.partition(f"</{tag}>")

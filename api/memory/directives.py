@@ -10,6 +10,7 @@ OPEN = "<tandem_memory"
 CLOSE = "</tandem_memory>"
 MAX_DIRECTIVE_CHARS = 2_000
 
+_PIECE_CHARS = 256
 _DIRECTIVE = re.compile(rf"{OPEN}(\s[^<>]*)>(.*){CLOSE}", re.DOTALL)
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*["']([^"']*)["']""")
 _HEADER = re.compile(r"(title|reason):[^\S\n]*(.*)\n?", re.IGNORECASE)
@@ -59,9 +60,20 @@ def parse_directive(written: str) -> Directive | None:
 class DirectiveFinder:
     def __init__(self) -> None:
         self._held = ""
-        self._shown: list[str] = []
+        self._fence = ""  # the line that opened the code block which the shown text is in
+        self._line = ""  # the beginning of its unfinished line
+        self._last_shown = ""
 
     def feed(self, text: str, *, last: bool = False) -> list[str | Directive]:
+        """A long text is taken in pieces, so that what is held stays short."""
+        found: list[str | Directive] = []
+        for start in range(0, len(text), _PIECE_CHARS):
+            found += self._take(text[start : start + _PIECE_CHARS], last=False)
+        if last:
+            found += self._take("", last=True)
+        return found
+
+    def _take(self, text: str, *, last: bool) -> list[str | Directive]:
         self._held += text
         found: list[str | Directive] = []
         while (start := self._held.find(OPEN)) >= 0:
@@ -87,10 +99,13 @@ class DirectiveFinder:
     def _show(self, count: int) -> str:
         shown = self._held[:count]
         self._held = self._held[count:]
-        self._shown.append(shown)
+        self._last_shown = shown[-1:] or self._last_shown
+        lines, ended, line = (self._line + shown).rpartition("\n")
+        self._line = line[:_PIECE_CHARS]
+        if ended:
+            fence = open_fence(self._fence + lines)
+            self._fence = f"{fence[1]}\n" if fence else ""
         return shown
 
     def _is_quoted(self) -> bool:
-        shown = "".join(self._shown)
-        self._shown = [shown]
-        return shown.endswith("`") or open_fence(shown) is not None
+        return self._last_shown == "`" or open_fence(self._fence + self._line) is not None

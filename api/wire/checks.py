@@ -9,6 +9,7 @@ from tandem.actors.chat import ChatRequest
 from tandem.actors.errors import BadRequestError, TooLargeError
 
 MAX_SCHEMA_CHARS = 2**18
+MAX_TEXT_CHARS = 4_000_000  # about a million tokens
 MAX_MESSAGES = 20_000
 MAX_PARTS = 1_000
 MAX_TOOLS = 512
@@ -24,8 +25,19 @@ class Lenient(BaseModel):
 
 
 def check_request(request: ChatRequest, model: str) -> None:
+    _check_text_size(request)
     _check_tool_choice(request, model)
     _check_schema_size(request)
+
+
+def _check_text_size(request: ChatRequest) -> None:
+    chars = sum(len(message.text) + len(message.reasoning) for message in request.messages)
+    chars += sum(len(call.arguments) for message in request.messages for call in message.tool_calls)
+    if chars > MAX_TEXT_CHARS:
+        message = (
+            f"The messages have {chars} characters, past any maximum context length ({MAX_TEXT_CHARS}); send less."
+        )
+        raise TooLargeError(message, param="messages", code="context_length_exceeded")
 
 
 def _check_tool_choice(request: ChatRequest, model: str) -> None:

@@ -5,21 +5,18 @@ from typing import Any
 
 from pydantic_core import from_json
 
-_ESCAPE = re.compile(
-    rb"\\(?:ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(ud[89a-f][0-9a-f]{2})|.)", re.IGNORECASE | re.DOTALL
-)
-
-
-def _mended(escape: re.Match[bytes]) -> bytes:
-    if escape[1]:
-        return rb"\ufffd"
-    return escape[0]
+_HIGH = rb"\\u[dD][89abAB][0-9a-fA-F]{2}"
+_LOW = rb"\\u[dD][c-fC-F][0-9a-fA-F]{2}"
+_HALF_A_PAIR = re.compile(rb"%s(?!%s)|%s(?<!%s%s)" % (_HIGH, _LOW, _LOW, _HIGH, _LOW))
+_SET_ASIDE = b"\xff\xff"  # is in no UTF-8
 
 
 def mend_surrogates(content: bytes) -> bytes:
     if b"\\ud" not in content and b"\\uD" not in content:
         return content
-    return _ESCAPE.sub(_mended, content)
+    # With the escaped backslashes out of the way, each one that is left begins an escape.
+    mended = _HALF_A_PAIR.sub("\ufffd".encode(), content.replace(rb"\\", _SET_ASIDE))
+    return mended.replace(_SET_ASIDE, rb"\\")
 
 
 def read_json(content: bytes, *, allow_infinity: bool = False) -> Any:
@@ -30,5 +27,7 @@ def read_json(content: bytes, *, allow_infinity: bool = False) -> Any:
     content = content.removeprefix(b"\xef\xbb\xbf")
     try:
         return from_json(content, allow_inf_nan=allow_infinity)
-    except ValueError:
+    except ValueError as error:
+        if "escape" not in str(error) or _SET_ASIDE in content:
+            raise
         return from_json(mend_surrogates(content), allow_inf_nan=allow_infinity)

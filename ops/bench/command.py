@@ -19,6 +19,8 @@ SUITES = {
     "engine": "engine:measure",
     "restart": "restart:measure",
     "proxy": "proxy:measure",
+    "costs": "costs:measure",
+    "hangs": "hangs:measure",
     "store": "store:measure",
     "kit": "kit:measure",
     "workers": "workers:measure",

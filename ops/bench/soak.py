@@ -1,6 +1,7 @@
 """A long mix of every kind of request. Any error but a stated refusal counts, and so does memory that grows."""
 
 import random
+import re
 import statistics
 import time
 from collections import Counter
@@ -25,6 +26,21 @@ def _agent(client: Client, chance: random.Random) -> None:
         messages += tool_turn(number, f"{filler(20, chance)}\nKeyError: 'id'")
 
 
+def _other_format(client: Client, chance: random.Random) -> None:
+    """Messages or Responses, whole or streamed to its last event."""
+    words = [user(f"Write a story about {filler(3, chance)}.")]
+    path, body, last_event = chance.choice(
+        [
+            ("/v1/messages", {"messages": words, "max_tokens": 16}, "message_stop"),
+            ("/v1/responses", {"input": words, "max_output_tokens": 16}, "response.(completed|incomplete)"),
+        ]
+    )
+    is_streamed = chance.random() < 0.7
+    reply = client.fetch(path, body | {"model": "tandem", "stream": is_streamed}).decode()
+    if is_streamed and not re.findall(rf"^event: {last_event}\n.*\s*\Z", reply, re.MULTILINE):
+        raise TandemError(f"A stream of {path} lacks its last event.")
+
+
 def _leave_early(client: Client, chance: random.Random) -> None:
     _, chunks = client.stream(story(chance, 500))
     next(chunks, None)
@@ -45,6 +61,8 @@ def _save(client: Client, chance: random.Random) -> None:
 
 _ACTS: list[Callable[[Client, random.Random], object]] = [
     _agent,
+    _other_format,
+    _other_format,
     _leave_early,
     _ask,
     _save,
@@ -76,6 +94,12 @@ def _keep_acting(server: Launched, until: float, seed: int) -> Counter[str]:
     return outcomes
 
 
+def _turns_not_journaled(client: Client) -> float:
+    counts = re.findall(r"^tandem_turns_total.* (\S+)$", client.fetch("/metrics").decode(), re.MULTILINE)
+    rows = client.call("GET", "/v1/conductor/journal?kind=turn&limit=10000")["rows"]
+    return min(10_000, sum(map(float, counts))) - len(rows)
+
+
 def measure(options: Options) -> Iterator[Figure]:
     model = options.model or SMALL_MODEL
     arguments = ("--model", model, "--deciders", "minilm,self", "--cache-gib", "0.1")
@@ -88,12 +112,14 @@ def measure(options: Options) -> Iterator[Figure]:
                 time.sleep(options.minutes * 60 / 40)
                 sizes_mb.append(server.memory_bytes() / 1e6)
             outcomes = sum(counts, Counter[str]())
+        lost = _turns_not_journaled(server.client())
         actors = server.client().call("GET", "/v1/conductor/actors")["actors"]
     for outcome, count in sorted(outcomes.items()):
         yield Figure(outcome, "tandem", count)
     restarts = sum(actor["restarts"] for actor in actors)
     errors = sum(count for outcome, count in outcomes.items() if "ERROR" in outcome)
     yield Figure("errors and restarts", "tandem", restarts + errors)
+    yield Figure("turns that the journal lacks", "tandem", lost)
     for quarter in range(4):
         part = sizes_mb[quarter * len(sizes_mb) // 4 : (quarter + 1) * len(sizes_mb) // 4]
         yield Figure(f"memory, quarter {quarter + 1}", "tandem", statistics.median(part), "MB")
