@@ -1,4 +1,4 @@
-"""The real server, with its processes killed."""
+"""The real server, with its processes killed or stopped."""
 
 import contextlib
 import os
@@ -15,6 +15,7 @@ import httpx
 import psutil
 import pytest
 
+from tests.support.homes import zero_page
 from tests.support.server import AGENT, SMALL, Server, assistant, eventually, tandem, unique, user
 
 STORED_HOME = Path(__file__).with_name("home-format-1")
@@ -25,16 +26,25 @@ def gone(processes, within_s):
     return all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
 
 
-def kill_actor(server, name):
+def kill_actor(server, name, how=signal.SIGKILL):
     before = server.actor(name)
-    os.kill(before["pid"], signal.SIGKILL)
+    os.kill(before["pid"], how)
     # A new API actor lists nobody until the driver has told it who is up.
     return lambda: (now := server.actor(name)) and now["restarts"] > before["restarts"] and now["state"] == "ready"
 
 
-@pytest.mark.parametrize("repeat", [0, *(pytest.param(n, marks=pytest.mark.long) for n in (1, 2))])
-@pytest.mark.parametrize("name", ["llm", "minilm", "library", "store", "residency", "api"])
-def test_an_actor_killed_under_load_comes_back(local, name, repeat):
+QUICK = {("llm", signal.SIGSTOP), ("store", signal.SIGKILL), ("api", signal.SIGKILL)}
+ENDINGS = [
+    pytest.param(name, how, id=f"{name}-{how.name}", marks=() if (name, how) in QUICK else pytest.mark.long)
+    for name in ("llm", "minilm", "library", "store", "residency", "api")
+    for how in (signal.SIGKILL, signal.SIGSTOP)
+]
+
+
+@pytest.mark.parametrize(("name", "how"), ENDINGS)
+def test_an_actor_that_dies_or_hangs_under_load_comes_back(local, name, how):
+    hangs = local.actor(name)["hangs"] + (how == signal.SIGSTOP)
+
     def chat():
         try:
             last = local.chunks(unique("Tell a story."), max_tokens=300, ignore_eos=True)[-1]
@@ -49,7 +59,7 @@ def test_an_actor_killed_under_load_comes_back(local, name, repeat):
             lambda: sum(span["lane"] == "decode" and not span["to"] for span in local.read("overview")["timeline"]) == 2
         )
         asked = pool.submit(local.http.post, "/v1/laya/ask", json=question)
-        is_back = kill_actor(local, name)
+        is_back = kill_actor(local, name, how)
         if name not in ("llm", "api"):
             assert local.chat(unique("Write a poem."), max_tokens=2).status_code == 200
         assert {chat.result(60) for chat in chats} == {{"llm": "failed", "api": "disconnected"}.get(name, "length")}
@@ -57,6 +67,7 @@ def test_an_actor_killed_under_load_comes_back(local, name, repeat):
             assert asked.result(60).status_code in (200, 503)
     eventually(is_back, 90)
     local.wait_until_ready()
+    assert local.actor(name)["hangs"] == hangs
     assert 'actor="llm",state="running"} 0.0' in local.http.get("/metrics").text
     assert local.http.post("/v1/laya/ask", json=question).status_code == 200
     assert all(decider["claim_bytes"] for decider in local.read("deciders")["deciders"])
@@ -111,6 +122,28 @@ def test_sigkill_during_saves_loses_nothing_acknowledged(backend, tmp_path, kill
         assert set(kept) <= {memory["text"] for memory in server.read("memories", limit=5000)["memories"]}
         assert set(kept) <= {proposal["text"] for proposal in server.read("proposals")["proposals"]}
         assert kept
+
+
+def test_a_live_home_is_backed_up_and_a_damaged_one_still_chats(keyed, backend, tmp_path):
+    keyed.save("packages", lambda document: document["packages"]["writing"].update(text="Mine.")).raise_for_status()
+    home = tmp_path / "copy"
+    assert keyed.command("backup", home).returncode == 0
+    assert "never overwritten" in keyed.command("backup", home).stderr
+    keyed.restore_documents()
+    with contextlib.closing(sqlite3.connect(home / "tandem.db")) as database:
+        (page,) = database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'sessions'").fetchone()
+    damaged = zero_page(home, page)
+    assert (
+        "is damaged"
+        in tandem("doctor", "--home", home, "--model", "backend:up/x", "--backend", backend.flags[1]).stdout
+    )
+    with Server(home, *backend.flags, "--deciders", "none") as server:
+        assert server.read("packages/writing")["text"] == "Mine."
+        assert server.chat([user("Hello"), assistant(), user("Again")], tools=AGENT).status_code == 200
+        eventually(lambda: "is damaged" in server.http.get("/ready").json()["without"].get("store", ""))
+        assert 'tandem_actor_up{actor="store"} 0.0' in server.http.get("/metrics").text
+        assert "Nothing was saved" in server.save("packages", lambda _: None).text
+    assert (home / "tandem.db").read_bytes() == damaged
 
 
 def test_a_stored_home_opens_whole_then_sigterm_drains(backend, tmp_path):

@@ -11,6 +11,7 @@ import httpx
 import openai
 
 from tandem.ops.launch import Launched
+from tests.support.homes import with_kernels
 
 ADMIN = "admin-token-for-tests"
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -19,7 +20,7 @@ _numbers = count()
 
 class Server(Launched):
     def __init__(self, home, *arguments, **environment):
-        super().__init__(home, *arguments, environment={"TANDEM_ADMIN_TOKEN": ADMIN} | environment)
+        super().__init__(with_kernels(home), *arguments, environment={"TANDEM_ADMIN_TOKEN": ADMIN} | environment)
         key = environment.get("TANDEM_API_KEY")
         # A full httpx pool closes idle connections that another thread has just been given.
         options = {"base_url": self.url, "timeout": 120, "trust_env": False, "limits": httpx.Limits()}
@@ -85,7 +86,7 @@ def assistant(text="Done."):
 
 
 def unique(text):
-    """Identical histories share their notes, so each test begins its own."""
+    """Identical histories are one chat, so each test begins its own."""
     return f"{text} ({next(_numbers)})"
 
 
