@@ -25,6 +25,7 @@ from tandem.packages import frontmatter
 
 Reading = Callable[[], object]
 
+_DIALECTS: tuple[type[Dialect], ...] = (*DIALECTS, BuiltIn)
 _TOOL = Tool("write", parameters={"type": "object", "properties": {"content": {"type": "string"}}})
 
 
@@ -73,5 +74,5 @@ READERS: dict[str, Callable[[int], Reading]] = {
     "frontmatter": lambda size: partial(frontmatter.parse, "---\n" + "k: a: b\n" * (size // 2) + "---\n"),
     "INDEX.md": lambda size: partial(read_listing, "| a | b, c |\n\n" * size),
     "eval set": lambda size: partial(load_set_yaml, "- prompt: Fix issue #12\n" * (size // 5)),
-    **{f"dialect {kind.__name__}": partial(_dialect, kind()) for kind in (*DIALECTS, BuiltIn)},
+    **{f"dialect {kind.__name__}": partial(_dialect, kind()) for kind in _DIALECTS},
 }
