@@ -14,10 +14,14 @@ from tandem.api.web.sign_in import COOKIE, COOKIE_MAX_AGE_S
 
 router = new_router("/dashboard")
 
-_FILES = {path.name: path for path in (Path(__file__).parent.parent / "dashboard").iterdir()}
+front_door = new_router()
+
+_FILES = {path.name: path for path in (Path(__file__).parent.parent / "dashboard").rglob("*.*")}
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    # The JSON editor brings its styles and icons in its script.
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; "
+    "style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
@@ -38,6 +42,11 @@ def _signed_in(response: Response, request: Request, server: Services) -> Respon
         samesite="strict",
     )
     return response
+
+
+@front_door.get("/", include_in_schema=False)
+async def to_the_dashboard() -> Response:
+    return RedirectResponse("/dashboard")
 
 
 @router.get("")
@@ -72,7 +81,8 @@ async def sign_in_by_token(body: Token, request: Request, server: Server) -> Res
 
 
 @router.delete("/session")
-async def sign_out() -> Response:
+async def sign_out(request: Request, server: Server) -> Response:
+    server.sign_in.end(request.cookies.get(COOKIE, ""))
     response = JSONResponse({"signed_in": False})
     response.delete_cookie(COOKIE, httponly=True, samesite="strict")
     return response

@@ -135,7 +135,7 @@ class Access:
         elif _under(path, self._admin_routes):
             self._check_admin(credential, headers)
             added_headers["cache-control"] = "no-store"
-        elif not _under(path, ("/dashboard",)):  # the page holds nothing, and asks for the token itself
+        elif path != "/" and not _under(path, ("/dashboard",)):  # the page holds nothing, and asks for the token
             self._check_key(credential, headers)
         return self._app
 

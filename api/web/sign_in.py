@@ -1,19 +1,25 @@
 """The dashboard's cookie, and the one-time code that start-up prints."""
 
+import hashlib
 import hmac
 import secrets
 import time
 
+from tandem.api.recent import Recent
+
 COOKIE = "tandem_admin"
 COOKIE_MAX_AGE_S = 7 * 24 * 3600
 
+_MAX_COOKIES = 256
+
 
 class SignIn:
-    """A cookie is signed with the admin token, so it outlives a restart and ends when the token changes."""
+    """Cookies are known only to this process, so each ends with Sign out, a restart or its age."""
 
     def __init__(self, admin_token: str) -> None:
         self.admin_token = admin_token
         self.code = secrets.token_urlsafe(16)
+        self._expiries: Recent[bytes, float] = Recent(_MAX_COOKIES)
 
     def redeem(self, code: str) -> bool:
         if right := hmac.compare_digest(code.encode(errors="replace"), self.code.encode()):
@@ -21,14 +27,17 @@ class SignIn:
         return right
 
     def new_cookie(self) -> str:
-        return self._signed(str(int(time.time()) + COOKIE_MAX_AGE_S))
+        cookie = secrets.token_urlsafe(32)
+        self._expiries[_digest(cookie)] = time.time() + COOKIE_MAX_AGE_S
+        return cookie
 
     def accepts(self, cookie: str) -> bool:
-        expiry = cookie.partition(".")[0]
-        if not hmac.compare_digest(cookie.encode(), self._signed(expiry).encode()):
-            return False
-        return int(expiry) > time.time()
+        return self._expiries.get(_digest(cookie), 0) > time.time()
 
-    def _signed(self, expiry: str) -> str:
-        signature = hmac.new(self.admin_token.encode(), expiry.encode(), "sha256").hexdigest()
-        return f"{expiry}.{signature}"
+    def end(self, cookie: str) -> None:
+        self._expiries.pop(_digest(cookie), None)
+
+
+def _digest(cookie: str) -> bytes:
+    """So that the time a lookup takes says nothing of a cookie."""
+    return hashlib.sha256(cookie.encode(errors="replace")).digest()
