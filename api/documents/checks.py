@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from tandem.actors.chat import Json
 from tandem.actors.settings import LAYA_SUBFOLDERS, MINILM, SELF, backend_model
+from tandem.api.documents.plain import plain_reason
 from tandem.api.documents.roles import TASKS, Role
 from tandem.api.documents.router import MAX_PACKAGES
 from tandem.api.documents.whole import SHAPES, Documents
@@ -70,7 +71,7 @@ def _salvage(name: str, document: Json) -> tuple[Strict | None, list[Fault], lis
             for problem in reversed(error.errors()):  # from the end, so that places in lists hold
                 path = [part for part in problem["loc"] if part != "[key]"]
                 if attempt == 0:
-                    faults.insert(0, Fault(".".join(map(str, [name, *path])), problem["msg"]))
+                    faults.insert(0, Fault(".".join(map(str, [name, *path])), plain_reason(problem)))
                 if problem["type"] == "missing":
                     path = path[:-1]  # what lacks the key goes
                 if len(path) == 2:

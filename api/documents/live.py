@@ -70,7 +70,17 @@ class LiveDocuments:
         in_background(self._follow_store())
         in_background(self._follow_library())
 
-    def check(self, name: str, document: Json) -> tuple[Json, list[Fault]]:
+    def with_drafts(self, drafts: Mapping[str, Json]) -> Documents:
+        """As they would be once these were saved, in this order."""
+        documents = self.current
+        for name, draft in drafts.items():
+            checked, faults = self.check(name, draft, documents)
+            if faults:
+                raise FaultsError(faults)
+            documents = replace(documents, **{name: SHAPES[name].model_validate(checked)})  # type: ignore[arg-type]
+        return documents
+
+    def check(self, name: str, document: Json, others: Documents | None = None) -> tuple[Json, list[Fault]]:
         """The document with its defaults written out, if it has no faults."""
         self.version(name)
         engine = self._peers["llm"].model
@@ -80,7 +90,7 @@ class LiveDocuments:
             backends=self._settings.backend,
             tokenizer_sha256=engine.tokenizer_sha256 if engine else "",
         )
-        parsed, faults = check(name, document, self.current, surroundings)
+        parsed, faults = check(name, document, others or self.current, surroundings)
         if faults or parsed is None:
             return document, faults
         return parsed.model_dump(mode="json"), []

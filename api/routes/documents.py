@@ -7,20 +7,27 @@ from fastapi import Query
 from pydantic import BaseModel, Field
 
 from tandem.actors.chat import Json
-from tandem.actors.errors import NotFoundError
+from tandem.actors.errors import NotFoundError, UnprocessableError
 from tandem.actors.messages.store import ReadJournal, ReadVersions
 from tandem.api.documents.checks import Fault
 from tandem.api.documents.diff import diff
 from tandem.api.documents.live import MAX_FAULTS, FaultsError
+from tandem.api.documents.plain import refuse_bad_json
 from tandem.api.helpers.judge_report import ROWS_READ, judge_report
 from tandem.api.routes.common import Server, new_router
 from tandem.api.services import Services
+from tandem.api.wire.json_text import read_json
 
 router = new_router("/v1/conductor")
 
 
 class Unsaved(BaseModel):
     document: Json
+    after: dict[str, Json] = Field(default_factory=dict, max_length=5)  # for a check: drafts to be saved first
+
+
+class Typed(BaseModel):
+    text: str
 
 
 class Save(Unsaved):
@@ -66,9 +73,37 @@ async def save_document(name: str, body: Save, server: Server) -> Json:
     return {"version": version}
 
 
+def _revived_skills(server: Services, name: str, checked: Json) -> list[str]:
+    """A skill on disk that the packages document does not name is switched on."""
+    if name != "packages" or server.documents.catalog is None:
+        return []
+    live = server.documents.current.packages.packages
+    removed = (live.keys() - checked["packages"].keys()) & server.documents.catalog.on_disk
+    return [
+        f"{skill} is switched off. Without its entry, the skill on disk would be switched on again."
+        for skill in sorted(removed)
+        if not live[skill].enabled
+    ]
+
+
+@router.post("/documents/{name}/parse")
+async def parse_document(name: str, body: Typed, server: Server) -> Json:
+    """A browser's own parser names no line, and drops a repeated key."""
+    server.documents.version(name)
+    try:
+        refuse_bad_json(body.text)
+        document = read_json(body.text.encode())
+    except ValueError as error:
+        raise UnprocessableError(f"This is not valid JSON: {error}.", param="text") from None
+    if not isinstance(document, dict):
+        raise UnprocessableError("A document is a JSON object, in braces.", param="text")
+    return {"document": document}
+
+
 @router.post("/documents/{name}/check")
 async def check_document(name: str, body: Unsaved, server: Server) -> Json:
-    checked, faults = server.documents.check(name, body.document)
+    others = server.documents.with_drafts(body.after)
+    checked, faults = server.documents.check(name, body.document, others)
     faults = faults or await _judge_faults(server, name, checked)
     live = server.documents.version(name)
     return {
@@ -76,6 +111,7 @@ async def check_document(name: str, body: Unsaved, server: Server) -> Json:
         "faults": [asdict(fault) for fault in faults[:MAX_FAULTS]],
         "diff": diff(name, live.document, checked),
         "version": live.version,
+        "warnings": [] if faults else _revived_skills(server, name, checked),
     }
 
 

@@ -10,6 +10,7 @@ from starlette.responses import Response
 from starlette.types import Receive
 
 from tandem.actors.errors import BusyError, TooLargeError
+from tandem.api.documents.plain import refuse_bad_json
 from tandem.api.web.errors import bad_input
 from tandem.api.wire.json_text import read_json
 
@@ -20,6 +21,7 @@ MAX_BYTES_ARRIVING = 256 * 2**20  # over all requests
 # Parsing holds the loop. Commas and opening brackets bound a body's values, and are counted as its pieces arrive.
 MAX_BODY_VALUES = 250_000
 
+_DOCUMENTS = "/v1/conductor/documents"
 _BODY_TIMEOUT_S = 60
 _arriving_bytes = 0
 
@@ -40,7 +42,7 @@ async def _content(request: Request) -> bytes:
     too_large = TooLargeError(f"A request's body may have {MAX_BODY_BYTES // 2**20} MiB; send less.")
     content = bytearray()
     value_count = 0
-    is_the_owners = request.scope["path"].startswith("/v1/conductor/documents")
+    is_the_owners = request.scope["path"].startswith(_DOCUMENTS)
     if int(request.headers.get("content-length") or 0) > MAX_BODY_BYTES:
         raise too_large
     try:
@@ -70,7 +72,10 @@ def _json_value(request: Request, content: bytes) -> Any:
         message = "Send the body as JSON, with the header Content-Type: application/json."
         raise bad_input(path, message)
     try:
-        return read_json(content)
+        value = read_json(content)
+        if path.startswith(_DOCUMENTS):
+            refuse_bad_json(content)
+        return value
     except ValueError as error:
         raise bad_input(path, f"The body is not valid JSON: {error}.") from None
 

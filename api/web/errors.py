@@ -9,6 +9,7 @@ from starlette.responses import JSONResponse
 from tandem.actors.chat import Json
 from tandem.actors.errors import BadRequestError, RetryLaterError, TandemError, UnprocessableError
 from tandem.api.documents.live import FaultsError
+from tandem.api.documents.plain import plain_reason
 from tandem.api.wire.formats import chat_format_of, format_of
 
 _REFUSE_AS_CHATS_DO = ("/v1/conductor/explain", "/v1/embeddings")
@@ -43,8 +44,7 @@ def _place(problem: Mapping[str, Any]) -> list[str]:
 
 def _described(problem: Mapping[str, Any]) -> str:
     place = ".".join(_place(problem)) or "the body"
-    reason = problem["msg"].removeprefix("Value error, ")
-    return f"{place}: {reason}"
+    return f"{place}: {plain_reason(problem)}"
 
 
 def invalid(path: str, problems: Sequence[Mapping[str, Any]]) -> BadRequestError:
