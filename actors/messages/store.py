@@ -40,6 +40,15 @@ class ReadVersions(Message[list[Version]]):
 
 
 @dataclass(frozen=True, slots=True)
+class ReadPackageVersions(Message[list[Version]]):
+    """The versions of the packages document that changed this one. `document` is its entry, or empty."""
+
+    name: str
+    limit: int
+    before: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class ReadShipped(Message[Json]):
     """The document as it was shipped when this home last caught up, which tells a user's edits from old texts."""
 
@@ -59,6 +68,9 @@ class ReadJournal(Message[list[Json]]):
     limit: int
     before: int | None = None
     tag: str | None = None  # `package:NAME`, `class:NAME` or `session:ID`
+    loosely: bool = False  # the tag's name may be any part of one, in any case; of a session's id, its beginning
+    since: float | None = None
+    until: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -87,6 +87,10 @@ class StoreActor(Actor):
     async def read_versions(self, message: store.ReadVersions) -> list[store.Version]:
         return self._documents.versions(message.name, message.limit, message.before)
 
+    @handles(store.ReadPackageVersions)
+    async def read_package_versions(self, message: store.ReadPackageVersions) -> list[store.Version]:
+        return self._documents.package_versions(message.name, message.limit, message.before)
+
     @handles(store.ReadShipped)
     async def read_shipped(self, message: store.ReadShipped) -> Json:
         return self._documents.shipped(message.name)

@@ -4,6 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Mapping
+from itertools import chain, islice, pairwise
 
 from tandem.actors.chat import Json
 from tandem.actors.errors import ConflictError
@@ -36,6 +37,16 @@ class DocumentTable:
             (name, before or 2**62, limit),
         )
         return [Version(version, json.loads(text), note, at) for version, text, note, at in rows]
+
+    def package_versions(self, package: str, limit: int, before: int | None = None) -> list[Version]:
+        rows = self._database.execute(
+            "SELECT version, coalesce((SELECT value FROM json_each(document, '$.packages') WHERE key = ?), '{}'), "
+            "note, created_at FROM documents WHERE name = 'packages' AND version < ? ORDER BY version DESC",
+            (package, before or 2**62),
+        )
+        versions = (Version(version, json.loads(entry), note, at) for version, entry, note, at in rows)
+        pairs = pairwise(chain(versions, [Version(0, {}, "", 0)]))
+        return list(islice((later for later, earlier in pairs if later.document != earlier.document), limit))
 
     def shipped(self, name: str) -> Json:
         query = "SELECT document FROM shipped WHERE name = ?"

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import re
 import time
 from pathlib import Path
 
@@ -54,8 +55,18 @@ class MemoryFiles:
             return [(memory, 0.0) for memory in newest[:k]]
         if not self._index:
             self._index = Index(Skill(memory.id, memory.title, memory.text) for memory in memories)
-        hits = self._index.search(query, k)
-        return [(self._memories[found.name], score) for found, score in hits]
+        scores = {found.name: score for found, score in self._index.search(query, k)}
+        if len(scores) < k:
+            scores |= {found: 0.0 for found in self._spelt_like(query) if found not in scores}
+        return [(self._memories[found], score) for found, score in scores.items()][:k]
+
+    def _spelt_like(self, query: str) -> list[str]:
+        """The index knows neither the beginning of a word, nor that "Will" and "IT" can be names."""
+        as_typed = re.compile(rf"(?<!\w){re.escape(query.strip())}")
+        any_case = re.compile(as_typed.pattern, re.IGNORECASE)
+        texts = {memory.id: f"{memory.title}\n{memory.text}" for memory in self._memories.values()}
+        found = [memory_id for memory_id, text in texts.items() if any_case.search(text)]
+        return sorted(found, key=lambda memory_id: not as_typed.search(texts[memory_id]))
 
     def read(self, memory_id: str) -> KeptMemory:
         if memory_id not in self._memories:

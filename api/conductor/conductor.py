@@ -99,9 +99,10 @@ class Conductor:
         keep: bool = True,
         context_tokens: int | None = None,
         is_served_model: bool = True,
+        documents: Documents | None = None,
     ) -> Plan:
         """With `keep` false, nothing is stored or journaled. `context_tokens` is a backend's."""
-        documents = self._documents.current
+        documents = documents or self._documents.current
         # Whatever `tool_choice` says this turn, or a session would change its profile.
         can = abilities(request.tools)
         client = client_of(caller, request, documents.profiles)
@@ -145,7 +146,7 @@ class Conductor:
             has_new_words=last_spoken > saved_at,
             words=tuple(users_words(message.text) for _, message in latest),
             keep=keep,
-            ration=await self._ration(is_served_model),
+            ration=await self.ration(is_served_model),
             context_tokens=context_tokens or self._context_tokens(),
             is_opening=is_opening,
             fallbacks=plan.fallbacks,
@@ -164,7 +165,7 @@ class Conductor:
             return package
         return "skill"
 
-    async def _ration(self, is_served_model: bool) -> Ration:
+    async def ration(self, is_served_model: bool = True) -> Ration:
         guidance = self._settings.guidance
         if not is_served_model:  # neither its size nor what helps it is known
             return Ration(guidance, is_lean(guidance, 0))

@@ -13,6 +13,7 @@ from tandem.api.routes.common import Server, new_router
 router = new_router("/v1/conductor")
 
 Filter = Annotated[str, Query(max_length=200)]
+Moment = Annotated[float | None, Query(ge=0, le=2**40)]  # in seconds since 1970
 
 
 @router.get("/journal")
@@ -24,13 +25,16 @@ async def read_journal(
     package: Filter = "",
     session: Filter = "",
     turn_class: Annotated[str, Query(alias="class", max_length=200)] = "",
+    loosely: bool = False,
+    since: Moment = None,
+    until: Moment = None,
 ) -> Json:
     filters = {"package": package, "session": session, "class": turn_class}
     tags = [f"{key}:{value}" for key, value in filters.items() if value]
     if len(tags) > 1:
         raise UnprocessableError("Filter by one of `package`, `session` and `class` at a time.")
     tag = tags[0] if tags else None
-    rows = await server.peers.ask("store", ReadJournal(kind or None, limit, before, tag))
+    rows = await server.peers.ask("store", ReadJournal(kind or None, limit, before, tag, loosely, since, until))
     return {"rows": rows}
 
 

@@ -32,8 +32,8 @@ async def list_memories(
     q: Annotated[str, Query(max_length=1000)] = "",
     limit: Annotated[int, Query(ge=1, le=5000)] = 200,
 ) -> Json:
-    found = await server.peers.ask("store", SearchMemories(q.strip() or None, limit))
-    return {"memories": [asdict(memory) for memory, _ in found]}
+    found = await server.peers.ask("store", SearchMemories(q.strip() or None, limit + 1))
+    return {"memories": [asdict(memory) for memory, _ in found[:limit]], "has_more": len(found) > limit}
 
 
 @router.delete("/conductor/memories/{memory_id}")

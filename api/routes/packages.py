@@ -14,7 +14,8 @@ from tandem.actors.chat import Json
 from tandem.actors.errors import RetryLaterError
 from tandem.actors.messages.library import ListSkills, Search
 from tandem.actors.messages.llm import CountTokens
-from tandem.actors.messages.store import CountPackageUses, ReadEvals, SaveEval
+from tandem.actors.messages.store import CountPackageUses, ReadEvals, ReadPackageVersions, SaveEval
+from tandem.api.conductor.reach import reach
 from tandem.api.documents.texts import Text
 from tandem.api.routes.common import Server, new_router
 from tandem.api.services import Services
@@ -83,6 +84,7 @@ async def _rows(server: Services, texts: dict[str, Text]) -> tuple[list[Json], b
         server.peers.ask("store", ReadEvals()),
     )
     classes = server.documents.current.router.classes
+    ration = await server.conductor.ration()
     rows = []
     for (name, text), tokens in zip(texts.items(), counts, strict=True):
         description = text.package.description
@@ -101,18 +103,21 @@ async def _rows(server: Services, texts: dict[str, Text]) -> tuple[list[Json], b
             "uses_24h": day.get(name, 0),
             "uses_7d": week.get(name, 0),
             "eval": _measured(server, name, text, evals),
+            "reach": reach(name, text, server.documents.current, ration),
         }
         rows.append(row)
     return rows, estimated
 
 
-async def _search(server: Services, query: str, listed: dict[str, Text]) -> list[str]:
-    """Matches by name, then the library's hits, then matches by description."""
+async def _search(server: Services, query: str, listed: dict[str, Text], skills: Sequence[Skill]) -> list[str]:
+    """Matches by name, then the library's hits, then matches by description, then by text."""
     wanted = query.strip().lower()
     hits = await server.peers.ask("library", Search(query, _MAX_HITS))
     names = [name for name in listed if wanted in name.lower()]
     names += [hit.name for hit in hits]
     names += [name for name, text in listed.items() if wanted in text.package.description.lower()]
+    names += [skill.name for skill in skills if wanted in f"{skill.name} {skill.description}".lower()][:_MAX_HITS]
+    names += [name for name, text in listed.items() if wanted in text.source.lower()]
     return names
 
 
@@ -133,7 +138,7 @@ async def list_packages(server: Server, q: Annotated[str, Query(max_length=1000)
     listing = await server.peers.ask("library", ListSkills())
     unlisted = [skill.name for skill in listing.skills if skill.name not in listed]
     if q.strip():
-        names = await _search(server, q, listed)
+        names = await _search(server, q, listed, listing.skills)
     else:
         names = [*listed, *unlisted[:MAX_UNLISTED_SHOWN]]
     others = [name for name in names if name not in listed]
@@ -157,8 +162,26 @@ async def read_package(name: str, server: Server) -> Json:
         "model": server.settings.model,
         "package": text.package.model_dump(),
         "text": text.source,
+        "is_on_disk": bool(server.documents.catalog and name in server.documents.catalog.on_disk),
         "html": _MARKDOWN.render(text.source),
         **_skill_details(text.skill),
+    }
+
+
+@router.get("/packages/{name}/versions")
+async def list_package_versions(
+    name: str,
+    server: Server,
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+    before: Annotated[int | None, Query(ge=1, lt=2**62)] = None,
+) -> Json:
+    """Those of the packages document in which it changed. `package` is null where it was deleted."""
+    versions = await server.peers.ask("store", ReadPackageVersions(name, limit, before))
+    return {
+        "versions": [
+            {"version": v.version, "note": v.note, "created_at": v.created_at, "package": v.document or None}
+            for v in versions
+        ]
     }
 
 
