@@ -299,6 +299,14 @@ class Finished:
     stop_sequence: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Reading(Accepted):
+    """The engine is about to read more of the prompt. Only a request that asks for progress is told."""
+
+    read_tokens: int
+    prompt_tokens: int
+
+
 ChatEvent = Accepted | Delta | Finished
 
 

@@ -20,10 +20,12 @@ from tandem.api.routes import (
     library,
     memory,
     models,
+    overview,
     packages,
     proposals,
     status,
     systemone,
+    trial,
 )
 from tandem.api.services import Services
 from tandem.api.web.access import Access
@@ -40,11 +42,12 @@ def build_app(services: Services) -> FastAPI:
     )
     app.state.services = services
     modules = [chat, models, embeddings, status, library, kit, memory]
-    modules += [documents, packages, proposals, journal, actors, dashboard]
+    modules += [documents, packages, proposals, journal, actors, overview, trial, dashboard]
     if services.settings.decider_models:
         modules += [laya, systemone]
     for module in modules:
         app.include_router(module.router)
+    app.include_router(dashboard.front_door)
     app.add_middleware(Access, services=services)
 
     @app.exception_handler(RequestValidationError)

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import AsyncGenerator
 
 from tandem.actors.actor import Actor, Pulse, handles
-from tandem.actors.chat import Accepted, ChatEvent, Finished
+from tandem.actors.chat import Accepted, ChatEvent, Finished, Reading
 from tandem.actors.devices import report_memory
 from tandem.actors.errors import BusyError, TandemError
 from tandem.actors.hub import model_folder
@@ -102,7 +102,8 @@ class LlmActor(Actor):
             self._loop.inbox.put(generation)
             yield [Accepted()]
             while events := await _gathered(outbox):
-                yield events
+                if wanted := [event for event in events if message.with_progress or not isinstance(event, Reading)]:
+                    yield wanted
                 if isinstance(events[-1], Finished):
                     return
         finally:

@@ -2,10 +2,11 @@
 
 import logging
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 
-from tandem.actors.chat import ChatEvent
+from tandem.actors.chat import ChatEvent, Reading
 from tandem.actors.errors import FailedError, TandemError
 from tandem.actors.llm.disk_cache import DiskCache
 from tandem.actors.llm.generation import Generation
@@ -70,6 +71,7 @@ class Engine:
         self._generations: dict[str, Generation] = {}
         self._reported_at: dict[str, float] = {}
         self._steps = 0
+        self.on_reading: Callable[[str, Reading], object] = lambda *_: None
 
     @property
     def busy(self) -> bool:
@@ -97,6 +99,7 @@ class Engine:
     def step(self) -> list[Output]:
         try:
             batch = self._schedule()
+            self._announce_reading(batch)
             if failures := self._encode_images(batch):
                 return failures
             logits = self._run(batch)
@@ -113,6 +116,11 @@ class Engine:
             for item in batch:
                 item.draft = item.generation.draft(_MAX_ROWS_WITH_DRAFTS // len(batch) - 1)
         return batch
+
+    def _announce_reading(self, batch: list[_Scheduled]) -> None:
+        for sequence in (item.generation.sequence for item in batch):
+            if sequence.computed < sequence.history_length:
+                self.on_reading(sequence.id, Reading(sequence.computed, len(sequence.tokens)))
 
     def _may_speculate(self, batch: list[_Scheduled]) -> bool:
         """Drafts use the arithmetic that a step leaves idle while it reads the weights; a busy step has none."""

@@ -54,6 +54,7 @@ class DecodeLoop(threading.Thread):
             self.loaded.set_exception(error)
             return
         engine = Engine(model, batch_size=self._batch_size)
+        engine.on_reading = lambda request_id, reading: self._send([(request_id, [reading])])
         self.loaded.set_result(model)
         try:
             while True:

@@ -12,6 +12,7 @@ class Generate(Subscription[list[ChatEvent]]):
 
     id: str
     request: ChatRequest
+    with_progress: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import asyncio
 import time
 from contextlib import aclosing
 
-from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished, Usage
+from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished, Json, Reading, Usage
 from tandem.actors.errors import BusyError, TandemError
 from tandem.api.activity import Activity, Interval
 from tandem.api.chat.turn import Turn
@@ -36,25 +36,34 @@ class Completions:
         """What follows the last stage."""
         if turn.reasoner is None:
             raise ValueError("no stage has chosen the turn's reasoner")
-        return self.run(turn.reasoner, request)
+        session = turn.plan.session if turn.plan else ""
+        return self.run(turn.reasoner, request, {"model": turn.model, "session": session})
 
-    async def run(self, reasoner: Reasoner, request: ChatRequest) -> Events:
+    async def run(self, reasoner: Reasoner, request: ChatRequest, about: Json | None = None) -> Events:
         """The device is free again before the last event is handed on."""
         deadline = self._first_token_deadline()
-        interval = self._activity.open("prefill")
+        interval = waiting = self._activity.open("waiting", about or {"model": "a helper role"})
         outcome = "cancelled"
         try:
             with reasoner.device.chat() as chat:
                 await reasoner.device.complete(chat)
+                if not reasoner.is_local:  # a backend does not say when it begins
+                    interval = self._activity.follow(interval, "prefill")
                 async with aclosing(reasoner.generate(request)) as batches:
                     while True:
                         async with asyncio.timeout_at(deadline):
                             batch = await anext(batches)
-                        is_first_output = interval.lane == "prefill" and _has_output(batch)
+                        if interval.lane != "decode":
+                            interval = self._follow_reading(interval, batch)
+                        is_first_output = interval.lane != "decode" and _has_output(batch)
                         if is_first_output:
-                            interval = self._begin_decode(interval)
+                            interval = self._activity.follow(interval, "decode")
+                            self._metrics.first_token.observe(interval.start - waiting.start)
                             deadline = None
                             batch = [event for event in batch if event != _HELD_BACK]
+                        else:
+                            interval.tokens += sum(isinstance(event, Delta) for event in batch)
+                        batch = [event for event in batch if not isinstance(event, Reading)]
                         if batch and isinstance(batch[-1], Finished):
                             outcome = _outcome(batch[-1])
                             usage = batch[-1].usage or Usage(0, 0)
@@ -82,11 +91,13 @@ class Completions:
             return None
         return asyncio.get_running_loop().time() + budget_ms / 1000
 
-    def _begin_decode(self, prefill: Interval) -> Interval:
-        prefill.close()
-        decode = self._activity.open("decode")
-        self._metrics.first_token.observe(decode.start - prefill.start)
-        return decode
+    def _follow_reading(self, interval: Interval, batch: list[ChatEvent]) -> Interval:
+        for event in batch:
+            if isinstance(event, Reading):
+                if interval.lane == "waiting":
+                    interval = self._activity.follow(interval, "prefill")
+                interval.about |= {"read_tokens": event.read_tokens, "prompt_tokens": event.prompt_tokens}
+        return interval
 
     def _count(self, usage: Usage) -> None:
         self._metrics.tokens.labels("prompt").inc(usage.prompt_tokens)

@@ -35,7 +35,7 @@ class GuardAnswer:
 
     def __call__(self, turn: Turn, request: ChatRequest, rest: Rest) -> Events:
         profile = turn.plan.profile if turn.plan else ""
-        modes = guard_modes(request, turn.caller, profile, self.documents.current.profiles)
+        modes = guard_modes(request, turn.caller, profile, (turn.documents or self.documents.current).profiles)
         if not modes:
             return rest(turn, request)
         return self._run(turn, Review(request, modes, partial(self._report, turn, profile)), rest)

@@ -26,6 +26,7 @@ class PlanTurn:
                 turn.caller,
                 context_tokens=turn.reasoner.context_tokens,
                 is_served_model=self.reasoners.is_served(turn.model),
+                documents=turn.documents,
             )
             turn.planning_ms = (time.monotonic() - started_at) * 1000
             async with aclosing(rest(turn, request)) as batches:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from tandem.actors.chat import ChatRequest, Finished
 from tandem.api.conductor.caller import Caller
 from tandem.api.conductor.plan import Plan
+from tandem.api.documents.whole import Documents
 from tandem.api.reasoners.reasoner import Reasoner
 
 WORKER = "worker/"  # opens a worker's name as a model, and as an actor
@@ -21,6 +22,7 @@ class Turn:
     finished: Finished | None = None
     reasoner: Reasoner | None = None  # chosen before the first call of the model
     guards: list[str] = field(default_factory=list)  # those that have acted
+    documents: Documents | None = None  # drafts that it tries, in place of the live ones
 
     @property
     def worker_id(self) -> str | None:

@@ -117,7 +117,7 @@ class Reasoners:
     async def _generate(self, replica: str, request: ChatRequest) -> Events:
         address = self._peers.address(replica)
         request_id = secrets.token_hex(8)
-        message = Generate(request_id, request.without_extras())
+        message = Generate(request_id, request.without_extras(), with_progress=True)
         finished = False
         self._load[replica] += 1
         try:

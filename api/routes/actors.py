@@ -1,4 +1,4 @@
-"""What is running: the actors, the deciders with their memory, and the devices' last minute."""
+"""What is running: the actors, and the deciders with their memory."""
 
 import asyncio
 from collections.abc import Mapping
@@ -16,8 +16,6 @@ from tandem.api.services import Services
 
 router = new_router("/v1/conductor")
 
-_TURNS_READ = 200
-_LATEST_TURNS = 12
 _ACTOR_FIELDS = ("name", "kind", "pid", "node", "state", "restarts", "hangs", "problem")
 _MEMORY_FIELDS = ("claim_bytes", "resident_bytes", "peak_bytes")
 
@@ -77,33 +75,3 @@ async def load_decider(name: str, server: Server) -> Json:
 async def unload_decider(name: str, server: Server) -> Json:
     await server.peers.stop(_own_actor(server, name))
     return {"name": name, "state": server.peers[name].state}
-
-
-def _cached_share(turns: list[Json]) -> float | None:
-    prompt_tokens: int = sum(turn.get("prompt_tokens") or 0 for turn in turns)
-    cached_tokens: int = sum(turn.get("cached_tokens") or 0 for turn in turns)
-    if not prompt_tokens:
-        return None
-    return cached_tokens / prompt_tokens
-
-
-@router.get("/overview")
-async def overview(server: Server) -> Json:
-    engines, turns = await asyncio.gather(
-        engine_stats(server),
-        server.peers.ask("store", ReadJournal("turn", _TURNS_READ)),
-    )
-    engine = server.peers["llm"].model
-    return {
-        "model": asdict(engine) if engine else {"name": server.settings.model},
-        "not_ready": server.not_ready(),
-        "in_flight": server.traffic.in_flight,
-        "waiting": sum(stats.waiting for stats in engines.values()),
-        "cache_bytes": sum(stats.cache_bytes for stats in engines.values()),
-        "cache_budget_bytes": sum(stats.cache_budget_bytes for stats in engines.values()),
-        "tokens_per_second": server.activity.tokens_per_second(),
-        "cached_share": _cached_share(turns),
-        "window_s": WINDOW_S,
-        "timeline": server.activity.timeline(),
-        "turns": turns[:_LATEST_TURNS],
-    }
