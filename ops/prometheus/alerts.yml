@@ -28,6 +28,10 @@ groups:
         for: 10m
         labels: {severity: warning}
         annotations: {summary: "Over a tenth of completions fail; the journal's turn rows have the causes."}
+      - alert: TandemGuardsGivingUp
+        expr: sum(increase(tandem_guards_total{outcome="let through"}[30m])) > 10
+        labels: {severity: info}
+        annotations: {summary: "Guards often cannot mend the model's answers; the dashboard's Overview says which."}
       - alert: TandemQueueing
         expr: min_over_time(tandem_queue_requests{state="waiting"}[10m]) > 0
         labels: {severity: warning}
