@@ -1,25 +1,44 @@
-export async function call(path, body, method = body ? "POST" : "GET", headers = {}) {
-  const options = { method, headers: { "Content-Type": "application/json", ...headers }, body: body && JSON.stringify(body) };
-  const response = await fetch(path.startsWith("/") ? path : `/v1/conductor/${path}`, options).catch(() => {
-    throw new Error("The server does not answer. Check that it is running, then try again.");
-  });
-  const answer = await response.json();
-  if (!response.ok) throw Object.assign(new Error(answer.error.message), { status: response.status, faults: answer.error.faults });
-  return answer;
+// Calls to the server. One that meets an ended sign-in waits for a new one, and is then made again.
+import { askToSignIn } from "./sign_in.js";
+
+const NO_ANSWER = "The server does not answer. Check that it is running, then try again.";
+const WAIT_MS = 90_000;
+
+async function send(path, { body, method = body ? "POST" : "GET", headers, signal, waitMs }) {
+  const url = path.startsWith("/") ? path : `/v1/conductor/${path}`;
+  for (;;) {
+    const response = await fetch(url, {
+      method,
+      headers: { "Content-Type": "application/json", ...headers },
+      body: body && JSON.stringify(body),
+      signal: signal ?? AbortSignal.timeout(waitMs ?? WAIT_MS),
+    }).catch((error) => {
+      throw signal?.aborted ? error : new Error(NO_ANSWER);
+    });
+    if (response.ok) return response;
+    if (response.status !== 401) throw await refusal(response);
+    await askToSignIn();
+  }
 }
 
-export async function streamChat(body, headers, signal, onText) {
-  const options = { method: "POST", headers: { "Content-Type": "application/json", ...headers }, signal };
-  const response = await fetch("/v1/chat/completions", { ...options, body: JSON.stringify({ ...body, stream: true }) });
-  if (!response.ok) throw new Error((await response.json()).error.message);
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", piece; !(piece = await reader.read()).done; ) {
+async function refusal(response) {
+  const { error } = await response.json().catch(() => ({}));
+  const message = error?.message ?? `The server answered ${response.status}.`;
+  return Object.assign(new Error(message), { status: response.status, faults: error?.faults });
+}
+
+export const call = async (path, options = {}) => (await send(path, options)).json();
+
+export async function* events(path, options) {
+  const reader = (await send(path, options)).body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
     const lines = (rest + piece.value).split("\n");
     rest = lines.pop();
-    for (const chunk of lines.filter((line) => line.startsWith("data: {")).map((line) => JSON.parse(line.slice(6)))) {
-      if (chunk.error) throw new Error(chunk.error.message);
-      const { content, tool_calls: calls = [] } = chunk.choices[0].delta;
-      onText((content ?? "") + calls.map((made) => (made.function.name ?? "") + made.function.arguments).join("\n"));
+    for (const line of lines.filter((line) => line.startsWith("data: {"))) {
+      const event = JSON.parse(line.slice("data: ".length));
+      if (event.error) throw new Error(event.error.message);
+      yield event;
     }
   }
 }

@@ -1,64 +1,87 @@
-// The screens, the address that picks one, and signing in.
+// The screens, and the address that picks one.
 import { call } from "./api.js";
+import { classes } from "./classes.js";
 import { deciders } from "./deciders.js";
 import { documents } from "./documents.js";
+import { keptDrafts } from "./drafts.js";
+import { evals } from "./evals.js";
 import { journal } from "./journal.js";
 import { memories } from "./memories.js";
 import { overview } from "./overview.js";
 import { packages } from "./packages.js";
 import { proposals } from "./proposals.js";
+import { session } from "./session.js";
 import { tryPrompt } from "./try.js";
-import { action, card, failure, field, fill, form, h, heading, row } from "./ui.js";
+import { failure, fill, h, heading, row } from "./ui.js";
 
-const SCREENS = {
+const LISTED = {
   overview: ["Overview", overview],
   packages: ["Packages", packages],
-  proposals: ["Proposals", proposals],
-  deciders: ["Deciders", deciders],
+  classes: ["Classes", classes],
   try: ["Try a prompt", tryPrompt],
-  documents: ["Documents", documents],
+  proposals: ["Proposals", proposals],
+  evals: ["Evals", evals],
+  deciders: ["Deciders", deciders],
   journal: ["Journal", journal],
   memories: ["Memories", memories],
+  documents: ["Documents", documents],
 };
-const [main, nav, signOut] = ["main", "nav", "#sign-out"].map((selector) => document.querySelector(selector));
+const SCREENS = { ...LISTED, session: ["Session", session] };
+const [main, nav, drafts] = ["main", "nav", "#drafts"].map((selector) => document.querySelector(selector));
 let leaving = new AbortController();
-
-function signIn() {
-  const token = h("input", { type: "password", autocomplete: "current-password" });
-  const output = h("div");
-  const submit = action("Sign in", output, () => call("/dashboard/session", { token: token.value }).then(show), "button.primary");
-  const help = "Use the link that the server printed as it started, or the token in the file admin-token in its home folder.";
-  return h("div.stack.narrow", {}, heading("Sign in", help), card("", form(submit, field("Admin token", token), output)));
-}
 
 async function show() {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
-  const [wanted, detail = ""] = location.hash.slice(2).split("/");
+  const [path, query] = location.hash.slice(2).split("?");
+  const [wanted, detail = ""] = path.split("/");
   const name = Object.hasOwn(SCREENS, wanted) ? wanted : "overview";
-  const current = (key) => (key === name ? { ariaCurrent: "page" } : {});
-  fill(nav, Object.entries(SCREENS).map(([key, [title]]) => h("a", { href: `#/${key}`, ...current(key) }, title)));
-  document.title = `${SCREENS[name][0]} · Tandem`;
+  const [title, screen] = SCREENS[name];
+  const item = ([key, [words]]) => h("a", { href: `#/${key}`, ariaCurrent: key === name ? "page" : null }, words);
+  fill(nav, Object.entries(LISTED).map(item));
+  document.title = `${title} · Tandem`;
   main.ariaBusy = "true";
-  let [shown, signedOut] = [null, false];
+  let shown;
   try {
-    shown = await SCREENS[name][1]({ detail: decodeURIComponent(detail), signal });
+    shown = await screen({ detail: decodeURIComponent(detail), query: new URLSearchParams(query), signal });
   } catch (error) {
-    signedOut = error.status === 401;
-    shown = signedOut ? signIn() : [heading(SCREENS[name][0], ""), failure(error), row(h("button", { onclick: show }, "Try again"))];
+    shown = [heading(title, ""), failure(error), row(h("button", { onclick: show }, "Try again"))];
   }
   if (signal.aborted) return;
-  nav.hidden = signOut.hidden = signedOut;
+  main.replaceChildren();
   fill(main, shown).ariaBusy = "false";
-  (signedOut ? main.querySelector("input") : main).focus({ preventScroll: true });
+  main.focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 
-document.documentElement.dataset.theme = localStorage.theme ?? "";
+function listDrafts() {
+  const keys = keptDrafts();
+  fill(drafts, keys.length > 0 && ["Not saved:", keys.map((key) => h("a", { href: `#/${encodeURI(key)}` }, key))]);
+}
+
+function shade() {
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const chosen = (document.documentElement.dataset.shade = localStorage.theme || system);
+  document.querySelector(".editor")?.classList.toggle("jse-theme-dark", chosen === "dark");
+}
+
 document.querySelector("#theme").onclick = () => {
-  const dark = localStorage.theme ? localStorage.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  document.documentElement.dataset.theme = localStorage.theme = dark ? "light" : "dark";
+  localStorage.theme = document.documentElement.dataset.shade === "dark" ? "light" : "dark";
+  shade();
 };
-signOut.onclick = () => call("/dashboard/session", undefined, "DELETE").finally(show);
+document.querySelector("#sign-out").onclick = async () => {
+  try {
+    await call("/dashboard/session", { method: "DELETE" });
+  } catch (error) {
+    return main.prepend(failure({ message: `You are still signed in. ${error.message}` }));
+  }
+  main.replaceChildren();
+  show();
+};
+matchMedia("(prefers-color-scheme: dark)").onchange = shade;
 addEventListener("hashchange", show);
+addEventListener("drafts", listDrafts);
+addEventListener("beforeunload", (event) => keptDrafts().length > 0 && event.preventDefault());
+shade();
+listDrafts();
 show();

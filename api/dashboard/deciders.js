@@ -1,25 +1,57 @@
+import { action, form, poll, show, view } from "./actions.js";
 import { call } from "./api.js";
-import { action, badge, bars, card, empty, field, fill, form, gib, h, heading, row, select, table } from "./ui.js";
+import { badge, bars, card, field, fill, gib, h, heading, row, select, table } from "./ui.js";
 
 const TONES = { ready: "good", loading: "warn", failed: "bad", refused: "bad" };
+const SHAPES = { "": "yes or no", choices: "one of several choices", scale: "a score, on levels from low to high" };
+const CUT = "The rest, from the middle, did not count towards this answer.";
+
+function answered(answer, levels) {
+  const probs = Object.entries(answer.probs).map(([label, p]) => [levels?.[label] ?? label, p]);
+  const certainty = badge(answer.sure ? "sure" : "unsure", answer.sure && !answer.clipped ? "good" : "warn");
+  const score = levels && `score ${answer.score.toFixed(2)}, of 0 to ${levels.length - 1};`;
+  return [
+    row(h("strong", {}, answer.label), certainty, score, ` ${answer.model}, ${answer.ms} ms`),
+    answer.clipped && h("p.warning", {}, `It read ${answer.read_chars} of ${answer.chars} characters. ${CUT}`),
+    bars(Object.fromEntries(probs)),
+  ];
+}
 
 function askForm(names) {
-  const [question, choices] = [h("input", { maxLength: 400, value: "Does this log show a failure?" }), h("input", { placeholder: "failure, clean" })];
-  const [text, model, output] = [h("textarea", { rows: 4 }), select(["auto", ...names]), h("div.stack", { role: "status" })];
-  const ask = async () => {
-    const labels = choices.value.split(",").map((label) => label.trim()).filter(Boolean);
-    const answer = await call("/v1/laya/ask", { question: question.value, text: text.value, model: model.value, choices: labels.length ? labels : null });
-    fill(output, row(h("strong", {}, answer.label), badge(answer.sure ? "sure" : "unsure", answer.sure ? "good" : "warn"), `${answer.model}, ${answer.ms} ms`), bars(answer.probs));
-  };
-  const fields = [row(field("Question", question), field("Choices (none: yes or no)", choices), field("Model", model)), field("Text", text)];
+  const question = h("input", { value: "Does this log show a failure?" });
+  const [shape, model] = [select(SHAPES), select(["auto", ...names])];
+  const options = h("input", { placeholder: "failure, clean" });
+  options.oninput = () => (shape.value ||= "choices");
+  const seconds = h("input", { type: "number", min: 1, max: 60, value: 15 });
+  const [text, output] = [h("textarea", { rows: 4 }), h("div.stack", { role: "status" })];
+  async function ask() {
+    const labels = options.value.split(",").map((label) => label.trim()).filter(Boolean);
+    if (shape.value && labels.length < 2) throw new Error("Give two or more choices or levels, with commas between.");
+    if (!(seconds.value > 0 && seconds.value <= 60)) throw new Error("A question may take from 1 to 60 seconds.");
+    const body = { question: question.value, text: text.value, model: model.value, deadline_ms: seconds.value * 1000 };
+    if (shape.value) body[shape.value] = labels;
+    show(output, answered(await call("/v1/laya/ask", { body }), body.scale));
+  }
+  const settings = { "Answer with": shape, "Choices or levels": options, Model: model, "Seconds allowed": seconds };
+  const fields = [
+    field("Question", question),
+    h("div.fields", {}, Object.entries(settings).map(([label, control]) => field(label, control))),
+    field("Text", text),
+  ];
   return card("Ask one", form(action("Ask", output, ask, "button.primary"), fields), output);
 }
 
-export async function deciders() {
-  const [list, output] = [h("div"), h("div")];
+export async function deciders({ signal }) {
+  const output = h("div");
   function switcher({ name, state, load }) {
-    const verb = state === "ready" ? "unload" : "load";
-    return load ? action(verb === "load" ? "Load" : "Unload", output, () => call(`deciders/${name}/${verb}`, {}).then(() => fill(output)).finally(refresh)) : h("span.soft", {}, "the served model");
+    if (!load) return h("span.soft", {}, "the served model");
+    const [label, verb] = state === "ready" ? ["Unload", "unload"] : ["Load", "load"];
+    const button = action(label, output, async () => {
+      fill(output);
+      await call(`deciders/${name}/${verb}`, { body: {} }).finally(list.refresh);
+    });
+    button.dataset.key = "switch";
+    return button;
   }
   const columns = {
     Name: (decider) => decider.name,
@@ -31,11 +63,14 @@ export async function deciders() {
     "Measured peak": (decider) => gib(decider.peak_bytes),
     Action: switcher,
   };
-  async function refresh() {
-    const found = (await call("deciders")).deciders;
-    fill(list, found.length ? table(columns, found, "") : empty("This server was started with --deciders none."));
-    return found.map((decider) => decider.name);
-  }
-  const names = await refresh();
-  return [heading("Deciders", "Small models that answer typed questions in the big model's gaps."), card("", list, output), names.length > 0 && askForm(names)];
+  const read = async () => (await call("deciders")).deciders;
+  const first = await read();
+  const list = view(async (known) => table(columns, known ?? (await read()), "It was started with --deciders none."));
+  await list.refresh(first);
+  poll(signal, 2000, () => list.refresh());
+  return [
+    heading("Deciders", "Small models that answer typed questions in the big model's gaps."),
+    card("", list, output),
+    first.length > 0 && askForm(first.map((decider) => decider.name)),
+  ];
 }

@@ -1,28 +1,58 @@
 import { call } from "./api.js";
-import { history, review } from "./saving.js";
-import { action, card, field, fill, h, heading, row } from "./ui.js";
+import { Draft } from "./drafts.js";
+import { history, saveBar } from "./saving.js";
+import { card, h, heading, row } from "./ui.js";
 
 const NAMES = ["router", "profiles", "roles", "deciders", "packages"];
 
-export async function documents({ detail }) {
+// The editor is added when the package is built, which an install with no network does without.
+async function jsonEditor(label, text, onText, signal) {
+  const library = await import("./jsoneditor.js").catch(() => null);
+  if (!library) {
+    const area = h("textarea", { rows: 22, spellcheck: false, ariaLabel: label, value: text });
+    area.oninput = () => onText(area.value);
+    return Object.assign(area, { setText: (next) => (area.value = next) });
+  }
+  if (!document.querySelector("#editor-shade")) {
+    const href = "/dashboard/static/jsoneditor-dark.css";
+    document.head.append(h("link", { id: "editor-shade", rel: "stylesheet", href }));
+  }
+  const target = h("div.editor", { role: "group", ariaLabel: label });
+  target.classList.toggle("jse-theme-dark", document.documentElement.dataset.shade === "dark");
+  const onChange = (content) => {
+    const typed = content.text ?? JSON.stringify(content.json, null, 2);
+    if (typed !== text) onText((text = typed));
+  };
+  const props = { mode: "text", content: { text }, onChange, askToFormat: false, navigationBar: false };
+  const editor = library.createJSONEditor({ target, props });
+  // It reports typing only after a pause, and a click or a reload may come sooner.
+  const flush = () => onChange(editor.get());
+  target.addEventListener("focusout", flush);
+  addEventListener("beforeunload", flush, { signal, capture: true });
+  signal.addEventListener("abort", () => {
+    flush();
+    editor.destroy();
+  });
+  return Object.assign(target, { setText: (next) => next !== text && editor.set({ text: (text = next) }) });
+}
+
+export async function documents({ detail, signal }) {
   const name = NAMES.includes(detail) ? detail : NAMES[0];
-  const output = h("div");
-  const text = h("textarea", { rows: 22, spellcheck: false, oninput: () => fill(output) });
-  let opened;
-  async function read() {
-    const live = await call(`documents/${name}`);
-    [opened, text.value] = [live.version, JSON.stringify(live.document, null, 2)];
-  }
-  async function check() {
-    const { version } = await call(`documents/${name}`);
-    await review(name, JSON.parse(text.value), version, output, () => Promise.all([read(), versions.refresh()]));
-    if (version !== opened) output.prepend(h("p.warn", { role: "alert" }, `Version ${version} was saved since you opened this. Saving would undo what the diff shows of it.`));
-  }
-  const [versions] = await Promise.all([history(name, read), read()]);
-  const tabs = NAMES.map((other) => h("button", { ariaPressed: other === name, onclick: () => (location.hash = `#/documents/${other}`) }, other));
+  const draft = await Draft.open(`documents/${name}`, [name]);
+  const written = () => draft.typed[name] ?? JSON.stringify(draft.documents[name], null, 2);
+  const editor = await jsonEditor(`${name}, as JSON`, written(), (text) => draft.type(name, text), signal);
+  draft.addEventListener("reset", () => editor.setText(written()));
+
+  const restore = async (restoring, { version }) =>
+    restoring.set([name], (await call(`documents/${name}/versions/${version}`)).document);
+  const restored = () => draft.isChanged || draft.rebase();
+  const versions = await history("History of the whole document", name, `documents/${name}/versions`, restore, restored);
+  const tab = (other) =>
+    h("button", { ariaPressed: other === name, onclick: () => (location.hash = `#/documents/${other}`) }, other);
+  const keys = h("p.soft", {}, "Tab indents. To leave the editor, press Escape and then Tab.");
   return [
-    heading("Documents", "A save is checked whole, and is live on the next request."),
-    card("", row(tabs), field(`${name}, as JSON`, text), row(action("Review changes", output, check)), output),
+    heading("Documents", "All that the forms edit, and the rest. A save is checked whole, and is live at once."),
+    card("", row(NAMES.map(tab)), editor, keys, saveBar(draft, versions.refresh)),
     versions,
   ];
 }

@@ -1,27 +1,55 @@
+import { pages, whileTyping } from "./actions.js";
 import { call } from "./api.js";
-import { action, badge, card, field, fill, h, heading, row, select, table, when, whileTyping } from "./ui.js";
+import { sessionLink } from "./turns.js";
+import { badge, card, field, h, heading, select, table, when } from "./ui.js";
 
-const KINDS = ["", "turn", "retrieval", "library", "ask", "systemone", "drive", "judge", "reader", "block", "proposal", "memory", "document"];
-const SUMMARY = ["profile", "class", "packages", "worker", "tool", "call", "name", "version", "pick", "label", "model", "outcome"];
+const KINDS = "turn guard retrieval library ask systemone drive judge reader block proposal memory document".split(" ");
+const SUMMARY = "profile class packages guard worker tool call name version pick label model outcome".split(" ");
 const PAGE = 50;
 
-function details({ id, at, kind, ...fields }) {
-  const summary = SUMMARY.map((key) => [fields[key]].flat().join(", ")).filter(Boolean).join(" · ");
-  return h("details", {}, h("summary", {}, summary || `row ${id}`), h("pre", {}, JSON.stringify(fields, null, 2)));
+export function details({ id, at, kind, ...fields }) {
+  const label = (key) => (key === "packages" && fields.shadow ? "packages in shadow" : key);
+  const values = SUMMARY.map((key) => [label(key), [fields[key]].flat().join(", ")]).filter(([, value]) => value);
+  const summary = values.map(([key, value]) => `${key}: ${value}`).join(" · ") || `${kind} ${id}`;
+  return h("details", {}, h("summary", {}, summary), h("pre", {}, JSON.stringify(fields, null, 2)));
 }
 
-export const journalTable = (rows, whenEmpty) => table({ Time: (entry) => when(entry.at), Kind: (entry) => badge(entry.kind), Details: details }, rows, whenEmpty);
+const COLUMNS = {
+  Time: (entry) => when(entry.at),
+  Kind: (entry) => badge(entry.kind),
+  Session: (entry) => sessionLink(entry.session),
+  Details: details,
+};
 
-export async function journal() {
-  const [kind, by, value] = [select(KINDS), select(["class", "package", "session"]), h("input", { type: "search" })];
-  const [filters, results] = [row(field("Kind", kind), field("Filter by", by), field("Which is", value)), h("div.stack")];
-  async function page(shown = []) {
-    const query = new URLSearchParams({ kind: kind.value, [by.value]: value.value.trim(), limit: PAGE, ...(shown.length && { before: shown.at(-1).id }) });
-    const { rows } = await call(`journal?${query}`);
-    const older = rows.length === PAGE && row(action("Older", results, async () => fill(results, await page([...shown, ...rows]))));
-    return [journalTable([...shown, ...rows], "No rows match."), older];
+export const journalTable = (rows, whenEmpty) => table(COLUMNS, rows, whenEmpty);
+
+// The filter is kept in the address, so it outlasts a reload and can be sent to someone.
+export async function journal({ query }) {
+  const input = (name, type) => h("input", { type, maxLength: 200, value: query.get(name) ?? "" });
+  const filter = {
+    kind: select({ "": "all", ...Object.fromEntries(KINDS.map((kind) => [kind, kind])) }, query.get("kind")),
+    by: select(["class", "package", "session"], query.get("by")),
+    words: input("words", "search"),
+    since: input("since", "datetime-local"),
+    until: input("until", "datetime-local"),
+  };
+  async function readPage(last) {
+    const asked = { kind: filter.kind.value, [filter.by.value]: filter.words.value.trim(), loosely: true, limit: PAGE };
+    for (const bound of ["since", "until"].filter((name) => filter[name].value)) {
+      asked[bound] = Math.max(0, new Date(filter[bound].value) / 1000);
+    }
+    if (last) asked.before = last.id;
+    return (await call(`journal?${new URLSearchParams(asked)}`)).rows;
   }
-  fill(results, await page());
-  whileTyping(filters, results, page);
-  return [heading("Journal", "What the server decided. It keeps hashes and lengths of your text, never the text."), card("", filters, results)];
+  const results = pages(PAGE, readPage, (rows) => journalTable(rows, "No rows match."));
+  const labels = { kind: "Kind", by: "Filter by", words: "Which contains", since: "From", until: "Until" };
+  const fields = h("div.fields", {}, Object.entries(labels).map(([name, label]) => field(label, filter[name])));
+  fields.addEventListener("input", () => {
+    const values = Object.entries(filter).map(([name, control]) => [name, control.value]);
+    window.history.replaceState(null, "", `#/journal?${new URLSearchParams(values.filter(([, value]) => value))}`);
+  });
+  whileTyping(fields, () => results.refresh());
+  await results.refresh();
+  const meaning = "What the server decided. It keeps hashes and lengths of your text, never the text.";
+  return [heading("Journal", meaning), card("", fields, results)];
 }

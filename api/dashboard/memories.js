@@ -1,20 +1,31 @@
+import { action, view, whileTyping } from "./actions.js";
 import { call } from "./api.js";
-import { action, card, empty, field, fill, h, heading, row, when, whileTyping } from "./ui.js";
+import { card, empty, field, h, heading, row, when } from "./ui.js";
+
+const PAGE = 100;
+const NONE = "No memories yet. The model keeps one with a memory block, or through the memory writer.";
+
+function shown(memory, deleted) {
+  const output = h("div");
+  async function remove() {
+    if (!confirm(`Delete "${memory.title}"? This cannot be undone.`)) return;
+    await call(`memories/${encodeURIComponent(memory.id)}`, { method: "DELETE" });
+    await deleted();
+  }
+  const text = memory.text !== memory.title && h("p.lines", {}, memory.text);
+  const footer = row(action("Delete", output, remove), h("span.soft", {}, when(memory.created_at)));
+  return h("div", { "data-row": memory.id }, card(memory.title, text, footer, output));
+}
 
 export async function memories() {
-  const [search, list, output] = [h("input", { type: "search", maxLength: 1000 }), h("div.stack"), h("div")];
-  async function remove(memory) {
-    if (!confirm(`Delete "${memory.title}"? This cannot be undone.`)) return;
-    await call(`memories/${encodeURIComponent(memory.id)}`, undefined, "DELETE");
-    await refresh();
-  }
-  async function render() {
-    const found = (await call(`memories?q=${encodeURIComponent(search.value)}`)).memories;
-    if (!found.length) return card("", empty(search.value ? "No memory matches." : "No memories yet. The model keeps one with a memory block, or through the memory writer."));
-    const shown = (memory) => card(memory.title, memory.text !== memory.title && h("p", {}, memory.text), row(action("Delete", output, () => remove(memory)), h("span.soft", {}, when(memory.created_at))));
-    return found.map(shown);
-  }
-  const refresh = whileTyping(search, list, render);
-  fill(list, await render());
-  return [heading("Memories", "What the model has kept, and its scripts can search."), field("Search", search), output, list];
+  const search = h("input", { type: "search", maxLength: 1000 });
+  const list = view(async (limit = PAGE) => {
+    const found = await call(`memories?q=${encodeURIComponent(search.value)}&limit=${limit}`);
+    if (!found.memories.length) return card("", empty(search.value ? "No memory matches." : NONE));
+    const more = found.has_more && row(action("More", list, () => list.refresh(limit + PAGE)));
+    return [found.memories.map((memory) => shown(memory, () => list.refresh(limit))), more];
+  });
+  whileTyping(search, () => list.refresh());
+  await list.refresh();
+  return [heading("Memories", "What the model has kept, and its scripts can search."), field("Search", search), list];
 }

@@ -1,32 +1,54 @@
+import { action } from "./actions.js";
 import { call } from "./api.js";
-import { action, badge, card, diff, empty, facts, fill, h, heading, packageLink, row, when } from "./ui.js";
+import { interval, tuned } from "./evals.js";
+import { badge, card, diff, empty, facts, fill, h, heading, link, notice, row, when } from "./ui.js";
 
 const TONES = { pending: "warn", applied: "good" };
-const ACTS = { replace: "replace in", append: "append in", "switch-off": "switch off", "switch-off-guard": "switch off the guard" };
+const ACTS = {
+  replace: "replace in",
+  append: "append in",
+  "switch-off": "switch off",
+  "switch-off-guard": "switch off the guard",
+};
 
-function shown(proposal, refresh) {
-  const output = h("div");
-  const decide = (verb) => () => call(`proposals/${proposal.id}/${verb}`, {}).then(refresh);
-  const evidence = Object.entries(proposal.evidence).map(([key, value]) => [key.replaceAll("_", " "), value === null ? null : String(value)]);
-  const about = row(badge(proposal.status, TONES[proposal.status]), proposal.stale && badge("stale", "bad"), ACTS[proposal.mode], proposal.mode === "switch-off-guard" ? proposal.package : packageLink(proposal.package), h("span.soft", {}, when(proposal.created_at)));
-  if (proposal.status !== "pending") return card(proposal.title, about);
+function evidence(proposal) {
+  const measured = tuned(proposal.evidence);
+  if (measured) return facts({ cases: proposal.evidence.cases, gain: interval(measured) });
+  const said = ([key, value]) => [key.replaceAll("_", " "), value === null ? null : String(value)];
+  return facts(Object.fromEntries(Object.entries(proposal.evidence).map(said)));
+}
+
+// One that is decided stays where it is, whole, so that the next does not slide under the pointer.
+function shown(proposal) {
+  const [output, buttons] = [h("div"), row()];
+  const status = h("span", {}, badge(proposal.status, TONES[proposal.status]));
+  const decide = (verb) => async () => {
+    const decided = await call(`proposals/${proposal.id}/${verb}`, { body: {} });
+    fill(status, badge(decided.status, TONES[decided.status]));
+    fill(buttons, notice(`It has been ${decided.status}.`));
+    fill(output);
+  };
+  const isPending = proposal.status === "pending";
+  if (isPending) {
+    fill(buttons, action("Apply", output, decide("apply"), "button.primary"), action("Reject", output, decide("reject")));
+  }
+  const subject = proposal.mode === "switch-off-guard" ? proposal.package : link("packages", proposal.package);
+  const change = proposal.diff ? diff(proposal.diff) : proposal.text && h("pre", {}, proposal.text);
+  const command = `tandem eval ${proposal.package} --proposal ${proposal.id}`;
   return card(
     proposal.title,
-    about,
+    row(status, proposal.stale && badge("stale", "bad"), ACTS[proposal.mode], subject, when(proposal.created_at)),
     h("p", {}, proposal.reason),
-    h("div.columns", {}, diff(proposal.diff), facts(Object.fromEntries(evidence))),
-    proposal.text && h("p.soft", {}, "To measure it first: ", h("code", {}, `tandem eval ${proposal.package} --proposal ${proposal.id}`)),
-    row(action("Apply", output, decide("apply"), "button.primary"), action("Reject", output, decide("reject"))),
+    h("div.columns", {}, change, evidence(proposal)),
+    isPending && proposal.text && h("p.soft", {}, "To measure it first: ", h("code", {}, command)),
+    buttons,
     output,
   );
 }
 
 export async function proposals() {
-  const list = h("div.stack");
-  async function refresh() {
-    const found = (await call("proposals")).proposals;
-    fill(list, found.length ? found.map((proposal) => shown(proposal, refresh)) : card("", empty("No proposals. The model makes one when a package has misled it.")));
-  }
-  await refresh();
-  return [heading("Proposals", "Changes to packages that the model or tandem tune suggests. Nothing changes until you apply one."), list];
+  const found = (await call("proposals")).proposals;
+  const meaning = "Changes that the model or tandem tune suggests: all that wait for you, and the latest 100 decided.";
+  const none = card("", empty("No proposals. The model makes one when a package has misled it."));
+  return [heading("Proposals", meaning), found.length ? found.map(shown) : none];
 }

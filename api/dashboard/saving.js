@@ -1,42 +1,107 @@
-// Every save goes the same way: checked, shown as a diff, then stored with a note. And a document's history.
+// Every save goes the same way: merged, checked, shown as a diff, then stored with a note. And a history.
+import { action, form, pages, show } from "./actions.js";
 import { call } from "./api.js";
-import { action, card, diff, failure, field, fill, form, h, notice, table, when } from "./ui.js";
+import { Draft } from "./drafts.js";
+import { card, diff, facts, failure, field, fill, h, notice, row, table, warning, when } from "./ui.js";
 
-export async function review(name, document, baseVersion, output, saved) {
-  const checked = await call(`documents/${name}/check`, { document });
-  if (!checked.ok) return fill(output, failure(checked));
-  if (!checked.diff) return fill(output, notice("Nothing has changed."));
-  const note = h("input", { maxLength: 1000, placeholder: "Why this change?" });
-  const save = async () => {
-    try {
-      const { version } = await call(`documents/${name}`, { document, base_version: baseVersion, note: note.value }, "PUT");
-      fill(output, notice(`Saved as version ${version}.`));
-      await saved(version);
-    } catch (error) {
-      if (error.status !== 409) throw error;
-      fill(output, failure({ message: "Another version was saved meanwhile. Your text is kept: review it again, against the new one." }));
-    }
-  };
-  fill(output, form(action("Save", output, save, "button.primary"), diff(checked.diff), field("Note", note)));
-  note.focus();
+const PAGE = 20;
+
+function conflictWarning(conflicts) {
+  const theirs = ({ path, theirs }) => [path, h("pre", {}, theirs === undefined ? "deleted" : asText(theirs))];
+  const words = "Someone else has changed the same thing since you began. Saving replaces what they saved:";
+  return warning(words, facts(Object.fromEntries(conflicts.map(theirs))));
 }
 
-export async function history(name, restored) {
-  const [list, output] = [h("div"), h("div")];
-  async function refresh() {
-    const { versions } = await call(`documents/${name}/versions`);
-    const restore = async ({ version }) => {
-      const [old, live] = await Promise.all([call(`documents/${name}/versions/${version}`), call(`documents/${name}`)]);
-      await review(name, old.document, live.version, output, () => Promise.all([refresh(), restored()]));
-    };
-    const columns = {
-      Version: (row) => row.version,
-      Saved: (row) => when(row.created_at),
-      Note: (row) => row.note || "–",
-      Action: (row) => (row === versions[0] ? "live" : action("Restore", output, () => restore(row))),
-    };
-    fill(list, table(columns, versions, ""));
+const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
+
+async function checkAll(saves) {
+  const after = {};
+  const checks = [];
+  for (const { name, document } of saves) {
+    const checked = await call(`documents/${name}/check`, { body: { document, after } });
+    if (!checked.ok) throw checked;
+    checks.push(checked);
+    after[name] = document;
   }
-  await refresh();
-  return Object.assign(card(`History of the ${name} document`, list, output), { refresh });
+  return checks;
+}
+
+export async function review(draft, output, saved, preface = null) {
+  const reviewed = draft.snapshot();
+  const { saves, conflicts } = await draft.merged();
+  const checks = await checkAll(saves);
+  if (JSON.stringify(draft.snapshot()) !== JSON.stringify(reviewed)) return; // it was edited meanwhile
+  const changes = checks.map((checked) => checked.diff).filter(Boolean).join("\n");
+  if (!changes) return show(output, notice("Nothing has changed."));
+  const [note, problem] = [h("input", { maxLength: 1000, placeholder: "Why this change?" }), h("div")];
+
+  async function save() {
+    const versions = [];
+    for (const { name, document, version } of saves) {
+      const body = { document, base_version: version, note: note.value };
+      try {
+        versions.push(`${(await call(`documents/${name}`, { body, method: "PUT" })).version} of ${name}`);
+      } catch (error) {
+        if (error.status !== 409) throw error;
+        return review(draft, output, saved, warning("Another version was saved meanwhile. Here is your change on it."));
+      }
+    }
+    await draft.rebase(reviewed);
+    show(output, notice(`Saved as version ${versions.join(", and ")}.`));
+    await saved();
+  }
+
+  const cautions = [preface, conflicts.length > 0 && conflictWarning(conflicts)];
+  cautions.push(checks.flatMap((checked) => checked.warnings).map((words) => warning(words)));
+  const button = action(conflicts.length ? "Save over theirs" : "Save", output, () => save().catch(told), "button.primary");
+  const told = (error) => show(problem.isConnected ? problem : output, failure(error));
+  show(output, form(button, cautions, diff(changes), field("Note", note), problem));
+  if (!preface && !conflicts.length) note.focus();
+}
+
+// The buttons under a form, and what they show.
+export function saveBar(draft, saved, ...moreButtons) {
+  const [output, state] = [h("div"), h("span.soft", { role: "status" })];
+  const discard = action("Discard", output, async () => {
+    if (confirm("Discard your unsaved changes?")) await draft.rebase().then(() => fill(output));
+  });
+  const showState = () => {
+    discard.hidden = !draft.isChanged;
+    fill(state, draft.isChanged && "Not saved. This tab keeps your draft.");
+  };
+  draft.addEventListener("reset", showState);
+  draft.addEventListener("edit", () => {
+    showState();
+    if (output.querySelector(".diff")) fill(output); // a diff must not outlive the text that it shows
+  });
+  showState();
+  const check = action("Review changes", output, () => review(draft, output, saved), "button.primary");
+  return [row(check, moreButtons, discard, state), output];
+}
+
+// A change that is made by one button, apart from any draft that the user has open.
+export async function reviewChange(names, change, output, saved) {
+  const draft = await Draft.open(null, names);
+  await change(draft);
+  await review(draft, output, saved);
+}
+
+// `path` lists the versions, and `restore(draft, version)` puts one back into a draft of the document `name`.
+export async function history(title, name, path, restore, restored) {
+  const output = h("div");
+  const afterwards = () => Promise.all([list.refresh(), restored()]);
+  const button = (version) =>
+    action("Restore", output, () => reviewChange([name], (draft) => restore(draft, version), output, afterwards));
+  const readPage = async (last) => (await call(`${path}?limit=${PAGE}${last ? `&before=${last.version}` : ""}`)).versions;
+  const list = pages(PAGE, readPage, (versions) => {
+    const columns = {
+      Version: (version) => version.version,
+      Saved: (version) => when(version.created_at),
+      Note: (version) => [version.note || "–", version.package === null && " (deleted)"],
+      Action: (version) => (version === versions[0] ? "live" : version.package !== null && button(version)),
+    };
+    return table(columns, versions, "It has never been saved.");
+  });
+  await list.refresh();
+  return Object.assign(card(title, list, output), { refresh: () => list.refresh() });
 }

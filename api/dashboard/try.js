@@ -1,48 +1,128 @@
-import { call, streamChat } from "./api.js";
-import { action, badge, bars, card, empty, facts, failure, field, fill, form, h, heading, row, select } from "./ui.js";
+import { action, form } from "./actions.js";
+import { call, events } from "./api.js";
+import { Draft, keptDrafts } from "./drafts.js";
+import { fallbacksOf, guardsOf, packagesOf } from "./turns.js";
+import { badge, bars, card, empty, facts, failure, field, fill, h, heading, row, select } from "./ui.js";
 
-function tool(name, ...required) {
+const TOOL_SETS = { "no tools": "", "a shell and files": "bash(command)\nread(path)\nwrite(path, content)" };
+const TOOLS_HINT = "One a line, as name(argument, argument). Or paste a client's list of tools, as JSON.";
+const ENDINGS = { length: ["cut at the limit", "warn"], tool_calls: ["finished with a call", "good"] };
+
+function toolOf(line) {
+  const [, name, given = ""] = /^([\w.-]+)\s*(?:\((.*)\))?$/.exec(line.trim()) ?? [];
+  if (!name) throw new Error(`The tool "${line}" cannot be read. Write it as name(argument, argument).`);
+  const required = given.split(",").map((key) => key.trim()).filter(Boolean);
   const properties = Object.fromEntries(required.map((key) => [key, { type: "string" }]));
   return { type: "function", function: { name, parameters: { type: "object", properties, required } } };
 }
-const TOOLS = { "no tools": undefined, "a shell and files": [tool("bash", "command"), tool("write", "path", "content")] };
+
+function toolsOf(text) {
+  if (!text.trim().startsWith("[")) return text.split("\n").filter((line) => line.trim()).map(toolOf);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Error(`The tools are not valid JSON: ${error.message}`);
+  }
+}
 
 function planned(plan) {
-  const guards = Object.entries(plan.guards);
   const pairs = {
     Profile: plan.profile,
     Class: plan.class,
-    "Decided by": plan.decided_by,
-    Packages: plan.packages.length ? plan.packages.map((name) => badge(name, "good")) : "none",
-    Guards: guards.length ? guards.map(([name, mode]) => (mode === "on" ? badge(name, "good") : badge(`${name} (shadow)`))) : "none",
+    "Decided by": plan.decided_by === "default" ? "the profile's default: no decider was sure" : plan.decided_by,
+    Packages: packagesOf(plan),
+    "Guards that acted": guardsOf(plan),
   };
-  const reasons = plan.left_out.length > 0 && [h("h2", {}, "Left out"), facts(Object.fromEntries(plan.left_out.map(({ name, reason }) => [name, reason])))];
-  return [card("The plan", facts(pairs), bars(plan.probs), reasons), card("The hidden note", plan.note ? h("pre", {}, plan.note.trim()) : empty("This turn gets no note."))];
+  const reasons = Object.fromEntries(plan.left_out.map(({ name, reason }) => [name, reason]));
+  const leftOut = plan.left_out.length > 0 && [h("h2", {}, "Left out"), facts(reasons)];
+  const note = plan.note && !plan.shadow ? h("pre", {}, plan.note.trim()) : empty("This turn gets no note.");
+  return [card("The plan", fallbacksOf(plan), facts(pairs), bars(plan.probs), leftOut), card("The hidden note", note)];
 }
 
-export async function tryPrompt({ signal }) {
+function answer(title, request, onPlan) {
+  const [state, thoughts, text] = [h("div", { role: "status" }), h("p.soft.lines"), h("pre")];
+  const shown = card(title, state, thoughts, text);
+  const become = (words, tone) => state.textContent !== words && fill(state, badge(words, tone));
+  async function read() {
+    let ending = null;
+    for await (const event of events("try", request)) {
+      if (event.plan) onPlan(event.plan);
+      for (const { delta, finish_reason: reason } of event.choices ?? []) {
+        const calls = (delta.tool_calls ?? []).map(({ function: { name, arguments: given } }) => {
+          return (name ? `\n${name} ` : "") + (given ?? "");
+        });
+        thoughts.append(delta.reasoning_content ?? "");
+        text.append(delta.content ?? "", ...calls);
+        if (text.textContent || thoughts.textContent) become("running", "warn");
+        ending = reason ?? ending;
+      }
+    }
+    if (!ending) throw new Error("The answer broke off.");
+    become(...(ENDINGS[ending] ?? ["finished", "good"]));
+  }
+  become("waiting");
+  shown.done = read().catch((error) => {
+    if (request.signal.aborted) return become("stopped", "warn");
+    become("failed", "bad");
+    shown.append(failure(error));
+  });
+  return shown;
+}
+
+async function draftsUnder(key) {
+  if (!keptDrafts().includes(key)) return {};
+  const { saves } = await (await Draft.open(key)).merged();
+  return Object.fromEntries(saves.map(({ name, document }) => [name, document]));
+}
+
+// What was typed outlasts a visit to the draft that is being tried.
+function remembered(name, control) {
+  control.value = sessionStorage[`try:${name}`] ?? control.value;
+  control.addEventListener("input", () => (sessionStorage[`try:${name}`] = control.value));
+  return control;
+}
+
+export async function tryPrompt({ detail, signal }) {
   const { document } = await call("documents/profiles");
-  const prompt = h("textarea", { rows: 3, placeholder: "Make a page that converts Celsius to Fahrenheit" });
-  const [tools, profile] = [select(Object.keys(TOOLS)), select(["auto", ...Object.keys(document.profiles)])];
+  const prompt = remembered("prompt", h("textarea", { rows: 3, placeholder: "Make a page that converts units" }));
+  const tools = remembered("tools", h("textarea", { rows: 3 }));
+  const profile = select(["auto", ...Object.keys(document.profiles)]);
+  const draftChoices = Object.fromEntries(keptDrafts().map((key) => [key, `the draft of ${key}`]));
+  const draft = select({ "": "what is live", ...draftChoices }, detail);
   const [limit, output] = [h("input", { type: "number", min: 1, value: 300 }), h("div.stack")];
   let running = new AbortController();
+  const stop = h("button", { type: "button", hidden: true, onclick: () => running.abort() }, "Stop");
 
-  function answer(title, body, headers) {
-    const text = h("pre");
-    const shown = card(title, text);
-    streamChat(body, headers, AbortSignal.any([signal, running.signal]), (piece) => text.append(piece)).catch((error) => shown.append(failure(error)));
-    return shown;
-  }
   async function run() {
     running.abort();
-    running = new AbortController();
+    const mine = (running = new AbortController());
     if (!prompt.value.trim()) throw new Error("Write a prompt first.");
-    const body = { messages: [{ role: "user", content: prompt.value }], tools: TOOLS[tools.value], max_tokens: Number(limit.value), temperature: 0 };
-    const guided = { "X-Tandem": "fresh", ...(profile.value !== "auto" && { "X-Tandem-Profile": profile.value }) };
-    const plan = await call("explain", body, "POST", guided);
-    const answers = [answer("With the note", body, guided), answer("The raw model", body, { "X-Tandem": "raw" })];
-    fill(output, h("div.columns", {}, planned(plan)), h("div.columns", {}, answers));
+    const messages = [{ role: "user", content: prompt.value }];
+    const body = { messages, tools: toolsOf(tools.value), max_tokens: Number(limit.value), temperature: 0, stream: true };
+    const guided = { ...body, drafts: await draftsUnder(draft.value) };
+    const headers = profile.value === "auto" ? {} : { "X-Tandem-Profile": profile.value };
+    const ends = AbortSignal.any([signal, mine.signal]);
+    const plan = h("div.columns");
+    const answers = [
+      answer("Through Tandem", { body: guided, headers, signal: ends }, (told) => fill(plan, planned(told))),
+      answer("The raw model", { body, headers: { "X-Tandem": "raw" }, signal: ends }, () => {}),
+    ];
+    fill(output, h("div.columns", {}, answers), plan);
+    stop.hidden = false;
+    Promise.all(answers.map((shown) => shown.done)).then(() => mine === running && (stop.hidden = true));
   }
-  const fields = [field("Prompt", prompt), row(field("The client has", tools), field("Profile", profile), field("Answer's limit, in tokens", limit))];
-  return [heading("Try a prompt", "What the router would add, why, and what difference it makes."), card("", form(action("Run", output, run, "button.primary"), fields)), output];
+
+  const toolSet = ([name, text]) => {
+    const onclick = () => Object.assign(tools, { value: text }).dispatchEvent(new Event("input"));
+    return h("button", { type: "button", onclick }, name);
+  };
+  const fields = form(
+    action("Run", output, run, "button.primary"),
+    field("Prompt", prompt),
+    field("Tools", tools, TOOLS_HINT),
+    row(Object.entries(TOOL_SETS).map(toolSet)),
+    h("div.fields", {}, field("Against", draft), field("Profile", profile), field("Answer's limit, in tokens", limit)),
+  );
+  fields.lastChild.append(stop);
+  return [heading("Try a prompt", "What Tandem adds, why, and what difference it makes."), card("", fields), output];
 }

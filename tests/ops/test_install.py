@@ -24,6 +24,7 @@ def test_a_wheel_and_a_git_url_each_give_a_whole_server(tmp_path, monkeypatch):
             for path in (
                 "/dashboard",
                 "/dashboard/static/app.js",
+                "/dashboard/static/jsoneditor.js",
                 "/v1/laya/kit/laya_drive.py",
                 "/v1/laya/kit/laya-drive.js",
             ):
