@@ -59,12 +59,6 @@ def _first_peer(name: str, kind: str) -> Peer:
     return Peer(name, kind, "loading")
 
 
-def _kill(address: cluster.RayAddress, watchdog: Watchdog) -> None:
-    address.kill()
-    if watchdog.process:
-        watchdog.process.kill()
-
-
 def _problem(name: str, error: Exception) -> str:
     if isinstance(error, ActorLostError):
         return f"The {name} actor died or hung while starting; the machine may be out of memory."
@@ -194,7 +188,9 @@ class Supervisor:
             await death
         finally:
             watching.cancel()
-            _kill(address, watchdog)
+            address.kill()
+            if watchdog.process and watchdog.process.is_stopped():
+                watchdog.process.kill()
             self._clean_up_after(spec)
 
     async def _end_if_hung(self, address: cluster.RayAddress, watchdog: Watchdog) -> None:
@@ -202,7 +198,9 @@ class Supervisor:
         symptom = await watchdog.until_hung()
         log.error("The %s actor hangs: %s", address.name, symptom)
         self._publish(address.name, hangs=self.peers[address.name].hangs + 1)
-        _kill(address, watchdog)
+        address.kill()
+        if watchdog.process:
+            watchdog.process.kill()
 
     def _note_problem(self, name: str, problem: str) -> None:
         self._publish(name, problem=problem)

@@ -57,7 +57,8 @@ function packageFields(draft, name, packageNames) {
 }
 
 async function classScreen(name) {
-  const [draft, { document }] = await Promise.all([Draft.open(`classes/${name}`, ["router"]), call("documents/packages")]);
+  const draft = await Draft.open(`classes/${name}`, ["router"]);
+  const { document } = await call("documents/packages");
   const path = ["router", "classes", name];
   const control = entryControls(draft, path, NEW_CLASS);
   const output = h("div");

@@ -26,7 +26,10 @@ async function jsonEditor(label, text, onText, signal) {
   const props = { mode: "text", content: { text }, onChange, askToFormat: false, navigationBar: false };
   const editor = library.createJSONEditor({ target, props });
   // It reports typing only after a pause, and a click or a reload may come sooner.
-  const flush = () => onChange(editor.get());
+  const flush = () => {
+    editor.validate(); // which first takes in what has been typed
+    onChange(editor.get());
+  };
   target.addEventListener("focusout", flush);
   addEventListener("beforeunload", flush, { signal, capture: true });
   signal.addEventListener("abort", () => {

@@ -100,8 +100,9 @@ export class Draft extends EventTarget {
 
   #changed(kind) {
     const { base, documents, typed } = this;
-    if (this.key && this.isChanged) sessionStorage.setItem(PREFIX + this.key, JSON.stringify({ base, documents, typed }));
-    else sessionStorage.removeItem(PREFIX + this.key);
+    const key = PREFIX + this.key;
+    if (this.key && this.isChanged) sessionStorage.setItem(key, JSON.stringify({ base, documents, typed }));
+    else sessionStorage.removeItem(key);
     this.dispatchEvent(new Event(kind));
     dispatchEvent(new Event("drafts"));
   }

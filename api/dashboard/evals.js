@@ -8,7 +8,8 @@ export function measured({ state, result }) {
   return badge(result.verdict, TONES[result.verdict]);
 }
 
-export const interval = ({ delta, interval: [low, high] }) => `${points(delta)} points (${points(low)} to ${points(high)})`;
+export const interval = ({ delta, interval: [low, high] }) =>
+  `${points(delta)} points (${points(low)} to ${points(high)})`;
 
 export function tuned({ gain, at_least: low, at_most: high }) {
   return [gain, low, high].every(Number.isFinite) && { delta: gain, interval: [low, high] };

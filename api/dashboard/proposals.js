@@ -30,7 +30,8 @@ function shown(proposal) {
   };
   const isPending = proposal.status === "pending";
   if (isPending) {
-    fill(buttons, action("Apply", output, decide("apply"), "button.primary"), action("Reject", output, decide("reject")));
+    const apply = action("Apply", output, decide("apply"), "button.primary");
+    fill(buttons, apply, action("Reject", output, decide("reject")));
   }
   const subject = proposal.mode === "switch-off-guard" ? proposal.package : link("packages", proposal.package);
   const change = proposal.diff ? diff(proposal.diff) : proposal.text && h("pre", {}, proposal.text);

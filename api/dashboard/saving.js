@@ -30,7 +30,8 @@ export async function review(draft, output, saved, preface = null) {
   const reviewed = draft.snapshot();
   const { saves, conflicts } = await draft.merged();
   const checks = await checkAll(saves);
-  if (JSON.stringify(draft.snapshot()) !== JSON.stringify(reviewed)) return; // it was edited meanwhile
+  const wasEditedMeanwhile = JSON.stringify(draft.snapshot()) !== JSON.stringify(reviewed);
+  if (wasEditedMeanwhile) return review(draft, output, saved, preface);
   const changes = checks.map((checked) => checked.diff).filter(Boolean).join("\n");
   if (!changes) return show(output, notice("Nothing has changed."));
   const [note, problem] = [h("input", { maxLength: 1000, placeholder: "Why this change?" }), h("div")];
@@ -53,8 +54,9 @@ export async function review(draft, output, saved, preface = null) {
 
   const cautions = [preface, conflicts.length > 0 && conflictWarning(conflicts)];
   cautions.push(checks.flatMap((checked) => checked.warnings).map((words) => warning(words)));
-  const button = action(conflicts.length ? "Save over theirs" : "Save", output, () => save().catch(told), "button.primary");
-  const told = (error) => show(problem.isConnected ? problem : output, failure(error));
+  const tell = (error) => show(problem.isConnected ? problem : output, failure(error));
+  const label = conflicts.length ? "Save over theirs" : "Save";
+  const button = action(label, output, () => save().catch(tell), "button.primary");
   show(output, form(button, cautions, diff(changes), field("Note", note), problem));
   if (!preface && !conflicts.length) note.focus();
 }
@@ -92,7 +94,8 @@ export async function history(title, name, path, restore, restored) {
   const afterwards = () => Promise.all([list.refresh(), restored()]);
   const button = (version) =>
     action("Restore", output, () => reviewChange([name], (draft) => restore(draft, version), output, afterwards));
-  const readPage = async (last) => (await call(`${path}?limit=${PAGE}${last ? `&before=${last.version}` : ""}`)).versions;
+  const readPage = async (last) =>
+    (await call(`${path}?limit=${PAGE}${last ? `&before=${last.version}` : ""}`)).versions;
   const list = pages(PAGE, readPage, (versions) => {
     const columns = {
       Version: (version) => version.version,

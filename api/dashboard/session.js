@@ -8,7 +8,7 @@ import { card, empty, facts, h, heading, when } from "./ui.js";
 const PAGE = 100;
 
 function turn(entry) {
-  const counts = `${entry.prompt_tokens} read, ${entry.cached_tokens} of them cached; ${entry.completion_tokens} written`;
+  const counts = `${entry.prompt_tokens} read (${entry.cached_tokens} cached), ${entry.completion_tokens} written`;
   const pairs = {
     Class: entry.class && `${entry.class}, decided by ${entry.decided_by}`,
     Packages: packagesOf(entry),

@@ -98,7 +98,8 @@ export async function tryPrompt({ detail, signal }) {
     const mine = (running = new AbortController());
     if (!prompt.value.trim()) throw new Error("Write a prompt first.");
     const messages = [{ role: "user", content: prompt.value }];
-    const body = { messages, tools: toolsOf(tools.value), max_tokens: Number(limit.value), temperature: 0, stream: true };
+    const settings = { max_tokens: Number(limit.value), temperature: 0, stream: true };
+    const body = { messages, tools: toolsOf(tools.value), ...settings };
     const guided = { ...body, drafts: await draftsUnder(draft.value) };
     const headers = profile.value === "auto" ? {} : { "X-Tandem-Profile": profile.value };
     const ends = AbortSignal.any([signal, mine.signal]);

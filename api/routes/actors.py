@@ -1,17 +1,14 @@
 """What is running: the actors, and the deciders with their memory."""
 
-import asyncio
 from collections.abc import Mapping
 from dataclasses import asdict
 
 from tandem.actors.chat import Json
 from tandem.actors.errors import NotFoundError
 from tandem.actors.messages.residency import Holding
-from tandem.actors.messages.store import ReadJournal
 from tandem.actors.settings import SELF
-from tandem.api.activity import WINDOW_S
 from tandem.api.routes.common import Server, new_router
-from tandem.api.routes.status import engine_stats, ledger
+from tandem.api.routes.status import ledger
 from tandem.api.services import Services
 
 router = new_router("/v1/conductor")

@@ -44,7 +44,7 @@ async def overview(server: Server) -> Json:
     silent = [name for name in server.settings.reasoner_names if name not in engines]
     if turns is None:
         silent.append("store")
-    problems = {name: "It does not answer." for name in silent}
+    problems = dict.fromkeys(silent, "It does not answer.")
     problems |= {name: peer.problem for name, peer in server.peers.all.items() if peer.problem}
     engine = server.peers["llm"].model
     chats = server.activity.chats()

@@ -2,15 +2,17 @@
 
 from pathlib import Path
 
-KERNELS = Path(__file__).parents[2] / "build/kernels"
+BUILD = Path(__file__).parents[2] / "build"
+KERNELS = BUILD / "kernels"
 
 
 def with_kernels(home):
-    """All homes share one build, which takes seconds. Its name changes with its source."""
-    KERNELS.mkdir(parents=True, exist_ok=True)
+    """All homes share the kernels and the embedded examples, which take long to make, and are named by their source."""
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not (home / "kernels").exists():
-        (home / "kernels").symlink_to(KERNELS)
+    for name in ("kernels", "cache"):
+        (BUILD / name).mkdir(parents=True, exist_ok=True)
+        if not (home / name).exists():
+            (home / name).symlink_to(BUILD / name)
     return home
 
 

@@ -94,6 +94,7 @@ def test_a_decider_gives_a_score_says_what_it_did_not_read_and_its_table_keeps_t
     page.get_by_label("Choices or levels").fill("dog, car")
     page.get_by_label("Text", exact=True).fill("A puppy barks. " * 800)
     page.get_by_role("combobox", name="Answer with").select_option("scale")
+    page.get_by_role("combobox", name="Model").select_option("minilm")
     press(page, "Ask")
     expect(page.locator("main strong")).to_have_text("dog")
     expect(page.get_by_text(re.compile("It read .* of 12000 characters"))).to_be_visible()
@@ -139,7 +140,7 @@ def test_a_running_answer_is_shown_with_its_speed_and_can_be_stopped(page, proxy
     visit(overview, "overview")
     visit(page, "try")
     page.get_by_label("Prompt").fill("Count.")
-    page.get_by_label("Tools").fill("count(to)")
+    page.get_by_role("textbox", name="Tools").fill("count(to)")
     press(page, "Run")
     expect(overview.get_by_text("writing: 3 tokens").first).to_be_visible()
     assert proxy.read("overview")["tokens_per_second"] > 0
