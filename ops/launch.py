@@ -16,6 +16,7 @@ import httpx
 import psutil
 
 from tandem.actors.errors import StartupError
+from tandem.actors.settings import Settings
 from tandem.ops.client import Client
 
 
@@ -29,6 +30,8 @@ def free_port() -> int:
 
 def _inherited_environment() -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("TANDEM_")}
+    if token := Settings().admin_token:  # which is what its client will send
+        inherited["TANDEM_ADMIN_TOKEN"] = token.get_secret_value()
     return inherited | {"TANDEM_CONFIG": os.devnull}
 
 

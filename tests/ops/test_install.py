@@ -18,7 +18,9 @@ def test_a_wheel_and_a_git_url_each_give_a_whole_server(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "env/bin/python"))
     for number, source in enumerate([*tmp_path.glob("*.whl"), f"git+{ROOT.as_uri()}"]):
         subprocess.run([*pip, "install", "-c", ROOT / "constraints.txt", source], check=True)
-        with Server(tmp_path / f"home{number}", "--model", SMALL, "--deciders", "minilm") as server:
+        with Server(
+            tmp_path / f"home{number}", "--model", SMALL, "--deciders", "minilm", "--guidance", "full"
+        ) as server:
             assert server.chat("Write a poem.", max_tokens=3).headers["x-tandem-packages"] == "writing"
             assert server.http.get("/v1/library/search?q=git").json()[0]["name"] == "git"
             for path in (
