@@ -1,4 +1,4 @@
-"""Real agents from npm, with their update checks and telemetry off, through Tandem on the scripted backend."""
+"""pi and opencode, with the configuration in docs/clients.md. test_launch.py runs this file, on loopback only."""
 
 import json
 import os
@@ -10,26 +10,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.agents import QUIET, ROOT
 from tests.support.backend import call
 from tests.support.server import write_files
-
-pytestmark = pytest.mark.long
-
-ROOT = Path(__file__).parents[2]
-QUIET = {"PI_OFFLINE": "1", "PI_SKIP_VERSION_CHECK": "1", "PI_TELEMETRY": "0", "npm_config_offline": "true"}
-QUIET |= {
-    f"OPENCODE_DISABLE_{part}": "1"
-    for part in ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE")
-}
 
 
 @pytest.fixture
 def agent(proxy, tmp_path):
-    folder = ROOT / "build/agents"
-    if not (folder / "node_modules/.bin/opencode").exists():
-        subprocess.run(
-            ["npm", "install", "--prefix", folder, "@mariozechner/pi-coding-agent@0.73", "opencode-ai@1.19"], check=True
-        )
     configs = re.findall(
         r"```json\n(.*?)```",
         (ROOT / "docs/clients.md").read_text().replace("http://127.0.0.1:8000", proxy.url),
@@ -37,7 +24,7 @@ def agent(proxy, tmp_path):
     )
     names = [".pi/agent/models.json", ".pi/agent/settings.json", "project/opencode.json"]
     write_files(tmp_path, dict(zip(names, configs, strict=True)))
-    path = f"{folder}/node_modules/.bin:{Path(sys.executable).parent}:{os.environ['PATH']}"
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     options = {
         "cwd": tmp_path / "project",
         "env": QUIET | {"HOME": str(tmp_path), "PATH": path},

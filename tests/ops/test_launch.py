@@ -1,7 +1,6 @@
-"""Real agents from npm, started by `tandem launch` in a namespace that has only loopback, with a scratch home."""
+"""Real agents, through Tandem on the scripted backend."""
 
 import json
-import os
 import subprocess
 import sys
 from itertools import pairwise
@@ -9,21 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.agents import run_on_loopback
 from tests.support.backend import Backend, call
 from tests.support.server import Server
 
 pytestmark = pytest.mark.long
 
-ROOT = Path(__file__).parents[2]
-FOLDER = ROOT / "build/launched-agents"
-PACKAGES = [
-    "@anthropic-ai/claude-code@2.1",
-    "@openai/codex@0.177",
-    "opencode-ai@1.19",
-    "@mariozechner/pi-coding-agent@0.73",
-]
-QUIET = {"PI_OFFLINE": "1", "npm_config_offline": "true"}
-QUIET |= {f"OPENCODE_DISABLE_{part}": "1" for part in ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS")}
 ECHO = "echo marker-$((6*7))"
 CODEX = ["exec", "--skip-git-repo-check", "--sandbox", "danger-full-access"]
 # The call, and the arguments that begin and continue a chat.
@@ -51,16 +41,16 @@ def two_turns(client, home):
 
 @pytest.mark.parametrize("client", SCRIPTS)
 def test_a_turn_with_a_call_then_another_and_each_prompt_begins_with_the_one_before(client, tmp_path):
-    if not (FOLDER / "node_modules/.bin" / client).exists():
-        subprocess.run(["npm", "install", "--prefix", FOLDER, *PACKAGES], check=True)
-    inside = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh", sys.executable, __file__, client]
-    environment = QUIET | {"HOME": str(tmp_path), "PYTHONPATH": str(ROOT)}
-    environment["PATH"] = f"{FOLDER}/node_modules/.bin:{os.environ['PATH']}"
-    subprocess.run(["unshare", "--map-root-user", "--net", *inside], env=environment, check=True)
+    run_on_loopback(sys.executable, __file__, client, home=tmp_path)
     turns = [request for request in json.loads((tmp_path / "requests.json").read_text()) if request.get("tools")]
     assert (len(turns), "marker-42" in str(turns[1]), "tandem_note" in str(turns[0])) == (3, True, True)
     for before, after in pairwise(turns):
         assert (after["tools"], after["messages"][: len(before["messages"])]) == (before["tools"], before["messages"])
+
+
+def test_agents_that_are_set_up_by_hand_as_the_manual_says(proxy, tmp_path):
+    """`proxy` downloads the models that the server inside needs."""
+    run_on_loopback(sys.executable, "-m", "pytest", "tests/ops/agents_set_up_by_hand.py", home=tmp_path)
 
 
 if __name__ == "__main__":
