@@ -2,7 +2,7 @@
 
 import contextlib
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -15,11 +15,30 @@ from tandem.actors.decider.examples import Vectors
 from tandem.actors.devices import pause_before
 
 _BATCH_CHARS = 2_000
+_FRAME_CHARS = 10  # stands for the tokens around each text
+_MAX_PADDING_CHARS = 100  # about what a forward of its own costs
 _MAX_REMEMBERED = 16_384
 
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
+
+
+def batches(texts: Iterable[str]) -> list[list[str]]:
+    """Longest first. A batch is padded to its longest text, so a much shorter one begins the next."""
+    made: list[list[str]] = []
+    for text in sorted(texts, key=len, reverse=True):
+        if made and _fits(text, made[-1]):
+            made[-1].append(text)
+        else:
+            made.append([text])
+    return made
+
+
+def _fits(text: str, batch: list[str]) -> bool:
+    longest = len(batch[0])
+    has_room = (len(batch) + 1) * (longest + _FRAME_CHARS) <= _BATCH_CHARS
+    return has_room and longest - len(text) <= _MAX_PADDING_CHARS
 
 
 class Encoder:
@@ -38,10 +57,7 @@ class Encoder:
     def embed(self, texts: Sequence[str]) -> tuple[Vectors, list[int]]:
         """Unit vectors [texts, 384], and each text's tokens."""
         known = {text: self._remembered[text] for text in texts if text in self._remembered}
-        new = sorted(set(texts) - known.keys(), key=len, reverse=True)
-        while new:
-            count = max(1, _BATCH_CHARS // (len(new[0]) + 10))
-            batch, new = new[:count], new[count:]
+        for batch in batches(set(texts) - known.keys()):
             embedded = dict(zip(batch, self.forward(batch, self.max_tokens), strict=True))
             known.update(embedded)
             self._remembered.update(embedded)
