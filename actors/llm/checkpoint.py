@@ -151,7 +151,12 @@ class Checkpoint:
 
     def _measure(self, choice: RunnerChoice) -> float:
         """The perplexity, for the gate. Its bf16 baseline goes through the mapped weights a layer at a time."""
-        log.info("Checking the model's quality in %s (once)", choice.precision)
+        log.info(
+            "Checking the model's quality in %s, with %d-bit activations and a %d-bit cache (once)",
+            choice.precision,
+            choice.widths.activations,
+            choice.widths.cache,
+        )
         _return_freed_memory()
         model = self._read_weights(choice if choice.is_integer else self._wanted)
         runner = self._build_runner(choice, model)
