@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import os
 import pkgutil
@@ -154,6 +155,16 @@ class _Raised:
     error: TandemError
 
 
+def _imported(factory: str) -> Any:
+    """Modules are never freed, yet collecting among torch's takes a third of its import, and stalls later steps."""
+    gc.disable()
+    try:
+        return pkgutil.resolve_name(factory)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 class _Shell:
     """Builds the actor in its own process, so the driver never imports what the actor needs."""
 
@@ -164,7 +175,7 @@ class _Shell:
     async def build(self, factory: str, arguments: tuple[Any, ...]) -> int | _Raised:
         self._forward_log()
         try:
-            self._actor = pkgutil.resolve_name(factory)(*arguments)
+            self._actor = _imported(factory)(*arguments)
         except TandemError as error:
             return _Raised(error)
         return os.getpid()
