@@ -9,6 +9,8 @@ PREFIX ?= $(HOME)/.local
 serve: $(VENV)/.serve
 	@exec $(BIN)/tandem serve $(ARGS)
 
+# The tests start hundreds of processes, and each would compile the source again.
+test test-long: export PYTHONDONTWRITEBYTECODE :=
 test test-long: export PATH := $(PATH):$(CURDIR)/build/tools/usr/bin
 
 test: lint

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -14,6 +15,11 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Each model that is loaded collects garbage, which would walk all of torch's and transformers' modules."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -106,6 +106,7 @@ def connection_sending(server, body):
     return connection
 
 
+@pytest.mark.long
 def test_a_client_that_never_reads_holds_up_nobody_and_is_dropped(proxy, backend):
     backend.script = [("x" * 100_000,) * 500]
     with connection_sending(proxy, {"messages": [user("Hello")], "stream": True}):

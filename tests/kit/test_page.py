@@ -16,6 +16,7 @@ from tandem.kit.bundle import check_script, python_file
 from tandem.kit.exits import CannotRunError
 from tandem.kit.steps import parse_step
 from tandem.ops.launch import free_port
+from tests.support.marks import mostly_long
 from tests.support.server import eventually, write_files
 
 GL = "<canvas></canvas><script>const gl = document.querySelector('canvas').getContext('webgl');"
@@ -116,7 +117,7 @@ def check(kit, tmp_path, page, steps, *flags):
     return kit("page", "site", "--json", *(f"--step={step}" for step in steps), *flags)
 
 
-@pytest.mark.parametrize("name", FAULTY)
+@pytest.mark.parametrize("name", mostly_long(FAULTY, quick=("throw", "frame", "worker", "new tab", "dead button")))
 def test_a_planted_fault_is_caught(kit, tmp_path, name):
     page, steps, said = FAULTY[name]
     done = check(kit, tmp_path, page, steps, "--no-laya", f"--timeout={6 if 'loop' in name else 60}")
@@ -147,7 +148,7 @@ def test_sound_pages_pass_on_a_loaded_machine(kit, tmp_path):
             process.wait()
 
 
-@pytest.mark.parametrize("name", SOUND)
+@pytest.mark.parametrize("name", mostly_long(SOUND, quick=("form", "labels", "in a frame")))
 def test_a_sound_page_passes(kit, tmp_path, name):
     report = check(kit, tmp_path, *SOUND[name], "--no-laya").report
     assert report["ok"], report

@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import psutil
+import pytest
 import yaml
 
 from tandem.ops.launch import free_port
@@ -67,6 +68,7 @@ def listening_hosts():
     return hosts
 
 
+@pytest.mark.long
 def test_replicas_spread_over_two_nodes_and_survive_the_loss_of_one(tmp_path, request):
     (tmp_path / "token").write_text("a-token-for-this-cluster")
     environment = {
