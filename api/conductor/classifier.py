@@ -1,6 +1,7 @@
 """The router's two questions, put to its stages in order: which class, and which package."""
 
 import contextlib
+import time
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -16,6 +17,7 @@ _FOLLOW_UP = Option("follow up", "a short reply that only continues or adjusts t
 _NO_PACKAGE = Option("none", "none of these guides fits", otherwise=True)
 _WARM_BUDGET_MS = 60_000
 _DESCRIPTION_CHARS = 400
+_BUSY_MACHINE_S = 1.0  # a small decider that has no answer by then is short of CPU, not of budget
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,13 +148,14 @@ class Classifier:
             if is_busy and documents.roles.roles[stage.role].served_by == SELF:
                 continue
             budget_ms = stage.latency_budget_ms if urgent else _WARM_BUDGET_MS
+            asked_at = time.monotonic()
             try:
                 verdict = await self._asking.ask(stage.role, replace(inquiry, budget_ms=budget_ms, urgent=urgent))
             except RefusedError:  # its decider is not on this server, or /ready says why it cannot be
                 continue
             except RetryLaterError as error:
                 problems.append(f"{stage.role}: {error.message}")
-                is_busy |= isinstance(error, BusyError)
+                is_busy |= isinstance(error, BusyError) and time.monotonic() - asked_at >= _BUSY_MACHINE_S
                 if isinstance(error, SkippedError):
                     return
             except TandemError:  # the question does not suit its decider
