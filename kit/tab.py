@@ -14,6 +14,7 @@ _ASK_BROWSER_S = 3
 _POLL_S = 0.5
 _MAX_EXTRA_S = 180
 _LOOPING_SHARE = 0.4  # of a call's own time limit, spent by the page's scripts without an answer
+_MIN_LOOPING_CPU_S = 2.0  # a browser that has just started burns less than this by itself
 OUT_OF_TIME = (
     "The check ran out of time before it could judge the page, perhaps on a busy machine; your code is not the cause. "
     "Run it again with a larger --timeout."
@@ -56,7 +57,7 @@ class Tab:
                 if not task.done() and now >= min(due, last_moment):
                     burnt_s = await self._scripts_cpu_s() - cpu_before_s
                     cause = await awaited() if awaited and now >= due else ""
-                    if burnt_s >= _LOOPING_SHARE * max(1.0, min(timeout_s, now - since)):
+                    if burnt_s >= max(_MIN_LOOPING_CPU_S, _LOOPING_SHARE * min(timeout_s, now - since)):
                         cause = "a script may be looping for ever"
                     if cause and not task.done():
                         raise TimeoutError(f"the page does not respond: {cause}")
