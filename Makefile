@@ -2,9 +2,10 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 SOURCES := actors api kit library ops packages
+TESTS := $(filter-out tests/__% tests/support,$(wildcard tests/test_*.py) $(patsubst %/,%,$(wildcard tests/*/)))
 PREFIX ?= $(HOME)/.local
 
-.PHONY: serve test test-long lint install constraints
+.PHONY: serve test test-engine test-server test-long lint install constraints
 
 serve: $(VENV)/.serve
 	@exec $(BIN)/tandem serve $(ARGS)
@@ -13,9 +14,17 @@ serve: $(VENV)/.serve
 test test-long: export PYTHONDONTWRITEBYTECODE :=
 test test-long: export PATH := $(PATH):$(CURDIR)/build/tools/usr/bin
 
-test: lint
+test: $(VENV)/.dev
 	@sh ops/test-tools.sh
-	$(BIN)/pytest
+	@$(MAKE) --no-print-directory -j2 test-engine test-server
+
+# On one thread, so that the servers beside it keep their time budgets.
+test-engine: lint
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q tests/actors
+
+# tests/api has the tightest of those budgets, so it comes last, when the engine's tests are over.
+test-server: $(VENV)/.dev
+	$(BIN)/pytest -q tests/kit tests/ops $(filter-out tests/actors tests/kit tests/ops tests/api,$(TESTS)) tests/api
 
 test-long: $(VENV)/.dev
 	@sh ops/test-tools.sh long

@@ -165,6 +165,7 @@ def test_the_typesafe_client(local):
     assert [model.name for model in client.models.list().models] == ["minilm", "self", "tiny"]
 
 
+@pytest.mark.long
 def test_equivalence(laya_folder):
     done = tandem("equivalence", laya_folder)
     assert (done.returncode, "18 of 18" in done.stdout) == (0, True), done.stderr

@@ -117,10 +117,10 @@ def check(kit, tmp_path, page, steps, *flags):
     return kit("page", "site", "--json", *(f"--step={step}" for step in steps), *flags)
 
 
-@pytest.mark.parametrize("name", mostly_long(FAULTY, quick=("throw", "frame", "worker", "new tab", "dead button")))
+@pytest.mark.parametrize("name", mostly_long(FAULTY, quick=("throw", "frame", "worker", "loop on click")))
 def test_a_planted_fault_is_caught(kit, tmp_path, name):
     page, steps, said = FAULTY[name]
-    done = check(kit, tmp_path, page, steps, "--no-laya", f"--timeout={6 if 'loop' in name else 60}")
+    done = check(kit, tmp_path, page, steps, "--no-laya", f"--timeout={12 if 'loop' in name else 60}")
     assert said in json.dumps(
         [done.report[key] for key in ("errors", "warnings", "widths")] + [s["error"] for s in done.report["steps"]]
     )
@@ -148,7 +148,7 @@ def test_sound_pages_pass_on_a_loaded_machine(kit, tmp_path):
             process.wait()
 
 
-@pytest.mark.parametrize("name", mostly_long(SOUND, quick=("form", "labels", "in a frame")))
+@pytest.mark.parametrize("name", mostly_long(SOUND, quick=("form", "labels")))
 def test_a_sound_page_passes(kit, tmp_path, name):
     report = check(kit, tmp_path, *SOUND[name], "--no-laya").report
     assert report["ok"], report

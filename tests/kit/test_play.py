@@ -87,6 +87,7 @@ def test_the_kit_inside_a_page(proxy):
     assert report["players"]["decider"]["episodes"] == 2
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", [name for name, package in shipped_packages().items() if "```sh" in package.text])
 def test_every_command_in_a_shipped_text_runs(proxy, tmp_path, name):
     for page in EXAMPLES.glob("*.html"):

@@ -33,7 +33,7 @@ def kill_actor(server, name, how=signal.SIGKILL):
     return lambda: (now := server.actor(name)) and now["restarts"] > before["restarts"] and now["state"] == "ready"
 
 
-QUICK = {("llm", signal.SIGSTOP), ("store", signal.SIGKILL), ("api", signal.SIGKILL)}
+QUICK = {("llm", signal.SIGSTOP), ("api", signal.SIGKILL)}
 ENDINGS = [
     pytest.param(name, how, id=f"{name}-{how.name}", marks=() if (name, how) in QUICK else pytest.mark.long)
     for name in ("llm", "minilm", "library", "store", "residency", "api")
@@ -86,8 +86,9 @@ def test_an_actor_that_cannot_start_backs_off_and_ready_says_why(keyed):
     eventually(is_back, 60)
 
 
-@pytest.mark.parametrize("kills", [1, pytest.param(50, marks=pytest.mark.long)])
-def test_sigkill_during_saves_loses_nothing_acknowledged(backend, tmp_path, kills):
+@pytest.mark.long
+def test_sigkill_during_saves_loses_nothing_acknowledged(backend, tmp_path):
+    kills = 50
     versions, kept, chance = {}, [], random.Random(0)
     flags = (tmp_path / "home", *backend.flags, "--deciders", "none")
     block = '<tandem_memory op="add">{0}</tandem_memory><tandem_memory op="propose" name="plan">{0}</tandem_memory>'
@@ -190,6 +191,7 @@ def refusal(*flags, **environment):
     return done.stderr.splitlines()[-1]
 
 
+@pytest.mark.long
 def test_start_up_refusals_are_one_sentence(tmp_path, keyed):
     home = ("--home", tmp_path, "--port", 0)
     with socket.create_server(("127.0.0.1", 0)) as taken:

@@ -70,6 +70,7 @@ def test_a_model_that_is_on_disk_is_not_checked_again(hub, tmp_path, monkeypatch
     assert inspection.fetch_model(NAME, settings_in(tmp_path)) == folder
 
 
+@pytest.mark.long
 def test_the_check_in_its_own_process_gets_the_servers_settings(saved, tmp_path):
     report = inspection._inspect_in_own_process(str(saved), settings_in(tmp_path, context=512, memory_floor_gib=99999))
     assert (report.precision, report.context, report.fits) == ("fp32", 512, False)

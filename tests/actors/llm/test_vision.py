@@ -16,6 +16,7 @@ from tandem.actors.llm.vision import Vision
 from tandem.actors.llm.weights import Weights
 from tandem.actors.settings import Settings
 from tests.support.engine import answer, generated, load
+from tests.support.marks import mostly_long
 from tests.support.seeing import SEEING_ARCHITECTURES, data_url, disc, quick_smolvlm, save_seeing_model
 from tests.support.templates import model_with
 
@@ -49,7 +50,7 @@ def pixtral(tokenizer, folder):
     return process
 
 
-@pytest.mark.parametrize("kind", SEEING_ARCHITECTURES)
+@pytest.mark.parametrize("kind", mostly_long(SEEING_ARCHITECTURES, quick=("gemma3", "qwen3_vl")))
 def test_each_family_sees_what_transformers_sees(kind, tmp_path, kernels):
     folder = save_seeing_model(kind, tmp_path / "model")
     pictures = [disc("red"), disc("blue", (128, 160))]
@@ -73,6 +74,7 @@ def smolvlm(tmp_path_factory):
     return folder, load(folder, home)
 
 
+@pytest.mark.long
 def test_smolvlm_answers_as_in_transformers_and_its_cache_knows_an_image_by_its_digest(smolvlm):
     folder, model = smolvlm
     engine = Engine(model, batch_size=2)
