@@ -152,7 +152,7 @@ class Checkpoint:
     def _measure(self, choice: RunnerChoice) -> float:
         """The perplexity, for the gate. Its bf16 baseline goes through the mapped weights a layer at a time."""
         log.info(
-            "Checking the model's quality in %s, with %d-bit activations and a %d-bit cache (once)",
+            "Checking the model's quality in %s, with activations of %d bits and a cache of %d (once)",
             choice.precision,
             choice.widths.activations,
             choice.widths.cache,

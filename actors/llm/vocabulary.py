@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-import llguidance.hf
+from llguidance import LLTokenizer
 
 from tandem.actors.dialects.base import Dialect
 from tandem.actors.dialects.built_in import BuiltIn
@@ -27,12 +27,14 @@ class Vocabulary:
         self.opening = ""  # what the tokenizer puts before a text that no template has opened
         if tokenizer.bos_token and self._encoder.encode("a").ids[:1] == [tokenizer.bos_token_id]:
             self.opening = tokenizer.bos_token
-        self.sha256 = hashlib.sha256(self._encoder.to_str().encode()).hexdigest()
+        serialised = self._encoder.to_str()
+        self.sha256 = hashlib.sha256(serialised.encode()).hexdigest()
 
         added = {str(token): number for number, token in tokenizer.added_tokens_decoder.items()}
         special = {str(token) for token in tokenizer.added_tokens_decoder.values() if token.special}
         self.end_tokens = frozenset([*end_tokens, *(added[text] for text in dialect.turn_endings if text in added)])
-        self.guidance = llguidance.hf.from_tokenizer(tokenizer, max(size, self._known), sorted(self.end_tokens))
+        # llguidance.hf would first copy the tokenizer, which takes seconds.
+        self.guidance = LLTokenizer(serialised, n_vocab=max(size, self._known), eos_token=sorted(self.end_tokens))
         markup = {text for text in added if text in dialect.markup}
         # The dialect's markers that a grammar must name by their ids.
         self.marker_tokens = {text: added[text] for text in markup if self.guidance.is_special_token(added[text])}
