@@ -8,6 +8,7 @@ from pydantic_core import from_json
 _HIGH = rb"\\u[dD][89abAB][0-9a-fA-F]{2}"
 _LOW = rb"\\u[dD][c-fC-F][0-9a-fA-F]{2}"
 _HALF_A_PAIR = re.compile(rb"%s(?!%s)|%s(?<!%s%s)" % (_HIGH, _LOW, _LOW, _HIGH, _LOW))
+MAX_MENDED_ESCAPES = 100_000  # mending holds the loop, for about a second in five million
 _SET_ASIDE = b"\xff\xff"  # is in no UTF-8
 
 
@@ -30,4 +31,6 @@ def read_json(content: bytes, *, allow_infinity: bool = False) -> Any:
     except ValueError as error:
         if "escape" not in str(error) or _SET_ASIDE in content:
             raise
+        if content.count(b"\\ud") + content.count(b"\\uD") > MAX_MENDED_ESCAPES:
+            raise ValueError(f"{error}, among more than {MAX_MENDED_ESCAPES} escaped surrogates") from None
         return from_json(mend_surrogates(content), allow_inf_nan=allow_infinity)

@@ -59,7 +59,7 @@ def _dialect(dialect: Dialect, size: int) -> Reading:
 
 
 READERS: dict[str, Callable[[int], Reading]] = {
-    "JSON, halves of surrogate pairs": lambda size: partial(read_json, b'"%s"' % (rb"\ud83d \\" * size * 10)),
+    "JSON, halves of surrogate pairs": lambda size: partial(read_json, b'"%s"' % (rb"\ud83d \\" * size * 5)),
     "Chat Completions request": partial(_request, "/v1/chat/completions", "messages"),
     "Messages request": partial(_request, "/v1/messages", "messages"),
     "Responses request": partial(_request, "/v1/responses", "input"),
@@ -70,7 +70,7 @@ READERS: dict[str, Callable[[int], Reading]] = {
     "memory tags, mentioned": lambda size: _streamed(lambda: DirectiveFinder().feed, "See <tandem_memory\n" * size),
     "note tags, begun": lambda size: _streamed(lambda: MarkupFilter([]).feed, "<tandem_not " * size),
     "loose JSON": lambda size: partial(read_loosely, "{'a': [" + "'x', " * size + "]}"),
-    "calls left in words": lambda size: partial(last_call_in, "Use {this} or write(x)\n" * size, {"write": _TOOL}),
+    "calls left in words": lambda size: partial(last_call_in, "{this} write(x)\n" * size, {"write": _TOOL}),
     "frontmatter": lambda size: partial(frontmatter.parse, "---\n" + "k: a: b\n" * (size // 2) + "---\n"),
     "INDEX.md": lambda size: partial(read_listing, "| a | b, c |\n\n" * size),
     "eval set": lambda size: partial(load_set_yaml, "- prompt: Fix issue #12\n" * (size // 5)),

@@ -10,6 +10,7 @@ from tandem.actors.chat import Json, ToolCall, ToolCallDelta, new_call_id
 
 _OWN_CALL_FIELDS = {"index", "id", "type", "function"}
 _MAX_NAME_CHARS = 1_000
+_MAX_FALSE_ENDS = 256  # each is found by reading all of a call's arguments again
 
 
 @dataclass(slots=True)
@@ -17,6 +18,7 @@ class _Call:
     given_id: str
     head: ToolCallDelta
     arguments: list[str] = field(default_factory=list)  # its head is held back until there are some
+    false_ends: int = 0
 
     def is_continued_by(self, given_id: str, name: str, arguments: str) -> bool:
         """A piece begins another call if it has another id, or a name when this call is complete."""
@@ -27,7 +29,14 @@ class _Call:
         may_be_complete = name and self.arguments and self.arguments[-1].rstrip().endswith("}")
         if not may_be_complete or arguments.lstrip()[:1] not in ("", "{"):
             return True
-        return not ToolCall("", "", "".join(self.arguments)).has_whole_arguments
+        return not self._has_ended()
+
+    def _has_ended(self) -> bool:
+        if self.false_ends >= _MAX_FALSE_ENDS:
+            return False
+        is_whole = ToolCall("", "", "".join(self.arguments)).has_whole_arguments
+        self.false_ends += not is_whole
+        return is_whole
 
     def add_name(self, name: str) -> None:
         """Some servers send it in pieces, and some repeat it."""
