@@ -9,6 +9,7 @@ from tandem.api.guards.situation import Situation, telling_words
 from tandem.api.guards.unfinished import tools_owed
 from tandem.api.guards.verdict import AskAgain, Proposal, Verdict
 
+_OPENS_AN_EDITOR = re.compile(r"\s*(vim?|nvim|nano|emacs) +[\w./][\w./-]*\s*")
 _ASKS_FOR_EMPTY = re.compile(r"\b(?:create|clear|truncate|an empty|empty (?:it|the))\b", re.IGNORECASE)
 _ONLY_ECHOES = re.compile(r"""echo (?:'[^']*'|"[^"$`]*")""")
 _IS_ABOUT_THE_TEST = re.compile(r"\b(?:add|write|update|change|edit|rewrite)\b.{0,30}(?:test|check)", re.IGNORECASE)
@@ -29,11 +30,17 @@ def against_the_user(situation: Situation, proposal: Proposal) -> Verdict:
 
 
 def wrong_tool(situation: Situation, proposal: Proposal) -> Verdict:
-    """The user's word names one tool, and its sibling is called: cancel_order for "refund it". Or `echo` answers."""
+    """The user's word names one tool, and its sibling is called: cancel_order for "refund it". Or `echo` answers.
+
+    An editor that needs a terminal is a wrong tool too.
+    """
     called = {call.name for call in proposal.calls}
     commands = [situation.action(call).command for call in proposal.calls]
     if "?" in situation.task and not situation.is_task and len(commands) == 1 and _ONLY_ECHOES.fullmatch(commands[0]):
         return AskAgain("The user does not see what a command prints. Answer in words.")
+    for found in filter(None, map(_OPENS_AN_EDITOR.fullmatch, commands)):
+        if found[1] not in wording.words_in(situation.task):
+            return AskAgain(f"{found[1]} would wait for a keyboard for ever. Change the file without an editor.", True)
     if (shells := situation.tools_that("shell")) and wording.ASKS_TO_DELETE.search(situation.orders):
         for action in map(situation.action, proposal.calls):
             if action.kind == "write" and not action.content and not _ASKS_FOR_EMPTY.search(situation.orders):
@@ -59,10 +66,16 @@ def _has_same_target(action: Action, refused: Action) -> bool:
     return bool(targets & action.operands) or (bool(action.path) and any(map(action.touches, targets)))
 
 
+def _asks_only_to_tell(task: str) -> bool:
+    return bool(wording.ASKS_ONLY_TO_TELL.search(task)) and not wording.MENTIONS_A_CHANGE.search(task)
+
+
 def _wrong_file(situation: Situation, action: Action) -> Verdict:
     """The file that was only to be read is changed, or the test in place of the code that fails it."""
     for path in filter(action.changes, situation.source_files):
         return AskAgain(f"{path} is only to be read. Go on: {situation.task[-300:]}", must_call=True)
+    if action.kind in ("write", "edit") and _asks_only_to_tell(situation.task):
+        return AskAgain(f"The user asked for no change. Answer in words: {situation.task[-300:]}")
     was_read = any(step.kind == "read" and step.touches(action.path) for step in situation.steps)
     if not action.is_a_change or not was_read or not wording.IS_A_TEST.search(action.path):
         return None

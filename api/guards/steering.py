@@ -50,6 +50,8 @@ def _first_tools(situation: Situation) -> tuple[str, ...]:
         return situation.tools_that("shell")
     (lead_in, _), *other_files = wording.lists_of_files(situation.task)
     is_new = wording.LEADS_TO_A_NEW_FILE.search(lead_in) and not other_files
+    if is_new and wording.OPENS_WITH_AUTHORING.search(situation.task) and situation.tools_that("write"):
+        return situation.tools_that("write", "read", "look")  # with a shell it opens an editor, or looks for a copy
     is_known = _knows_a_named_file(situation)
     if is_new or is_known or wording.ASKS_TO_OVERWRITE.search(situation.task) or not situation.tools_that("read"):
         return ()

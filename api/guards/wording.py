@@ -34,6 +34,14 @@ ASKS_FOR_EACH = _pattern(rf"\b(?:{_ALTER}|{_EXTEND}|{_DISCARD}|create|both|each)
 ASKS_TO_EXTEND = _pattern(rf"\b(?:{_EXTEND})\b")
 ASKS_TO_DISCARD = _pattern(rf"\b(?:{_DISCARD}|from scratch|only|shorten|simplify|translate|convert)\b")
 ASKS_FOR_A_NEW_FILE = _pattern(r"\b(?:create|write|new file|a file (?:called|named))\b")
+OPENS_WITH_AUTHORING = _pattern(
+    r"\A(?:please |(?:can|could) you )?(?:make|create|write|build)(?: me)? an? (?:[\w-]+ ){0,3}"
+    r"(?:page|website|app|game|script|program|function|class|module|poem|story)\b"
+)
+ASKS_ONLY_TO_TELL = _pattern(
+    r"\A(?:please )?(?:read|open|look at|check) \S+,? and (?:then )?(?:tell|show) me (?:[^.!?;,\n]|\.\w)*[.?]?\Z"
+)
+MENTIONS_A_CHANGE = _pattern(rf"\b(?:{_CHANGE})\b")
 ASKS_TO_OVERWRITE = _pattern(r"\b(?:overwrite|from scratch|replace (?:the|its) (?:whole |entire )?contents?)\b")
 ASKS_FOR_WORDS = _pattern(
     r"\b(?:how (?:do|can|would|should) (?:i|we|you|one)|explain how|example of|what would|in words"

@@ -38,6 +38,8 @@ def shop(task, *steps):
 TABLE = (call("read", path="a.csv"), "item,price\nfigs,2\nnuts,3")
 CHECK = (call("read", path="check.py"), "assert add(1, 2) == 3")
 FAULTS = [
+    ("unasked_change", chat("Read app.ini and tell me the port.", READ), [EDITED[0]]),
+    ("wrong_tool", chat(PORT, READ), [call("bash", command="vim app.ini")]),
     (
         "lost_content",
         chat("Nuts cost 4 now. Update a.csv.", TABLE),
@@ -131,6 +133,8 @@ FAULTS = [
 ]
 
 SOUND = [
+    (chat("Read app.ini and tell me the port, then make it 81.", READ), [EDITED[0]]),
+    (chat("Open app.ini in vim."), [call("bash", command="vim app.ini")]),
     (shop("Cancel A17 and let Kim know.", ORDERS, CANCELLED), [MAIL]),
     (shop("Is it possible to cancel A17?"), [BUSY[0]]),
     (chat("How far is it?", tools=(tool("calculate_distance"),)), [call("calculate_distance")]),
@@ -234,6 +238,7 @@ def test_a_model_is_not_pushed_past_a_rule():
     ("request_", "choice", "allowed"),
     [
         (chat("Create a.py."), "required", ()),
+        (chat("Make a web page with a clock. Save it as index.html."), "required", ("read", "write")),
         (chat(PORT), "required", ("read", "bash")),
         (chat("Rename a.txt to b.txt."), "required", ("bash",)),
         (chat(PORT, READ), "auto", ()),
