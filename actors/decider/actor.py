@@ -39,7 +39,6 @@ class DeciderActor(Actor):
         self._slicer = Slicer(self._decide)
         self._name = name
         self._folder = folder
-        self._multilingual = multilingual_folder(settings, download=False) if name == MINILM else None
         self._settings = settings
         # MiniLM takes milliseconds on a CPU, less than a CUDA context is worth.
         self._device = choose_device("cpu" if name == MINILM else settings.device)
@@ -52,10 +51,7 @@ class DeciderActor(Actor):
 
     @handles(EstimateClaim)
     async def estimate_claim(self, _: EstimateClaim) -> int:
-        claim = self._weights.stat().st_size * _PEAK_PER_FILE_BYTE + _WORKING_BYTES
-        if self._multilingual:  # stored in fp32, and so only mapped
-            claim += (self._multilingual / "model.safetensors").stat().st_size
-        return claim
+        return self._weights.stat().st_size * _PEAK_PER_FILE_BYTE + _WORKING_BYTES
 
     @handles(ReportMemory)
     async def report_memory(self, _: ReportMemory) -> Memory:
@@ -87,7 +83,8 @@ class DeciderActor(Actor):
         # An OpenMP pool left on this thread would stop the jobs' pools from spinning.
         torch.set_num_threads(1)
         if self._name == MINILM:
-            return Embedder(self._name, self._folder, self._multilingual, self._settings.home / "cache" / "examples")
+            multilingual = multilingual_folder(self._settings, download=False)
+            return Embedder(self._name, self._folder, multilingual, self._settings.home / "cache" / "examples")
         # Only a Laya actor pays for importing the SDK.
         from tandem.actors.decider.laya_model import LayaModel
 
