@@ -3,9 +3,10 @@ VENV := .venv
 BIN := $(VENV)/bin
 SOURCES := actors api kit library ops packages
 TESTS := $(filter-out tests/__% tests/support,$(wildcard tests/test_*.py) $(patsubst %/,%,$(wildcard tests/*/)))
+SERVER_TESTS := tests/ops tests/api
 PREFIX ?= $(HOME)/.local
 
-.PHONY: serve test test-engine test-server test-long lint install constraints
+.PHONY: serve test test-parts test-server test-long lint install constraints
 
 serve: $(VENV)/.serve
 	@exec $(BIN)/tandem serve $(ARGS)
@@ -16,15 +17,14 @@ test test-long: export PATH := $(PATH):$(CURDIR)/build/tools/usr/bin
 
 test: $(VENV)/.dev
 	@sh ops/test-tools.sh
-	@$(MAKE) --no-print-directory -j2 test-engine test-server
+	@$(MAKE) --no-print-directory -j2 test-parts test-server
 
-# On one thread, so that the servers beside it keep their time budgets.
-test-engine: lint
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q tests/actors
+# tests/api has the tightest time budgets. By the time it runs, the other half is at the engine's tests, on one thread.
+test-parts: lint
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q $(filter-out tests/actors $(SERVER_TESTS),$(TESTS)) tests/actors
 
-# tests/api has the tightest of those budgets, so it comes last, when the engine's tests are over.
 test-server: $(VENV)/.dev
-	$(BIN)/pytest -q tests/kit tests/ops $(filter-out tests/actors tests/kit tests/ops tests/api,$(TESTS)) tests/api
+	$(BIN)/pytest -q $(SERVER_TESTS)
 
 test-long: $(VENV)/.dev
 	@sh ops/test-tools.sh long
