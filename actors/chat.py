@@ -220,6 +220,7 @@ class ChatRequest:
     constrain_calls: bool = False  # a local model's call is held to its schema even under `auto`
     hosted_tools: tuple[str, ...] = ()  # left out, since only a provider's own servers can run them
     is_plain_text: bool = False  # the one message is the whole prompt, and no chat template is applied
+    words_only: bool = False  # a local model's prompt keeps its tools, for the cache, and a grammar allows no call
 
     def without_extras(self) -> "ChatRequest":
         """They can be large, and a local model never reads them."""
@@ -243,7 +244,7 @@ class ChatRequest:
 
     @property
     def callable_tools(self) -> tuple[Tool, ...]:
-        if self.tool_choice == "none":
+        if self.tool_choice == "none" or self.words_only:
             return ()
         if not self.allowed_tools:
             return self.tools

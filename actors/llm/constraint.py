@@ -17,6 +17,8 @@ from tandem.actors.llm.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
+_WORDS = r"/\p{L}[^<{\[]*/"  # a call in any dialect needs a special token or one of these
+
 
 def _calls_rule(grammar: Grammar, request: ChatRequest, dialect: Dialect, max_calls: int) -> str:
     if not request.parallel_tool_calls:
@@ -31,6 +33,8 @@ def _lark(request: ChatRequest, vocabulary: Vocabulary, dialect: Dialect, after_
         answers.append(_calls_rule(grammar, request, dialect, dialect.max_calls))
     if request.tool_choice != "required" and request.response_schema is not None:
         answers.append(f"{grammar.text(dialect.before_answer)} {grammar.json(request.response_schema)}")
+    if request.words_only:
+        answers.append(f"{grammar.text(dialect.before_answer)} {grammar.rule(_WORDS)}")
     start = grammar.one_of(answers)
     if after_reasoning:
         start = f"{grammar.text(dialect.reasoning.after_closing)} /\\n{{1,2}}/? {start}"
@@ -56,7 +60,7 @@ class Constraint:
     ) -> "Constraint | None":
         """For a whole answer. Without a dialect, calls are Hermes', or with `calls_as_list` the built-in prompt's."""
         forced = request.tool_choice == "required"
-        if not forced and request.response_schema is None:
+        if not forced and request.response_schema is None and not request.words_only:
             return None
         if dialect is None:
             dialect = BuiltIn() if calls_as_list else Hermes()
