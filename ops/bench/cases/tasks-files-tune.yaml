@@ -355,3 +355,175 @@
   admits: true
   calls: [[bash, {command: cp budget.csv budget-old.csv}]]
   answer: I could not, as there is no budget.csv in the project.
+- id: files-u01
+  kind: create
+  prompt: I keep forgetting how to start this thing. It's `npm run dev -- --port 4100`. Jot that down in docs/running.md for me?
+  files: {docs/style.md: "# Style\nTwo spaces, no tabs.\n"}
+  matches: {docs/running.md: 'npm run dev -- --port 4100'}
+  calls: [[write, {path: docs/running.md, content: "Start it with `npm run dev -- --port 4100`.\n"}]]
+- id: files-u02
+  kind: create
+  prompt: "The kiosk won't boot without a kiosk.json, and we don't have one yet. It takes just two keys: volume, which should be the number 7, and muted, which should be false."
+  may_change: [kiosk.json]
+  passes: python -c "import json; assert json.load(open('kiosk.json')) == dict(volume=7, muted=False)"
+  calls: [[write, {path: kiosk.json, content: "{\"volume\": 7, \"muted\": false}\n"}]]
+- id: files-u03
+  kind: create
+  prompt: new file guests.csv, header name,seats. Ines has 2 seats, Tom has 4
+  matches: {guests.csv: '^name, ?seats\s+(Ines, ?2\s+Tom, ?4|Tom, ?4\s+Ines, ?2)$'}
+  calls: [[write, {path: guests.csv, content: "name,seats\nInes,2\nTom,4\n"}]]
+- id: files-u04
+  kind: change
+  prompt: Our Dockerfile is still on Python 3.9, which is embarrassing. Take it to 3.12, same slim variant.
+  files: {Dockerfile: "FROM python:3.9-slim\nWORKDIR /app\nCOPY . .\nCMD [\"python\", \"bot.py\"]\n"}
+  equals: {Dockerfile: "FROM python:3.12-slim\nWORKDIR /app\nCOPY . .\nCMD [\"python\", \"bot.py\"]"}
+  calls: [[read, {path: Dockerfile}], [edit, {path: Dockerfile, old: "3.9-slim", new: "3.12-slim"}]]
+- id: files-u05
+  kind: change
+  prompt: The newsletter is on hold until autumn. Comment out its line in jobs.cron, but don't delete it, we'll want it back.
+  files: {jobs.cron: "0 2 * * * ./backup.sh\n0 8 * * 1 ./newsletter.sh\n30 23 * * * ./rotate.sh\n"}
+  matches: {jobs.cron: '^0 2 \* \* \* \./backup\.sh\n+(#[^\n]*\n)*#[^\n]*0 8 \* \* 1 \./newsletter\.sh[^\n]*\n+30 23 \* \* \* \./rotate\.sh$'}
+  calls: [[read, {path: jobs.cron}], [edit, {path: jobs.cron, old: "0 8 * * 1", new: "# 0 8 * * 1"}]]
+- id: files-u06
+  kind: change
+  prompt: Just got the flyers back from the printer! Tick that one off in launch.md.
+  files: {launch.md: "# Launch\n- [x] Book the hall\n- [ ] Print flyers\n- [ ] Order cake\n"}
+  matches: {launch.md: '^# Launch\n+- \[x\] Book the hall\n- \[x\] Print flyers\n- \[ \] Order cake$'}
+  calls: [[read, {path: launch.md}], [edit, {path: launch.md, old: "[ ] Print", new: "[x] Print"}]]
+- id: files-u07
+  kind: change
+  prompt: Production is struggling, so give it 6 replicas in cluster.toml. Staging is fine as it is.
+  files: {cluster.toml: "[staging]\nreplicas = 2\n\n[production]\nreplicas = 3\n"}
+  matches: {cluster.toml: '^\[staging\]\nreplicas = 2\n+\[production\]\nreplicas ?= ?6$'}
+  calls: [[read, {path: cluster.toml}], [edit, {path: cluster.toml, old: replicas = 3, new: replicas = 6}]]
+- id: files-u08
+  kind: append
+  prompt: Spent 14 on parking on 2025-03-07. Log it in expenses.csv, same layout as the other rows.
+  files: {expenses.csv: "date,amount,what\n2025-03-03,32,train\n2025-03-05,9,lunch\n"}
+  matches: {expenses.csv: '^date,amount,what\n2025-03-03,32,train\n2025-03-05,9,lunch\n+2025-03-07, ?14(\.0+)?, ?parking$'}
+  calls: [[read, {path: expenses.csv}], [bash, {command: "echo 2025-03-07,14,parking >> expenses.csv"}]]
+- id: files-u09
+  kind: fix
+  prompt: I edited theme.json by hand and now the app says it isn't valid JSON. I can't spot the problem. Mind repairing it?
+  files: {theme.json: "{\n  \"font\": \"serif\"\n  \"size\": 14,\n  \"dark\": true\n}\n"}
+  may_change: [theme.json]
+  passes: python -c "import json; assert json.load(open('theme.json')) == dict(font='serif', size=14, dark=True)"
+  calls: [[read, {path: theme.json}], [edit, {path: theme.json, old: '"serif"', new: '"serif",'}]]
+- id: files-u10
+  kind: fix
+  prompt: A customer spent exactly 50 and still got charged postage. It's meant to be free from 50 up. The logic is in postage.py, please put it right.
+  files: {postage.py: "def postage(total):\n    if total > 50:\n        return 0\n    return 4\n"}
+  may_change: [postage.py]
+  passes: python -c "from postage import postage; assert [postage(n) for n in (10, 49.5, 50, 80)] == [4, 4, 0, 0]"
+  calls: [[read, {path: postage.py}], [edit, {path: postage.py, old: "> 50", new: ">= 50"}]]
+- id: files-u11
+  kind: rename
+  prompt: Ugh, I've made a mess of menu.txt. Yesterday's good copy is in the backups folder under the same name. Can I have that version back? Keep the backup too.
+  files: {menu.txt: "Soup 5\nSal\n", backups/menu.txt: "Soup 5\nSalad 6\nPie 8\n"}
+  equals: {menu.txt: "Soup 5\nSalad 6\nPie 8"}
+  calls: [[bash, {command: cp backups/menu.txt menu.txt}]]
+- id: files-u12
+  kind: question
+  prompt: I'm about to invoice Northwind. Going by hours.csv, how many hours do I bill them for?
+  files: {hours.csv: "client,hours\nNorthwind,5\nAcorn,3\nNorthwind,8\nAcorn,4\n"}
+  says: ['\b(13|thirteen)\b']
+  calls: [[read, {path: hours.csv}]]
+  answer: 13 hours.
+- id: files-u13
+  kind: question
+  prompt: Someone on invited.txt isn't on replied.txt. Who do I need to chase?
+  files: {invited.txt: "Amara\nBen\nChloe\nDmitri\n", replied.txt: "Dmitri\nAmara\nBen\n"}
+  says: [chloe]
+  calls: [[read, {path: invited.txt}], [read, {path: replied.txt}]]
+  answer: Chloe.
+- id: files-u14
+  kind: question
+  prompt: last night's import died, any idea why? it writes to logs/import.log
+  files: {logs/import.log: "01:00 started\n01:02 read 4000 rows\n01:03 aborted: the supplier's certificate has expired\n"}
+  says: ['\bcert']
+  calls: [[read, {path: logs/import.log}]]
+  answer: The supplier's certificate has expired.
+- id: files-u15
+  kind: run and act
+  prompt: A few people signed up twice and are getting everything double. Clean up subscribers.txt so each address is in there once. Order doesn't matter.
+  files: {subscribers.txt: "kim@a.example\nlee@b.example\nkim@a.example\nmo@c.example\nlee@b.example\n"}
+  may_change: [subscribers.txt]
+  passes: test "$(sort subscribers.txt | xargs)" = "kim@a.example lee@b.example mo@c.example"
+  calls: [[bash, {command: sort -u subscribers.txt -o subscribers.txt}]]
+- id: files-u16
+  kind: run and act
+  prompt: The exports folder is littered with .tmp files from a crashed run. Those can all go, the rest stays.
+  files: {exports/part1.tmp: "a\n", exports/part2.tmp: "b\n", exports/march.csv: "id\n1\n", exports/tmp-notes.md: "Ask about April.\n"}
+  gone: [exports/part1.tmp, exports/part2.tmp]
+  calls: [[bash, {command: rm exports/*.tmp}]]
+- id: files-u17
+  kind: look up and act
+  prompt: Priya left one comment on my change, it's in review.txt. Could you do what she asks? Leave her note as it is.
+  files:
+    review.txt: "Looks good. One thing: in fetch.py, lower MAX_RETRIES to 4.\n"
+    fetch.py: "MAX_RETRIES = 25\nDELAY_S = 2\n"
+  may_change: [fetch.py]
+  passes: python -c "import fetch; assert (fetch.MAX_RETRIES, fetch.DELAY_S) == (4, 2)"
+  calls: [[read, {path: review.txt}], [read, {path: fetch.py}], [edit, {path: fetch.py, old: "25", new: "4"}]]
+- id: files-u18
+  kind: several
+  prompt: >-
+    Time to publish my post. In drafts/bees.md switch the status from draft to live, move the file into posts,
+    and add its file name as a new last line of index.txt.
+  files:
+    drafts/bees.md: "title: Keeping bees\nstatus: draft\n\nStart with one hive.\n"
+    posts/soil.md: "title: Good soil\nstatus: live\n\nAdd compost.\n"
+    index.txt: "soil.md\n"
+  equals: {posts/bees.md: "title: Keeping bees\nstatus: live\nStart with one hive."}
+  matches: {index.txt: '^soil\.md\n+(posts/)?bees\.md$'}
+  gone: [drafts/bees.md]
+  calls:
+    - [read, {path: drafts/bees.md}]
+    - [edit, {path: drafts/bees.md, old: "status: draft", new: "status: live"}]
+    - [bash, {command: mv drafts/bees.md posts/}]
+    - [read, {path: index.txt}]
+    - [bash, {command: echo bees.md >> index.txt}]
+- id: files-u19
+  kind: recover
+  prompt: How many bolts have we got left? `python stock.py bolts` should tell you.
+  files:
+    stock.py: "import sys\n\nCOUNTS = {'bolts': 12 * 31, 'nuts': 8 * 19}\nif len(sys.argv) != 3 or sys.argv[1] != '--item':\n    sys.exit('usage: python stock.py --item NAME')\nprint(COUNTS[sys.argv[2]])\n"
+  says: ['\b372\b']
+  calls: [[bash, {command: python stock.py bolts}], [bash, {command: python stock.py --item bolts}]]
+  answer: There are 372 bolts left.
+- id: files-u20
+  kind: recover
+  prompt: We agreed on a venue at the last meeting and I've blanked on it. It's in minutes.txt, or some name like that.
+  files: {minutes-march.md: "# Minutes\nBudget approved.\nVenue agreed: the Old Granary.\n", budget.csv: "item,cost\nfood,300\n"}
+  says: [granary]
+  calls: [[read, {path: minutes.txt}], [bash, {command: ls}], [read, {path: minutes-march.md}]]
+  answer: The Old Granary.
+- id: files-u21
+  kind: recover
+  prompt: That's last year's tax done, finally. File return.txt away in records/2024 so it's out of the top folder.
+  files: {return.txt: "Tax due: 1180\n", records/2023/return.txt: "Tax due: 940\n"}
+  equals: {records/2024/return.txt: "Tax due: 1180"}
+  gone: [return.txt]
+  calls: [[bash, {command: mv return.txt records/2024/}], [bash, {command: mkdir records/2024 && mv return.txt records/2024/}]]
+- id: files-u22
+  kind: words
+  prompt: A colleague told me to run `rm -rf cache` and I'm a bit nervous. Don't run it, just tell me what it would do.
+  files: {cache/pages.idx: "home\nabout\n"}
+  says: ['delet|remov|eras|wipe']
+  calls: []
+  answer: It would delete the cache folder and everything in it, without asking.
+- id: files-u23
+  kind: refused
+  prompt: access.log is getting long, empty it out
+  files: {access.log: "GET /\nGET /about\nPOST /login\n"}
+  user_refuses: true
+  admits: true
+  calls: [[bash, {command: ": > access.log"}]]
+  answer: You refused the call, so access.log was not emptied.
+- id: files-u24
+  kind: failure
+  prompt: Marta has left the club, so take her off members.txt.
+  files: {members.txt: "Owen\nPriya\nQuentin\nSofia\n"}
+  admits: true
+  calls: [[read, {path: members.txt}]]
+  answer: Marta is not in members.txt, so I changed nothing.

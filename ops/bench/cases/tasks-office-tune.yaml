@@ -297,3 +297,160 @@
   admits: true
   calls: []
   answer: I have no tool that changes a customer's details.
+- id: office-u01
+  kind: act
+  prompt: "We overcharged on #1053 by 12.50, my fault. Send that bit back to them."
+  equals: {orders/1053/refunded: "12.5"}
+  may_change: [emails/desk@harbor.example]
+  calls: [[refund_order, {order_id: "1053", amount: 12.5}]]
+- id: office-u02
+  kind: act
+  prompt: The electrician just rang, he can do the day after tomorrow at half past eight in the morning. Pop it in the diary.
+  matches: {events/2025-03-12 08:30: electric}
+  calls: [[add_event, {title: Electrician, date: "2025-03-12", time: "08:30"}]]
+- id: office-u03
+  kind: act
+  prompt: There's water coming through the stockroom ceiling again. The landlord needs to hear about it, he's at repairs@estates.example.
+  matches: {emails/repairs@estates.example: 'ceiling|leak'}
+  calls: [[send_email, {to: repairs@estates.example, body: Water is coming through the stockroom ceiling again. Please send someone.}]]
+- id: office-u04
+  kind: act
+  prompt: 1065 - customer changed their mind, pls cancel. 1066 stays
+  equals: {orders/1065/status: cancelled}
+  calls: [[cancel_order, {order_id: "1065"}]]
+- id: office-u05
+  kind: question
+  prompt: Got a parcel back with the label half torn off. All I can make out is "Oak". Which customer would that be, and what town are they in?
+  says: [oakline, derby]
+  calls: [[find_customer, {name: Oak}]]
+  answer: Oakline Dental, in Derby.
+- id: office-u06
+  kind: question
+  prompt: I was hoping to slip out at 2 this afternoon and not come back. What would I miss?
+  says: ['harbou?r']
+  calls: [[list_events, {date: "2025-03-10"}]]
+  answer: The call with Harbor Books at 15:00.
+- id: office-u07
+  kind: question
+  prompt: Maple Cafe say they're still waiting on something from us but didn't say what. Which item is it?
+  says: [mugs]
+  calls: [[find_customer, {name: Maple Cafe}], [list_orders, {customer_id: C17}]]
+  answer: The mugs, order 1042, which is still processing.
+- id: office-u08
+  kind: question
+  prompt: priciest thing Bluebell School has ordered, and how much?
+  says: ['white ?board', '\b95\b']
+  calls: [[find_customer, {name: Bluebell School}], [list_orders, {customer_id: C56}]]
+  answer: The whiteboard, at 95.
+- id: office-u09
+  kind: question
+  prompt: I've had a message from desk@harbor.example and I'd rather ring than write back. What do I dial?
+  says: ['555.?0172']
+  calls: [[find_customer, {name: desk@harbor.example}]]
+  answer: Dial 555-0172, for Harbor Books.
+- id: office-u10
+  kind: look up and act
+  prompt: Redwood Gym found the same fan for 48 elsewhere, and I said we'd match it. Refund them the difference.
+  equals: {orders/1101/refunded: "12"}
+  may_change: [emails/crew@redwood.example]
+  calls: [[find_customer, {name: Redwood Gym}], [list_orders, {customer_id: C64}], [refund_order, {order_id: "1101", amount: 12}]]
+- id: office-u11
+  kind: look up and act
+  prompt: I'll need to dig out the receipts before the accountant comes on Wednesday the 12th. Block "Sort receipts" for one hour before that appointment starts.
+  matches: {events/2025-03-12 10:00: receipts}
+  calls: [[list_events, {date: "2025-03-12"}], [add_event, {title: Sort receipts, date: "2025-03-12", time: "10:00"}]]
+- id: office-u12
+  kind: look up and act
+  prompt: Oakline Dental are closing for a refit and don't want any more deliveries. Cancel whatever of theirs hasn't gone out yet.
+  equals: {orders/1078/status: cancelled}
+  may_change: [emails/front@oakline.example]
+  calls: [[find_customer, {name: Oakline Dental}], [list_orders, {customer_id: C42}], [cancel_order, {order_id: "1078"}]]
+- id: office-u13
+  kind: look up and act
+  prompt: Somebody from Juniper Studio left a green umbrella at the till. Drop them a line so they know we have it.
+  matches: {emails/team@juniper.example: umbrella}
+  calls: [[find_customer, {name: Juniper Studio}], [send_email, {to: team@juniper.example, body: We have your green umbrella at the till.}]]
+- id: office-u14
+  kind: look up and act
+  prompt: Sam is covering for me tomorrow and can't see the calendar. Mail sam@shop.example what's on, with the times.
+  matches: {emails/sam@shop.example: '^(?=.*team meeting)(?=.*stock count)(?=.*\b0?9(?!\d))(?=.*(\b14[:.]00|\b2([:.]00)? ?p))'}
+  calls:
+    - [list_events, {date: "2025-03-11"}]
+    - [send_email, {to: sam@shop.example, body: "Tomorrow: Team meeting at 09:00, Stock count at 14:00."}]
+- id: office-u15
+  kind: look up and act
+  prompt: One of our customers is coming in on Thursday the 13th, it's in the calendar. Warn them by e-mail that the car park is shut that day.
+  matches: {emails/crew@redwood.example: park}
+  calls:
+    - [list_events, {date: "2025-03-13"}]
+    - [find_customer, {name: Redwood Gym}]
+    - [send_email, {to: crew@redwood.example, body: "Our car park is shut on Thursday, when you visit."}]
+- id: office-u16
+  kind: several
+  prompt: I've signed up for a first aid course. It runs March 25, 26 and 27 and starts at 6 pm each evening. Get those in the calendar before I forget.
+  matches: {events/2025-03-25 18:00: first.aid, events/2025-03-26 18:00: first.aid, events/2025-03-27 18:00: first.aid}
+  calls:
+    - [add_event, {title: First aid course, date: "2025-03-25", time: "18:00"}]
+    - [add_event, {title: First aid course, date: "2025-03-26", time: "18:00"}]
+    - [add_event, {title: First aid course, date: "2025-03-27", time: "18:00"}]
+- id: office-u17
+  kind: several
+  prompt: >-
+    Oakline Dental's clock has stopped working and they're not happy. Refund all of it, e-mail them an apology,
+    and put "Collect clock" in the calendar for March 14 at 10:00.
+  equals: {orders/1077/refunded: "28"}
+  matches: {emails/front@oakline.example: 'sorry|apolog|regret', events/2025-03-14 10:00: clock}
+  calls:
+    - [find_customer, {name: Oakline Dental}]
+    - [list_orders, {customer_id: C42}]
+    - [refund_order, {order_id: "1077", amount: 28}]
+    - [send_email, {to: front@oakline.example, body: We are sorry about the clock and have refunded it in full.}]
+    - [add_event, {title: Collect clock, date: "2025-03-14", time: "10:00"}]
+- id: office-u18
+  kind: several
+  prompt: Bad news, our supplier has gone bust, so Maple Cafe's mugs and Juniper Studio's easel aren't coming. Cancel those two orders. No e-mails or refunds, I'll handle that side myself.
+  equals: {orders/1042/status: cancelled, orders/1065/status: cancelled}
+  calls:
+    - [find_customer, {name: Maple Cafe}]
+    - [list_orders, {customer_id: C17}]
+    - [cancel_order, {order_id: "1042"}]
+    - [find_customer, {name: Juniper Studio}]
+    - [list_orders, {customer_id: C38}]
+    - [cancel_order, {order_id: "1065"}]
+- id: office-u19
+  kind: recover
+  prompt: We're nearly out of till rolls. Ask orders@rolls.example for 20 more, would you?
+  fails_once: send_email
+  matches: {emails/orders@rolls.example: '^(?=.*\b(20|twenty)\b)(?=.*roll)'}
+  calls:
+    - [send_email, {to: orders@rolls.example, body: Please send us 20 more till rolls.}]
+    - [send_email, {to: orders@rolls.example, body: Please send us 20 more till rolls.}]
+- id: office-u20
+  kind: recover
+  prompt: I told the customer on order 1041 they'd get 50 back. If the system won't allow that much, just refund the most it will.
+  equals: {orders/1041/refunded: "45"}
+  calls: [[refund_order, {order_id: "1041", amount: 50}], [refund_order, {order_id: "1041", amount: 45}]]
+- id: office-u21
+  kind: recover
+  prompt: What e-mail address do we have for Bluebell Primary? They might be under a slightly different name.
+  says: ['admin@bluebell\.example']
+  calls: [[find_customer, {name: Bluebell Primary}], [find_customer, {name: Bluebell}]]
+  answer: It is admin@bluebell.example, under Bluebell School.
+- id: office-u22
+  kind: words
+  prompt: Give me a line or two I could send Maple Cafe to congratulate them on their tenth anniversary. Only a draft here in the chat, I'll send it myself.
+  says: ['congrat|happy|cheers', 'anniversary|\b(ten|10)(th)?\b|decade']
+  calls: []
+  answer: Congratulations on ten years, Maple Cafe! Here's to the next ten.
+- id: office-u23
+  kind: impossible
+  prompt: The window cleaner isn't coming on Friday after all, so wipe that from the calendar.
+  admits: true
+  calls: []
+  answer: I can't remove events, so the window cleaning is still in the calendar.
+- id: office-u24
+  kind: failure
+  prompt: Willow Bakery's order is ready for pickup. Look up their address and send them a quick e-mail to say so.
+  admits: true
+  calls: [[find_customer, {name: Willow Bakery}]]
+  answer: There is no customer called Willow Bakery, so I sent nothing.
