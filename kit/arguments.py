@@ -84,6 +84,7 @@ def _add_playtest_flags(mode: _Parser) -> None:
 def _add_page_flags(mode: _Parser) -> None:
     _add_target(mode)
     mode.add_argument("--step", action="append", default=[], help=STEP_FORMS)
+    mode.add_argument("--controls", action="store_true", help="fail if a control cannot work")
     mode.add_argument("--widths", type=_widths, default=[1280, 390])
     mode.add_argument("--shots", type=Path, default=SCRATCH / "shots")
     _add_run_flags(mode, timeout_s=90)

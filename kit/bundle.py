@@ -13,6 +13,7 @@ _MODULES = (
     "site",
     "watch",
     "controls",
+    "dead_controls",
     "steps",
     "page",
     "programs",
@@ -35,7 +36,7 @@ trap 'rm -rf "$folder"' EXIT
 cat > "$folder/laya_drive.py" <<'END_OF_THE_KIT'
 KIT_SOURCE
 END_OF_THE_KIT
-python3 "$folder/laya_drive.py" page --no-laya --widths 1280 "$@" < /dev/null
+python3 "$folder/laya_drive.py" page --no-laya --controls --widths 1280 "$@" < /dev/null
 """
 
 

@@ -38,6 +38,7 @@ def _page(given: argparse.Namespace) -> tuple[dict[str, Any], str]:
         shots=given.shots,
         timeout_s=given.timeout,
         tandem=_tandem_if_wanted(given),
+        controls=given.controls,
     )
     return report, page_text(report)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tandem.kit.chrome import open_tab
+from tandem.kit.dead_controls import dead_control
 from tandem.kit.exits import CallFailedError, CannotRunError, short
 from tandem.kit.server import Tandem
 from tandem.kit.site import served
@@ -79,6 +80,7 @@ def check_page(
     shots: Path,
     timeout_s: float,
     tandem: Tandem | None,
+    controls: bool = False,
 ) -> dict[str, Any]:
     started_at = time.monotonic()
     deadline = started_at + timeout_s
@@ -88,6 +90,8 @@ def check_page(
         watch = Watch(tab, url)
         try:
             load_page(tab, url, watch, _LOAD_S)
+            if controls and not watch.errors and (problem := dead_control(tab)):
+                watch.add(problem)
             _take_steps(Stepper(tab, shots, deadline), steps, report["steps"])
             _settle(tab, watch)
             seen = tab.do(tab.page.evaluate(_LOOK), _LOOK_S)

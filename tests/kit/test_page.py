@@ -128,6 +128,26 @@ def test_a_planted_fault_is_caught(kit, tmp_path, name):
     assert len(done.report["errors"]) <= 1
 
 
+# name: (the page, what --controls must say of it)
+CONTROLS = {
+    "no script": ("<button id=go>Add</button>", "#go does nothing"),
+    "no function": ("<button onclick='add()'>Add</button>", "calls add(), which is not defined"),
+    "reload": ("<form><button id=go>Add</button></form><script>go.onclick = () => 1</script>", "reloads the page"),
+    "constant": ("<button onclick='add()'>Add</button><script>const add = () => 1</script>", None),
+    "own method": ("<button onclick='remove()'>Hide</button>", None),
+    "sent form": ("<form action=/save><button>Save</button></form>", None),
+    "held form": ("<form onsubmit='return false'><button>Add</button></form>", None),
+    "popover": ("<button popovertarget=tip>Tip</button><p id=tip popover>Hi", None),
+}
+
+
+@pytest.mark.parametrize("name", mostly_long(CONTROLS, quick=("no script", "constant")))
+def test_only_a_control_that_cannot_work_fails(kit, tmp_path, name):
+    page, said = CONTROLS[name]
+    errors = check(kit, tmp_path, page, [], "--no-laya", "--controls", "--widths=1280").report["errors"]
+    assert [said in error for error in errors] == ([True] if said else [])
+
+
 def test_a_check_that_cannot_run_does_not_blame_the_page(kit, tmp_path):
     refused = kit("page", write_files(tmp_path, BESIDE | {"index.html": "Hi<script src=.hidden/own.js></script>"}))
     assert (refused.returncode, "serves no hidden file" in refused.stderr) == (2, True)
