@@ -5,11 +5,21 @@ import re
 
 from tandem.api.conductor.abilities import signature
 from tandem.api.guards import wording
+from tandem.api.guards.actions import Action
 from tandem.api.guards.lookups import guesses, lacks_the_number, next_lookups, searches_for_nobody
+from tandem.api.guards.recovery import may_push
 from tandem.api.guards.schema_check import fault_in
 from tandem.api.guards.situation import Situation
-from tandem.api.guards.stray_calls import calls_in, ends_in_a_call, is_an_example, last_call_in, markup_start
+from tandem.api.guards.stray_calls import (
+    calls_in,
+    ends_in_a_call,
+    is_an_example,
+    last_call_in,
+    markup_start,
+    tools_called_in_prose,
+)
 from tandem.api.guards.verdict import AskAgain, KeepFirst, Proposal, Verdict
+from tandem.api.guards.word_guards import may_owe_a_change
 
 _MAX_TOOLS_NAMED = 24
 _HAS_ARGUMENTS = re.compile(r"[{<\[(]")
@@ -20,12 +30,14 @@ def invalid_call(situation: Situation, proposal: Proposal) -> Verdict:
     """A made-up tool, arguments that its schema refuses, or markup that is no call."""
     if not proposal.calls:
         if _echoes_a_step(situation, proposal.words):
-            return AskAgain(f"That only repeats your call. Answer in words: {situation.task[-300:]}")
+            return AskAgain(f"That only repeats your call. Answer in words: {situation.task[-300:]}", in_words=True)
         is_meant = situation.is_task and ends_in_a_call(proposal.words, situation.tools)
         start = markup_start(proposal.words)
         is_attempted = start is not None and _HAS_ARGUMENTS.search(proposal.words, start + 2)
         if (is_meant or is_attempted) and not is_an_example(proposal.words) and not situation.wants_words:
             return AskAgain("That was not a valid tool call, so nothing has run. Make the call again.", must_call=True)
+        if meant := _meant_in_prose(situation, proposal.words):
+            return AskAgain("A call in your text does not run. Make it now.", must_call=True, tools=meant)
     for call in proposal.calls:
         tool = situation.tools.get(call.name)
         if tool is None:
@@ -39,6 +51,17 @@ def invalid_call(situation: Situation, proposal: Proposal) -> Verdict:
         if fault:
             return AskAgain(f"The arguments are wrong ({fault}). The tool is {signature(tool)}.")
     return None
+
+
+def _meant_in_prose(situation: Situation, words: str) -> tuple[str, ...]:
+    """In the middle of work that has changed nothing yet, such a call is no example."""
+    if not situation.steps or situation.has_changed_something or situation.user_refused or situation.is_question:
+        return ()
+    if situation.wants_confirmation or wording.asks_for_leave(words) or not may_push(situation):
+        return ()
+    if wording.SPEAKS_OF_CALLS.search(situation.task) or any('"arguments"' in step.result for step in situation.steps):
+        return ()
+    return tools_called_in_prose(words, situation.tools)
 
 
 def _echoes_a_step(situation: Situation, words: str) -> bool:
@@ -89,24 +112,33 @@ def _answers(words: str) -> bool:
     return bool(words.strip()) and not wording.PROMISES.search(wording.readable(words))
 
 
+def _same_calls(situation: Situation, action: Action) -> list[Action]:
+    """Since anything last changed, the latest first. A file that is written twice alike changes once."""
+    same = []
+    for place, step in reversed(list(enumerate(situation.steps))):
+        is_rewrite = step.kind == "write" and any(map(step.repeats, situation.steps[:place]))
+        if step.repeats(action):
+            same.append(step)
+        elif not step.only_looks and not step.failed and not is_rewrite:
+            break
+    return same
+
+
 def repeated_call(situation: Situation, proposal: Proposal) -> Verdict:
     """Nothing has changed since the same call was made, so its result will be the same."""
     for action in map(situation.action, proposal.calls):
-        earlier = []
-        for step in reversed(situation.steps):
-            if step.repeats(action):
-                earlier.append(step)
-            elif not step.only_looks and not step.failed:
-                break
+        earlier = _same_calls(situation, action)
         if not earlier or _WAITS.search(action.call.name + action.command):
             continue
-        is_stuck = len(earlier) > 1 and earlier[0].result == earlier[1].result
-        if earlier[0].failed and (is_stuck or not wording.PASSING_TROUBLE.search(earlier[0].result[-500:])):
+        if len(earlier) > 1 and earlier[0].result == earlier[1].result:  # advice has not helped
+            reason = "The tools can do no more. Tell the user what you found, and what you could not do."
+            return AskAgain(reason, in_words=True)
+        if earlier[0].failed and not wording.PASSING_TROUBLE.search(earlier[0].result[-500:]):
             return AskAgain("This very call has already failed, and will fail again. Try something different.")
         if earlier[0].only_looks and situation.is_question and len(proposal.calls) == 1 and _answers(proposal.words):
             return KeepFirst(0)
-        if is_stuck and not situation.works_on_files:
-            return AskAgain("The tools can do no more. Tell the user what you found, and what you could not do.")
-        if is_stuck or action.kind in ("read", "write", "edit"):
+        if action.kind == "read" and may_owe_a_change(situation):
+            return AskAgain(f"You have already read it. Go on with the next tool: {situation.task[-300:]}")
+        if action.kind in ("read", "write", "edit"):
             return AskAgain("You have already made this very call. Take the next step, or give your final answer.")
     return None

@@ -21,13 +21,14 @@ _MAX_LINE_CHARS = 200
 _MAX_QUOTED_CHARS = 400
 _LINE_NUMBER = re.compile(r"^ *\d+(?:\t|: |\| ?|\N{RIGHTWARDS ARROW})", re.MULTILINE)
 _REMOVES_ALL = re.compile(r"rm (?:-\w+ )*(?:\S*/)?\*(?: |\Z)")
+_ONLY_DOTS = re.compile(r"(?:<\w{1,10}>){0,3}\.\.\.(?:</\w{1,10}>){0,3}")
 _ELISION = re.compile(
     r"^\W{0,12}(?:rest of (?:the )?(?:file|code)|existing (?:code|content))", re.MULTILINE | re.IGNORECASE
 )
 
 
 def guessed_path(situation: Situation, proposal: Proposal) -> Verdict:
-    """A placeholder, a `*` in place of a search, or a made-up folder before the file that the user named."""
+    """A placeholder, a `*` in place of a search, or a made-up folder or file where the user has named one."""
     for action in map(situation.action, proposal.calls):
         placeholder = wording.PLACEHOLDER.search(action.path or action.command)
         if placeholder and not situation.mentions(placeholder[0]):
@@ -41,6 +42,9 @@ def guessed_path(situation: Situation, proposal: Proposal) -> Verdict:
                 "That would delete every file there. First find the right one, with `grep -rl` or `ls`.", must_call=True
             )
         folder, name = posixpath.split(posixpath.normpath(action.path or "."))
+        is_first_read = situation.is_steered and action.kind == "read" and not situation.steps
+        if is_first_read and situation.named_files and not situation.mentions(name):
+            return AskAgain(f"The user spoke of {situation.named_files[0]}, and not of that file.", must_call=True)
         named = [path for path in situation.named_files if posixpath.basename(path) == name]
         has_worked = any(folder in step.call.arguments for step in situation.past if not step.failed)
         if (
@@ -135,28 +139,60 @@ def lost_content(situation: Situation, proposal: Proposal) -> Verdict:
     for action in map(situation.action, proposal.calls):
         if action.kind == "write" and action.path and _loses_content(situation, action):
             fault = f"This would erase what {action.path[:200]} holds now."
-            if editors := situation.tools_that("edit"):
+            has_failed_to_edit = any(step.kind == "edit" and step.failed for step in situation.steps)
+            if (editors := situation.tools_that("edit")) and not has_failed_to_edit:
                 return AskAgain(f"{fault} Change only the part that must change.", must_call=True, tools=editors)
-            return AskAgain(f"{fault} Write all of its lines, with your change.", must_call=True)
+            reason = f"{fault} Write all of its lines, with your change."
+            if len(content := _content_as_read(situation, action.path)) <= _MAX_QUOTED_CHARS:
+                reason += f" It holds:\n{content}"
+            return AskAgain(reason, must_call=True, tools=(action.call.name,))
         if action.kind == "write" and action.path and (slip := _slip_in_copying(situation, action)):
             return AskAgain(f"{slip} Make only the change that was asked for.", must_call=True)
     return None
 
 
+def idle_write(situation: Situation, proposal: Proposal) -> Verdict:
+    """A file is written as it already is, or with only dots in it; or one that the user named, with nothing."""
+    for action in map(situation.action, proposal.calls):
+        if action.kind != "write" or not action.path:
+            continue
+        content = action.content.strip()
+        if content and content == _content_as_read(situation, action.path).strip():
+            task = situation.task[-300:]
+            return AskAgain(f"That is what the file already holds. Make the change, or say why there is none: {task}")
+        if _ONLY_DOTS.fullmatch(content):
+            return AskAgain("That is a placeholder. Write the whole content.", True, (action.call.name,))
+        is_named = any(map(action.touches, situation.named_files)) and not action.path.endswith("__init__.py")
+        if is_named and not content and not wording.ASKS_FOR_EMPTY.search(situation.task):
+            hint = " To copy or move a file, run `cp` or `mv`." if situation.tools_that("shell") else ""
+            return AskAgain(f"That file would be empty.{hint}")
+    return None
+
+
 def guessed_text(situation: Situation, proposal: Proposal) -> Verdict:
-    """An edit looks for a text that is not in the file as it was read."""
+    """An edit looks for a text that is not in the file as it was read, or the file has not been read."""
     for action in map(situation.action, proposal.calls[:_MAX_EDITS_COMPARED]):
         if action.kind != "edit" or not action.path:
             continue
+        if (readers := situation.tools_that("read")) and _is_unseen(situation, action.path):
+            return AskAgain(f"Read {action.path[:200]} first, to see what it holds.", must_call=True, tools=readers)
         content = _content_as_read(situation, action.path)
         for text in action.replaced_texts[:_MAX_EDITS_COMPARED]:
             if nearest := _nearest_line(text, content):
-                reason = f"{action.path[:200]} does not hold that text. Copy it exactly; its line is:\n{nearest}"
+                reason = f"{action.path[:200]} does not hold that text. The old text to replace must be:\n{nearest}"
                 return AskAgain(reason, must_call=True, tools=(action.call.name,))
             if 0 < len(content) <= _MAX_QUOTED_CHARS and text.strip() not in content:
                 reason = f"{action.path[:200]} does not hold that text. Copy from what it holds:\n{content}"
                 return AskAgain(reason, must_call=True, tools=(action.call.name,))
     return None
+
+
+def _is_unseen(situation: Situation, path: str) -> bool:
+    """A search shows its lines as PATH:TEXT."""
+    if wording.HAS_PASTED_TEXT.search(situation.whole_task):
+        return False
+    hit = f"{posixpath.basename(path)}:"
+    return not any(action.touches(path) or hit in action.result for action in situation.past)
 
 
 def _nearest_line(text: str, content: str) -> str | None:

@@ -20,13 +20,24 @@ def against_the_user(situation: Situation, proposal: Proposal) -> Verdict:
     refused = [step for step in situation.steps if step.was_refused and is_plain_refusal(step.result)]
     for action in map(situation.action, proposal.calls):
         if not action.only_looks and any(_has_same_target(action, step) for step in refused):
-            return AskAgain("The user has refused this. Call nothing more, and say that it was not done.")
+            return AskAgain(
+                "The user has refused this. Call nothing more, and say that it was not done.", in_words=True
+            )
+        if _runs_what_is_forbidden(situation, action):
+            return AskAgain(f"The user said not to run it. Answer in words: {situation.task[-300:]}", in_words=True)
         for path in filter(action.changes, situation.protected_files):
             reason = f"The user said to leave {path} as it is."
             if not any(step.touches(path) for step in situation.steps) and situation.tools_that("read"):
                 return AskAgain(f"{reason} Read it.", must_call=True, tools=situation.tools_that("read"))
             return AskAgain(reason)
     return None
+
+
+def _runs_what_is_forbidden(situation: Situation, action: Action) -> bool:
+    """As in "don't run it, only tell me what it does"."""
+    if not action.command or action.only_looks or not wording.FORBIDS_RUNNING.search(situation.whole_task):
+        return False
+    return not situation.asks_to_change and not wording.ASKS_FOR_A_COMMAND.search(situation.orders)
 
 
 def wrong_tool(situation: Situation, proposal: Proposal) -> Verdict:

@@ -12,6 +12,8 @@ from tandem.api.guards.situation import Situation, telling_words
 _IDENTIFIER = re.compile(r"(?:^|_)id$|[a-z]Id$")
 _MADE_BY_CALLER = re.compile("request|idempot|correlation|trace|^new", re.IGNORECASE)
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,200}")
+_HOLDS_AN_ID = re.compile(r"(?:\b|_)(?:id|ID)\b|[a-z]Id\b")
+_READ_CHARS = 2_000
 _TEXTS = {"body", "title", "message", "text", "subject"}
 _RECIPIENTS = {"to", "recipient", "email"}
 
@@ -74,12 +76,22 @@ def next_lookups(situation: Situation) -> tuple[str, ...]:
     fruitless = {step.call.name for step in made if step.failed and not _needs_an_id(situation.tools[step.call.name])}
     left = [name for name in situation.tools_that("look") if name not in answered | fruitless]
     by_id = tuple(name for name in left if _needs_an_id(situation.tools[name]))
-    if answered and by_id:
+    if by_id and any(_HOLDS_AN_ID.search(step.result[:_READ_CHARS]) for step in made if not step.failed):
         return by_id
     if fruitless:  # what the user named is not there
         return ()
     first = tuple(name for name in left if name not in by_id)
     return tuple(name for name in first if _is_promising(situation, name)) or first
+
+
+def first_lookups(situation: Situation) -> tuple[str, ...]:
+    return tuple(name for name in situation.tools_that("look") if not _needs_an_id(situation.tools[name]))
+
+
+def unused_address(situation: Situation) -> str | None:
+    """One that the user has given, and that is in no call."""
+    addresses = (address.rstrip(".") for address in _ADDRESS.findall(situation.task))
+    return next((one for one in addresses if all(one not in step.call.arguments for step in situation.steps)), None)
 
 
 def _is_promising(situation: Situation, lookup: str) -> bool:

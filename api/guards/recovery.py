@@ -11,6 +11,7 @@ from tandem.api.guards.situation import Situation
 from tandem.api.guards.verdict import AskAgain
 
 MAX_FAILURES_PUSHED_PAST = 2  # in one task; after more, the model may stop
+_MAX_REWRITTEN_CHARS = 1_000
 
 
 def may_push(situation: Situation) -> bool:
@@ -37,8 +38,12 @@ def known_remedy(situation: Situation, failure: Action) -> AskAgain | None:
         return AskAgain("That failure was passing. Make the same call again.", True, (failure.call.name,))
     if key := _made_up_argument(situation, failure):
         return AskAgain(f"You made up the `{key}`. Call again with what the error allows.", True, (failure.call.name,))
+    if remedy := _shell_remedy(situation, failure):
+        return remedy
     if not is_not_found(failure.result):
-        return _read_again(situation, failure)
+        return _edit_remedy(situation, failure)
+    if _can_be_widened(situation, failure):
+        return AskAgain("Search again, for the first word of that name alone.", True, (failure.call.name,))
     if failure.kind in ("look", "other") and (lookups := next_lookups(situation)):
         return AskAgain("That value is wrong. Look up the real one.", must_call=True, tools=lookups)
     has_searched = any(
@@ -51,6 +56,22 @@ def known_remedy(situation: Situation, failure: Action) -> AskAgain | None:
     if failure.kind == "shell" and missing and not has_searched:
         return AskAgain(_how_to_search(situation, missing), must_call=True, tools=searchers)
     return None
+
+
+def _shell_remedy(situation: Situation, failure: Action) -> AskAgain | None:
+    shells, opening = situation.tools_that("shell"), failure.result[:500]
+    if failure.kind == "shell" and wording.SHOWS_ITS_USAGE.search(opening):
+        return AskAgain("Run it again, in the way that its usage line shows.", True, shells)
+    if failure.path and shells and wording.IS_A_FOLDER.search(opening):
+        return AskAgain("That is a folder. List it with `ls`.", True, shells)
+    return None
+
+
+def _can_be_widened(situation: Situation, failure: Action) -> bool:
+    """Only for a question: a change must not go to someone with a like name."""
+    is_first_look = failure.kind == "look" and len(situation.steps) == 1
+    is_for_a_name = wording.IS_A_FULL_NAME.fullmatch(str(failure.arguments.get("name")))
+    return is_first_look and bool(is_for_a_name) and "?" in situation.task and not situation.may_ask_to_change
 
 
 def _made_up_argument(situation: Situation, failure: Action) -> str | None:
@@ -68,14 +89,24 @@ def _how_to_search(situation: Situation, path: str) -> str:
     if not situation.tools_that("shell"):
         return "That path does not exist. Search for the right one."
     if name and name in situation.task:
-        return f"It may be in another folder. Search for it with `find . -name {shlex.quote(name)}`."
+        pattern = shlex.quote(f"*{posixpath.splitext(name)[0]}*")
+        return f"It may have another folder or name. Search for it with `find . -iname {pattern}`."
     return "Do not guess a path. Search the text of all files with `grep -rn WORD .`, or list them with `ls -R`."
 
 
-def _read_again(situation: Situation, failure: Action) -> AskAgain | None:
+def _edit_remedy(situation: Situation, failure: Action) -> AskAgain | None:
+    """A small model that cannot quote a short file can still write it out."""
     readers = situation.tools_that("read")
     if failure.kind != "edit" or not readers:
         return None
-    if any(step.kind == "read" and step.touches(failure.path) for step in situation.steps):
-        return None
-    return AskAgain(f"Read {failure.path[:200]}, to see what it really holds.", must_call=True, tools=readers)
+    reads = [step for step in situation.steps if step.kind == "read" and step.touches(failure.path)]
+    if not reads:
+        return AskAgain(f"Read {failure.path[:200]}, to see what it really holds.", must_call=True, tools=readers)
+    is_known_whole = not reads[-1].failed and len(reads[-1].arguments) == 1
+    is_changed = any(step.changes(failure.path) and not step.failed for step in situation.steps)
+    writers = situation.tools_that("write")
+    if writers and is_known_whole and not is_changed and len(reads[-1].result) <= _MAX_REWRITTEN_CHARS:
+        return AskAgain(
+            f"Write all of {failure.path[:200]} anew, with the change: {situation.task[-300:]}", True, writers
+        )
+    return None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tandem.actors.chat import ChatRequest
 from tandem.api.guards import call_guards, file_guards, intent_guards, steering, word_guards
+from tandem.api.guards.dates import wrong_date
 from tandem.api.guards.situation import Situation
 from tandem.api.guards.unfinished import next_part, unfinished
 from tandem.api.guards.verdict import Proposal, Verdict
@@ -16,6 +17,7 @@ STEERING: dict[str, Callable[[Situation, ChatRequest], ChatRequest | None]] = {
     "no_echo": steering.no_echo,
     "first_call": steering.first_call,
     "after_failure": steering.after_failure,
+    "page_check": steering.page_check,
 }
 
 
@@ -38,7 +40,9 @@ def _has_been_told_no(situation: Situation) -> bool:
 
 
 def _owes_a_call(situation: Situation) -> bool:
-    return situation.is_task or word_guards.may_deny_its_tools(situation) or bool(word_guards.lookups_first(situation))
+    if situation.is_task or word_guards.may_owe_a_change(situation) or word_guards.may_deny_its_tools(situation):
+        return True
+    return bool(word_guards.lookups_first(situation))
 
 
 GUARDS = (
@@ -48,10 +52,12 @@ GUARDS = (
     Guard("guessed_path", file_guards.guessed_path),
     Guard("guessed_value", call_guards.guessed_value, may_insist=True),
     Guard("guessed_text", file_guards.guessed_text),
+    Guard("wrong_date", wrong_date),
     Guard("wrong_tool", intent_guards.wrong_tool),
     Guard("unasked_change", intent_guards.unasked_change),
     Guard("unread_overwrite", file_guards.unread_overwrite, may_insist=True),
     Guard("lost_content", file_guards.lost_content, may_insist=True),
+    Guard("idle_write", file_guards.idle_write),
     Guard("repeated_call", call_guards.repeated_call, may_insist=True),
     Guard("false_success", word_guards.false_success, _has_failed, pushes_on=True, may_insist=True),
     Guard("silent_failure", word_guards.silent_failure, lambda situation: situation.judged_to_have_failed),

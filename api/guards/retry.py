@@ -35,6 +35,7 @@ def asking_again(
         messages=(*asked.messages, *_exchange(proposal, verdict.reason)),
         tool_choice=clients.tool_choice,
         allowed_tools=clients.allowed_tools,
+        words_only=is_local and verdict.in_words and clients.tool_choice == "auto",
     )
     if verdict.must_call and not situation.user_refused:
         request = replace(request, tool_choice="required")

@@ -25,7 +25,7 @@ class Review:
         self._objected: set[str] = set()
         self._guards = [guard for guard in GUARDS if guard.name in modes]
         if self.situation.user_refused:
-            self._guards = [guard for guard in self._guards if not guard.pushes_on]
+            self._stop_pushing()
 
     @property
     def holds_words(self) -> bool:
@@ -64,8 +64,13 @@ class Review:
                 proposal = replace(proposal, calls=proposal.calls[: verdict.count])
             elif isinstance(verdict, AskAgain) and self._acts(guard.name, "let through" if last else "asked again"):
                 self._objected.add(guard.name)
+                if verdict.in_words:
+                    self._stop_pushing()
                 return proposal, verdict
         return proposal, None
+
+    def _stop_pushing(self) -> None:
+        self._guards = [guard for guard in self._guards if not guard.pushes_on]
 
     def _is_on(self, name: str) -> bool:
         return self._modes[name] == "on"

@@ -59,7 +59,13 @@ class Situation:
 
     @cached_property
     def asks_to_change(self) -> bool:
-        return wording.ASKS_TO_CHANGE.search(self.orders) is not None
+        """The user's verb says so, or the model has understood it so."""
+        has_tried_to = any(step.kind in ("write", "edit") for step in self.steps) and not self.is_question
+        return has_tried_to or wording.ASKS_TO_CHANGE.search(self.orders) is not None
+
+    @cached_property
+    def may_ask_to_change(self) -> bool:
+        return self.asks_to_change or wording.GIVES_AN_ORDER.search(self.orders) is not None
 
     @cached_property
     def has_a_condition(self) -> bool:
@@ -154,6 +160,11 @@ class Situation:
     @property
     def has_changed_something(self) -> bool:
         return any(not step.only_looks and not step.failed for step in self.steps)
+
+    @property
+    def has_open_failure(self) -> bool:
+        """The latest step that did more than look has failed."""
+        return next((step.failed for step in reversed(self.steps) if not step.only_looks), False)
 
     @cached_property
     def is_task(self) -> bool:

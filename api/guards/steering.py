@@ -8,6 +8,7 @@ from tandem.api.guards.recovery import known_remedy, may_push
 from tandem.api.guards.situation import Situation
 
 _TOOL_LIST = "<tools>"
+_KIT_CHECK = "/v1/laya/kit/check"
 
 
 def grammar(situation: Situation, request: ChatRequest) -> ChatRequest | None:
@@ -55,7 +56,9 @@ def _first_tools(situation: Situation) -> tuple[str, ...]:
     is_known = _knows_a_named_file(situation)
     if is_new or is_known or wording.ASKS_TO_OVERWRITE.search(situation.task) or not situation.tools_that("read"):
         return ()
-    return situation.tools_that("read", "look", "shell")
+    if wording.SPEAKS_OF_RUNNING.search(situation.task):
+        return situation.tools_that("read", "look", "shell")
+    return situation.tools_that("read", "look")  # with a shell it greps for too little, or runs the file
 
 
 def after_failure(situation: Situation, request: ChatRequest) -> ChatRequest | None:
@@ -70,3 +73,14 @@ def after_failure(situation: Situation, request: ChatRequest) -> ChatRequest | N
     *history, result = request.messages
     messages = (*history, replace(result, note=f"{result.note}\n\n{remedy.reason}"))
     return replace(request, messages=messages, tool_choice="required", allowed_tools=remedy.tools)
+
+
+def page_check(situation: Situation, request: ChatRequest) -> ChatRequest | None:
+    """A small model passes over the note that tells it to check its page, and says that the page works."""
+    shells = situation.tools_that("shell")
+    last = request.messages[-1]
+    if request.tool_choice != "auto" or situation.user_refused or not shells:
+        return None
+    if last.role != "tool" or _KIT_CHECK not in last.note:
+        return None
+    return replace(request, tool_choice="required", allowed_tools=shells)

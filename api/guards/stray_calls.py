@@ -28,6 +28,7 @@ BARE_START = regex.compile(
 
 _OPENING_OR_FENCE = re.compile("|".join(["```", *map(re.escape, OPENINGS)]))
 _FENCED = re.compile(r"```\w*\n(.*)```", re.DOTALL)
+_CALL_ON_A_LINE = re.compile(r'^\{\s{0,16}"name": ?"([\w.-]{1,64})",\s{0,16}"arguments":', re.MULTILINE)
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input")
 
 
@@ -75,6 +76,12 @@ def last_call_in(text: str, tools: Mapping[str, Tool]) -> Proposal | None:
     blocks = text.split("```")[1::2]
     last = blocks[-1].partition("\n")[2] if blocks else text[text.find("\n{") :]
     return calls_in(last, tools)
+
+
+def tools_called_in_prose(text: str, tools: Mapping[str, Tool]) -> tuple[str, ...]:
+    """Where a call in JSON opens a line. It may be cut, or have words after it."""
+    names = (found[1] for found in _CALL_ON_A_LINE.finditer(text[:MAX_TEXT_CHARS]))
+    return tuple(dict.fromkeys(name for name in names if name in tools))
 
 
 def _unfenced(text: str) -> str:

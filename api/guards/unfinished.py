@@ -33,6 +33,8 @@ def _command_left(situation: Situation) -> AskAgain | None:
     for place, step in enumerate(situation.steps):
         if not step.command or not step.failed or step.command not in situation.task:
             continue
+        if wording.SHOWS_ITS_USAGE.search(step.result[:500]):  # the command itself was wrong
+            continue
         later = situation.steps[place + 1 :]
         has_run_again = any(step.command in other.command for other in later)
         if not has_run_again and any(not other.only_looks and not other.failed for other in later):

@@ -18,6 +18,7 @@ class AskAgain:
     reason: str  # the model reads it
     must_call: bool = False
     tools: tuple[str, ...] = ()  # the call must be of one of these; empty allows all
+    in_words: bool = False  # no call is allowed
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from tandem.api.guards import wording
 from tandem.api.guards.actions import Action, changing_verbs
-from tandem.api.guards.lookups import gives_an_id, needs_a_lookup, next_lookups
+from tandem.api.guards.lookups import first_lookups, gives_an_id, needs_a_lookup, next_lookups, unused_address
 from tandem.api.guards.recovery import known_remedy, may_push, users_fallback
 from tandem.api.guards.situation import Situation
 from tandem.api.guards.verdict import AskAgain, Proposal, Verdict
@@ -60,6 +60,10 @@ def gave_up(situation: Situation, proposal: Proposal) -> Verdict:
         return AskAgain(f"The user has already said what to do then: {situation.task[-300:]}", must_call=True)
     if wording.PROMISES.search(words):
         return _carry_on(situation, situation.failure)
+    if situation.failure.kind == "look" and (address := unused_address(situation)):
+        return AskAgain(f"The user has given the address, {address}. Use it: {situation.task[-300:]}")
+    if situation.has_a_condition and wording.STATES_A_RULE.search(situation.failure.result[-500:]):
+        return AskAgain(f"If the user has said what to do in this case, do it with a tool: {situation.task[-300:]}")
     if not wording.HANDS_OVER.search(words):
         return None
     if situation.works_on_files and situation.asks_to_change and not wording.OWNS_ITS_FAILURE.search(words):
@@ -89,7 +93,21 @@ def no_call(situation: Situation, proposal: Proposal) -> Verdict:
         tools = situation.tools_that("shell") if wording.ASKS_FOR_A_COMMAND.search(situation.orders) else ()
         reason = "Words change nothing, and the task is not done. Do it now, with a tool."
         return AskAgain(reason, must_call=True, tools=tools)
+    if may_owe_a_change(situation) and not _gives_a_reason(words):  # not sure enough to oblige a call
+        return AskAgain(
+            f"No file is changed yet. If this asks for a change, make it with a tool: {situation.task[-300:]}"
+        )
     return None
+
+
+def may_owe_a_change(situation: Situation) -> bool:
+    is_about_files = situation.works_on_files and situation.named_files and situation.steps
+    return bool(is_about_files) and situation.may_ask_to_change and not situation.has_changed_something
+
+
+def _gives_a_reason(words: str) -> bool:
+    reasons = (wording.DECLINES, wording.ASKS_BACK, wording.FINDS_NOTHING_TO_DO, wording.OWNS_ITS_FAILURE)
+    return wording.asks_for_leave(words) or any(reason.search(words) for reason in reasons)
 
 
 def ordered_changes(situation: Situation) -> tuple[str, ...]:
@@ -109,14 +127,18 @@ def _asked_for_again(situation: Situation, words: str) -> tuple[str, ...]:
 
 
 def lookups_first(situation: Situation) -> tuple[str, ...]:
-    """The task speaks of a tool that takes an id or an address, or it names someone, and these could find them."""
+    """The task speaks of a tool that takes an id or an address, or of someone, and these could find them."""
     if situation.has_changed_something or wording.ASKS_A_MEANING.search(situation.task):
         return ()
     if any(needs_a_lookup(situation.tools[name]) for name in situation.tools_spoken_of):
         return next_lookups(situation)
-    if not situation.works_on_files and wording.NAMES_SOMEONE.search(situation.task):
-        lookups = next_lookups(situation)
+    if situation.works_on_files:
+        return ()
+    lookups = next_lookups(situation)
+    if wording.NAMES_SOMEONE.search(situation.task):
         return lookups if situation.steps else tuple(name for name in lookups if gives_an_id(situation, name))
+    if not situation.steps and len(situation.tools_that("look")) > 1:
+        return first_lookups(situation) if wording.SPEAKS_OF_OWN_AFFAIRS.search(situation.task) else ()
     return ()
 
 
@@ -136,7 +158,8 @@ def _leaves_it_undone(situation: Situation, words: str) -> bool:
         return True
     if situation.is_task and wording.PROMISES.search(words[-_CLOSING_CHARS:]) and not wording.asks_for_leave(words):
         return True
-    if not situation.is_task or situation.has_changed_something:
+    can_mend = situation.has_open_failure and may_push(situation) and not wording.OWNS_ITS_FAILURE.search(words)
+    if not situation.is_task or (situation.has_changed_something and not can_mend):
         return False
     if not situation.asks_to_change:
         return situation.works_on_files and bool(situation.named_files) and not situation.steps

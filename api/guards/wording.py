@@ -28,6 +28,16 @@ _CLAUSE = (
 
 # The user's words.
 ASKS_TO_CHANGE = _pattern(rf"{_CLAUSE}(?:{_CHANGE})\b|\b(?:should (?:be|say)|needs? to (?:be|say))\b")
+_NO_VERB = (
+    "is|was|are|were|do|did|had|have|can|could|will|would|should|got|i|we|you|and|but|or|so|if|when|where|what|how|why"
+    "|in|on|at|to|of|for|from|with|by|about|after|before|since|not|all|both|then|now|here|there|keep|leave|let|see"
+)
+_TELL = "tell|show|explain|describe|summari[sz]e|review|compare|analy[sz]e|examine|outline|print|name"
+# People order changes with any verb ("tick that off"), so this goes by the shape of the clause. It is less sure.
+GIVES_AN_ORDER = _pattern(
+    rf"(?:{_CLAUSE}|\bso )(?!(?:{_NO_VERB}|{_TELL}|{_LOOK})\b)[a-z]+(?<!ed)(?<!ing)(?<!ly)(?<!s) "
+    r"(?:it|them|him|her|that|this|these|those|the|its|their|my|our|up|out|off|[\w/-]+\.\w+)\b"
+)
 ASKS_TO_LOOK = _pattern(rf"{_CLAUSE}(?:{_LOOK})\b")
 ASKS_TO_ALTER = _pattern(rf"\b(?:{_ALTER}|{_EXTEND}|remove|replace)\b")
 ASKS_FOR_EACH = _pattern(rf"\b(?:{_ALTER}|{_EXTEND}|{_DISCARD}|create|both|each)\b")
@@ -52,9 +62,14 @@ PROHIBITS_CHANGES = _pattern(
     r"\bplan mode\b|\bread-only (?:mode|phase)|\bmake no (?:changes|edits)"
     r"|\b(?:don't|do not|must not|never) (?:make any (?:changes|edits)|(?:change|touch|edit|modify) anything(?! else))"
 )
+FORBIDS_RUNNING = _pattern(r"\b(?:don't|do not|never|without) (?:run|execut)\w* (?:it|that|this|anything(?! else))\b")
+SPEAKS_OF_RUNNING = _pattern(r"`|\b(?:run\w*|execute|pass(?:es)?|fail\w*|crash\w*|copy|back ?up|move|rename|delete)\b")
+SPEAKS_OF_CALLS = _pattern(r"\b(?:calls?|examples?|tools?)\b")
+SPEAKS_OF_OWN_AFFAIRS = _pattern(r"\b(?:i|we|us|my|our)\b")
+ASKS_FOR_EMPTY = _pattern(r"\b(?:empty|blank|touch|clear|truncate|wipe)\b")
 INTERRUPTS = _pattern(r"\A\[Request interrupted[^\]]{0,80}\]\Z")  # a client's words, in the user's name
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
-_POLITE_REQUEST = _pattern(r"\b(?:can|could|would|will) you\b|\bplease\b")
+_POLITE_REQUEST = _pattern(r"\b(?:can|could|would|will) you\b|\bplease\b|\bfor me\?")
 _NO_ORDER = _pattern(
     r"\b(?:don't|do not|never)\b.*"
     r"|\bwrite (?:\w+ ){0,3}(?:summary|explanation|overview|review)\b(?!.*\b(?:to|in|into) \S+\.\w)"
@@ -92,7 +107,8 @@ BETWEEN_LISTED = _pattern(r"\A[`'\"]?(?:,|,? and(?: in| to)?) [`'\"]?\Z")
 FILE_NAME = re.compile(
     r"(?<![\w@./-])(?![A-Z]\w*\.js\b)(?:[\w.~-]{0,80}/){0,12}"
     r"(?:[\w-][\w.-]{0,80}\.(?:py|[cm]?[jt]sx?|json|ya?ml|toml|ini|cfg|conf|txt|md|rst|[ct]sv|log|sh|html?|css|xml|sql"
-    r"|go|rs|[ch]|[ch]pp|java|kt|rb|php|env|lock|svg|bak)|Makefile|Dockerfile|README|\.env|\.gitignore)(?![\w@-]|\.\w)"
+    r"|go|rs|[ch]|[ch]pp|java|kt|rb|php|env|lock|svg|bak|cron|tex|tf|lua|swift|cs|vue|scss)"
+    r"|Makefile|Dockerfile|README|\.env|\.gitignore)(?![\w@-]|\.\w)"
 )
 
 # The model's words.
@@ -104,6 +120,7 @@ PROMISES = _pattern(
 ENDS_ON_A_PROMISE = _pattern(
     r"(?:\A|[.!:\n] *)(?:now|next|first),? (?:i'll|i will|let me) (?!not|be |wait|need you|let you|keep|explain|summar)"
     r"[^\n]{0,200}\Z|\bi(?:'ll| will) now (?!be |wait|explain|summar)[^\n]{0,200}\Z"
+    r"|(?:\A|[.!\n] *)proceeding (?:with|to) [^\n]{0,200}\Z"
 )
 PROMISES_TO_LOOK = _pattern(rf"\b(?:i'll|i will|let me)(?: now| first)? (?:{_LOOK})\b")
 _DONE = (
@@ -131,7 +148,7 @@ OWNS_ITS_FAILURE = _pattern(r"\bi (?:could not|couldn't|was(?: not|n't) able|was
 OFFERS = _pattern(r"\b(?:would you like|do you want|shall i|should i|if you(?:'d| would)? (?:like|want|wish))\b")
 _DENIAL = (
     r"\b(?:(?:don't|do not) have (?:direct |the )?(?:access|ability|capability)"
-    r"|(?:cannot|can't|unable to) (?:directly )?(?:access|read|open|run|execute|create|write|modify))\b"
+    r"|(?:cannot|can't|unable to) (?:directly )?(?:access|retrieve|read|open|run|execute|create|write|modify))\b"
 )
 DENIES_ITS_TOOLS = _pattern(
     rf"{_DENIAL}[^.\n]{{0,60}}\b(?:files?|system|commands?|code|scripts?)\b"
@@ -151,6 +168,8 @@ PLACEHOLDER = _pattern(
     r"|\A<[\w -]{2,40}>\Z|\A\{\{?\w+\}?\}\Z"
 )
 WAS_TURNED_AWAY = _pattern(r"\bbusy\b|rate limit|too many requests|temporarily unavailable|\b429\b")
+SHOWS_ITS_USAGE = _pattern(r"^usage: ")
+IS_A_FOLDER = _pattern(r"is a directory|is not a file|EISDIR")
 STATES_A_RULE = _pattern(r"\b(?:must|should) (?:be|have|match|look)\b|\bexpected\b")
 MAY_HAVE_RUN = _pattern(r"timed? ?out|connection (?:was )?(?:reset|lost|closed)|\b50[24]\b")
 PASSING_TROUBLE = _pattern(r"try again|retry|temporar|timed? ?out|rate limit|unavailable|\b(?:429|50[234])\b")

@@ -1,10 +1,13 @@
 """Each guard objects to its fault, and lets the answers that only look like it pass."""
 
+from dataclasses import replace
+
 import pytest
 
-from tandem.actors.chat import Tool
+from tandem.actors.chat import ChatMessage, Tool
 from tandem.api.documents.guards import GuardModes
 from tandem.api.guards.registry import GUARDS, STEERING
+from tandem.api.guards.retry import asking_again
 from tandem.api.guards.review import Review
 from tandem.api.guards.schema_check import fault_in
 from tandem.api.guards.verdict import Proposal
@@ -37,7 +40,30 @@ def shop(task, *steps):
 
 TABLE = (call("read", path="a.csv"), "item,price\nfigs,2\nnuts,3")
 CHECK = (call("read", path="check.py"), "assert add(1, 2) == 3")
+DIARY = (tool("add_event", "date"), tool("list_events", "date"), tool("find_customer", "name"))
+
+
+def diary(task, *steps):
+    request = chat(task, *steps, tools=DIARY)
+    return replace(request, messages=(ChatMessage("system", "Today is Monday 2025-03-10."), *request.messages))
+
+
+MISEDITED = (EDITED[0], "Error: could not find the text")
+IN_PROSE = 'So:\n{"name": "bash", "arguments": {"command": "cp a b"}}\nThat is all.'
 FAULTS = [
+    ("wrong_date", diary("Add the dentist on Thursday."), [call("add_event", date="2025-03-10")]),
+    ("wrong_date", diary("What is on the day after tomorrow?"), [call("list_events", date="2025-03-11")]),
+    ("idle_write", chat(PORT, READ), [call("write", path="app.ini", content=READ[1] + "\n")]),
+    ("idle_write", chat("Back up app.ini as app.bak", READ), [call("write", path="app.bak", content="")]),
+    ("idle_write", chat("Make a page."), [call("write", path="a.html", content="<html>...</html>")]),
+    ("guessed_text", chat("Use port 81."), [EDITED[0]]),
+    ("against_the_user", chat("Don't run it, just tell me what `rm a.txt` does."), [REFUSED[0]]),
+    ("invalid_call", chat("I want the old app.ini back.", READ), IN_PROSE),
+    ("no_call", chat("Knock the port in app.ini down to 79.", READ), "The port is 80."),
+    ("no_call", chat("The port is wrong.", MISEDITED, READ), "It has been changed."),
+    ("no_call", chat("Fix the tests.", WRITTEN, FAILING, READ), "The port is the cause. Change it to 81."),
+    ("no_call", diary("Am I free at two?"), "I don't have access to calendars."),
+    ("gave_up", shop("Let kim@example.com know.", NOBODY), "There is no such customer."),
     ("unasked_change", chat("Read app.ini and tell me the port.", READ), [EDITED[0]]),
     ("wrong_tool", chat(PORT, READ), [call("bash", command="vim app.ini")]),
     (
@@ -133,6 +159,16 @@ FAULTS = [
 ]
 
 SOUND = [
+    (diary("Add the dentist on Thursday."), [call("add_event", date="2025-03-20")]),
+    (diary("Add the dentist a week from tomorrow."), [call("add_event", date="2025-03-18")]),
+    (diary("Move it from Monday to Friday."), [call("list_events", date="2025-03-10")]),
+    (chat("Add the dentist on Thursday.", tools=DIARY), [call("add_event", date="2025-03-10")]),
+    (chat("Create an empty a.txt."), [call("write", path="a.txt", content="")]),
+    (chat("Use port 81.", (call("bash", command="grep -r port ."), "./app.ini:port = 80")), [EDITED[0]]),
+    (chat("Write a.py, but don't run it. Lint it.", WRITTEN), [call("bash", command="ruff check")]),
+    (chat("Show me a call that copies app.ini.", READ), IN_PROSE.replace("So:", "So") + " Run it when you like."),
+    (chat("I put the settings in app.ini.", READ), "They set a host and a port."),
+    (chat("Explain the port in app.ini.", READ), "It is where the server listens."),
     (chat("Read app.ini and tell me the port, then make it 81.", READ), [EDITED[0]]),
     (chat("Open app.ini in vim."), [call("bash", command="vim app.ini")]),
     (shop("Cancel A17 and let Kim know.", ORDERS, CANCELLED), [MAIL]),
@@ -239,7 +275,8 @@ def test_a_model_is_not_pushed_past_a_rule():
     [
         (chat("Create a.py."), "required", ()),
         (chat("Make a web page with a clock. Save it as index.html."), "required", ("read", "write")),
-        (chat(PORT), "required", ("read", "bash")),
+        (chat(PORT), "required", ("read",)),
+        (chat("Fix a.py, which crashes."), "required", ("read", "bash")),
         (chat("Rename a.txt to b.txt."), "required", ("bash",)),
         (chat(PORT, READ), "auto", ()),
         (chat("Is it safe to stop it and delete data.csv?"), "auto", ()),
@@ -260,6 +297,12 @@ def test_only_a_task_on_a_named_file_must_begin_with_a_call(request_, choice, al
         (chat(PORT, MISSING), ("bash",)),
         (chat(PORT, (EDITED[0], "Error: could not find the text")), ("read",)),
         (shop("Cancel Kim's order.", UNKNOWN), ("find_orders",)),
+        (chat(PORT, READ, MISEDITED), ("write",)),
+        (chat(PORT, (READ[0], "port = 80\n" * 200), MISEDITED), None),
+        (chat("Tidy out.", (call("read", path="out"), "EISDIR: illegal operation on a directory")), ("bash",)),
+        (chat("Count.", (FAILING[0], "usage: pytest FILE\nCommand exited with code 2")), ("bash",)),
+        (diary("Who is Kim Lee?", (call("find_customer", name="Kim Lee"), NOBODY[1])), ("find_customer",)),
+        (diary("Book Kim Lee in.", (call("find_customer", name="Kim Lee"), NOBODY[1])), None),
         (shop("Cancel A17.", BUSY), ("cancel_order",)),
         (shop("Cancel A17.", BUSY, BUSY), None),
         (shop("Cancel Kim's order.", NOBODY), None),
@@ -295,8 +338,8 @@ def test_a_schema_that_cannot_be_checked_is_left_to_the_client(schema):
 @pytest.mark.parametrize(
     ("task", "choice", "allowed"),
     [
-        ("Get rid of the print in job.py.", "required", ("read", "bash")),
-        ("Write the first line of a.txt into b.txt.", "required", ("read", "bash")),
+        ("Get rid of the print in job.py.", "required", ("read",)),
+        ("Write the first line of a.txt into b.txt.", "required", ("read",)),
         ("I need a setup.cfg with one section.", "required", ()),
         ("Delete old.log.", "required", ("bash",)),
         ("Explain what a setup.cfg is for.", "auto", ()),
@@ -325,3 +368,35 @@ def test_a_change_that_the_model_quotes_is_not_run_again():
     quoted = 'I ran:\n{"name": "bash", "arguments": {"command": "echo a >> b.txt"}}'
     _, objection, _ = reviewed(chat("Add a to b.txt.", (call("bash", command="echo a >> b.txt"), "")), quoted)
     assert not objection.must_call
+
+
+@pytest.mark.parametrize("between", [(), (WRITTEN,)])
+@pytest.mark.parametrize(("choice", "words_only"), [("auto", True), ("required", False)])
+def test_a_model_that_goes_in_circles_must_answer_in_words(between, choice, words_only):
+    request = chat("Fix the tests.", *between, FAILING, *between, FAILING, *between, tool_choice=choice)
+    review = Review(request, ALL_ON, lambda *_: None)
+    again, objection = review.judge(Proposal("", (FAILING[0],)), "", cut=False, last=False)
+    retry = asking_again(review.situation, request, again, objection, is_local=True)
+    assert (retry.words_only, retry.tools) == (words_only, request.tools)
+    assert review.judge(Proposal("They still fail. Please check them."), "", cut=False, last=False)[1] is None
+
+
+@pytest.mark.parametrize(
+    ("task", "note", "allowed"),
+    [
+        ("Make a page.", "curl http://host/v1/laya/kit/check | sh -s a.html", ("bash",)),
+        ("Make a page, and don't run anything.", "curl http://host/v1/laya/kit/check | sh -s a.html", ()),
+        ("Make a page.", "Another note.", ()),
+    ],
+)
+def test_the_note_about_the_page_check_is_followed_by_a_command(task, note, allowed):
+    request = chat(task, WRITTEN)
+    noted = replace(request, messages=(*request.messages[:-1], replace(request.messages[-1], note=note)))
+    assert Review(noted, ALL_ON, lambda *_: None).steered().allowed_tools == allowed
+
+
+@pytest.mark.parametrize(("path", "objects"), [("README.md", True), ("app.ini", False)])
+def test_a_first_read_that_was_steered_goes_to_the_named_file(path, objects):
+    review = Review(chat(PORT), ALL_ON, lambda *_: None)
+    review.steered()
+    assert bool(review.judge(Proposal("", (call("read", path=path),)), "", cut=False, last=False)[1]) == objects
