@@ -146,7 +146,7 @@ class Conductor:
             has_new_words=last_spoken > saved_at,
             words=tuple(users_words(message.text) for _, message in latest),
             keep=keep,
-            ration=await self.ration(is_served_model),
+            ration=await self.ration(is_served_model, has_tools=bool(request.tools)),
             context_tokens=context_tokens or self._context_tokens(),
             is_opening=is_opening,
             fallbacks=plan.fallbacks,
@@ -165,13 +165,13 @@ class Conductor:
             return package
         return "skill"
 
-    async def ration(self, is_served_model: bool = True) -> Ration:
+    async def ration(self, is_served_model: bool = True, *, has_tools: bool = False) -> Ration:
         guidance = self._settings.guidance
         if not is_served_model:  # neither its size nor what helps it is known
             return Ration(guidance, is_lean(guidance, 0))
         model = self._local_model()
         parameters = model.parameters if model else self._backends_parameters()
-        return Ration(guidance, is_lean(guidance, parameters), await self.evidence.verdicts())
+        return Ration(guidance, is_lean(guidance, parameters), await self.evidence.verdicts(has_tools=has_tools))
 
     def _fingerprint(self, request: ChatRequest, caller: Caller, plan: Plan) -> str:
         """What a note's text depends on, beside the history."""

@@ -9,6 +9,14 @@ from tandem.api.peers import Peers
 
 Verdicts = Mapping[tuple[str, str], str]  # by a package's name and the digest of its text
 
+# By model: what was measured for this release, on requests without tools. A home's own measurement wins.
+SHIPPED_VERDICTS: Mapping[str | None, Verdicts] = {
+    "HuggingFaceTB/SmolLM3-3B": {
+        ("time-zones", "f867321be101706af5bb4b024b1bd393923d17b3553903bff807de121f737f7c"): "helps",
+        ("unicode-text", "d592158355a51874517962cb52e65c5605ac37871bd5aaaa8ca4389ab473e5d8"): "helps",
+    }
+}
+
 
 class Evidence:
     def __init__(self, peers: Peers, model: str | None) -> None:
@@ -16,10 +24,11 @@ class Evidence:
         self._model = model
         self._verdicts: Verdicts | None = None
 
-    async def verdicts(self) -> Verdicts:
+    async def verdicts(self, *, has_tools: bool = False) -> Verdicts:
         if self._verdicts is None:
             await self.refresh()
-        return self._verdicts or {}
+        shipped = {} if has_tools else SHIPPED_VERDICTS.get(self._model, {})
+        return {**shipped, **(self._verdicts or {})}
 
     async def refresh(self) -> None:
         with contextlib.suppress(RetryLaterError):

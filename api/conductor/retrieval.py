@@ -45,11 +45,11 @@ class Retrieval:
         try:
             async with asyncio.timeout(timeout_s):
                 candidates = await self._candidates(query, turn_class, live)
-            if among is not None:
-                candidates = {name: text for name, text in candidates.items() if name in among}
+            if among is not None and candidates.keys().isdisjoint(among):
+                return Retrieved()
             pick = await self._classifier.pick(query, candidates, documents, urgent=urgent)
             skill = None
-            if pick.label:
+            if pick.label and (among is None or pick.label in among):  # without its rivals it would win too easily
                 skill = await self._peers.ask("library", ReadSkill(pick.label))
         except TandemError as error:
             return Retrieved(problem=error.message)

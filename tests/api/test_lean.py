@@ -1,7 +1,11 @@
 """The fixture `local` is a small model, for which `auto` is lean; for `proxy` it is full."""
 
+import asyncio
 import shlex
+from types import SimpleNamespace
 
+from tandem.api.conductor.evidence import SHIPPED_VERDICTS, Evidence
+from tandem.ops.default_model import CPU_MODEL
 from tandem.packages.note import package_text, text_sha256
 from tandem.packages.package import Package, estimate_tokens
 from tests.support.backend import call
@@ -65,3 +69,25 @@ def test_auto_yields_to_what_was_measured(local, proxy):
         measure(local, "sql-queries", "not shown")
         measure(proxy, "writing", "not shown")
     assert "writing" in proxy.explain("Write a poem about rain.")["packages"]
+
+
+def test_shipped_verdicts_are_of_todays_texts(local):
+    for name, digest in SHIPPED_VERDICTS[CPU_MODEL]:
+        live = local.read(f"packages/{name}")
+        assert text_sha256(package_text(name, Package(**live["package"]), live["text"], {})) == digest, (
+            "measure it anew"
+        )
+
+
+def test_shipped_verdicts_hold_for_their_model_without_tools_until_the_home_measures():
+    (name, digest), *others = SHIPPED_VERDICTS[CPU_MODEL]
+
+    async def ask(*_):
+        return [SimpleNamespace(model=CPU_MODEL, package=name, text_sha256=digest, result={"verdict": "hurts"})]
+
+    def verdicts(model, has_tools):
+        return asyncio.run(Evidence(SimpleNamespace(ask=ask), model).verdicts(has_tools=has_tools))
+
+    assert verdicts(CPU_MODEL, False) == {(name, digest): "hurts"} | dict.fromkeys(others, "helps")
+    assert verdicts(CPU_MODEL, True) == {(name, digest): "hurts"}
+    assert verdicts("another", False) == {}
