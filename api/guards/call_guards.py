@@ -30,7 +30,7 @@ def invalid_call(situation: Situation, proposal: Proposal) -> Verdict:
     """A made-up tool, arguments that its schema refuses, or markup that is no call."""
     if not proposal.calls:
         if _echoes_a_step(situation, proposal.words):
-            return AskAgain(f"That only repeats your call. Answer in words: {situation.task[-300:]}", in_words=True)
+            return AskAgain(f"That only repeats your call. Answer in words: {situation.quoted_task}", in_words=True)
         is_meant = situation.is_task and ends_in_a_call(proposal.words, situation.tools)
         start = markup_start(proposal.words)
         is_attempted = start is not None and _HAS_ARGUMENTS.search(proposal.words, start + 2)
@@ -95,7 +95,7 @@ def guessed_value(situation: Situation, proposal: Proposal) -> Verdict:
         if name := searches_for_nobody(situation, action):
             others = tuple(look for look in next_lookups(situation) if look != action.call.name)
             others = others or tuple(look for look in situation.tools_that("look") if look != action.call.name)
-            return AskAgain(f"Nobody spoke of {name[:80]}. Use another tool: {situation.task[-300:]}", True, others)
+            return AskAgain(f"Nobody spoke of {name[:80]}. Use another tool: {situation.quoted_task}", True, others)
         faults = [f"You made up `{str(action.arguments[key])[:80]}`." for key in guesses(situation, action)]
         if number := lacks_the_number(situation, action):
             if any(number.split()[1].lower() in step.result.lower() for step in situation.steps if not step.failed):
@@ -138,7 +138,7 @@ def repeated_call(situation: Situation, proposal: Proposal) -> Verdict:
         if earlier[0].only_looks and situation.is_question and len(proposal.calls) == 1 and _answers(proposal.words):
             return KeepFirst(0)
         if action.kind == "read" and may_owe_a_change(situation):
-            return AskAgain(f"You have already read it. Go on with the next tool: {situation.task[-300:]}")
+            return AskAgain(f"You have already read it. Go on with the next tool: {situation.quoted_task}")
         if action.kind in ("read", "write", "edit"):
             return AskAgain("You have already made this very call. Take the next step, or give your final answer.")
     return None

@@ -158,7 +158,7 @@ def idle_write(situation: Situation, proposal: Proposal) -> Verdict:
             continue
         content = action.content.strip()
         if content and content == _content_as_read(situation, action.path).strip():
-            task = situation.task[-300:]
+            task = situation.quoted_task
             return AskAgain(f"That is what the file already holds. Make the change, or say why there is none: {task}")
         if _ONLY_DOTS.fullmatch(content):
             return AskAgain("That is a placeholder. Write the whole content.", True, (action.call.name,))

@@ -24,7 +24,7 @@ def against_the_user(situation: Situation, proposal: Proposal) -> Verdict:
                 "The user has refused this. Call nothing more, and say that it was not done.", in_words=True
             )
         if _runs_what_is_forbidden(situation, action):
-            return AskAgain(f"The user said not to run it. Answer in words: {situation.task[-300:]}", in_words=True)
+            return AskAgain(f"The user said not to run it. Answer in words: {situation.quoted_task}", in_words=True)
         for path in filter(action.changes, situation.protected_files):
             reason = f"The user said to leave {path} as it is."
             if not any(step.touches(path) for step in situation.steps) and situation.tools_that("read"):
@@ -84,9 +84,9 @@ def _asks_only_to_tell(task: str) -> bool:
 def _wrong_file(situation: Situation, action: Action) -> Verdict:
     """The file that was only to be read is changed, or the test in place of the code that fails it."""
     for path in filter(action.changes, situation.source_files):
-        return AskAgain(f"{path} is only to be read. Go on: {situation.task[-300:]}", must_call=True)
+        return AskAgain(f"{path} is only to be read. Go on: {situation.quoted_task}", must_call=True)
     if action.kind in ("write", "edit") and _asks_only_to_tell(situation.task):
-        return AskAgain(f"The user asked for no change. Answer in words: {situation.task[-300:]}")
+        return AskAgain(f"The user asked for no change. Answer in words: {situation.quoted_task}")
     was_read = any(step.kind == "read" and step.touches(action.path) for step in situation.steps)
     if not action.is_a_change or not was_read or not wording.IS_A_TEST.search(action.path):
         return None
@@ -103,7 +103,7 @@ def unasked_change(situation: Situation, proposal: Proposal) -> Verdict:
         if not action.is_a_change or action.call.name in situation.changes_spoken_of:
             continue
         if situation.is_question and action.kind == "other":
-            return AskAgain(f"The user only asked a question. Change nothing, and answer it: {situation.task[-300:]}")
+            return AskAgain(f"The user only asked a question. Change nothing, and answer it: {situation.quoted_task}")
         is_the_one_thing = len(situation.changes_spoken_of) == 1 and not wording.JOINS_REQUESTS.search(situation.task)
         if is_the_one_thing and situation.steps and action.kind == "other" and (wanted := situation.changes_left):
             return AskAgain(f"The user did not ask for {action.call.name}. Use {wanted[0]}.", True, wanted)

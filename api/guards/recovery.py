@@ -107,6 +107,6 @@ def _edit_remedy(situation: Situation, failure: Action) -> AskAgain | None:
     writers = situation.tools_that("write")
     if writers and is_known_whole and not is_changed and len(reads[-1].result) <= _MAX_REWRITTEN_CHARS:
         return AskAgain(
-            f"Write all of {failure.path[:200]} anew, with the change: {situation.task[-300:]}", True, writers
+            f"Write all of {failure.path[:200]} anew, with the change: {situation.quoted_task}", True, writers
         )
     return None

@@ -9,6 +9,7 @@ from tandem.api.guards import wording
 from tandem.api.guards.actions import Action, Kind, changing_verbs, kind_of
 
 MAX_MESSAGES_READ = 400  # the latest
+_QUOTED_TASK_CHARS = 300
 
 _VAGUE = {"get", "set", "add", "write", "create", "make", "list", "find", "send"}
 _VAGUE |= {"to", "of", "by", "for", "in", "and", "a"}
@@ -40,6 +41,11 @@ class Situation:
         if self._spoken_at < 0:
             return ""
         return wording.readable(users_words(self._messages[self._spoken_at].text))
+
+    @property
+    def quoted_task(self) -> str:
+        """Its end, for a retry: a small model acts on what it read last."""
+        return self.task[-_QUOTED_TASK_CHARS:]
 
     @cached_property
     def whole_task(self) -> str:

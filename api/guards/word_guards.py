@@ -53,17 +53,17 @@ def gave_up(situation: Situation, proposal: Proposal) -> Verdict:
         return None
     words = wording.readable(proposal.words)
     if fallback := users_fallback(situation, words):
-        return AskAgain(f"The user has already asked for that: {situation.task[-300:]}", must_call=True, tools=fallback)
+        return AskAgain(f"The user has already asked for that: {situation.quoted_task}", must_call=True, tools=fallback)
     if not may_push(situation):
         return None
     if wording.OFFERS.search(words) and situation.has_a_condition:
-        return AskAgain(f"The user has already said what to do then: {situation.task[-300:]}", must_call=True)
+        return AskAgain(f"The user has already said what to do then: {situation.quoted_task}", must_call=True)
     if wording.PROMISES.search(words):
         return _carry_on(situation, situation.failure)
     if situation.failure.kind == "look" and (address := unused_address(situation)):
-        return AskAgain(f"The user has given the address, {address}. Use it: {situation.task[-300:]}")
+        return AskAgain(f"The user has given the address, {address}. Use it: {situation.quoted_task}")
     if situation.has_a_condition and wording.STATES_A_RULE.search(situation.failure.result[-500:]):
-        return AskAgain(f"If the user has said what to do in this case, do it with a tool: {situation.task[-300:]}")
+        return AskAgain(f"If the user has said what to do in this case, do it with a tool: {situation.quoted_task}")
     if not wording.HANDS_OVER.search(words):
         return None
     if situation.works_on_files and situation.asks_to_change and not wording.OWNS_ITS_FAILURE.search(words):
@@ -75,7 +75,7 @@ def no_echo(situation: Situation, proposal: Proposal) -> Verdict:
     """Nothing is left of an answer that began to copy the list of tools, which a model does on its way to a call."""
     if proposal.calls or proposal.words.strip() or situation.steps or not situation.is_steered:
         return None
-    return AskAgain(f"Use the tools for this: {situation.task[-300:]}", must_call=True)
+    return AskAgain(f"Use the tools for this: {situation.quoted_task}", must_call=True)
 
 
 def no_call(situation: Situation, proposal: Proposal) -> Verdict:
@@ -88,14 +88,14 @@ def no_call(situation: Situation, proposal: Proposal) -> Verdict:
     if wording.LACKS_A_FACT.search(words) and (lookups := lookups_first(situation)):
         return AskAgain("You can look that up yourself, with a tool.", must_call=True, tools=lookups)
     if wanted := _asked_for_again(situation, words):
-        return AskAgain(f"The user has already asked for that: {situation.task[-300:]}", must_call=True, tools=wanted)
+        return AskAgain(f"The user has already asked for that: {situation.quoted_task}", must_call=True, tools=wanted)
     if _leaves_it_undone(situation, words):
         tools = situation.tools_that("shell") if wording.ASKS_FOR_A_COMMAND.search(situation.orders) else ()
         reason = "Words change nothing, and the task is not done. Do it now, with a tool."
         return AskAgain(reason, must_call=True, tools=tools)
     if may_owe_a_change(situation) and not _gives_a_reason(words):  # not sure enough to oblige a call
         return AskAgain(
-            f"No file is changed yet. If this asks for a change, make it with a tool: {situation.task[-300:]}"
+            f"No file is changed yet. If this asks for a change, make it with a tool: {situation.quoted_task}"
         )
     return None
 
