@@ -1,3 +1,1 @@
 """The actors, the messages between them, and the settings."""
-
-from tandem.packages import compat  # noqa: F401 - before any module that has former names

@@ -1,3 +1,1 @@
 """The API actor: routes, the conductor and the window scheduler."""
-
-from tandem.packages import compat  # noqa: F401 - before any module that has former names

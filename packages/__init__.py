@@ -1,6 +1,5 @@
 """Packages: texts that tell a model how a kind of work is done well, and the workers that hold them."""
 
-from tandem.packages import compat  # noqa: F401 - before any module that has former names
 from tandem.packages.workforce.blocks import Block, Context, block
 from tandem.packages.workforce.hire import HireError, Seat, hire_workforce
 from tandem.packages.workforce.kinds import Kind, Preset, SeatPackage, WorkerSettings
