@@ -102,7 +102,7 @@ def private_cluster(home: Path) -> Iterator[None]:
     command = [sys.executable, "-P", str(Path(__file__).with_name("reaper.py")), scratch]
     reaper = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
     try:
-        _start_head(scratch)
+        _start_head(f"{scratch}/r")  # Ray opens its own folder to everyone, so the one above it keeps them out
         yield
     finally:
         started = psutil.Process().children(recursive=True)
@@ -127,6 +127,16 @@ def joined_cluster(address: str) -> Iterator[None]:
         ray.shutdown()
 
 
+def _private_folder() -> Path:
+    """For a node's sockets and logs. It outlives the command that starts the node."""
+    folder = Path(f"/tmp/tandem-{os.getuid()}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    status = folder.lstat()
+    if status.st_uid != os.getuid() or status.st_mode & 0o077:
+        raise StartupError(f"{folder} is not a private folder of yours; remove it, or give --temp-dir.")
+    return folder
+
+
 def start_node(arguments: list[str]) -> None:
     """`ray start`, without the dashboard."""
     from ray.scripts.scripts import start
@@ -134,6 +144,8 @@ def start_node(arguments: list[str]) -> None:
     disable_dashboard()
     # Ray would swap loopback for the LAN's address.
     ray._private.services.resolve_ip_for_localhost = lambda host: host
+    if not any(argument.startswith("--temp-dir") for argument in arguments):
+        arguments = [*arguments, f"--temp-dir={_private_folder()}/r"]
     start.main([*arguments, "--disable-usage-stats"], prog_name="tandem node")
 
 

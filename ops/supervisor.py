@@ -12,7 +12,15 @@ from typing import Any
 
 from tandem.actors import cluster
 from tandem.actors.actor import Message, Reply, in_background
-from tandem.actors.errors import ActorLateError, ActorLostError, RefusedError, StartupError, TandemError, first_line
+from tandem.actors.errors import (
+    ActorLateError,
+    ActorLostError,
+    FailedError,
+    RefusedError,
+    StartupError,
+    TandemError,
+    first_line,
+)
 from tandem.actors.messages.api import DeclaredClaim, Directory, Listen, NextDesiredState, Peer
 from tandem.actors.messages.llm import CancelAll
 from tandem.actors.messages.model import EstimateClaim, Load, ModelInfo
@@ -61,7 +69,7 @@ def _first_peer(name: str, kind: str) -> Peer:
 
 def _problem(name: str, error: Exception) -> str:
     if isinstance(error, ActorLostError):
-        return f"The {name} actor died or hung while starting; the machine may be out of memory."
+        return f"The {name} actor died while starting; the machine may be out of memory."
     if isinstance(error, TandemError):
         return error.message
     return f"{name} failed: {first_line(getattr(error, 'cause', error))}."
@@ -186,6 +194,10 @@ class Supervisor:
             if spec.kind == "worker":  # its blocks may hold its mailbox, and have a time limit of their own
                 watching.cancel()
             await death
+        except ActorLostError:
+            if watching.done() and not watching.cancelled():
+                raise FailedError(f"The {spec.name} actor hung while starting: {watching.result()}.") from None
+            raise
         finally:
             watching.cancel()
             address.kill()
@@ -193,7 +205,7 @@ class Supervisor:
                 watchdog.process.kill()
             self._clean_up_after(spec)
 
-    async def _end_if_hung(self, address: cluster.RayAddress, watchdog: Watchdog) -> None:
+    async def _end_if_hung(self, address: cluster.RayAddress, watchdog: Watchdog) -> str:
         """From here on a hung actor is a dead one: all who wait for it are told, and it is started again."""
         symptom = await watchdog.until_hung()
         log.error("The %s actor hangs: %s", address.name, symptom)
@@ -201,6 +213,7 @@ class Supervisor:
         address.kill()
         if watchdog.process:
             watchdog.process.kill()
+        return symptom
 
     def _note_problem(self, name: str, problem: str) -> None:
         self._publish(name, problem=problem)

@@ -4,6 +4,7 @@
 set -eu
 missing=""
 .venv/bin/python -c 'from tandem.kit.chrome import find_chrome; find_chrome()' 2>/dev/null || missing="chromium"
+[ "$(uname -s)" != Linux ] || command -v bwrap >/dev/null || missing="$missing bubblewrap"
 command -v curl >/dev/null || missing="$missing curl"
 if [ "${1:-}" = long ] && [ "$(uname -sm)" = "Linux x86_64" ]; then
     command -v qemu-aarch64 >/dev/null || missing="$missing qemu-user"

@@ -13,6 +13,20 @@ from tandem.actors.errors import ActorLostError
 _WORKING_SHARE = 0.05  # of a core; Ray's own threads take about a fifth of this
 
 
+def _cpu_s(process: psutil.Process) -> float:
+    """With that of its children that have ended."""
+    with contextlib.suppress(psutil.Error):
+        times = process.cpu_times()
+        return times.user + times.system + times.children_user + times.children_system
+    return 0.0
+
+
+def _wants_to_run(process: psutil.Process) -> bool:
+    with contextlib.suppress(psutil.Error):
+        return process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+    return False
+
+
 class LocalProcess:
     """An actor's process on this machine."""
 
@@ -26,14 +40,16 @@ class LocalProcess:
         return False
 
     def has_worked(self) -> bool:
-        """Since the last call. A thread that waits for a disk counts as working."""
+        """Since the last call, with its children, such as a compiler. One that waits for a core counts too."""
         with contextlib.suppress(psutil.Error):
-            times = self._process.cpu_times()
-            before, self._cpu_s = self._cpu_s, times.user + times.system
-            return self._cpu_s - before > _WORKING_SHARE * PULSE_EVERY_S or self._has_waiting_thread()
+            children = self._process.children(recursive=True)
+            before, self._cpu_s = self._cpu_s, sum(map(_cpu_s, [self._process, *children]))
+            has_computed = self._cpu_s - before > _WORKING_SHARE * PULSE_EVERY_S
+            return has_computed or any(map(_wants_to_run, children)) or self._has_waiting_thread()
         return False
 
     def _has_waiting_thread(self) -> bool:
+        """One that waits for a disk."""
         if not psutil.LINUX:  # only there has each thread a state
             return False
         states = (psutil.Process(thread.id).status() for thread in self._process.threads())

@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -10,6 +11,8 @@ from tests.support.backend import Backend
 from tests.support.server import SMALL, Server, write_files
 
 os.environ["TANDEM_CONFIG"] = os.devnull  # not the contributor's own
+if sys.platform != "linux":  # there is no bubblewrap, and the tests run no model's code
+    os.environ["TANDEM_UNCONFINED"] = "1"
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -1,4 +1,7 @@
-"""Packed weights on disk, a file for each matrix. They are mapped, so a later start neither reads nor packs a model."""
+"""Packed weights on disk, a file for each matrix. They are mapped, so a later start does not pack a model again.
+
+A file is the matrix, and then a checksum of that and of the file's name.
+"""
 
 import contextlib
 import logging
@@ -10,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_64
 
 log = logging.getLogger(__name__)
 
@@ -17,6 +21,13 @@ Bytes = NDArray[np.uint8]
 
 MAX_MODELS_KEPT = 3
 MIN_FREE_DISK_BYTES = 2**30
+_CHECKSUM_BYTES = 8
+
+
+def _checksum(name: str, panels: Bytes) -> bytes:
+    digest = xxh3_64(name.encode())
+    digest.update(panels.data)
+    return digest.digest()
 
 
 def _mapped(path: Path) -> Bytes:
@@ -45,14 +56,17 @@ class PackedFiles:
         self._count += 1
         path = self._folder / f"{self._count:04}-{label}"
         with contextlib.suppress(OSError):
-            if path.stat().st_size == size:
-                return _mapped(path)
+            if path.stat().st_size == size + _CHECKSUM_BYTES:
+                stored = _mapped(path)
+                if stored[size:].tobytes() == _checksum(path.name, stored[:size]):
+                    return stored[:size]
+                log.warning("%s is damaged, and is packed again", path)
         panels = pack()
         if not self._is_writable:
             return panels
         try:
             self._write(path, panels)
-            return _mapped(path)
+            return _mapped(path)[:size]
         except OSError as error:
             log.warning("Packed weights cannot be kept in %s (%s), so each start packs again", self._folder, error)
             self._is_writable = False
@@ -64,5 +78,5 @@ class PackedFiles:
         draft = path.with_suffix(f".{os.getpid()}")
         with draft.open("wb") as file:
             file.write(panels.data)
-            os.fsync(file.fileno())  # or a power cut could leave a file of the right size and the wrong bytes
+            file.write(_checksum(path.name, panels))
         draft.replace(path)

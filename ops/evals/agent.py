@@ -10,12 +10,11 @@ from rich.progress import track
 
 from tandem.actors.chat import Json
 from tandem.actors.errors import TandemError
-from tandem.ops.bench.figures import scratch
 from tandem.ops.bench.tasks.agent import attempt
 from tandem.ops.bench.tasks.cases import Task, load
 from tandem.ops.bench.tasks.results import kept
-from tandem.ops.bench.tasks.shell import Shell
 from tandem.ops.bench.tasks.subjects import ChatClient, Subject
+from tandem.ops.measure.sandbox import require_sandbox
 from tandem.packages.note import text_sha256
 
 _PROFILE = "tools"  # it has the guards and no notes, so a package's text is the only one
@@ -25,8 +24,7 @@ def tasks_of(split: str, *, run_code: bool) -> list[Task]:
     """Without `run_code`, only those that run no commands."""
     halves = ("tune", "report") if split == "all" else (split,)
     if run_code:
-        with scratch() as folder:
-            Shell(folder).require_working()
+        require_sandbox()
     return [task for half in halves for task in load(half, () if run_code else ("office",))]
 
 

@@ -12,6 +12,7 @@ from tandem.actors.errors import TandemError, first_line
 from tandem.kit.exits import CannotRunError
 from tandem.kit.steps import parse_step
 from tandem.ops.evals.set_yaml import load_set_yaml
+from tandem.ops.measure.sandbox import require_sandbox
 from tandem.packages import frontmatter
 from tandem.packages.package import Strict
 from tandem.packages.shipped import TEXTS
@@ -65,6 +66,8 @@ class EvalSet(Strict):
             raise TandemError(f"The eval set has no case with `split: {split}`.")
         if not run_code and any(case.runs_code for case in chosen):
             raise TandemError("These checks run the model's code on this machine. Allow that with --run-code.")
+        if any(case.tests or case.sql for case in chosen):
+            require_sandbox()
         return chosen
 
 

@@ -1,13 +1,11 @@
-"""Whether an answer passes its case. A model's code runs in a scratch folder, limited, and with no environment.
-
-That guards against accidents, not against malice: it runs as the user, and can read files and reach the network.
-"""
+"""Whether an answer passes its case. Its code runs in the sandbox, and its page in a browser with no network."""
 
 import contextlib
 import json
 import os
 import re
 import secrets
+import shlex
 import signal
 import subprocess
 import sys
@@ -22,20 +20,14 @@ from tandem.actors.errors import TandemError
 from tandem.kit.chrome import find_chrome
 from tandem.kit.exits import CannotRunError
 from tandem.ops.evals.cases import Case, EvalSet
+from tandem.ops.measure.sandbox import fresh_sandbox
 
-CODE_TIMEOUT_S = 10
 PAGE_TIMEOUT_S = 30
-MAX_MEMORY_BYTES = 2**30
-MAX_FILE_BYTES = 2**24
 
 _FENCE = re.compile(r"^[ \t]*```[ \t]*(\w*)[^\n]*\n(.*?)(?:^[ \t]*```|\Z)", re.DOTALL | re.MULTILINE)
-_LIMITED = f"""
-import contextlib, resource, sys
-limits = {{"AS": {MAX_MEMORY_BYTES}, "FSIZE": {MAX_FILE_BYTES}, "CPU": {CODE_TIMEOUT_S}, "CORE": 0}}
-for name, limit in limits.items():
-    with contextlib.suppress(ValueError, OSError):  # macOS has no limit on address space
-        resource.setrlimit(getattr(resource, "RLIMIT_" + name), (limit, limit))
-proof, names = sys.stdin.read(), {{"__name__": "answer"}}
+_RUN_TESTS = """
+import sys
+proof, names = sys.stdin.read(), {"__name__": "answer"}
 sources = [(name, open(name, encoding="utf-8").read()) for name in ("answer.py", "tests.py")]
 for name, source in sources:
     exec(compile(source, name, "exec"), names)
@@ -93,31 +85,31 @@ def _fits_schema(text: str, schema: dict[str, Any]) -> bool:
     return bool(validator.is_valid(value))
 
 
-def _run(command: list[str], folder: str, timeout_s: float, stdin: str = "", **variables: str) -> int:
-    environment = {"PATH": os.defpath, "HOME": folder, "TMPDIR": folder, "LANG": "C.UTF-8"} | variables
+def _python_passes(code: str, tests: str) -> bool:
+    with fresh_sandbox() as sandbox:
+        (sandbox.project / "answer.py").write_text(code, encoding="utf-8", errors="replace")
+        (sandbox.project / "tests.py").write_text(tests, encoding="utf-8", errors="replace")
+        proof = sandbox.project / secrets.token_hex(8)
+        sandbox.run(shlex.join([sys.executable, "-I", "-c", _RUN_TESTS]), stdin=str(proof))
+        return proof.exists()
+
+
+def _run_kit(arguments: list[str], folder: str, chrome: str) -> int:
+    environment = {"PATH": os.defpath, "HOME": folder, "TMPDIR": folder, "LANG": "C.UTF-8"}
     with subprocess.Popen(
-        command,
+        [sys.executable, "-I", "-c", _RUN_KIT, *arguments],
         cwd=folder,
-        env=environment,
-        stdin=subprocess.PIPE,
+        env=environment | {"TANDEM_CHROME": chrome, "TANDEM_KIT_OFFLINE": "1"},
+        stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     ) as process:
         with contextlib.suppress(subprocess.TimeoutExpired):
-            process.communicate(stdin.encode(), timeout_s)
+            process.wait(2 * PAGE_TIMEOUT_S)
         with contextlib.suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)
     return process.returncode
-
-
-def _python_passes(code: str, tests: str) -> bool:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        Path(folder, "answer.py").write_text(code, encoding="utf-8", errors="replace")
-        Path(folder, "tests.py").write_text(tests, encoding="utf-8", errors="replace")
-        proof = Path(folder, secrets.token_hex(8))
-        _run([sys.executable, "-I", "-c", _LIMITED], folder, CODE_TIMEOUT_S, str(proof))
-        return proof.exists()
 
 
 def _page_passes(page: str, steps: list[str]) -> bool:
@@ -127,16 +119,8 @@ def _page_passes(page: str, steps: list[str]) -> bool:
         raise TandemError(str(error)) from None
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         Path(folder, "index.html").write_text(page, encoding="utf-8-sig", errors="replace")
-        command = [sys.executable, "-I", "-c", _RUN_KIT, "page", "."]
-        command += ["--no-laya", "--widths=1280", f"--timeout={PAGE_TIMEOUT_S}"]
-        command += [f"--step={step}" for step in steps]
-        code = _run(
-            command,
-            folder,
-            2 * PAGE_TIMEOUT_S,
-            TANDEM_CHROME=chrome,
-            TANDEM_KIT_OFFLINE="1",
-        )
+        arguments = ["page", ".", "--no-laya", "--widths=1280", f"--timeout={PAGE_TIMEOUT_S}"]
+        code = _run_kit([*arguments, *(f"--step={step}" for step in steps)], folder, chrome)
     if code == CannotRunError.exit_code:
         raise TandemError("The browser could not run, so the page was not judged; see `tandem doctor`.")
     return code == 0

@@ -24,7 +24,7 @@ def evaluate(
     package: str,
     url: Annotated[str | None, Option(help="The server. [default: TANDEM_URL]")] = None,
     limit: Annotated[int | None, Option(min=1, help="Only the first N cases.")] = None,
-    run_code: Annotated[bool, Option("--run-code", help="Allow checks that run the model's code, as you.")] = False,
+    run_code: Annotated[bool, Option("--run-code", help="Allow checks that run the model's code.")] = False,
     as_json: Annotated[bool, Option("--json")] = False,
     cases: Annotated[Path | None, Option(help="An eval set. [default: the one beside the package]")] = None,
     split: Annotated[

@@ -17,7 +17,7 @@ def tune(
         Argument(help="Packages, or `guards`. [default: each package with an eval set, and the guards]"),
     ] = None,
     minutes: Annotated[float, Option(min=0, help="No request begins after this time.")] = 60,
-    run_code: Annotated[bool, Option("--run-code", help="Allow checks that run the model's code, as you.")] = False,
+    run_code: Annotated[bool, Option("--run-code", help="Allow checks that run the model's code.")] = False,
     concurrency: Annotated[int, Option(min=1, max=64)] = 6,
     cases: Annotated[Path | None, Option(help="An eval set, for one package.")] = None,
     url: Url = None,

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from tandem.actors.errors import TandemError
-from tandem.ops.evals import checks
 from tandem.ops.evals.cases import Case, EvalSet, read_set
 from tandem.ops.evals.checks import passes
 from tandem.ops.evals.verdict import paired_interval
+from tandem.ops.measure import sandbox
 from tests.support.server import write_files
 
 ROOT = Path(__file__).parents[2]
@@ -81,7 +81,7 @@ def test_running_code_is_opt_in(proxy, backend):
 )
 def test_each_check_passes_a_right_answer_and_fails_a_wrong_one(monkeypatch, check, right, wrong):
     monkeypatch.setenv("SECRET", "1")
-    monkeypatch.setattr(checks, "CODE_TIMEOUT_S", 3)
+    monkeypatch.setattr(sandbox, "TIMEOUT_S", 3)
     case = Case.model_validate({"prompt": "p"} | check)
     assert [passes(answer, case, EvalSet(cases=[case])) for answer in (right, *wrong)] == [True] + [False] * len(wrong)
 

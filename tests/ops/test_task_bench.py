@@ -1,6 +1,7 @@
 """The suites `tasks` and `calls`. No test names or quotes a task of the report half."""
 
 import json
+import sys
 from collections import Counter
 
 import pytest
@@ -8,10 +9,13 @@ import pytest
 from tandem.actors.errors import TandemError
 from tandem.ops.bench import calls
 from tandem.ops.bench.command import bench
-from tandem.ops.bench.tasks import check, shell
+from tandem.ops.bench.tasks import check
 from tandem.ops.bench.tasks.agent import fresh_world
 from tandem.ops.bench.tasks.cases import load
 from tandem.ops.bench.tasks.results import WallShares
+from tandem.ops.evals.cases import Case, EvalSet
+from tandem.ops.evals.checks import passes
+from tandem.ops.measure import sandbox
 from tests.support.backend import call
 
 TUNE, REPORT = load("tune"), load("report")
@@ -88,8 +92,27 @@ def test_the_shell_is_limited_and_repeatable(monkeypatch):
     with fresh_world(TASKS["files-t07"]) as world:
         assert world.bash("echo $HOME$PRIVATE in 0.02s; exit 3") == ".\n\nCommand exited with code 3"
         assert world.bash("seq 9999").endswith("[output truncated]")
-        monkeypatch.setattr(shell, "CODE_TIMEOUT_S", 0.1)
+        monkeypatch.setattr(sandbox, "TIMEOUT_S", 0.1)
         assert "timed out" in world.bash("sleep 30")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is Linux's")
+def test_a_models_code_cannot_reach_files_outside_its_project(tmp_path):
+    (tmp_path / "secret").write_text("kept")
+    with sandbox.fresh_sandbox() as box:
+        assert "kept" not in box.run(f"cat {tmp_path}/secret; rm {tmp_path}/secret")[0]
+    case = Case(prompt="Tidy up.", tests="pass")
+    assert not passes(f"import os; os.remove('{tmp_path}/secret')", case, EvalSet(cases=[case]))
+    assert (tmp_path / "secret").exists()
+
+
+def test_without_bubblewrap_no_code_runs(run, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.delenv(sandbox.UNCONFINED, raising=False)
+    with pytest.raises(TandemError, match="bubblewrap"):
+        run(rows="files-t01", run_code=True)
+    with pytest.raises(TandemError, match="bubblewrap"):
+        EvalSet(cases=[Case(prompt="Add.", tests="pass")]).chosen("all", run_code=True)
 
 
 def test_the_loop_runs_calls_in_order_and_resumes(run, backend, tmp_path):

@@ -1,11 +1,15 @@
 """The watchdog's judgement, beat by beat."""
 
+import os
+import signal
+import subprocess
 from types import SimpleNamespace
 
 import pytest
 
 from tandem.actors.actor import Pulse
-from tandem.ops.watchdog import Watchdog
+from tandem.ops.watchdog import LocalProcess, Watchdog
+from tests.support.server import eventually
 
 
 def beats_until_hung(*, working, stopped=False, loading=False, pulse=None):
@@ -38,3 +42,14 @@ def beats_until_hung(*, working, stopped=False, loading=False, pulse=None):
 )
 def test_only_a_lack_of_progress_is_a_hang(case, beats):
     assert beats_until_hung(**case) == beats
+
+
+@pytest.mark.parametrize(("child", "works"), [("while :; do :; done", True), ("sleep 60", False)])
+def test_an_actor_that_waits_for_a_child_works_as_long_as_the_child_does(child, works):
+    with subprocess.Popen(["sh", "-c", f"({child}) & echo; wait"], stdout=subprocess.PIPE, process_group=0) as actor:
+        try:
+            actor.stdout.readline()
+            process = LocalProcess(actor.pid)
+            eventually(lambda: process.has_worked() is works)
+        finally:
+            os.killpg(actor.pid, signal.SIGKILL)

@@ -8,8 +8,8 @@ from typing import ClassVar
 
 from tandem.actors.chat import Json
 from tandem.ops.bench.tasks.cases import Task
-from tandem.ops.bench.tasks.shell import Shell, clipped
 from tandem.ops.bench.tasks.world import State, ToolError, World, tool
+from tandem.ops.measure.sandbox import Sandbox, clipped
 
 
 class Files(World):
@@ -27,8 +27,8 @@ class Files(World):
 
     def __init__(self, task: Task, scratch: Path) -> None:
         super().__init__(task)
-        self._shell = Shell(scratch)
-        self._project = self._shell.project
+        self._sandbox = Sandbox(scratch)
+        self._project = self._sandbox.project
         self.restore(task.files)
 
     def state(self) -> State:
@@ -81,7 +81,7 @@ class Files(World):
 
     def _run_command(self, command: str) -> tuple[str, int]:
         try:
-            return self._shell.run(command)
+            return self._sandbox.run(command)
         except (OSError, ValueError):  # a NUL in the command, or a project that was deleted
             return "Error: The command could not be started.", 126
 

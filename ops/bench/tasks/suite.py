@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from tandem.actors.chat import Json
 from tandem.actors.errors import TandemError
-from tandem.ops.bench.figures import Figure, Options, scratch
+from tandem.ops.bench.figures import Figure, Options
 from tandem.ops.bench.tasks.agent import attempt
 from tandem.ops.bench.tasks.cases import TOOL_SETS, Task, load
 from tandem.ops.bench.tasks.results import WallShares, kept
-from tandem.ops.bench.tasks.shell import Shell
 from tandem.ops.bench.tasks.subjects import Subject, chosen_subjects
+from tandem.ops.measure.sandbox import require_sandbox
 
 
 def _run(attempts: list[tuple[Task, Subject]], options: Options) -> list[Json]:
@@ -81,8 +81,7 @@ def measure(options: Options) -> Iterator[Figure]:
                 "The files tasks run the model's commands on this machine. "
                 "Allow that with --run-code, or give --rows office."
             )
-        with scratch() as folder:
-            Shell(folder).require_working()
+        require_sandbox()
     for subject in chosen_subjects(options):
         results = _run([(task, subject) for task in tasks], options)
         yield from _figures(subject, results)

@@ -123,6 +123,12 @@ def test_a_second_start_maps_what_the_first_one_packed(saved, home, monkeypatch)
     first = logits_of(load(saved[0], home, precision="auto", device="cpu"))
     cut = max((home / "packed").glob("*/*"), key=lambda file: file.stat().st_size)
     cut.write_bytes(b"cut short")
+    one, other = sorted((home / "packed").glob("*/*"), key=lambda file: file.stat().st_size)[1:3]
+    swapped = other.read_bytes(), one.read_bytes()
+    assert len(swapped[0]) == len(swapped[1])
+    for file, content in zip((one, other), swapped, strict=True):
+        file.unlink()  # the first model still has it mapped
+        file.write_bytes(content)
     assert torch.equal(logits_of(load(saved[0], home, precision="auto", device="cpu")), first)
     monkeypatch.delattr(Packer, "_fill")
     assert torch.equal(logits_of(load(saved[0], home, precision="auto", device="cpu")), first)

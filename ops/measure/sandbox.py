@@ -1,7 +1,4 @@
-"""Runs a model's shell command within limits, and under bubblewrap where there is one.
-
-Without bubblewrap that guards against accidents only: the command runs as the user, with their files and network.
-"""
+"""The one place where a model's code runs: under bubblewrap, within limits, and the same way every time."""
 
 import contextlib
 import os
@@ -11,17 +8,22 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from tandem.actors.errors import TandemError
-from tandem.ops.evals.checks import CODE_TIMEOUT_S, MAX_FILE_BYTES, MAX_MEMORY_BYTES
 
+TIMEOUT_S = 10
+MAX_MEMORY_BYTES = 2**30
+MAX_FILE_BYTES = 2**24
 MAX_OUTPUT_CHARS = 2000
-FILE_TIME = 1_700_000_000
-_SYSTEM_FOLDERS = ("/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", sys.base_prefix)
+UNCONFINED = "TANDEM_UNCONFINED"
+
+_FILE_TIME = 1_700_000_000
+_SYSTEM_FOLDERS = ("/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
 _TIMING = re.compile(r" in \d+\.\d+s\b")
 _LIMITED = f"""
-ulimit -c 0 -t {CODE_TIMEOUT_S} -f {MAX_FILE_BYTES // 1024}
+ulimit -c 0 -t {TIMEOUT_S} -f {MAX_FILE_BYTES // 1024}
 ulimit -v {MAX_MEMORY_BYTES // 1024} 2>/dev/null  # macOS has no limit on address space
 exec bash -c "$0"
 """
@@ -33,7 +35,9 @@ def clipped(text: str) -> str:
     return text
 
 
-class Shell:
+class Sandbox:
+    """A command has no network, sees only the system's programs and Python, and writes only to `project`."""
+
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch.resolve()
         self.project = self._scratch / "project"
@@ -43,27 +47,22 @@ class Shell:
         for name in ("python", "python3"):
             (self._programs / name).symlink_to(Path(sys.executable).resolve())
 
-    def require_working(self) -> None:
-        """A shell that cannot start would otherwise be scored as the model's failure."""
-        output, code = self.run("python -c pass")
-        if code != 0:
-            raise TandemError(f"The tasks' shell cannot run Python ({output}); check bash and bubblewrap.")
-
-    def run(self, command: str) -> tuple[str, int]:
+    def run(self, command: str, stdin: str = "") -> tuple[str, int]:
+        """Its output and its exit code."""
         self._fix_file_times()
         with tempfile.TemporaryFile() as output:
             with subprocess.Popen(
                 [*self._confinement(), "bash", "-c", _LIMITED, command],
                 cwd=self.project,
                 env=self._environment(),
-                stdin=subprocess.DEVNULL,
+                stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
                 start_new_session=True,
             ) as process:
                 ending = ""
                 try:
-                    process.wait(CODE_TIMEOUT_S)
+                    process.communicate(stdin.encode(), TIMEOUT_S)
                 except subprocess.TimeoutExpired:
                     ending = "\nCommand timed out"
                 finally:
@@ -81,7 +80,7 @@ class Shell:
         """So that `ls -l` says the same in every run."""
         for path in (self._scratch, self.project, *self.project.rglob("*")):
             with contextlib.suppress(OSError):
-                os.utime(path, (FILE_TIME, FILE_TIME), follow_symlinks=False)
+                os.utime(path, (_FILE_TIME, _FILE_TIME), follow_symlinks=False)
 
     def _environment(self) -> dict[str, str]:
         return {
@@ -96,11 +95,29 @@ class Shell:
         }
 
     def _confinement(self) -> list[str]:
+        if os.environ.get(UNCONFINED) == "1":
+            return []
         bwrap = shutil.which("bwrap")
         if not bwrap:
-            return []
+            raise TandemError(
+                "A model's code runs only under bubblewrap, and there is no `bwrap` on the PATH. Install it; "
+                f"or, in a container or an account that you can afford to lose, set {UNCONFINED}=1."
+            )
         words = [bwrap, "--unshare-all", "--die-with-parent", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"]
-        for folder in _SYSTEM_FOLDERS:
+        for folder in (*_SYSTEM_FOLDERS, sys.base_prefix, sys.prefix, str(self._scratch)):
             words += ["--ro-bind-try", folder, folder]
-        words += ["--ro-bind", str(self._scratch), str(self._scratch)]
         return [*words, "--bind", str(self.project), str(self.project), "--chdir", str(self.project)]
+
+
+@contextlib.contextmanager
+def fresh_sandbox() -> Iterator[Sandbox]:
+    with tempfile.TemporaryDirectory(prefix="tandem-sandbox-", ignore_cleanup_errors=True) as folder:
+        yield Sandbox(Path(folder))
+
+
+def require_sandbox() -> None:
+    """Before a run: a sandbox that cannot start would otherwise be scored as the model's failure."""
+    with fresh_sandbox() as sandbox:
+        output, code = sandbox.run("python -c pass")
+    if code != 0:
+        raise TandemError(f"The sandbox cannot run Python ({output}); check bash and bubblewrap.")
