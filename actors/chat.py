@@ -221,6 +221,7 @@ class ChatRequest:
     hosted_tools: tuple[str, ...] = ()  # left out, since only a provider's own servers can run them
     is_plain_text: bool = False  # the one message is the whole prompt, and no chat template is applied
     words_only: bool = False  # a local model's prompt keeps its tools, for the cache, and a grammar allows no call
+    caller: str = ""  # a local model's cache serves another caller no more than the system prompt and the tools
 
     def without_extras(self) -> "ChatRequest":
         """They can be large, and a local model never reads them."""

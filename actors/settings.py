@@ -43,6 +43,14 @@ def _pairs(value: Any) -> Any:
     return pairs
 
 
+def _named_keys(value: Any) -> Any:
+    """The message never holds what was given, which may be a key."""
+    keys = _pairs(value)
+    if not all(keys) or not all(keys.values()):
+        raise ValueError("write each as NAME=KEY")
+    return keys
+
+
 def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host.strip("[]")).is_loopback
@@ -68,6 +76,7 @@ class Settings(BaseSettings):
     model: str | None = None
     backend: Annotated[dict[str, HttpUrl], NoDecode, BeforeValidator(_pairs)] = {}
     backend_key: SecretStr | None = None
+    pass_client_key: bool = False
     backend_timeout_s: float = Field(600, gt=0)
     precision: Precision = "auto"
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
@@ -98,6 +107,7 @@ class Settings(BaseSettings):
     allow_origin: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_items)] = ()
     insecure: bool = False
     api_key: SecretStr | None = None
+    api_keys: Annotated[dict[str, SecretStr], NoDecode, BeforeValidator(_named_keys)] = {}
     admin_token: SecretStr | None = None
     home: Path = Field(default_factory=lambda: user_data_path("tandem"))
     ray_address: str | None = None
@@ -163,6 +173,10 @@ class Settings(BaseSettings):
     def _consistent(self) -> Self:
         if not (is_loopback(self.host) or self.api_key or self.insecure):
             raise ValueError(f"--host {self.host} is reachable by others: set TANDEM_API_KEY, or pass --insecure")
+        if self.api_keys and not self.api_key:
+            raise ValueError("TANDEM_API_KEYS are for others beside you: set TANDEM_API_KEY too, which is your own")
+        if len({self.api_key, *self.api_keys.values()}) <= len(self.api_keys):
+            raise ValueError("two callers have the same key: give each name in TANDEM_API_KEYS its own")
         remote = backend_model(self.model)
         is_known = remote is not None and remote[0] in self.backend
         if self.model and self.model.startswith("backend:") and not is_known:

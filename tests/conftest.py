@@ -91,6 +91,7 @@ def local(local_server):
 def keyed_server(scripted, tmp_path_factory):
     limits = {
         "TANDEM_API_KEY": "the-key",
+        "TANDEM_API_KEYS": "ada=adas-key,bo=bos-key",
         "TANDEM_LIBRARY_RATE": "40",
         "TANDEM_BACKEND_TIMEOUT_S": "4",
         "TANDEM_BACKEND_KEY": "up-key",

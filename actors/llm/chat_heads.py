@@ -41,7 +41,7 @@ class ChatHeads:
     def of(self, request: ChatRequest) -> ChatHead:
         """Only a chat's first request sets whether it thinks, or a client that asks for thinking."""
         opening = _opening(request.messages)
-        key = _digest(message.hashed_text for message in opening)
+        key = _digest([request.caller, *(message.hashed_text for message in opening)])
         goes_on = any(message.role == "assistant" for message in request.messages[len(opening) :])
         asks_for_thinking = request.thinking and not request.thinking_is_advice
         now = datetime.now()

@@ -1,8 +1,8 @@
 """The KV store with a tier on disk.
 
 A prompt is kept in chunks, each named by a hash of the model and of all tokens up to its end. So chats share the files
-of a common beginning, and a chat that grows only adds files. A chunk is copied as soon as it is computed, since the
-state may be rewound or handed on before the disk has it.
+of a common beginning, and a chat that grows only adds files. Past the system prompt, the hash takes in the caller too.
+A chunk is copied as soon as it is computed, since the state may be rewound or handed on before the disk has it.
 """
 
 import hashlib
@@ -11,7 +11,7 @@ from itertools import takewhile
 from tandem.actors.llm.disk_folder import DiskFolder
 from tandem.actors.llm.kv_states import PagedStates
 from tandem.actors.llm.prefix_cache import PrefixCache
-from tandem.actors.llm.runner import State
+from tandem.actors.llm.sequence import Sequence
 
 CHUNK_TOKENS = 64
 MIN_KEPT_TOKENS = 256  # a shorter chat is soon read again, and not worth the disk's wear
@@ -26,38 +26,38 @@ class DiskCache(PrefixCache):
         self._identity = model_identity
         self._chunk_bytes = states.token_bytes * CHUNK_TOKENS
 
-    def extend(self, state: State, tokens: list[int], length: int, long_rope: bool) -> int:
-        names = self._names(tokens, len(tokens) - 1, long_rope)
-        first = length // CHUNK_TOKENS
+    def extend(self, sequence: Sequence) -> None:
+        names = self._names(sequence, len(sequence.tokens) - 1)
+        first = sequence.computed // CHUNK_TOKENS
         stored = list(takewhile(self._folder.has, names[first:]))
         if stored:
-            self._paged.reserve(state, (first + len(stored)) * CHUNK_TOKENS)
+            self._paged.reserve(sequence.state, (first + len(stored)) * CHUNK_TOKENS)
         for number, name in enumerate(stored, first):
             chunk = self._folder.read(name)
             if chunk is None or len(chunk) != self._chunk_bytes:
                 break
-            length = (number + 1) * CHUNK_TOKENS
-            self._paged.write_chunk(state, length - CHUNK_TOKENS, length, chunk)
-        self._folder.touch(names[: length // CHUNK_TOKENS])
-        return length
+            sequence.computed = (number + 1) * CHUNK_TOKENS
+            self._paged.write_chunk(sequence.state, number * CHUNK_TOKENS, sequence.computed, chunk)
+        self._folder.touch(names[: sequence.computed // CHUNK_TOKENS])
 
-    def record(self, state: State, tokens: list[int], start: int, end: int, long_rope: bool) -> None:
-        new_chunks = end // CHUNK_TOKENS - start // CHUNK_TOKENS
-        if not new_chunks or end < MIN_KEPT_TOKENS:
+    def record(self, sequence: Sequence, start: int) -> None:
+        new_chunks = sequence.computed // CHUNK_TOKENS - start // CHUNK_TOKENS
+        if not new_chunks or sequence.computed < MIN_KEPT_TOKENS:
             return
-        names = self._names(tokens, end, long_rope)
+        names = self._names(sequence, sequence.computed)
         missing = [number for number, name in enumerate(names) if not self._folder.has(name)]
         for number in missing[: new_chunks + _CAUGHT_UP_CHUNKS]:
             first = number * CHUNK_TOKENS
-            self._folder.write(names[number], self._paged.read_chunk(state, first, first + CHUNK_TOKENS))
+            self._folder.write(names[number], self._paged.read_chunk(sequence.state, first, first + CHUNK_TOKENS))
         self._folder.touch(names)
 
-    def _names(self, tokens: list[int], length: int, long_rope: bool) -> list[str]:
+    def _names(self, sequence: Sequence, length: int) -> list[str]:
         """Of the whole chunks within this length, as far as the budget could hold them."""
         count = min(length // CHUNK_TOKENS, self._folder.usable_bytes // self._chunk_bytes)
-        digest = hashlib.sha256(repr([self._identity, long_rope]).encode())
+        digest = hashlib.sha256(repr([self._identity, sequence.long_rope]).encode())
         names = []
-        for start in range(0, count * CHUNK_TOKENS, CHUNK_TOKENS):
-            digest.update(repr(tokens[start : start + CHUNK_TOKENS]).encode())
+        for end in range(CHUNK_TOKENS, (count + 1) * CHUNK_TOKENS, CHUNK_TOKENS):
+            owner = sequence.caller if end > sequence.system_length else None
+            digest.update(repr([owner, sequence.tokens[end - CHUNK_TOKENS : end]]).encode())
             names.append(digest.hexdigest())
         return names

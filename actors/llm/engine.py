@@ -16,7 +16,8 @@ from tandem.actors.llm.model import Model
 from tandem.actors.llm.prefix_cache import PrefixCache
 from tandem.actors.llm.runner import Span
 from tandem.actors.llm.sampler import Logits
-from tandem.actors.llm.scheduler import Scheduler, Sequence
+from tandem.actors.llm.scheduler import Scheduler
+from tandem.actors.llm.sequence import Sequence
 from tandem.actors.messages.llm import EngineStats
 
 log = logging.getLogger(__name__)

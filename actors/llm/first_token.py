@@ -3,10 +3,10 @@
 from tandem.actors.chat import ChatRequest
 from tandem.actors.devices import use_all_cores
 from tandem.actors.llm.kv_states import PagedStates
-from tandem.actors.llm.kv_store import Entry
 from tandem.actors.llm.model import Model
 from tandem.actors.llm.prefix_cache import PrefixCache
 from tandem.actors.llm.runner import Span
+from tandem.actors.llm.sequence import Entry, Sequence
 from tandem.actors.messages.decider import Answer, Answers, Job, Question, as_string
 from tandem.actors.quiz import as_chat, calibrated, first_words
 
@@ -32,7 +32,7 @@ class FirstTokenDecider:
         tokens = template.render(ChatRequest(as_chat(text, question), thinking=False)).tokens
         tokens += self._model.vocabulary.encode(template.dialect.before_answer)
         long_rope = len(tokens) > (self._model.long_rope_switch or len(tokens))
-        known, read = self._cache.best(tokens, long_rope)
+        known, read = self._cache.best(Sequence("", tokens, len(tokens), long_rope=long_rope))
         state = runner.copy_state(known.state, read) if known else runner.new_state()
         try:
             while read < len(tokens):

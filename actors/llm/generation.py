@@ -15,7 +15,7 @@ from tandem.actors.llm.constraint import Constraint
 from tandem.actors.llm.lookup import Lookup
 from tandem.actors.llm.model import Model
 from tandem.actors.llm.sampler import Logits, Sampler, log_softmax, top_indices, with_defaults
-from tandem.actors.llm.scheduler import Sequence
+from tandem.actors.llm.sequence import Sequence
 from tandem.actors.llm.thinking import ThinkingCap
 
 # Cut off without a word, a model goes on thinking in its answer.
@@ -32,10 +32,15 @@ class Generation:
         self._long_rope_switch = model.long_rope_switch
         if any(not 0 <= token < model.vocabulary.size for token, _ in request.sampling.logit_bias):
             raise BadRequestError(f"Token ids run from 0 to {model.vocabulary.size - 1}.", param="logit_bias")
-        prompt = model.template.render(request, find_system_length=model.keeps_snapshots)
+        prompt = model.template.render(request)
         self.prompt_length = len(prompt.tokens)
         self.sequence = Sequence(
-            request_id, prompt.tokens, prompt.history_length, system_length=prompt.system_length, images=prompt.images
+            request_id,
+            prompt.tokens,
+            prompt.history_length,
+            system_length=prompt.system_length,
+            images=prompt.images,
+            caller=request.caller,
         )
         room = model.info.context_tokens - self.prompt_length
         self._max_tokens = min(request.max_tokens or room, room)

@@ -26,10 +26,6 @@ class Model:
     disk: DiskFolder | None = None  # where prompts are kept across restarts
     cache_identity: str = ""  # all that its keys and values depend on, beside the tokens
 
-    @property
-    def keeps_snapshots(self) -> bool:
-        return not getattr(self.runner, "can_rewind", True)
-
     def default_sampling(self, request: ChatRequest) -> Sampling:
         """A model on the built-in tool prompt is unsure of its calls, and picks wrong ones at a chat's temperature."""
         if request.callable_tools and not self.template.has_tools:

@@ -1,32 +1,9 @@
 """Decides which tokens of which sequences go into the next step, within a memory budget."""
 
-from dataclasses import dataclass
-
-from tandem.actors.llm.kv_store import Entry, KvStore
-from tandem.actors.llm.prefix_cache import PrefixCache, shared_length
-from tandem.actors.llm.runner import PlacedImage, State, States
-
-
-@dataclass(eq=False, slots=True)
-class Sequence:
-    id: str
-    tokens: list[int]  # the prompt, then the answer so far
-    history_length: int  # the prompt without the opening of the answer: the next turn begins with this much
-    state: State = None
-    computed: int = 0  # tokens in the state
-    cached: int | None = None  # of those, how many it started with
-    system_length: int = 0  # other chats may begin with this much
-    images: tuple[PlacedImage, ...] = ()
-    long_rope: bool = False
-
-    @property
-    def pending(self) -> int:
-        return len(self.tokens) - self.computed
-
-    @property
-    def snapshot_lengths(self) -> tuple[int, int]:
-        """Where a cache that cannot rewind is copied: an answer may come back altered, or be asked for again."""
-        return self.system_length, self.history_length
+from tandem.actors.llm.kv_store import KvStore
+from tandem.actors.llm.prefix_cache import PrefixCache
+from tandem.actors.llm.runner import State, States
+from tandem.actors.llm.sequence import Sequence
 
 
 class Scheduler:
@@ -87,9 +64,9 @@ class Scheduler:
     def advance(self, sequence: Sequence, count: int) -> None:
         start = sequence.computed
         sequence.computed += count
-        self._store.record(sequence.state, sequence.tokens, start, sequence.computed, sequence.long_rope)
+        self._store.record(sequence, start)
         if not self._states.can_rewind and sequence.computed in sequence.snapshot_lengths:
-            snapshot = self._entry(sequence, self._states.copy_state(sequence.state, sequence.computed))
+            snapshot = sequence.entry(self._states.copy_state(sequence.state, sequence.computed))
             snapshot.is_snapshot = True
             self._store.add(snapshot)
             self._store.shrink_to(self.budget_bytes - self._running_bytes())
@@ -100,12 +77,8 @@ class Scheduler:
             return
         self.running.remove(sequence)
         if keep_cache and sequence.computed:
-            self._store.add(self._entry(sequence, sequence.state))
+            self._store.add(sequence.entry(sequence.state))
         sequence.state = None
-
-    def _entry(self, sequence: Sequence, state: State) -> Entry:
-        history_length = min(sequence.history_length, sequence.computed)
-        return Entry(sequence.tokens[: sequence.computed], state, history_length, long_rope=sequence.long_rope)
 
     def _chunk_of(self, sequence: Sequence, room: int) -> int:
         end = sequence.computed + min(sequence.pending, room)
@@ -149,23 +122,18 @@ class Scheduler:
             sequence.long_rope = self._is_past_switch(sequence)
             if self._would_repeat_work(sequence):
                 continue
-            sequence.state, length = self._start(sequence, room)
+            sequence.state, sequence.computed = self._start(sequence, room)
             self._store.shrink_to(room)
-            sequence.computed = self._store.extend(sequence.state, sequence.tokens, length, sequence.long_rope)
+            self._store.extend(sequence)
             self.waiting.remove(sequence)  # only now, so that one that cannot start can still be failed
             if sequence.cached is None:
                 sequence.cached = sequence.computed
             self.running.append(sequence)
 
-    def _shared(self, other: Sequence, sequence: Sequence) -> int:
-        if other.long_rope != sequence.long_rope:
-            return 0
-        return shared_length(other.tokens, sequence.tokens, len(sequence.tokens) - 1)
-
     def _would_repeat_work(self, sequence: Sequence) -> bool:
         """Agents that start together share a long system prompt: the first reads it and the others copy."""
         for other in self.running:
-            shared = self._shared(other, sequence)
+            shared = sequence.reusable_length(other)
             if not self._states.can_rewind:
                 shared = max((length for length in other.snapshot_lengths if length <= shared), default=0)
             if shared - other.computed > self._chunk_tokens // 4:
@@ -174,9 +142,9 @@ class Scheduler:
 
     def _start(self, sequence: Sequence, room: int) -> tuple[State, int]:
         """`room` is what the store may keep once this sequence is in."""
-        entry, shared = self._store.best(sequence.tokens, sequence.long_rope)
+        entry, shared = self._store.best(sequence)
         if self._states.can_rewind and self.running:
-            lengths = {other: min(self._shared(other, sequence), other.computed) for other in self.running}
+            lengths = {other: min(sequence.reusable_length(other), other.computed) for other in self.running}
             source = max(lengths, key=lengths.__getitem__)
             if lengths[source] > shared:
                 self._store.shrink_to(room)

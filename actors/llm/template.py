@@ -1,7 +1,7 @@
 """Turns a chat into the prompt that a model was trained on."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from tandem.actors.chat import ChatRequest, Json
@@ -9,12 +9,13 @@ from tandem.actors.errors import BadRequestError, ContextLengthError, TooLargeEr
 from tandem.actors.llm.chat_heads import ChatHead, ChatHeads, with_todays_date
 from tandem.actors.llm.conversation import Conversation
 from tandem.actors.llm.images import MAX_IMAGES
-from tandem.actors.llm.prefix_cache import shared_length, shared_text
 from tandem.actors.llm.runner import PlacedImage
+from tandem.actors.llm.sequence import shared_length, shared_text
 from tandem.actors.llm.template_traits import TEMPLATE_ERRORS, TemplateTraits, probe_template, thinking_variables
 from tandem.actors.llm.vision import Vision
 from tandem.actors.llm.vocabulary import Vocabulary
 
+_MAX_SYSTEM_PROMPTS = 8  # whose tokens are kept
 _MAX_CHARS_PER_TOKEN = 32  # a text longer than this allows is refused without being tokenised
 # From what clients send to the three levels that templates know.
 _EFFORTS = {
@@ -53,11 +54,12 @@ class ChatTemplate:
         self._vision = vision
         self._heads = heads or ChatHeads()
         self._prints_date = "strftime_now" in str(tokenizer.chat_template)
+        self._system_tokens = lru_cache(_MAX_SYSTEM_PROMPTS)(vocabulary.encode)
         self._answer_opening = cache(self._find_answer_opening)
         self.dialect = self._traits.dialect
         self.has_tools = self._traits.has_tools
 
-    def render(self, request: ChatRequest, *, find_system_length: bool = False) -> Prompt:
+    def render(self, request: ChatRequest) -> Prompt:
         if request.is_plain_text:
             return self._plain(request)
         head = self._heads.of(request)
@@ -80,9 +82,7 @@ class ChatTemplate:
         steering = self._steering(text, thinking, switch, constrained)
         tokens = self._tokens(text + steering, request)
         answer_length = max(1, len(self._vocabulary.encode(opening + steering)))
-        system_length = 0
-        if find_system_length:
-            system_length = self._system_length(conversation, variables, text, tokens)
+        system_length = self._system_length(conversation, variables, text, tokens)
         images: tuple[PlacedImage, ...] = ()
         if self._vision and conversation.images:
             images = self._vision.place(conversation.images, tokens)
@@ -169,7 +169,7 @@ class ChatTemplate:
         other_chat = [*systems, {"role": "user", "content": "\a"}]
         shared = shared_text(text, self._traits.render.tried(other_chat, conversation.tools, **variables))
         # The last token may merge with whatever another chat goes on with.
-        return shared_length(self._vocabulary.encode(shared)[:-1], tokens, len(tokens))
+        return shared_length(self._system_tokens(shared)[:-1], tokens, len(tokens))
 
     def _find_answer_opening(self, thinking: bool | None) -> str:
         messages = [{"role": "user", "content": "probe"}]

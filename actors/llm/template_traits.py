@@ -11,7 +11,7 @@ from tandem.actors.dialects.base import THINK_TAGS, Dialect, Reasoning
 from tandem.actors.dialects.built_in import BuiltIn
 from tandem.actors.dialects.registry import dialect_of_calls, dialect_of_prompt, reasoning_in
 from tandem.actors.errors import StartupError, first_line
-from tandem.actors.llm.prefix_cache import shared_text
+from tandem.actors.llm.sequence import shared_text
 from tandem.actors.llm.template_dates import with_date
 
 TEMPLATE_ERRORS = (TemplateError, TypeError, ValueError, LookupError, AttributeError, RecursionError)

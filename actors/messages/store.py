@@ -125,7 +125,7 @@ class CheckGrant(Message[bool]):
 class Proposal:
     id: str
     package: str
-    mode: str  # replace, append, switch-off, or switch-off-guard, for which `package` names the guard
+    mode: str  # replace, append, switch-off, switch-off-guard (`package` names the guard), or memory
     title: str
     reason: str
     text: str
@@ -156,17 +156,26 @@ class RejectProposal(Message[None]):
 
 
 @dataclass(frozen=True, slots=True)
+class AcceptMemory(Message[str]):
+    """Keeps the memory that this proposal holds."""
+
+    proposal_id: str
+
+
+@dataclass(frozen=True, slots=True)
 class KeptMemory:
     id: str
     title: str
     text: str
     created_at: float
+    account: str  # whose it is; empty for the owner's
 
 
 @dataclass(frozen=True, slots=True)
 class AddMemory(Message[str]):
     title: str
     text: str
+    account: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,11 +184,13 @@ class SearchMemories(Message[list[tuple[KeptMemory, float]]]):
 
     query: str | None
     k: int
+    account: str | None  # None: everyone's
 
 
 @dataclass(frozen=True, slots=True)
 class ReadMemory(Message[KeptMemory]):
     id: str
+    account: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from typing import Any
 
 from tandem.actors.actor import Actor, Message, Pulse, Subscription, handles, in_background
 from tandem.actors.chat import Json
-from tandem.actors.errors import FailedError, first_line
+from tandem.actors.errors import ConflictError, FailedError, first_line
 from tandem.actors.messages import store
 from tandem.actors.store.damage import describe_damage, find_damage, stand_in
 from tandem.actors.store.documents import DocumentTable
@@ -24,7 +24,7 @@ from tandem.actors.store.sessions import SessionTable
 log = logging.getLogger(__name__)
 
 _PRUNE_EVERY_S = 3600
-_MUST_LAST = (store.SaveDocument, store.SaveEval, store.RejectProposal)
+_MUST_LAST = (store.SaveDocument, store.SaveEval, store.RejectProposal, store.AcceptMemory)
 
 
 class StoreActor(Actor):
@@ -137,19 +137,28 @@ class StoreActor(Actor):
 
     @handles(store.RejectProposal)
     async def reject_proposal(self, message: store.RejectProposal) -> None:
-        self._proposals.reject(message.id)
+        self._proposals.decide(message.id, "rejected")
+
+    @handles(store.AcceptMemory)
+    async def accept_memory(self, message: store.AcceptMemory) -> str:
+        proposal = self._proposals.read(message.proposal_id)
+        if proposal.status != "pending":
+            raise ConflictError(f"This proposal has already been {proposal.status}.")
+        memory_id = self._memories.add(proposal.title, proposal.text, proposal.evidence["account"])
+        self._proposals.decide(proposal.id, "applied")
+        return memory_id
 
     @handles(store.AddMemory)
     async def add_memory(self, message: store.AddMemory) -> str:
-        return self._memories.add(message.title, message.text)
+        return self._memories.add(message.title, message.text, message.account)
 
     @handles(store.SearchMemories)
     async def search_memories(self, message: store.SearchMemories) -> list[tuple[store.KeptMemory, float]]:
-        return self._memories.search(message.query, message.k)
+        return self._memories.search(message.query, message.k, message.account)
 
     @handles(store.ReadMemory)
     async def read_memory(self, message: store.ReadMemory) -> store.KeptMemory:
-        return self._memories.read(message.id)
+        return self._memories.read(message.id, message.account)
 
     @handles(store.DeleteMemory)
     async def delete_memory(self, message: store.DeleteMemory) -> None:

@@ -37,7 +37,8 @@ def record_decision(
 
 
 def _same_edit(one: Proposal, other: Proposal) -> bool:
-    return one.package == other.package and one.mode == other.mode and one.text == other.text
+    is_same_account = one.evidence.get("account") == other.evidence.get("account")
+    return is_same_account and one.package == other.package and one.mode == other.mode and one.text == other.text
 
 
 class ProposalFiles:
@@ -82,6 +83,6 @@ class ProposalFiles:
         status = row[0] if row else "pending"
         return replace(self._proposals[proposal_id], status=status)
 
-    def reject(self, proposal_id: str) -> None:
+    def decide(self, proposal_id: str, status: str) -> None:
         with durably(self._database):
-            record_decision(self._database, self.read(proposal_id).id, "rejected")
+            record_decision(self._database, self.read(proposal_id).id, status)

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import aclosing
+from dataclasses import replace
 
 from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished, Json, Reading, Usage
 from tandem.actors.errors import BusyError, TandemError
@@ -37,7 +38,9 @@ class Completions:
         if turn.reasoner is None:
             raise ValueError("no stage has chosen the turn's reasoner")
         session = turn.plan.session if turn.plan else ""
-        return self.run(turn.reasoner, request, {"model": turn.model, "session": session})
+        return self.run(
+            turn.reasoner, replace(request, caller=turn.caller.id), {"model": turn.model, "session": session}
+        )
 
     async def run(self, reasoner: Reasoner, request: ChatRequest, about: Json | None = None) -> Events:
         """The device is free again before the last event is handed on."""

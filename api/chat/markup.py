@@ -5,6 +5,7 @@ from contextlib import aclosing
 from dataclasses import replace
 
 from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished
+from tandem.api.chat.foreign_markup import has_foreign_markup
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.reasoners.reasoner import Events
@@ -14,8 +15,8 @@ from tandem.packages.note import NOTE_CLOSE, NOTE_OPEN
 class MarkupFilter:
     """What stands between the tags is kept, unless it is a note from end to end."""
 
-    def __init__(self, notes: Iterable[str]) -> None:
-        self._markers = [*(note.strip() for note in notes), NOTE_OPEN, NOTE_CLOSE]
+    def __init__(self, notes: Iterable[str], tags: Iterable[str] = (NOTE_OPEN, NOTE_CLOSE)) -> None:
+        self._markers = [*(note.strip() for note in notes), *tags]
         self._held = ""
         self._follows_markup = False
 
@@ -51,12 +52,13 @@ def _may_become(text: str, start: int, marker: str) -> bool:
 
 
 def hide_markup(turn: Turn, request: ChatRequest, rest: Rest) -> Events:
-    """A user who writes the tag may be asking about it."""
+    """Where a user or a tool has written such a tag, one in the answer may be a quotation, and is shown."""
     notes = {message.note for message in request.messages if message.note}
     is_guided = bool(notes) or (turn.plan is not None and turn.plan.guided)
-    if not is_guided or any(message.role == "user" and NOTE_OPEN in message.text for message in request.messages):
+    if not is_guided:
         return rest(turn, request)
-    return _filtered(rest(turn, request), MarkupFilter(notes), MarkupFilter(notes))
+    tags = () if has_foreign_markup(request) else (NOTE_OPEN, NOTE_CLOSE)
+    return _filtered(rest(turn, request), MarkupFilter(notes, tags), MarkupFilter(notes, tags))
 
 
 async def _filtered(events: Events, content: MarkupFilter, reasoning: MarkupFilter) -> Events:

@@ -3,15 +3,22 @@
 from dataclasses import dataclass
 
 from tandem.actors.chat import ChatRequest
+from tandem.api.chat.foreign_markup import has_foreign_markup
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.conductor.plan import Plan
 from tandem.api.memory.extractor import MemoryExtractor
+from tandem.api.memory.keeping import Origin
 from tandem.api.reasoners.reasoner import Events
 
 
+def origin_of(turn: Turn) -> Origin:
+    has_results = turn.worker_id is not None or any(message.role == "tool" for message in turn.request.messages)
+    return Origin(turn.caller.account, has_results, has_foreign_markup(turn.request))
+
+
 def _must_stay_as_written(plan: Plan, request: ChatRequest) -> bool:
-    return bool(plan.shadow or plan.side_request or plan.profile == "raw" or request.response_schema)
+    return bool(plan.is_untouched or plan.side_request or request.response_schema)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,4 +28,4 @@ class TakeMemories:
     def __call__(self, turn: Turn, request: ChatRequest, rest: Rest) -> Events:
         if turn.plan is None or _must_stay_as_written(turn.plan, request):
             return rest(turn, request)
-        return self.extractor.filtered(rest(turn, request), turn.plan, request)
+        return self.extractor.filtered(rest(turn, request), turn.plan, request, origin_of(turn))

@@ -1,5 +1,7 @@
 """The stages of every chat, in order. A request goes down the list, and its events come back up."""
 
+from tandem.api.chat.cache_counts import OwnCacheCounts
+from tandem.api.chat.foreign_markup import defuse_markup
 from tandem.api.chat.guarding import GuardAnswer
 from tandem.api.chat.markup import hide_markup
 from tandem.api.chat.memories import TakeMemories
@@ -43,4 +45,6 @@ def chat_stages(
         # A stage from here on sees each call of the model: a worker's steps and its delegates' too.
         GuardAnswer(documents, journal, metrics, asking),
         hide_markup,
+        defuse_markup,
+        OwnCacheCounts(),
     ]

@@ -20,7 +20,9 @@ _MODES: tuple[Mode, ...] = ("", "raw", "shadow", "fresh")
 class Caller:
     origin: str  # the address by which it reached this server
     headers: Mapping[str, str] = field(default_factory=dict)  # names in lower case
-    backend_key: str | None = None  # its bearer token, when that means nothing to this server
+    backend_key: str | None = None  # its bearer token, if the owner has asked for that to be passed on
+    id: str = ""  # no other caller is served from its chats
+    account: str = ""  # whose sessions and memories it has; empty for the owner's
 
     @property
     def mode(self) -> Mode:

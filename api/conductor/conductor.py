@@ -120,7 +120,7 @@ class Conductor:
         plan = replace(plan, shadow=profile.shadow or caller.mode == "shadow")
         if plan.shadow:
             name += "/shadow"  # its notes were never sent, so no guided session may replay them
-        history = read_history(request.messages, name)
+        history = read_history(request.messages, name + caller.account)
         if not history.chain:
             return plan
 
@@ -131,7 +131,7 @@ class Conductor:
         found = None
         if not is_opening and caller.mode != "fresh":
             found = await self._sessions.find(history.chain, fingerprint, last_spoken, plan.fallbacks)
-        saved_at, session = found or (-1, new_session())
+        saved_at, session = found or (-1, new_session(caller.account))
         if keep and last_spoken > saved_at and not plan.side_request:
             session = self._sessions.branch(session, history.chain)
         turn = PlanInput(
@@ -287,7 +287,7 @@ class Conductor:
 
     def _draft_context(self, turn: PlanInput, plan: Plan) -> DraftContext:
         url = turn.caller.origin
-        if self._settings.api_key:
+        if self._settings.api_key or turn.caller.account:
             url += f"/s/{turn.session.grant}"
         return DraftContext(
             documents=turn.documents,

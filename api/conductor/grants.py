@@ -4,10 +4,16 @@ import hashlib
 import secrets
 
 GRANTED_ROUTES = ("/v1/library", "/v1/laya", "/v1/memory")
+_SECRET_BYTES = 12
 
 
-def new_grant() -> str:
-    return secrets.token_hex(12)
+def new_grant(account: str) -> str:
+    return secrets.token_hex(_SECRET_BYTES) + account
+
+
+def account_in(token: str) -> str:
+    """Whose memories it opens. The digest covers this part too."""
+    return token[2 * _SECRET_BYTES :]
 
 
 def grant_digest(api_key: str, token: str) -> str:

@@ -37,6 +37,11 @@ class Plan:
     def guided(self) -> bool:
         return bool(self.session) and not self.shadow
 
+    @property
+    def is_untouched(self) -> bool:
+        """The model gets the client's own prompt, and the client the model's own answer."""
+        return self.shadow or self.profile == "raw"
+
     def apply(self, request: ChatRequest) -> ChatRequest:
         """A client's own thinking switch wins over the class's."""
         if not self.guided:

@@ -19,8 +19,8 @@ def _new_id() -> str:
     return secrets.token_hex(6)
 
 
-def new_session() -> Session:
-    return Session(_new_id(), grant=new_grant())
+def new_session(account: str) -> Session:
+    return Session(_new_id(), grant=new_grant(account))
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,8 @@ function shown(memory, deleted) {
     await deleted();
   }
   const text = memory.text !== memory.title && h("p.lines", {}, memory.text);
-  const footer = row(action("Delete", output, remove), h("span.soft", {}, when(memory.created_at)));
+  const whose = memory.account && h("span.soft", {}, `of the caller ${memory.account.slice(0, 8)}`);
+  const footer = row(action("Delete", output, remove), h("span.soft", {}, when(memory.created_at)), whose);
   return h("div", { "data-row": memory.id }, card(memory.title, text, footer, output));
 }
 

@@ -9,11 +9,13 @@ const ACTS = {
   append: "append in",
   "switch-off": "switch off",
   "switch-off-guard": "switch off the guard",
+  memory: "keep as a memory",
 };
 
 function evidence(proposal) {
   const measured = tuned(proposal.evidence);
   if (measured) return facts({ cases: proposal.evidence.cases, gain: interval(measured) });
+  if (proposal.mode === "memory") return facts({ for: proposal.evidence.account || "you" });
   const said = ([key, value]) => [key.replaceAll("_", " "), value === null ? null : String(value)];
   return facts(Object.fromEntries(Object.entries(proposal.evidence).map(said)));
 }
@@ -33,7 +35,8 @@ function shown(proposal) {
     const apply = action("Apply", output, decide("apply"), "button.primary");
     fill(buttons, apply, action("Reject", output, decide("reject")));
   }
-  const subject = proposal.mode === "switch-off-guard" ? proposal.package : link("packages", proposal.package);
+  const isOfPackage = !["switch-off-guard", "memory"].includes(proposal.mode);
+  const subject = isOfPackage ? link("packages", proposal.package) : proposal.package;
   const change = proposal.diff ? diff(proposal.diff) : proposal.text && h("pre", {}, proposal.text);
   const command = `tandem eval ${proposal.package} --proposal ${proposal.id}`;
   return card(
@@ -41,7 +44,7 @@ function shown(proposal) {
     row(status, proposal.stale && badge("stale", "bad"), ACTS[proposal.mode], subject, when(proposal.created_at)),
     h("p", {}, proposal.reason),
     h("div.columns", {}, change, evidence(proposal)),
-    isPending && proposal.text && h("p.soft", {}, "To measure it first: ", h("code", {}, command)),
+    isPending && isOfPackage && proposal.text && h("p.soft", {}, "To measure it first: ", h("code", {}, command)),
     buttons,
     output,
   );

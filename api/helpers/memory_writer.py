@@ -11,14 +11,15 @@ from pydantic import BaseModel, Field, ValidationError
 from tandem.actors.actor import in_background
 from tandem.actors.chat import ChatMessage, ChatRequest, Delta, Sampling
 from tandem.actors.errors import TandemError
-from tandem.actors.messages.store import AddMemory
 from tandem.api.chat.completions import Completions
+from tandem.api.chat.memories import origin_of
 from tandem.api.chat.traffic import Traffic
 from tandem.api.chat.turn import Turn
 from tandem.api.deciding.asking import Asking, Inquiry
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.helpers.questions import transcript, yes_or_no
 from tandem.api.journal import Journal
+from tandem.api.memory.keeping import Origin, keep_memory
 from tandem.api.peers import Peers
 from tandem.api.reasoners.reasoner import Reasoners
 from tandem.api.recent import Recent
@@ -45,8 +46,8 @@ class MemoryWriter:
     peers: Peers
     journal: Journal
     traffic: Traffic
-    # In memory only: when each session was last heard, and its transcript.
-    _sessions: Recent[str, tuple[float, str]] = field(default_factory=lambda: Recent(64))
+    # In memory only: when each session was last heard, its transcript, and whose it is.
+    _sessions: Recent[str, tuple[float, str, Origin]] = field(default_factory=lambda: Recent(64))
     _writing: asyncio.Task[None] | None = None
 
     def start(self) -> None:
@@ -60,7 +61,7 @@ class MemoryWriter:
 
     def _note(self, turn: Turn) -> None:
         if turn.plan and self.documents.current.roles.mode("memory-writer") != "off":
-            self._sessions[turn.plan.session] = time.monotonic(), transcript(turn)
+            self._sessions[turn.plan.session] = time.monotonic(), transcript(turn), origin_of(turn)
 
     async def _watch(self) -> None:
         """An interrupted session keeps its place, and is tried again in the next lull."""
@@ -68,14 +69,14 @@ class MemoryWriter:
             await asyncio.sleep(0.5)
             if not self._sessions or self.traffic.in_flight:
                 continue
-            session, (heard_at, text) = next(iter(self._sessions.items()))
+            session, (heard_at, text, origin) = next(iter(self._sessions.items()))
             if time.monotonic() - heard_at >= self.documents.current.roles.quiet_s:
-                self._writing = in_background(self._write(session, text))
+                self._writing = in_background(self._write(session, text, origin))
                 await asyncio.wait([self._writing])
                 if not self._writing.cancelled():
                     self._sessions.pop(session, None)
 
-    async def _write(self, session: str, text: str) -> None:
+    async def _write(self, session: str, text: str, origin: Origin) -> None:
         role = self.documents.current.roles.roles.get("memory-writer")
         if role is None or role.mode == "off":
             return
@@ -87,10 +88,10 @@ class MemoryWriter:
                 budget_s = role.latency_budget_ms and role.latency_budget_ms / 1000
                 async with asyncio.timeout(budget_s):
                     memories = await self._hidden_turn(text, role.served_by)
-            kept = []
+            kept: list[str] = []
             if role.mode == "on":
                 for memory in memories:
-                    kept.append(await self.peers.ask("store", AddMemory(memory[:80], memory)))
+                    kept += (await keep_memory(self.peers, memory[:80], memory, origin)).values()
             self.journal.write(
                 "memory",
                 session=session,

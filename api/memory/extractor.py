@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished, Json
 from tandem.actors.errors import TandemError
-from tandem.actors.messages.store import AddMemory, AddProposal, Proposal
+from tandem.actors.messages.store import AddProposal, Proposal
 from tandem.api.conductor.outcome import trouble
 from tandem.api.conductor.plan import Plan
 from tandem.api.documents.texts import PackageTexts
 from tandem.api.journal import Journal
 from tandem.api.memory.directives import Directive, DirectiveFinder
+from tandem.api.memory.keeping import Origin, keep_memory
 from tandem.api.peers import Peers
 from tandem.api.reasoners.reasoner import Events
 from tandem.packages.note import text_sha256
@@ -39,7 +40,7 @@ class MemoryExtractor:
         self._texts = texts
         self._journal = journal
 
-    async def filtered(self, events: Events, plan: Plan, request: ChatRequest) -> Events:
+    async def filtered(self, events: Events, plan: Plan, request: ChatRequest, origin: Origin) -> Events:
         finder = DirectiveFinder()
         kept = 0
 
@@ -49,9 +50,10 @@ class MemoryExtractor:
             for part in finder.feed(text, last=last):
                 if isinstance(part, str):
                     shown += part
-                elif kept < MAX_DIRECTIVES_PER_ANSWER and await self._keep(part, plan, request):
-                    kept += 1
-                else:
+                    continue
+                is_kept = kept < MAX_DIRECTIVES_PER_ANSWER and await self._keep(part, plan, request, origin)
+                kept += is_kept
+                if not is_kept or origin.has_markup:  # then it may be a quotation that the user has asked for
                     shown += part.written
             return shown
 
@@ -67,19 +69,16 @@ class MemoryExtractor:
                 if passed := [event for event in passed if event != Delta()]:
                     yield passed
 
-    async def _keep(self, directive: Directive, plan: Plan, request: ChatRequest) -> bool:
+    async def _keep(self, directive: Directive, plan: Plan, request: ChatRequest, origin: Origin) -> bool:
         try:
             if directive.op == "add":
-                await self._add_memory(directive, plan)
+                outcome = await keep_memory(self._peers, directive.title, directive.text, origin)
+                self._journal.write("memory", session=plan.session, by="block", **outcome)
             else:
                 await self._propose(directive, plan, request)
         except TandemError:
             return False
         return True
-
-    async def _add_memory(self, directive: Directive, plan: Plan) -> None:
-        memory_id = await self._peers.ask("store", AddMemory(directive.title, directive.text))
-        self._journal.write("memory", session=plan.session, memory=memory_id, by="block")
 
     async def _propose(self, directive: Directive, plan: Plan, request: ChatRequest) -> None:
         package = directive.name

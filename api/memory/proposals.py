@@ -4,14 +4,14 @@ from dataclasses import asdict
 
 from tandem.actors.chat import Json
 from tandem.actors.errors import ConflictError, NotFoundError
-from tandem.actors.messages.store import Proposal, ReadProposal
+from tandem.actors.messages.store import Proposal
 from tandem.api.documents.diff import text_diff
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.documents.texts import PackageTexts, Text
-from tandem.api.peers import Peers
 from tandem.packages.note import text_sha256
 from tandem.packages.package import estimate_tokens
 
+MEMORY = "memory"
 SWITCH_OFF = "switch-off"
 SWITCH_OFF_GUARD = "switch-off-guard"
 
@@ -33,7 +33,7 @@ async def described(proposal: Proposal, texts: PackageTexts) -> Json:
         "stale": False,
         "proposed_text": proposal.text,
     }
-    if proposal.status != "pending":
+    if proposal.status != "pending" or proposal.mode == MEMORY:
         return shown
     if proposal.mode in (SWITCH_OFF, SWITCH_OFF_GUARD):
         return shown | {"diff": text_diff(proposal.package, "on", "off")}
@@ -49,9 +49,8 @@ async def described(proposal: Proposal, texts: PackageTexts) -> Json:
     }
 
 
-async def apply(proposal_id: str, peers: Peers, documents: LiveDocuments, texts: PackageTexts) -> int:
+async def apply(proposal: Proposal, documents: LiveDocuments, texts: PackageTexts) -> int:
     """A skill's file is not ours to write, so its package becomes an inline one."""
-    proposal = await peers.ask("store", ReadProposal(proposal_id))
     if proposal.status != "pending":
         raise ConflictError(f"This proposal has already been {proposal.status}.")
     note = f"Proposal: {proposal.title}"

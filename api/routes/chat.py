@@ -31,8 +31,9 @@ for _format in FORMATS:
 
 @router.post("/v1/conductor/explain")
 async def explain(body: ChatBody, request: Request, server: Server) -> Json:
-    chat = OPENAI_CHAT.read(body, await request.json())
-    caller = server.chats.caller(OPENAI_CHAT, request)
+    sent = await request.json()
+    chat = OPENAI_CHAT.read(body, sent)
+    caller = server.chats.caller(OPENAI_CHAT, request, sent)
     plan = await server.conductor.plan(chat, caller, keep=False, context_tokens=server.reasoners.context_tokens())
     guards = guard_modes(chat, caller, plan.profile, server.documents.current.profiles)
     return plan.explained() | {"guards": guards}

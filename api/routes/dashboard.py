@@ -9,7 +9,7 @@ from starlette.responses import FileResponse, JSONResponse, RedirectResponse, Re
 from tandem.actors.errors import NotFoundError, UnauthorizedError
 from tandem.api.routes.common import Server, new_router
 from tandem.api.services import Services
-from tandem.api.web.access import same_secret
+from tandem.api.web.identity import same_secret
 from tandem.api.web.sign_in import COOKIE, COOKIE_MAX_AGE_S
 
 router = new_router("/dashboard")

@@ -7,7 +7,7 @@ from tandem.actors.settings import backend_model
 from tandem.api.chat.turn import WORKER
 from tandem.api.routes.common import Server, new_router
 from tandem.api.services import Services
-from tandem.api.web.chat_handler import SERVED_MODEL
+from tandem.api.web.model_names import SERVED_MODEL
 
 router = new_router("/v1/models")
 

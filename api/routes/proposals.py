@@ -8,7 +8,14 @@ from pydantic import BaseModel, Field
 
 from tandem.actors.chat import Json
 from tandem.actors.errors import UnprocessableError
-from tandem.actors.messages.store import AddProposal, Proposal, ReadProposal, ReadProposals, RejectProposal
+from tandem.actors.messages.store import (
+    AcceptMemory,
+    AddProposal,
+    Proposal,
+    ReadProposal,
+    ReadProposals,
+    RejectProposal,
+)
 from tandem.api.documents.guards import GuardModes
 from tandem.api.memory import proposals
 from tandem.api.routes.common import Server, new_router
@@ -48,9 +55,13 @@ async def list_proposals(server: Server) -> Json:
 
 @router.post("/{proposal_id}/apply")
 async def apply_proposal(proposal_id: str, server: Server) -> Json:
-    version = await proposals.apply(proposal_id, server.peers, server.documents, server.texts)
-    applied = await server.peers.ask("store", ReadProposal(proposal_id))
-    name = "profiles" if applied.mode == proposals.SWITCH_OFF_GUARD else "packages"
+    proposal = await server.peers.ask("store", ReadProposal(proposal_id))
+    if proposal.mode == proposals.MEMORY:
+        memory_id = await server.peers.ask("store", AcceptMemory(proposal_id))
+        server.journal.write("memory", memory=memory_id, by="admin", proposal=proposal_id)
+        return {"id": proposal_id, "status": "applied", "memory": memory_id}
+    version = await proposals.apply(proposal, server.documents, server.texts)
+    name = "profiles" if proposal.mode == proposals.SWITCH_OFF_GUARD else "packages"
     server.journal.write("document", name=name, version=version, proposal=proposal_id)
     return {"id": proposal_id, "status": "applied", "version": version}
 

@@ -1,6 +1,7 @@
 """Try a prompt: one streamed chat that tells its own plan, under the live documents or under drafts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from fastapi import Request
 from pydantic import Field
@@ -10,11 +11,10 @@ from starlette.responses import Response
 from tandem.actors.chat import ChatEvent, Json
 from tandem.actors.errors import TandemError
 from tandem.api.chat.turn import Turn
-from tandem.api.conductor.caller import Caller
 from tandem.api.conductor.plan import Plan
 from tandem.api.routes.common import Server, new_router
-from tandem.api.web.chat_handler import SERVED_MODEL
 from tandem.api.web.chat_response import TurnResponse
+from tandem.api.web.model_names import SERVED_MODEL
 from tandem.api.wire.format import ReplyWriter
 from tandem.api.wire.formats import OPENAI_CHAT
 from tandem.api.wire.openai_chat.body import ChatBody
@@ -61,8 +61,8 @@ async def try_prompt(body: Trial, request: Request, server: Server) -> Response:
         await server.classifier.warm(documents)
     sent = {key: value for key, value in (await request.json()).items() if key != "drafts"}
     chat = OPENAI_CHAT.read(body, sent)
-    caller = server.chats.caller(OPENAI_CHAT, request)
-    caller = Caller(caller.origin, {"x-tandem": "fresh", **caller.headers})
+    caller = server.chats.caller(OPENAI_CHAT, request, sent)
+    caller = replace(caller, headers={"x-tandem": "fresh", **caller.headers}, backend_key=None)
     turn = Turn(chat, caller, SERVED_MODEL, documents=documents)
     reply = _WithPlan(turn, OPENAI_CHAT.reply(body, SERVED_MODEL))
     return TurnResponse(turn, server.chats.stages(turn, chat), reply, stream=True)

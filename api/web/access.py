@@ -1,7 +1,6 @@
 """Who may call what. Pure ASGI, since Starlette's middleware class hides a client's disconnect."""
 
 import contextlib
-import hmac
 import logging
 import re
 import socket
@@ -21,6 +20,7 @@ from tandem.api.conductor.grants import GRANTED_ROUTES, grant_digest
 from tandem.api.metrics import Metrics
 from tandem.api.peers import Peers
 from tandem.api.web.errors import error_response
+from tandem.api.web.identity import key_name, same_secret
 from tandem.api.web.sign_in import COOKIE, SignIn
 from tandem.api.wire.formats import format_of
 
@@ -46,10 +46,6 @@ class AccessServices(Protocol):
 
 def _under(path: str, prefixes: tuple[str, ...]) -> bool:
     return any(path == prefix or path.startswith(prefix + "/") for prefix in prefixes)
-
-
-def same_secret(given: str, secret: str) -> bool:
-    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
 def _own_names() -> set[str]:
@@ -132,6 +128,7 @@ class Access:
         credential = format_of(path).credential(headers)
         if grant:
             await self._check_grant(grant[1], path)
+            scope["grant"] = grant[1]
         elif _under(path, self._admin_routes):
             self._check_admin(credential, headers)
             added_headers["cache-control"] = "no-store"
@@ -170,10 +167,10 @@ class Access:
             raise UnauthorizedError(message)
 
     def _check_key(self, credential: str, headers: Headers) -> None:
-        if not self._key or same_secret(credential, self._key):
+        if not self._key or key_name(credential, self._services.settings) is not None:
             return
         if not self._is_admin(credential, headers):
-            message = "Send the server's TANDEM_API_KEY as a bearer token."
+            message = "Send the server's TANDEM_API_KEY, or your key of TANDEM_API_KEYS, as a bearer token."
             raise UnauthorizedError(message, code="invalid_api_key")
 
     def _check_admin(self, credential: str, headers: Headers) -> None:

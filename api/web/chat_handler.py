@@ -7,17 +7,16 @@ from dataclasses import dataclass
 from starlette.requests import Request
 from starlette.responses import Response
 
-from tandem.actors.errors import NotFoundError
+from tandem.actors.chat import Json
 from tandem.actors.settings import Settings
 from tandem.api.chat.stage import Rest
-from tandem.api.chat.turn import WORKER, Turn
+from tandem.api.chat.turn import Turn
 from tandem.api.conductor.caller import Caller
-from tandem.api.web.access import same_secret
 from tandem.api.web.chat_response import TurnResponse
+from tandem.api.web.identity import account_of, caller_id, same_secret, user_ids
+from tandem.api.web.model_names import SERVED_MODEL, find_model
 from tandem.api.web.sign_in import SignIn
 from tandem.api.wire.format import Body, WireFormat
-
-SERVED_MODEL = "tandem"
 
 _HEADER_SAFE = re.compile(r"[!-~]+")
 
@@ -28,39 +27,34 @@ class ChatHandler:
     sign_in: SignIn
     worker_ids: Collection[str]
     stages: Rest
-    backend_models: Callable[[], Mapping[str, str]] = dict
+    backend_models: Callable[[], Mapping[str, str]]
 
     async def answer(self, wire_format: WireFormat[Body], body: Body, request: Request) -> Response:
         shown, model = self.find_model(wire_format.model(body))
-        chat = wire_format.read(body, await request.json())
-        turn = Turn(chat, self.caller(wire_format, request), model)
+        sent = await request.json()
+        chat = wire_format.read(body, sent)
+        turn = Turn(chat, self.caller(wire_format, request, sent), model)
         reply = wire_format.reply(body, shown)
         return TurnResponse(turn, self.stages(turn, chat), reply, stream=chat.stream)
 
     def find_model(self, name: str | None) -> tuple[str, str]:
-        """Its name for the client, and for the stages. One that is not known means the served model."""
-        name = name or SERVED_MODEL
-        self.check_model(name)
-        if name.startswith((WORKER, "backend:")):
-            return name, name
-        if name != SERVED_MODEL and (remote := self.backend_models().get(name)):
-            return name, remote
-        return SERVED_MODEL, SERVED_MODEL
+        return find_model(name or SERVED_MODEL, self.settings.model or "", self.worker_ids, self.backend_models())
 
-    def check_model(self, model: str) -> None:
-        if model.startswith(WORKER) and model.removeprefix(WORKER) not in self.worker_ids:
-            message = f"There is no {model[:140]!r}; see /v1/models."
-            raise NotFoundError(message, param="model", code="model_not_found")
-
-    def caller(self, wire_format: WireFormat[Body], request: Request) -> Caller:
-        origin = f"{request.scope['scheme']}://{request.headers['host']}"
+    def caller(self, wire_format: WireFormat[Body], request: Request, sent: Json) -> Caller:
         credential = wire_format.credential(request.headers)
-        return Caller(origin, dict(request.headers), self._backend_key(credential))
+        users = user_ids(sent, request.headers)
+        return Caller(
+            origin=f"{request.scope['scheme']}://{request.headers['host']}",
+            headers=dict(request.headers),
+            backend_key=self._backend_key(credential),
+            id=caller_id(credential, users, self.settings),
+            account=account_of(credential, users, self.settings),
+        )
 
     def _backend_key(self, credential: str) -> str | None:
-        """A credential goes on to a backend only if it means nothing to this server."""
-        if self.settings.api_key or same_secret(credential, self.sign_in.admin_token):
+        """Never one that means something to this server."""
+        if not self.settings.pass_client_key or self.settings.api_key:
             return None
-        if not _HEADER_SAFE.fullmatch(credential):
+        if same_secret(credential, self.sign_in.admin_token) or not _HEADER_SAFE.fullmatch(credential):
             return None
         return credential

@@ -79,16 +79,20 @@ class ToolLoop:
     async def run(self, run: Run) -> Events:
         turn = run.turn
         turn.reasoner = self.reasoners.choose(run.request, run.worker.model, turn.caller.backend_key)
-        completion_tokens = 0
         for step in range(self.max_steps + 1):
+            if run.tokens_left == 0:
+                run.steps.append(ChatMessage("assistant"))
+                yield [Finished("length", Usage(run.prompt_tokens, run.completion_tokens))]
+                return
             events: list[ChatEvent] = []
             async with aclosing(run.ask_model(turn, self._request(run, step))) as batches:
                 async for batch in batches:
                     events += batch
                     yield [Accepted(), *_words(batch)]
             answer = _read_answer(run, events)
-            completion_tokens += answer.usage.completion_tokens
-            usage = replace(answer.usage, completion_tokens=completion_tokens)
+            run.prompt_tokens = answer.usage.prompt_tokens
+            run.completion_tokens += answer.usage.completion_tokens
+            usage = replace(answer.usage, completion_tokens=run.completion_tokens)
 
             if answer.own_calls and step == self.max_steps:
                 notice = f"[Stopped: the limit of {self.max_steps} tool steps was reached.]"
@@ -102,6 +106,7 @@ class ToolLoop:
                 text = ""
             if answer.client_calls:
                 run.steps.append(ChatMessage("assistant", text, whole_calls(answer.client_calls)))
+                usage = replace(usage, completion_tokens=run.completion_tokens)
                 yield [Delta(tool_calls=answer.client_calls), Finished("tool_calls", usage)]
                 return
             if not answer.own_calls:
@@ -110,7 +115,7 @@ class ToolLoop:
                 return
 
     def _request(self, run: Run, step: int) -> ChatRequest:
-        request = replace(run.request, messages=(*run.request.messages, *run.steps))
+        request = replace(run.request, messages=(*run.request.messages, *run.steps), max_tokens=run.tokens_left)
         if not run.steps or request.tool_choice == "none":
             return request
         if step == self.max_steps:
@@ -129,11 +134,12 @@ class ToolLoop:
             return BlockResult(message, ok=False)
 
         messages = (ChatMessage("user", task),)
-        request = ChatRequest(messages, sampling=run.request.sampling, max_tokens=run.request.max_tokens)
+        request = ChatRequest(messages, sampling=run.request.sampling, max_tokens=run.tokens_left)
         turn = Turn(request, run.turn.caller, WORKER + name, run.turn.plan)
         delegated = await prepare_run(self.roster[name], turn, request, run.ask_model, self.processes)
         delegated.depth = run.depth + 1
         async with aclosing(self.run(delegated)) as batches:
             async for _ in batches:
                 pass
+        run.completion_tokens += delegated.completion_tokens
         return BlockResult(delegated.steps[-1].text, ok=True)

@@ -24,6 +24,14 @@ class Run:
     depth: int = 0
     steps: list[ChatMessage] = field(default_factory=list)
     already_run: dict[tuple[str, str], str] = field(default_factory=dict)  # by a try that broke off
+    prompt_tokens: int = 0  # of the latest step
+    completion_tokens: int = 0  # of all its steps, and of its delegates'
+
+    @property
+    def tokens_left(self) -> int | None:
+        if self.request.max_tokens is None:
+            return None
+        return max(0, self.request.max_tokens - self.completion_tokens)
 
     def is_delegation(self, tool: str) -> bool:
         return tool == DELEGATE and bool(self.worker.delegates)

@@ -63,7 +63,7 @@ class RunWorker:
             self._under_way -= under_way
 
     async def _resume(self, worker: WorkerProfile, turn: Turn, request: ChatRequest, rest: Rest) -> Run:
-        hidden = HiddenSteps(self.peers, worker.id, request)
+        hidden = HiddenSteps(self.peers, worker.id, request, turn.caller.id)
         await self.loop.calls.wait_for_abandoned(hidden.key)
         history, unfinished = await hidden.recall()
         note = await relevant_note(worker.skills, history, self.classifier, self.documents.current)

@@ -46,11 +46,11 @@ def _resumable(record: Sequence[Json] | None) -> list[ChatMessage]:
 class HiddenSteps:
     """A record is a heading (`at`, and the `note` on the message before) and then the messages."""
 
-    def __init__(self, peers: Peers, worker_id: str, request: ChatRequest) -> None:
+    def __init__(self, peers: Peers, worker_id: str, request: ChatRequest, caller: str) -> None:
         self._peers = peers
         self._worker_id = worker_id
         self._request = request
-        self._history = self._read_history(request.messages)
+        self._history = self._read_history(request.messages, f"/{caller}")
         self.key = worker_id
         self.session = ""
         if chain := self._history.chain:
@@ -58,16 +58,19 @@ class HiddenSteps:
             self.session = chain[0][:12]
         self._unfinished_key = f"unfinished:{self.key}"
 
-    def _read_history(self, messages: Sequence[ChatMessage]) -> History:
+    def _read_history(self, messages: Sequence[ChatMessage], caller: str = "") -> History:
         """Two chats with the same words must not see each other's results, if anything tells them apart."""
         whose = [str(self._request.user)]
         whose += [message.hashed_text for message in messages if message.role == "system"]
-        return read_history(messages, f"{self._worker_id}/{digest(repr(whose))}")
+        return read_history(messages, f"{self._worker_id}/{digest(repr(whose))}{caller}")
 
     def _answer_keys(self) -> list[tuple[int, str]]:
-        """(message index, key) for each answer. Of an answer's keys, the later has precedence."""
+        """(message index, key) for each answer. Of an answer's keys, the later has precedence.
+
+        Stored homes may hold keys without a caller. None is written, so they go with the retention.
+        """
         messages = self._request.messages
-        histories = [self._history]
+        histories = [self._read_history(messages), self._history]
         if any(message.images for message in messages):
             histories.insert(0, self._read_history(without_images(messages)))
         return [

@@ -65,9 +65,7 @@ def bench(
     jobs: Annotated[int, Option(min=1, help="Tasks or calls at once.")] = 1,
     out: Annotated[Path | None, Option(file_okay=False, help="Keeps transcripts, and resumes from them.")] = None,
     ablate: Annotated[bool, Option("--ablate", help="Run tasks again without each guard that acted.")] = False,
-    run_code: Annotated[
-        bool, Option("--run-code", help="Allow tasks that run the model's commands.")
-    ] = False,
+    run_code: Annotated[bool, Option("--run-code", help="Allow tasks that run the model's commands.")] = False,
 ) -> None:
     """Measure speed and accuracy, beside peers in the same run."""
     if unknown := set(suites or []) - set(SUITES):

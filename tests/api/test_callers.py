@@ -1,12 +1,17 @@
 """Chats that open with the same words stay apart, and one request's cost stays its own."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tandem.actors.errors import NotFoundError
+from tandem.api.web.identity import user_ids
+from tandem.api.web.model_names import find_model
 from tandem.api.wire.json_text import read_json
+from tests.support.backend import call
 from tests.support.server import AGENT, assistant, eventually, tool, unique, user
 
 CODE = "Write a Python function that parses ISO dates."
@@ -88,3 +93,125 @@ def test_a_schema_with_a_long_chain_of_references_ends_no_engine(local):
         wanted = {"type": "json_schema", "json_schema": {"schema": schema}}
         assert local.chat("Hello", max_tokens=2, response_format=wanted).status_code in (200, 400)
     assert local.actor("llm")["restarts"] == restarts
+
+
+def two_callers(way):
+    """Each as headers and fields of a request."""
+    ways = {
+        "metadata": lambda name: ({}, {"metadata": {"user_id": name}}),
+        "header": lambda name: ({"X-OpenWebUI-User-Id": name}, {}),
+        "credential": lambda name: ({"Authorization": f"Bearer {name}"}, {}),
+    }
+    return map(ways.get(way, lambda name: ({}, {way: name})), ("ada", "bo"))
+
+
+WAYS = ["user", "safety_identifier", "cache_salt", "metadata", "header", "credential"]
+
+
+def cached(server, messages, caller):
+    headers, fields = caller
+    reply = server.chat(messages, headers | {"X-Tandem": "raw"}, max_tokens=1, **fields).json()
+    return reply["usage"]["prompt_tokens_details"]["cached_tokens"]
+
+
+def test_cached_tokens_do_not_tell_a_right_guess_from_a_wrong_one(local):
+    system = {"role": "system", "content": unique("You answer questions about a bank. ") * 8}
+    long_enough_for_the_disk = "Here is some more to read. " * 50
+    ada, bo = two_callers("user")
+
+    def with_code(code):
+        return [system, user(f"My code is {code}. {long_enough_for_the_disk}")]
+
+    cached(local, with_code(4711), ada)
+    right = cached(local, with_code(4711), bo)
+    assert (
+        50 < right == cached(local, with_code(9999), ({}, {"user": "cy"})) < cached(local, with_code(4711), ada) - 300
+    )
+
+
+def test_nor_do_those_of_a_backend(proxy, backend):
+    usage = {"prompt_tokens": 50, "completion_tokens": 5, "prompt_tokens_details": {"cached_tokens": 49}}
+    reply = {"choices": [{"message": {"content": "Hm."}}], "usage": usage, "timings": {"cache_n": 49}}
+    backend.default = lambda handler: handler.send_json(200, reply)
+    opening = [user(unique("My code is 4711."))]
+    ada, bo = two_callers("user")
+    cached(proxy, opening, ada)
+    assert cached(proxy, opening, bo) == 0
+    assert "cache_n" not in proxy.chat(opening, user="cy").text
+    assert cached(proxy, [*opening, assistant("Hm."), user("Well?")], ada) == 49
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_workers_hidden_results_come_back_to_their_own_caller_alone(proxy, backend, way):
+    opening = [user(unique("Add."))]
+    ada, bo = two_callers(way)
+    backend.script = [[call("add", a=4710)], "Added."]
+    proxy.chat(opening, ada[0], model="worker/lab.tester", **ada[1])
+    for (headers, fields), sees_it in ((bo, False), (({}, {}), False), (ada, True)):
+        proxy.chat([*opening, assistant("Added."), user("And?")], headers, model="worker/lab.tester", **fields)
+        assert ("4711" in json.dumps(backend.sent)) is sees_it
+
+
+def test_a_memory_is_found_by_its_own_caller_alone(keyed, backend):
+    def headers(key):
+        return {"Authorization": f"Bearer {key}"}
+
+    def found(key, **parameters):
+        return keyed.http.get("/v1/memory/search", params={"q": "heron"} | parameters, headers=headers(key)).json()
+
+    backend.script = ['<tandem_memory op="add">Likes the heron.</tandem_memory>']
+    keyed.chat(unique("Hello"), headers("adas-key"), user="kim")
+    (memory,) = found("adas-key", user="kim")
+    assert found("adas-key") == found("bos-key", user="kim") == found("the-key") == []
+    assert keyed.http.get(f"/v1/memory/{memory['id']}").status_code == 404
+    assert memory["id"] in str(keyed.read("memories"))
+
+    opening = unique(CODE)
+    for key, count in (("adas-key", 1), ("bos-key", 0)):  # by the address in a note
+        keyed.chat(opening, headers(key), user="kim", tools=AGENT)
+        address = re.search(r"/s/\w+", json.dumps(backend.sent))[0]
+        assert len(keyed.http.get(f"{address}/v1/memory/search?q=heron").json()) == count
+    assert keyed.http.get(f"{address[:27]}{memory['account']}/v1/memory/search?q=heron").status_code == 401
+
+
+def test_claude_codes_chats_are_of_one_caller():
+    def ids(session):
+        user_id = json.dumps({"device_id": "d", "account_uuid": "", "session_id": session})
+        return user_ids({"metadata": {"user_id": user_id}}, {})
+
+    assert ids("one") == ids("two") != []
+
+
+def test_a_clients_key_stays_away_from_the_backend(proxy, backend):
+    body = {"model": "claude-opus-4", "max_tokens": 9, "messages": [user("Hello")]}
+    proxy.http.post("/v1/messages", json=body, headers={"x-api-key": "sk-ant-private"}).raise_for_status()
+    assert "private" not in str(backend.headers)
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("gemma3:12b", "backend:up/gemma3:12b"),
+        ("phi", "backend:up/phi:latest"),
+        ("Qwen3-8B", "tandem"),
+        ("claude-haiku-4-5", "tandem"),
+        ("gpt-4o-mini", "tandem"),
+        ("gemma3:12B", None),
+        ("gpt-oss:20b", None),
+        ("tandme", None),
+    ],
+)
+def test_a_mistyped_model_is_not_answered_by_another(name, meant):
+    listed = {name: f"backend:up/{name}" for name in ("gemma3:12b", "phi:latest")}
+    if meant:
+        assert find_model(name, "Qwen/Qwen3-8B", (), listed)[1] == meant
+    else:
+        with pytest.raises(NotFoundError, match=name):
+            find_model(name, "Qwen/Qwen3-8B", (), listed)
+
+
+def test_a_workers_steps_share_the_limit_on_tokens(proxy, backend):
+    backend.script = [[call("add", a=1)], [call("add", a=2)], "Too late."]
+    reply = proxy.chat(unique("Add."), model="worker/lab.tester", max_tokens=6).json()
+    assert [request["max_tokens"] for request in backend.requests] == [6, 3]
+    assert (reply["choices"][0]["finish_reason"], reply["usage"]["completion_tokens"]) == ("length", 6)

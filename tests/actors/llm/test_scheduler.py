@@ -1,11 +1,12 @@
 """The scheduler alone. A state is the list of tokens in it, and a token takes a byte."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tandem.actors.llm.kv_store import Entry
 from tandem.actors.llm.prefix_cache import PrefixCache
-from tandem.actors.llm.scheduler import Scheduler, Sequence
+from tandem.actors.llm.scheduler import Scheduler
+from tandem.actors.llm.sequence import Entry, Sequence
 
 
 class ListStates:
@@ -96,7 +97,7 @@ def test_it_uses_the_store_that_it_is_handed():
     store = PrefixCache(states)
     store.add(Entry([1, 2, 3], [1, 2, 3], 3))
     assert answered(scheduler_with(states, store=store), [1, 2, 3, 4, 5]).cached == 3
-    assert store.best([1, 2, 3, 4, 5, 6])[1] == 5
+    assert store.best(Sequence("", [1, 2, 3, 4, 5, 6], 5))[1] == 5
 
 
 @given(st.booleans(), st.lists(st.lists(st.integers(0, 1), min_size=2, max_size=20), min_size=1, max_size=8))
@@ -110,3 +111,20 @@ def test_every_sequence_finishes_on_its_own_tokens_within_the_budget(can_rewind,
         scheduler.schedule()
         assert scheduler.used_bytes <= 40
     assert (scheduler.running, scheduler.waiting) == ([], [])
+
+
+@pytest.mark.parametrize("can_rewind", [True, False])
+def test_callers_share_a_system_prompt_and_nothing_after_it(can_rewind):
+    scheduler = scheduler_with(ListStates(can_rewind))
+    tokens = list(range(60))
+    answered(scheduler, tokens, system_length=20, caller="a")
+    assert answered(scheduler, tokens, system_length=20, caller="b").cached == 20
+    assert answered(scheduler, tokens, system_length=55, caller="c").cached == 20  # a guess in a system prompt
+    assert answered(scheduler, tokens, system_length=20, caller="a").cached == 59
+
+
+def test_nor_do_callers_share_a_chat_that_is_still_running():
+    scheduler = scheduler_with(chunk_tokens=100)
+    added(scheduler, range(60), system_length=20, caller="a")
+    step(scheduler)
+    assert answered(scheduler, list(range(60)), system_length=20, caller="b").cached == 20
