@@ -16,6 +16,7 @@ from typing import Any, Literal
 Json = dict[str, Any]
 Role = Literal["system", "user", "assistant", "tool"]
 ToolChoice = Literal["auto", "none", "required"]
+Effect = Literal["looks", "changes", "destroys"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +130,7 @@ class ChatMessage:
     tool_call_id: str = ""
     reasoning: str = ""
     note: str = ""  # the conductor's guidance, which the model reads after the text
+    is_error: bool = False  # the client says that this call failed
     extra: Json | None = field(default=None, compare=False)
     spelling: frozenset[str] = field(default=frozenset(), compare=False)
     _parts: tuple[Part, ...] = ()  # empty if the content is a plain string
@@ -157,6 +159,10 @@ class ChatMessage:
         return tuple(part for part in self._parts if isinstance(part, ImagePart))
 
     @property
+    def has_attachments(self) -> bool:
+        return any(not isinstance(part, TextPart) for part in self._parts)
+
+    @property
     def hashed_text(self) -> str:
         """What a hash takes for the content, since every image has the same placeholder."""
         return "\0".join([self.text, *(image.digest for image in self.images)])
@@ -168,6 +174,7 @@ class Tool:
     description: str = ""
     parameters: Json = field(default_factory=dict)
     extra: Json | None = field(default=None, compare=False, repr=False)
+    effect: Effect | None = field(default=None, compare=False, repr=False)  # as its maker states it
 
     @property
     def properties(self) -> Json:
@@ -178,6 +185,18 @@ class Tool:
     def required(self) -> list[Any]:
         required = self.parameters.get("required")
         return required if isinstance(required, list) else []
+
+
+def annotated_effect(annotations: object) -> Effect | None:
+    """By MCP's hints."""
+    match annotations:
+        case {"readOnlyHint": True}:
+            return "looks"
+        case {"destructiveHint": True}:
+            return "destroys"
+        case {"readOnlyHint": False} | {"destructiveHint": False}:
+            return "changes"
+    return None
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,6 +23,7 @@ _DEFAULT_DECIDERS = ("laya-english", MINILM, SELF)
 
 Precision = Literal["auto", "fp32", "bf16", "fp16", "int8", "int4"]
 Guidance = Literal["auto", "lean", "full"]
+Coaching = Literal["auto", "on", "off"]
 LibraryMode = Literal["off", "shadow", "on"]
 
 
@@ -97,6 +98,7 @@ class Settings(BaseSettings):
     block_timeout_s: float = Field(30, gt=0, allow_inf_nan=False)
     worker_steps: int = Field(8, ge=1)
     guidance: Guidance = "auto"
+    coaching: Coaching = "auto"
     library: LibraryMode | None = None
     library_rate: int = Field(240, ge=1)
     ask_rate: int = Field(240, ge=1)

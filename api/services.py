@@ -6,6 +6,7 @@ from tandem.actors.actor import in_background
 from tandem.actors.settings import MINILM, Settings
 from tandem.api.activity import Activity
 from tandem.api.chat.completions import Completions
+from tandem.api.chat.guarding import GuardAnswer
 from tandem.api.chat.stage import chain
 from tandem.api.chat.stages import chat_stages
 from tandem.api.chat.traffic import Traffic
@@ -14,10 +15,11 @@ from tandem.api.conductor.conductor import Conductor
 from tandem.api.deciding.asking import Asking
 from tandem.api.deciding.deciders import Deciders
 from tandem.api.deciding.drives import Drives
+from tandem.api.deciding.reading import Reading
 from tandem.api.devices.devices import Devices
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.documents.texts import PackageTexts
-from tandem.api.guards import run_judge
+from tandem.api.facts.meanings import questions
 from tandem.api.helpers.memory_writer import MemoryWriter
 from tandem.api.helpers.observers import Observers
 from tandem.api.journal import Journal
@@ -66,6 +68,7 @@ class Services:
 
         self.completions = completions = Completions(documents, metrics, self.activity)
         self.extractor = MemoryExtractor(peers, self.texts, journal)
+        reading = Reading(settings, self.asking)
         stages = chat_stages(
             traffic=self.traffic,
             documents=documents,
@@ -74,8 +77,8 @@ class Services:
             extractor=self.extractor,
             journal=journal,
             metrics=metrics,
-            asking=self.asking,
             run_worker=self._worker_stage(reasoners),
+            guard=GuardAnswer(settings.coaching, documents, self.conductor, reading, journal, metrics),
         )
         chained = chain(stages, completions.for_turn)
         self.chats = ChatHandler(settings, self.sign_in, roster, chained, reasoners.backend_models)
@@ -136,5 +139,5 @@ class Services:
         instance = None
         while True:
             instance = await self.peers.successor(MINILM, instance)
-            await self.classifier.warm(self.documents.current, (run_judge.question(),))
+            await self.classifier.warm(self.documents.current, tuple(questions().values()))
             self._warm = True

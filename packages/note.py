@@ -10,11 +10,18 @@ SCRATCH = ".tandem-scratch"
 NOTE_OPEN = "<tandem_note>"
 NOTE_CLOSE = "</tandem_note>"
 
+STAND_IN = "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}"
+TAG_START = re.compile("<(?=/?tandem_)", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\{(tandem_\w+)\}")
 
 
 def text_sha256(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+def defused(text: str) -> str:
+    """With Tandem's own tags as plain text."""
+    return TAG_START.sub(STAND_IN, text)
 
 
 def _filled(text: str, values: Mapping[str, str]) -> str:

@@ -38,7 +38,7 @@ class Embedder:
         self._english = self._multilingual = Encoder(folder, _TOKENS, cache)
         if multilingual:
             self._multilingual = Encoder(multilingual, _MULTILINGUAL_TOKENS, cache)
-        self._classifier = lru_cache(maxsize=8)(self._fit)
+        self._classifier = lru_cache(maxsize=16)(self._fit)
         self.info = ModelInfo(name, "cpu", "fp32", _TOKENS)
 
     def decide(self, job: Job) -> Answers:

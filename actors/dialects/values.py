@@ -21,6 +21,7 @@ _CODE_POINT = pattern(r"u([0-9a-fA-F]{4})")
 _LOW_SURROGATE = pattern(r"\\u([dD][c-fC-F][0-9a-fA-F]{2})")
 _CHARACTER = pattern(".")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", '"': '"', "\\": "\\", "/": "/"}
+_WRITTEN_AS_LETTERS = ("\n", "\t", "\r", "\b", "\f")
 _CONSTANTS = {"True": "true", "False": "false", "None": "null"}
 
 
@@ -45,10 +46,16 @@ def within_string(write: Write) -> Write:
 
 def read_quoted(reader: Reader, quote: str, write: Write) -> Parser[None]:
     """The rest of a string whose opening quote has been read. Real line breaks are let in."""
+    has_unknown = has_letter = False
     while (marker := (yield from reader.until_marker([quote, "\\"], write))) != quote:
         if marker is None:
             raise MalformedError
-        write((yield from _read_escape(reader, quote)))
+        text = yield from _read_escape(reader, quote)
+        has_unknown |= len(text) > 1
+        has_letter |= text in _WRITTEN_AS_LETTERS
+        if has_unknown and has_letter:  # the `\n` of `C:\Users\nina` is no line break
+            raise MalformedError
+        write(text)
 
 
 def _read_escape(reader: Reader, quote: str) -> Parser[str]:

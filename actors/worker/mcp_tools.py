@@ -86,7 +86,11 @@ class McpTools:
                 break
         if len(tools) > MAX_TOOLS:
             raise ValueError(f"it has more than {MAX_TOOLS} tools; choose some with `tools:`")
-        return [ToolSpec(self._name + SEPARATOR + t.name, t.description or "", t.input_schema) for t in tools]
+        return list(map(self._spec, tools))
+
+    def _spec(self, tool: Tool) -> ToolSpec:
+        annotations = tool.annotations.model_dump(by_alias=True) if tool.annotations else None
+        return ToolSpec(self._name + SEPARATOR + tool.name, tool.description or "", tool.input_schema, annotations)
 
     async def _connected(self) -> Client:
         if self._client is None:

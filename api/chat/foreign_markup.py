@@ -5,35 +5,34 @@ gets the text as it was.
 """
 
 import re
-from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import replace
-from functools import partial
 
 from tandem.actors.chat import ChatEvent, ChatMessage, ChatRequest, Delta, Finished, joined_calls
 from tandem.actors.markers import partial_marker_length
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.reasoners.reasoner import Events
+from tandem.packages.note import STAND_IN, TAG_START, defused
 
-_STAND_IN = "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}"
 _NAMES = ("tandem_", "/tandem_")
-_TAG = re.compile("<(?=/?tandem_)", re.IGNORECASE)
+_DEFUSED = re.compile(rf"(?:{STAND_IN}|\\u{ord(STAND_IN):x})(?=/?tandem_)", re.IGNORECASE)
 
-_defused: Callable[[str], str] = partial(_TAG.sub, _STAND_IN)
-_restored: Callable[[str], str] = partial(re.compile(rf"(?:{_STAND_IN}|\\u2039)(?=/?tandem_)", re.IGNORECASE).sub, "<")
+
+def _restored(text: str) -> str:
+    return _DEFUSED.sub("<", text)
 
 
 def has_foreign_markup(request: ChatRequest) -> bool:
     """A system prompt is the client's own word, and may teach the tags."""
-    return any(message.role in ("user", "tool") and _TAG.search(message.text) for message in request.messages)
+    return any(message.role in ("user", "tool") and TAG_START.search(message.text) for message in request.messages)
 
 
 def _as_plain_text(message: ChatMessage) -> ChatMessage:
     if message.role == "system":
         return message
-    calls = tuple(replace(call, arguments=_defused(call.arguments)) for call in message.tool_calls)
-    return replace(message, text=_defused(message.text), tool_calls=calls)
+    calls = tuple(replace(call, arguments=defused(call.arguments)) for call in message.tool_calls)
+    return replace(message, text=defused(message.text), tool_calls=calls)
 
 
 def defuse_markup(turn: Turn, request: ChatRequest, rest: Rest) -> Events:
@@ -57,7 +56,7 @@ async def _restoring(events: Events) -> Events:
                 elif isinstance(event, Delta):
                     with_calls.append(Delta(tool_calls=event.tool_calls))
                     text = _restored(held + event.content)
-                    end = len(text) - partial_marker_length(text.lower(), [_STAND_IN + name for name in _NAMES])
+                    end = len(text) - partial_marker_length(text.lower(), [STAND_IN + name for name in _NAMES])
                     event, held = replace(event, content=text[:end], tool_calls=()), text[end:]
                 passed.append(event)
             if passed := [event for event in passed if event != Delta()]:

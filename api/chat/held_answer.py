@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tandem.actors.chat import ChatEvent, Delta, Finished, ToolCall, ToolCallDelta, joined_calls
 from tandem.actors.markers import partial_marker_length
-from tandem.api.guards.stray_calls import BARE_START, OPENINGS
+from tandem.api.guards.repair.stray_calls import BARE_START, OPENINGS
 from tandem.api.guards.verdict import Proposal
 
 
@@ -27,6 +27,14 @@ class HeldAnswer:
     @property
     def reasoning(self) -> str:
         return "".join(delta.reasoning for delta in self._deltas)
+
+    @property
+    def is_cut(self) -> bool:
+        return self.finished.reason not in ("stop", "tool_calls")
+
+    @property
+    def written_tokens(self) -> int:
+        return self.finished.usage.completion_tokens if self.finished.usage else 0
 
     def take(self, batch: list[ChatEvent]) -> list[ChatEvent]:
         """The events that may go now."""
@@ -59,13 +67,13 @@ class HeldAnswer:
             return False
         return not (bare and bare.partial) and not partial_marker_length(self._doubtful, OPENINGS)
 
-    def rest(self, accepted: Proposal, *, with_words: bool = True) -> list[ChatEvent]:
+    def rest(self, accepted: Proposal) -> list[ChatEvent]:
         """What the client has yet to get. An answer that is accepted as it came keeps its very events."""
-        if accepted == self.proposal and with_words:
+        if accepted == self.proposal:
             return [*self._held, self.finished]
         events: list[ChatEvent] = []
         unshown = Delta(
-            content=accepted.words[self.shown_chars :] if with_words else "",
+            content=accepted.words[self.shown_chars :],
             reasoning="".join(delta.reasoning for delta in self._held),
             extra={key: value for delta in self._held for key, value in (delta.extra or {}).items()} or None,
         )
@@ -75,6 +83,6 @@ class HeldAnswer:
             events.append(Delta(tool_calls=(ToolCallDelta(index, call.arguments, call.id, call.name, call.extra),)))
         if accepted.calls and self.finished.reason != "length":
             return [*events, replace(self.finished, reason="tool_calls")]
-        if self.finished.reason == "tool_calls":  # they were all dropped
+        if self.finished.reason == "tool_calls":  # they were all withheld
             return [*events, replace(self.finished, reason="stop")]
         return [*events, self.finished]

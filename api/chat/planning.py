@@ -25,7 +25,7 @@ class PlanTurn:
                 request,
                 turn.caller,
                 context_tokens=turn.reasoner.context_tokens,
-                is_served_model=self.reasoners.is_served(turn.model),
+                is_served_model=turn.reasoner.is_served,
                 documents=turn.documents,
             )
             turn.planning_ms = (time.monotonic() - started_at) * 1000

@@ -2,7 +2,6 @@
 
 from tandem.api.chat.cache_counts import OwnCacheCounts
 from tandem.api.chat.foreign_markup import defuse_markup
-from tandem.api.chat.guarding import GuardAnswer
 from tandem.api.chat.markup import hide_markup
 from tandem.api.chat.memories import TakeMemories
 from tandem.api.chat.narrator import Narrate
@@ -13,7 +12,6 @@ from tandem.api.chat.recording import RecordTurn
 from tandem.api.chat.stage import Stage, except_for_workers
 from tandem.api.chat.traffic import Traffic
 from tandem.api.conductor.conductor import Conductor
-from tandem.api.deciding.asking import Asking
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.journal import Journal
 from tandem.api.memory.extractor import MemoryExtractor
@@ -30,8 +28,8 @@ def chat_stages(
     extractor: MemoryExtractor,
     journal: Journal,
     metrics: Metrics,
-    asking: Asking,
     run_worker: Stage,
+    guard: Stage,
 ) -> list[Stage]:
     return [
         traffic.count,
@@ -43,7 +41,7 @@ def chat_stages(
         add_notes,
         run_worker,
         # A stage from here on sees each call of the model: a worker's steps and its delegates' too.
-        GuardAnswer(documents, journal, metrics, asking),
+        guard,
         hide_markup,
         defuse_markup,
         OwnCacheCounts(),

@@ -9,7 +9,6 @@ from tandem.actors.errors import RetryLaterError
 from tandem.actors.messages.model import ModelInfo
 from tandem.actors.messages.store import RenewGrant, Session
 from tandem.actors.settings import Settings
-from tandem.api.conductor.abilities import abilities
 from tandem.api.conductor.caller import Caller, client_of, profile_of
 from tandem.api.conductor.classifier import Choice, Classifier
 from tandem.api.conductor.draft import Draft, DraftContext
@@ -23,11 +22,12 @@ from tandem.api.conductor.plan import ANSWER_ROOM_TOKENS, Plan
 from tandem.api.conductor.plan_input import PlanInput
 from tandem.api.conductor.retrieval import Retrieval
 from tandem.api.conductor.sessions import Opening, Sessions, new_session
-from tandem.api.conductor.words import side_request, users_words
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.documents.profiles import Client, Profile
 from tandem.api.documents.router import TurnClass
 from tandem.api.documents.whole import Documents
+from tandem.api.facts.abilities import abilities
+from tandem.api.facts.words import side_request, users_words
 from tandem.api.journal import Journal, digest
 from tandem.api.peers import Peers
 from tandem.packages.package import Capability, estimate_tokens
@@ -171,7 +171,8 @@ class Conductor:
             return Ration(guidance, is_lean(guidance, 0))
         model = self._local_model()
         parameters = model.parameters if model else self._backends_parameters()
-        return Ration(guidance, is_lean(guidance, parameters), await self.evidence.verdicts(has_tools=has_tools))
+        verdicts = await self.evidence.verdicts(has_tools=has_tools)
+        return Ration(guidance, is_lean(guidance, parameters), verdicts, parameters)
 
     def _fingerprint(self, request: ChatRequest, caller: Caller, plan: Plan) -> str:
         """What a note's text depends on, beside the history."""

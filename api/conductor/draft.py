@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tandem.actors.chat import Tool
-from tandem.api.conductor.abilities import signature
 from tandem.api.conductor.lean import Ration, is_as_shipped
 from tandem.api.documents.router import TurnClass
 from tandem.api.documents.whole import Documents
+from tandem.api.facts.abilities import signature
 from tandem.library.skill import Skill
 from tandem.packages.note import SCRATCH, note_text, package_text
 from tandem.packages.package import Capability, Moment, Package, estimate_tokens, skill_package

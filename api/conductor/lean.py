@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from tandem.actors.settings import Guidance
-from tandem.api.conductor.evidence import Verdicts
+from tandem.api.conductor.evidence import COACHING, Verdicts
 from tandem.api.documents.router import Policy
 from tandem.api.documents.whole import Documents, shipped_documents
 from tandem.library.shelf import SHIPPED
@@ -44,10 +44,11 @@ class Ration:
     guidance: Guidance = "full"
     lean: bool = False
     verdicts: Verdicts = field(default_factory=dict)
+    parameters: int = 0  # the model's, where they are known
 
     @property
     def helpful(self) -> set[str]:
-        return {name for (name, _), verdict in self.verdicts.items() if verdict == "helps"}
+        return {name for (name, _), verdict in self.verdicts.items() if verdict == "helps"} - {COACHING[0]}
 
     def reason_against(self, name: str, package: Package, source: str, note_tokens: int) -> str:
         """`note_tokens` is the size that the turn's note would have with it."""

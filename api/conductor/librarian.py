@@ -3,11 +3,11 @@
 from tandem.actors.actor import in_background
 from tandem.actors.settings import Settings
 from tandem.api.conductor.draft import Draft
-from tandem.api.conductor.outcome import trouble
 from tandem.api.conductor.plan_input import PlanInput
 from tandem.api.conductor.retrieval import Retrieval
 from tandem.api.documents.profiles import Profile
 from tandem.api.documents.whole import Documents
+from tandem.api.facts.runs import trouble
 from tandem.api.journal import Journal, digest
 from tandem.api.recent import Recent
 

@@ -3,8 +3,8 @@
 import re
 
 from tandem.actors.chat import ChatRequest, ToolCall
-from tandem.api.conductor.abilities import abilities_of, command_argument, path_argument
-from tandem.api.conductor.outcome import latest_runs, read_run
+from tandem.api.facts.abilities import abilities_of, command_argument, path_argument
+from tandem.api.facts.runs import latest_runs, read_run
 from tandem.packages.package import Moment
 
 _PAGE = re.compile(r"[^\n]{1,300}\.html?", re.IGNORECASE)

@@ -6,8 +6,8 @@ from typing import get_args
 from tandem.actors.chat import ChatRequest, Json
 from tandem.api.conductor.classifier import Choice
 from tandem.api.conductor.sessions import Fallbacks, Opening
-from tandem.api.conductor.words import SideRequest
 from tandem.api.documents.router import Policy
+from tandem.api.facts.words import SideRequest
 from tandem.packages.package import Capability
 
 ANSWER_ROOM_TOKENS = 256  # notes give way before they would leave an answer less

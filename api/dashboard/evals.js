@@ -27,7 +27,7 @@ function range(result) {
 export async function evals() {
   const [{ model, evals: results }, { proposals }] = await Promise.all([call("evals"), call("proposals")]);
   const evalColumns = {
-    Package: (result) => link("packages", result.package),
+    Package: (result) => (result.package === "tandem-coaching" ? "Coaching" : link("packages", result.package)),
     Model: (result) => [result.model, " ", result.model !== model && badge("not the served one", "warn")],
     "With it": (result) => `${result.with.passed} of ${result.n}`,
     Without: (result) => `${result.without.passed} of ${result.n}`,

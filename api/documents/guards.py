@@ -1,35 +1,52 @@
-"""A profile's switch for each guard. A stored profile that does not name one has its default."""
+"""A profile's switch for each guard and each kind of coaching. A profile that does not name one has its default."""
 
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic import model_validator
 
 from tandem.packages.package import Strict
 
 GuardMode = Literal["on", "shadow", "off"]  # shadow: journaled and counted, but not acted on
 
+# Stored profiles name these. There is nothing left for them to switch.
+RETIRED = {
+    "after_failure",
+    "blind_batch",
+    "first_call",
+    "gave_up",
+    "guessed_path",
+    "idle_write",
+    "no_call",
+    "page_check",
+    "silent_failure",
+    "unasked_change",
+    "unfinished",
+    "wrong_date",
+    "wrong_tool",
+}
+
 
 class GuardModes(Strict):
     grammar: GuardMode = "on"
-    one_call: GuardMode = "on"
-    no_echo: GuardMode = "on"
-    first_call: GuardMode = "on"
-    after_failure: GuardMode = "on"
-    page_check: GuardMode = "on"
     repair: GuardMode = "on"
-    blind_batch: GuardMode = "on"
-    invalid_call: GuardMode = "on"
     against_the_user: GuardMode = "on"
-    guessed_path: GuardMode = "on"
+    invalid_call: GuardMode = "on"
+    copied_call: GuardMode = "on"
     guessed_value: GuardMode = "on"
     guessed_text: GuardMode = "on"
-    wrong_date: GuardMode = "on"
-    wrong_tool: GuardMode = "on"
-    unasked_change: GuardMode = "on"
     unread_overwrite: GuardMode = "on"
     lost_content: GuardMode = "on"
-    idle_write: GuardMode = "on"
     repeated_call: GuardMode = "on"
     false_success: GuardMode = "on"
-    silent_failure: GuardMode = "on"
-    gave_up: GuardMode = "on"
-    no_call: GuardMode = "on"
-    unfinished: GuardMode = "on"
+    # Coaching, for a model that gets any.
+    one_call: GuardMode = "on"
+    no_echo: GuardMode = "on"
+    guessed_lookup: GuardMode = "on"
+    reminder: GuardMode = "on"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_retired(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {name: mode for name, mode in given.items() if name not in RETIRED}

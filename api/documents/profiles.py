@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from tandem.actors.chat import Effect
 from tandem.actors.settings import LibraryMode
 from tandem.api.documents.guards import GuardModes
 from tandem.packages.package import Capability, Name, Strict
@@ -34,6 +35,7 @@ class Profile(Strict):
     cards: tuple[Name, ...] = Field((), max_length=12)
     library: LibraryMode = "off"
     guards: GuardModes = GuardModes()
+    effects: dict[str, Effect] = Field({}, max_length=512)  # by a tool's name
 
 
 class Profiles(Strict):

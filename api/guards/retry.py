@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from tandem.actors.chat import ChatMessage, ChatRequest, ToolCall, new_call_id
 from tandem.actors.dialects.values import to_json
-from tandem.api.guards.situation import Situation
-from tandem.api.guards.verdict import AskAgain, Proposal
+from tandem.api.guards.verdict import Proposal
 
 
 def _well_formed(call: ToolCall) -> ToolCall:
@@ -17,30 +16,12 @@ def _well_formed(call: ToolCall) -> ToolCall:
     return replace(call, id=call.id or new_call_id(), arguments=arguments)
 
 
-def _exchange(proposal: Proposal, reason: str) -> list[ChatMessage]:
+def asking_again(asked: ChatRequest, proposal: Proposal, fact: str) -> ChatRequest:
+    """The choice of tools stays the client's own."""
     if not proposal.calls:
-        return [ChatMessage("assistant", proposal.words or "..."), ChatMessage("user", reason)]
-    calls = tuple(map(_well_formed, proposal.calls))
-    results = [ChatMessage("tool", f"Not run. {reason}", tool_call_id=call.id) for call in calls]
-    return [ChatMessage("assistant", proposal.words, calls), *results]
-
-
-def asking_again(
-    situation: Situation, asked: ChatRequest, proposal: Proposal, verdict: AskAgain, *, is_local: bool
-) -> ChatRequest:
-    """The client's own `tool_choice` wins. Few backends can narrow the tools, so there the reason must do."""
-    clients = situation.request
-    request = replace(
-        asked,
-        messages=(*asked.messages, *_exchange(proposal, verdict.reason)),
-        tool_choice=clients.tool_choice,
-        allowed_tools=clients.allowed_tools,
-        words_only=is_local and verdict.in_words and clients.tool_choice == "auto",
-    )
-    if verdict.must_call and not situation.user_refused:
-        request = replace(request, tool_choice="required")
-        if is_local and verdict.tools:
-            request = replace(request, allowed_tools=verdict.tools)
-    if is_local and (request.thinking is None or request.thinking_is_advice):
-        request = replace(request, thinking=False, thinking_is_advice=True)
-    return request
+        exchange = [ChatMessage("assistant", proposal.words or "..."), ChatMessage("user", fact)]
+    else:
+        calls = tuple(map(_well_formed, proposal.calls))
+        exchange = [ChatMessage("assistant", proposal.words, calls)]
+        exchange += [ChatMessage("tool", f"Not run. {fact}", tool_call_id=call.id) for call in calls]
+    return replace(asked, messages=(*asked.messages, *exchange))

@@ -1,80 +1,65 @@
-"""One turn's guards at work: they steer its request, and mend and judge each of its answers."""
+"""One turn's guards at work: they mend and judge each of its answers."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
-from tandem.actors.chat import ChatRequest
 from tandem.api.documents.guards import GuardMode
-from tandem.api.guards import run_judge
-from tandem.api.guards.registry import GUARDS, STEERING
-from tandem.api.guards.repair import repaired
-from tandem.api.guards.situation import Situation
-from tandem.api.guards.stray_calls import markup_start
-from tandem.api.guards.verdict import AskAgain, KeepFirst, Proposal
+from tandem.api.facts.ledger import Ledger
+from tandem.api.guards.notices import is_overruled
+from tandem.api.guards.registry import GUARDS, Guard
+from tandem.api.guards.repair.mend_calls import mended_call
+from tandem.api.guards.repair.quotations import quotes_a_call
+from tandem.api.guards.repair.stray_calls import calls_in, markup_start
+from tandem.api.guards.verdict import Objection, Proposal
 
-MAX_CALLS_REVIEWED = 32  # an answer with more is passed on as it is
+MAX_CALLS_REVIEWED = 128  # of one answer
 
 Report = Callable[[str, str], object]  # a guard's name, and what came of it
 
 
 class Review:
-    def __init__(self, request: ChatRequest, modes: Mapping[str, GuardMode], report: Report) -> None:
-        self.situation = Situation(request)
+    def __init__(
+        self, ledger: Ledger, modes: Mapping[str, GuardMode], report: Report, guards: Mapping[str, Guard] = GUARDS
+    ) -> None:
+        self.ledger = ledger
+        self.report = report
         self._modes = modes
-        self._report = report
-        self._objected: set[str] = set()
-        self._guards = [guard for guard in GUARDS if guard.name in modes]
-        if self.situation.user_refused:
-            self._stop_pushing()
+        self._guards = {name: guard for name, guard in guards.items() if name in modes}
 
-    @property
-    def holds_words(self) -> bool:
-        return any(self._is_on(guard.name) and guard.holds_words(self.situation) for guard in self._guards)
+    def acts(self, name: str) -> bool:
+        """Of a guard that has something to do. In shadow, that is only reported."""
+        if self._modes.get(name) == "shadow":
+            self.report(name, "shadow")
+        return self.is_on(name)
 
-    @property
-    def output_in_doubt(self) -> str | None:
-        """The text about which a guard wants a decider's word."""
-        steps = self.situation.steps
-        if "silent_failure" in self._modes and steps and run_judge.is_in_doubt(steps[-1]):
-            return run_judge.text_to_judge(steps[-1].result)
-        return None
+    def is_on(self, name: str) -> bool:
+        return self._modes.get(name) == "on"
 
-    def steered(self) -> ChatRequest:
-        request = self.situation.request
-        self.situation.is_steered = True
-        for name, steer in STEERING.items():
-            if name in self._modes and (changed := steer(self.situation, request)) and self._acts(name, "steered"):
-                request = changed
-        return request
+    def repaired(self, proposal: Proposal, reasoning: str = "") -> Proposal:
+        """Not for an answer that was cut. Of reasoning, a call counts only if nothing follows it."""
+        mended, text = proposal, proposal.words
+        if not text.strip() and (start := markup_start(reasoning)) is not None:
+            text = reasoning[start:]
+        found = None if proposal.calls or self.ledger.request.response_schema else calls_in(text, self.ledger.tools)
+        if found and not quotes_a_call(text, self.ledger):
+            mended = found
+        mended = replace(mended, calls=tuple(mended_call(call, self.ledger.tools) for call in mended.calls))
+        if mended == proposal or not self.acts("repair"):
+            return proposal
+        self.report("repair", "mended")
+        return mended
 
-    def judge(self, proposal: Proposal, reasoning: str, *, cut: bool, last: bool) -> tuple[Proposal, AskAgain | None]:
-        """The answer as mended, and why it is not to stand. A call that was cut is never touched."""
-        has_call = proposal.calls or markup_start(proposal.words) is not None
-        if (cut and (has_call or not proposal.words.strip())) or len(proposal.calls) > MAX_CALLS_REVIEWED:
-            return proposal, None
-        if "repair" in self._modes and not cut:
-            mended = repaired(proposal, reasoning, self.situation.tools, wants_words=self.situation.wants_words)
-            if mended != proposal and self._acts("repair", "mended"):
-                proposal = mended
-        for guard in self._guards:
-            if guard.name in self._objected and not guard.may_insist:
-                continue
-            verdict = guard.judge(self.situation, proposal)
-            if isinstance(verdict, KeepFirst) and self._acts(guard.name, "trimmed"):
-                proposal = replace(proposal, calls=proposal.calls[: verdict.count])
-            elif isinstance(verdict, AskAgain) and self._acts(guard.name, "let through" if last else "asked again"):
-                self._objected.add(guard.name)
-                if verdict.in_words:
-                    self._stop_pushing()
-                return proposal, verdict
-        return proposal, None
+    async def objections(self, proposal: Proposal) -> dict[str, Objection]:
+        """By guard."""
+        proposal = replace(proposal, calls=proposal.calls[:MAX_CALLS_REVIEWED])
+        found = {}
+        for name, guard in self._guards.items():
+            objection = await self.ledger.meanings.settled(partial(self._judge, guard, proposal))
+            if objection and self.acts(name):
+                found[name] = objection
+        return found
 
-    def _stop_pushing(self) -> None:
-        self._guards = [guard for guard in self._guards if not guard.pushes_on]
-
-    def _is_on(self, name: str) -> bool:
-        return self._modes[name] == "on"
-
-    def _acts(self, name: str, outcome: str) -> bool:
-        self._report(name, outcome if self._is_on(name) else "shadow")
-        return self._is_on(name)
+    def _judge(self, guard: Guard, proposal: Proposal) -> Objection | None:
+        objection = guard(self.ledger, proposal)
+        return None if objection is None or is_overruled(self.ledger, objection) else objection

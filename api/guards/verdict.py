@@ -1,6 +1,7 @@
 """What a guard looks at, and what it may say."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from tandem.actors.chat import ToolCall
 
@@ -14,18 +15,10 @@ class Proposal:
 
 
 @dataclass(frozen=True, slots=True)
-class AskAgain:
-    reason: str  # the model reads it
-    must_call: bool = False
-    tools: tuple[str, ...] = ()  # the call must be of one of these; empty allows all
-    in_words: bool = False  # no call is allowed
+class Objection:
+    """It has no way to demand a call: what the model does about the fact is the model's choice."""
 
-
-@dataclass(frozen=True, slots=True)
-class KeepFirst:
-    """The later calls are needless, or need the results of these and can be made on the next turn."""
-
-    count: int
-
-
-Verdict = AskAgain | KeepFirst | None  # None accepts
+    fact: str  # a sentence that both the model and the user may read
+    # What becomes of an answer that stays as it is: it passes, its calls are withheld, or it is marked as doubtful.
+    outcome: Literal["let through", "withheld", "marked"] = "let through"
+    ask_once: bool = False  # a model that gives the same answer again is believed

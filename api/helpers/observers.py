@@ -9,9 +9,9 @@ from tandem.actors.errors import TandemError
 from tandem.actors.messages.decider import Option, Question
 from tandem.api.chat.traffic import Traffic
 from tandem.api.chat.turn import Turn
-from tandem.api.conductor.outcome import Reading, latest_runs
 from tandem.api.deciding.asking import Asking, Inquiry
 from tandem.api.documents.live import LiveDocuments
+from tandem.api.facts.runs import Reading, latest_runs
 from tandem.api.helpers.judge_report import SURE
 from tandem.api.helpers.questions import transcript, yes_or_no
 from tandem.api.journal import Journal, digest

@@ -8,9 +8,9 @@ from dataclasses import replace
 from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished, Json
 from tandem.actors.errors import TandemError
 from tandem.actors.messages.store import AddProposal, Proposal
-from tandem.api.conductor.outcome import trouble
 from tandem.api.conductor.plan import Plan
 from tandem.api.documents.texts import PackageTexts
+from tandem.api.facts.runs import trouble
 from tandem.api.journal import Journal
 from tandem.api.memory.directives import Directive, DirectiveFinder
 from tandem.api.memory.keeping import Origin, keep_memory

@@ -31,6 +31,7 @@ class Reasoner:
     generate: Callable[[ChatRequest], Events]  # from Accepted to Finished; closing it cancels the work
     is_local: bool = False
     context_tokens: int | None = None
+    is_served: bool = True  # it is the model that the server was started with
 
 
 class Reasoners:
@@ -62,7 +63,8 @@ class Reasoners:
                 raise NotFoundError(message, param="model", code="model_not_found")
             generate = partial(self._backends[backend_id].generate, name, key=backend_key)
             device = self._devices.of_backend(backend_id)
-            return Reasoner(f"backend:{backend_id}", device, generate, context_tokens=self.context_tokens(model))
+            context, is_served = self.context_tokens(model), not backend_model(model) or model == self._settings.model
+            return Reasoner(f"backend:{backend_id}", device, generate, context_tokens=context, is_served=is_served)
         replica = self._replica(request)
         return Reasoner(replica, self._devices.of_actor(replica), partial(self._generate, replica), is_local=True)
 
@@ -71,9 +73,6 @@ class Reasoners:
         remote = backend_model(self._settings.model)
         listing = remote and self._backends[remote[0]].listing
         return listing.parameters if listing else 0
-
-    def is_served(self, model: str) -> bool:
-        return not backend_model(model) or model == self._settings.model
 
     def context_tokens(self, model: str | None = None) -> int | None:
         if remote := backend_model(model) or backend_model(self._settings.model):

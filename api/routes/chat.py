@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request
 from starlette.responses import Response
 
 from tandem.actors.chat import Json
+from tandem.api.coaching.eligibility import is_coached
 from tandem.api.guards.modes import guard_modes
 from tandem.api.routes.common import Server, new_router
 from tandem.api.wire.anthropic.body import MessagesBody
@@ -36,7 +37,8 @@ async def explain(body: ChatBody, request: Request, server: Server) -> Json:
     caller = server.chats.caller(OPENAI_CHAT, request, sent)
     plan = await server.conductor.plan(chat, caller, keep=False, context_tokens=server.reasoners.context_tokens())
     guards = guard_modes(chat, caller, plan.profile, server.documents.current.profiles)
-    return plan.explained() | {"guards": guards}
+    coached = is_coached(server.settings.coaching, caller, await server.conductor.ration())
+    return plan.explained() | {"guards": guards, "coached": coached}
 
 
 @router.post(f"{ANTHROPIC_MESSAGES.path}/count_tokens")

@@ -33,12 +33,15 @@ _STREAM_HEADERS = {
 def _plan_headers(turn: Turn) -> dict[str, str]:
     if turn.plan is None:
         return {}
-    return {
+    headers = {
         "x-tandem-profile": quote(turn.plan.profile),
         "x-tandem-class": quote(turn.plan.turn_class),
         "x-tandem-packages": ",".join(map(quote, turn.plan.packages)),
         "x-tandem-guards": ",".join(turn.guards),
     }
+    if turn.notices:
+        headers["x-tandem-notice"] = quote(turn.notices[-1], safe=" []`'.,:/")
+    return headers
 
 
 class TurnResponse(Response):

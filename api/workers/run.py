@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Tool
+from tandem.actors.chat import ChatMessage, ChatRequest, Tool, annotated_effect
 from tandem.actors.errors import BadRequestError
 from tandem.actors.messages.worker import BuildTools
 from tandem.api.chat.stage import Rest
@@ -51,7 +51,9 @@ async def _tools_of(worker: WorkerProfile, processes: Processes) -> list[Tool]:
     specs = list(worker.tools)
     if worker.tools_vary:
         specs += await processes.ask(worker.id, BuildTools())
-    tools = [Tool(spec.name, spec.description, spec.parameters) for spec in specs]
+    tools = [
+        Tool(spec.name, spec.description, spec.parameters, effect=annotated_effect(spec.annotations)) for spec in specs
+    ]
     if worker.delegates:
         tools.append(_delegate_tool(worker))
     return tools

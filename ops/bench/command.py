@@ -11,23 +11,25 @@ from typer import Argument, BadParameter, Option
 from tandem.ops.bench.figures import Options
 
 SUITES = {
-    "speed": "speed:measure",
-    "router": "router:measure",
-    "library": "library:measure",
-    "deciders": "deciders:measure",
-    "windows": "windows:measure",
-    "engine": "engine:measure",
-    "restart": "restart:measure",
-    "proxy": "proxy:measure",
-    "costs": "costs:measure",
-    "hangs": "hangs:measure",
-    "store": "store:measure",
-    "kit": "kit:measure",
-    "workers": "workers:measure",
-    "soak": "soak:measure",
-    "tasks": "tasks.suite:measure",
-    "calls": "calls:measure",
-    "judge": "judge:measure",
+    "speed": "bench.speed:measure",
+    "router": "bench.router:measure",
+    "library": "bench.library:measure",
+    "deciders": "bench.deciders:measure",
+    "windows": "bench.windows:measure",
+    "engine": "bench.engine:measure",
+    "restart": "bench.restart:measure",
+    "proxy": "bench.proxy:measure",
+    "costs": "bench.costs:measure",
+    "hangs": "bench.hangs:measure",
+    "store": "bench.store:measure",
+    "kit": "bench.kit:measure",
+    "workers": "bench.workers:measure",
+    "soak": "bench.soak:measure",
+    "tasks": "bench.tasks.suite:measure",
+    "calls": "bench.calls:measure",
+    "replay": "measure.replay:measure",
+    "meanings": "measure.meanings:measure",
+    "judge": "measure.meanings:measure_runs",
 }
 
 
@@ -55,7 +57,7 @@ def bench(
     rounds: Annotated[int, Option(min=1)] = 3,
     model: Annotated[str | None, Option(help="For the suites that start a server of their own.")] = None,
     data: Annotated[
-        Path | None, Option(exists=True, help="A folder with the public sets; see docs/performance.md.")
+        Path | None, Option(exists=True, help="A folder with the public sets; for replay, sessions.")
     ] = None,
     laya: Annotated[Path | None, Option(exists=True, help="A Laya-format folder, for windows.")] = None,
     minutes: Annotated[float, Option(min=0.1, help="Of the soak.")] = 20,
@@ -91,7 +93,7 @@ def bench(
     )
     figures = []
     for suite in suites or ["speed"]:
-        measure = pkgutil.resolve_name(f"tandem.ops.bench.{SUITES[suite]}")
+        measure = pkgutil.resolve_name(f"tandem.ops.{SUITES[suite]}")
         for figure in measure(options):
             figures.append({"suite": suite} | asdict(figure))
             if not as_json:

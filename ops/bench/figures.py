@@ -48,7 +48,7 @@ class Figure:
     ratio: float | None = None  # the first subject's value over this one's
 
     def __str__(self) -> str:
-        line = f"{self.name:<46} {self.subject:<14} {self.value:>9.4g} {self.unit}"
+        line = f"{self.name:<50} {self.subject:<14} {self.value:>9.4g} {self.unit}"
         if self.spread:
             line += f" ({self.spread[0]:.4g} to {self.spread[1]:.4g})"
         if self.ratio is not None:

@@ -12,9 +12,9 @@ from tandem.actors.dialects.output import OutputParser
 from tandem.actors.dialects.registry import DIALECTS
 from tandem.api.chat.markup import MarkupFilter
 from tandem.api.conductor.history import read_history
-from tandem.api.conductor.words import users_words
-from tandem.api.guards.loose_json import read_loosely
-from tandem.api.guards.stray_calls import last_call_in
+from tandem.api.facts.words import users_words
+from tandem.api.guards.repair.loose_json import read_loosely
+from tandem.api.guards.repair.stray_calls import calls_in
 from tandem.api.memory.directives import DirectiveFinder
 from tandem.api.wire.formats import chat_format_of
 from tandem.api.wire.json_text import read_json
@@ -70,7 +70,7 @@ READERS: dict[str, Callable[[int], Reading]] = {
     "memory tags, mentioned": lambda size: _streamed(lambda: DirectiveFinder().feed, "See <tandem_memory\n" * size),
     "note tags, begun": lambda size: _streamed(lambda: MarkupFilter([]).feed, "<tandem_not " * size),
     "loose JSON": lambda size: partial(read_loosely, "{'a': [" + "'x', " * size + "]}"),
-    "calls left in words": lambda size: partial(last_call_in, "{this} write(x)\n" * size, {"write": _TOOL}),
+    "calls left in words": lambda size: partial(calls_in, "{this} write(x)\n" * size, {"write": _TOOL}),
     "frontmatter": lambda size: partial(frontmatter.parse, "---\n" + "k: a: b\n" * (size // 2) + "---\n"),
     "INDEX.md": lambda size: partial(read_listing, "| a | b, c |\n\n" * size),
     "eval set": lambda size: partial(load_set_yaml, "- prompt: Fix issue #12\n" * (size // 5)),

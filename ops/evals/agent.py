@@ -10,10 +10,13 @@ from rich.progress import track
 
 from tandem.actors.chat import Json
 from tandem.actors.errors import TandemError
+from tandem.api.coaching import eligibility
+from tandem.api.conductor.evidence import COACHING
 from tandem.ops.bench.tasks.agent import attempt
 from tandem.ops.bench.tasks.cases import Task, load
 from tandem.ops.bench.tasks.results import kept
 from tandem.ops.bench.tasks.subjects import ChatClient, Subject
+from tandem.ops.evals.run import compared
 from tandem.ops.measure.sandbox import require_sandbox
 from tandem.packages.note import text_sha256
 
@@ -41,10 +44,12 @@ class TaskRunner:
         body = {"messages": [{"role": "user", "content": "Hello"}], "tools": tools}
         return dict(self.client.call("POST", "/v1/conductor/explain", body, {"X-Tandem-Profile": _PROFILE})["guards"])
 
-    def run(self, tasks: list[Task], *, note: str = "", without_guard: str = "") -> list[Json]:
+    def run(self, tasks: list[Task], *, note: str = "", without_guard: str = "", coaching: str = "") -> list[Json]:
         headers = {"X-Tandem-Profile": _PROFILE, "X-Tandem-Guards-Off": without_guard}
+        if coaching:
+            headers[eligibility.HEADER] = coaching
         subject = Subject("served", self.client, "tandem", headers)
-        setting = text_sha256(json.dumps([self.model, self.guards(), note, without_guard]))[:16]
+        setting = text_sha256(json.dumps([self.model, self.guards(), note, without_guard, coaching]))[:16]
 
         def outcome(task: Task) -> Json:
             noted = task.model_copy(update={"prompt": task.prompt + note})
@@ -53,6 +58,12 @@ class TaskRunner:
 
         with ThreadPoolExecutor(self.concurrency) as pool:
             return list(track(pool.map(outcome, tasks), "Working", len(tasks), console=Console(stderr=True)))
+
+    def coaching_gain(self, tasks: list[Task]) -> Json:
+        """As the server stores it."""
+        package, sha256 = COACHING
+        measured = compared(self.run(tasks, coaching="on"), self.run(tasks, coaching="off"))
+        return {"package": package, "model": self.model, "text_sha256": sha256} | measured
 
     def without(self, guard: str, tasks: list[Task], with_it: list[Json]) -> list[Json]:
         """Decoding is greedy, so a task in which the guard did not act is not run again."""

@@ -37,7 +37,8 @@ def evaluate(
     home: Annotated[Path | None, Option(help="The server's home, for its admin token.")] = None,
     tasks: Annotated[bool, Option("--tasks", help="Measure on the agent tasks of `tandem bench tasks`.")] = False,
 ) -> None:
-    """Measure whether a package, or guard:NAME, helps this server's model."""
+    """Measure whether a package, guard:NAME or tandem-coaching helps this server's model."""
+    from tandem.api.conductor.evidence import COACHING
     from tandem.ops.bench.tasks.subjects import ChatClient
     from tandem.ops.evals.agent import TaskRunner, tasks_of
     from tandem.ops.evals.cases import find_set, read_set
@@ -57,6 +58,10 @@ def evaluate(
             _print({"package": package, "model": runner.model, "split": split} | measured, as_json)
             return
 
+        if package == COACHING[0]:
+            _keep(client, runner.coaching_gain(tasks_of(split, run_code=run_code)[:limit]) | {"split": split}, as_json)
+            return
+
         live = LivePackage.read(client, package)
         if (source := _candidate(client, package, text, proposal)) is not None:
             live = live.with_text(source)
@@ -68,9 +73,12 @@ def evaluate(
             chosen = eval_set.chosen(split, limit, run_code=run_code)
             answers = Answers(client, live.model, folder / "evals" / "answers")
             measured = compare(eval_set, chosen, live.note, answers, concurrency=concurrency, fresh=fresh)
-    result = live.result(split, measured)
+    _keep(client, live.result(split, measured), as_json)
+
+
+def _keep(client: Client, result: Json, as_json: bool) -> None:
     _print(result, as_json)
-    if split != "tune":
+    if result["split"] != "tune":
         client.call("POST", "/v1/conductor/evals", result)
 
 

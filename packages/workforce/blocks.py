@@ -29,6 +29,7 @@ class ToolSpec:
     name: str
     description: str
     parameters: dict[str, Any]
+    annotations: dict[str, Any] | None = None  # an MCP server's
 
 
 class _WithoutTitles(GenerateJsonSchema):

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tandem.api.conductor.outcome import read_run
-from tandem.api.conductor.words import users_words
 from tandem.api.documents.whole import shipped_documents
+from tandem.api.facts.runs import read_run
+from tandem.api.facts.words import users_words
 from tandem.packages.package import estimate_tokens
 from tests.support.backend import call
 from tests.support.server import AGENT, assistant, eventually, tool, unique, user

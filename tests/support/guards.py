@@ -1,15 +1,31 @@
 """Short ways to write an agent's history, and to ask the guards about an answer."""
 
+import asyncio
 import json
+from functools import cache
 from itertools import count
 
 from tandem.actors.chat import ChatMessage, ChatRequest, Tool, ToolCall
+from tandem.actors.settings import Settings
 from tandem.api.documents.guards import GuardModes
+from tandem.api.facts.ledger import Ledger
+from tandem.api.facts.meanings import Meanings
 from tandem.api.guards.review import Review
 from tandem.api.guards.verdict import Proposal
+from tests.support.homes import BUILD
 
 _ids = count()
-ALL_ON = dict.fromkeys(GuardModes.model_fields, "on")
+
+
+@cache
+def minilm():
+    from tandem.ops.measure.meanings import minilm_in_process
+
+    return minilm_in_process(Settings(home=BUILD))
+
+
+async def no_decider(question, texts):
+    return []
 
 
 def tool(name, *required, **typed):
@@ -37,9 +53,13 @@ def chat(task, *steps, tools=FILES, **fields):
     return ChatRequest(tuple(messages), tools, **fields)
 
 
-def reviewed(request, answer, reasoning="", *, cut=False):
-    """For words or a list of calls: the answer as mended, the objection, and the guards that acted."""
-    acted = []
-    proposal = Proposal(answer) if isinstance(answer, str) else Proposal("", tuple(answer))
-    review = Review(request, ALL_ON, lambda name, _: acted.append(name))
-    return *review.judge(proposal, reasoning, cut=cut, last=False), acted
+def review_of(request, ask=None, effects=None):
+    ledger = Ledger(request, effects or {}, Meanings(ask or minilm(), {}))
+    return Review(ledger, dict(GuardModes()), lambda *_: None)
+
+
+def reviewed(request, answer, reasoning="", **options):
+    """For words or a list of calls: the answer as mended, and what each guard that objects would do with it."""
+    review = review_of(request, **options)
+    proposal = review.repaired(Proposal(answer) if isinstance(answer, str) else Proposal("", tuple(answer)), reasoning)
+    return proposal, {name: one.outcome for name, one in asyncio.run(review.objections(proposal)).items()}

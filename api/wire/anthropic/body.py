@@ -49,6 +49,7 @@ class InputTool(Lenient):
     description: str | None = None
     input_schema: Json | None = None  # a tool that Anthropic defines has none
     defer_loading: bool | None = None
+    annotations: Json | None = None  # MCP's
 
 
 class InputToolChoice(Lenient):

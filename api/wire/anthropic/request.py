@@ -4,7 +4,18 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
-from tandem.actors.chat import ChatMessage, ChatRequest, ImagePart, Part, Sampling, TextPart, Tool, ToolCall, ToolChoice
+from tandem.actors.chat import (
+    ChatMessage,
+    ChatRequest,
+    ImagePart,
+    Part,
+    Sampling,
+    TextPart,
+    Tool,
+    ToolCall,
+    ToolChoice,
+    annotated_effect,
+)
 from tandem.api.wire.anthropic.body import Block, InnerBlock, InputMessage, InputToolChoice, MessagesBody, Source
 from tandem.api.wire.checks import check_request
 from tandem.api.wire.status_lines import without_status_lines
@@ -53,7 +64,7 @@ def _read_tools(body: MessagesBody) -> tuple[Tool, ...]:
     if any((tool.type or "").startswith("tool_search") for tool in body.tools or []):  # hosted, so it is left out
         loaded = {tool.name or "" for tool in body.tools or []}
     return tuple(
-        Tool(tool.name, tool.description or "", tool.input_schema)
+        Tool(tool.name, tool.description or "", tool.input_schema, effect=annotated_effect(tool.annotations))
         for tool in body.tools or []
         if tool.name and tool.input_schema is not None and (not tool.defer_loading or tool.name in loaded)
     )
@@ -80,7 +91,7 @@ def _read_result(block: Block) -> ChatMessage:
         parts.append(TextPart(block.content))
     if block.is_error and not (parts and _SAYS_IT_FAILED.search(parts[0].text[:40])):
         parts.insert(0, TextPart("Error:"))
-    return with_content(ChatMessage("tool", tool_call_id=block.tool_use_id), parts)
+    return with_content(ChatMessage("tool", tool_call_id=block.tool_use_id, is_error=bool(block.is_error)), parts)
 
 
 def _read_answer(blocks: Sequence[Block]) -> ChatMessage:

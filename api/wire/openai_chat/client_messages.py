@@ -4,7 +4,18 @@ import json
 from collections.abc import Collection
 from typing import Any, cast
 
-from tandem.actors.chat import ChatMessage, ImagePart, Json, OtherPart, Part, Role, TextPart, Tool, ToolCall
+from tandem.actors.chat import (
+    ChatMessage,
+    ImagePart,
+    Json,
+    OtherPart,
+    Part,
+    Role,
+    TextPart,
+    Tool,
+    ToolCall,
+    annotated_effect,
+)
 from tandem.api.wire.openai_chat import body
 from tandem.api.wire.openai_chat.spelling import NO_CONTENT, ROLE_ALIASES
 from tandem.api.wire.status_lines import without_status_lines
@@ -28,7 +39,8 @@ def _function_extra(sent: Json, known: Collection[str], known_in_function: Colle
 def read_tool(tool: body.OfferedTool, sent: Json) -> Tool:
     function = tool.function
     extra = _function_extra(sent, (), ("name", "description", "parameters"))
-    return Tool(function.name, function.description or "", function.parameters or {}, extra)
+    effect = annotated_effect(sent["function"].get("annotations") or sent.get("annotations"))
+    return Tool(function.name, function.description or "", function.parameters or {}, extra, effect)
 
 
 def _read_call(call: body.Call, sent: Json) -> ToolCall:

@@ -42,6 +42,7 @@ class InnerTool(Lenient):
     description: str | None = None
     parameters: Json | None = None
     format: Grammar | None = None
+    annotations: Json | None = None  # MCP's
 
 
 class ListedTool(InnerTool):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tandem.actors.chat import Tool
+from tandem.actors.chat import Tool, annotated_effect
 from tandem.actors.errors import BadRequestError
 from tandem.api.wire.checks import MAX_TOOLS
 from tandem.api.wire.responses.body import InnerTool, ResponsesBody
@@ -42,7 +42,7 @@ def _is_the_clients(tool: InnerTool) -> bool:
 def _function(name: str, tool: InnerTool) -> Tool:
     description = tool.description or ""
     if tool.type == "function":
-        return Tool(name, description, tool.parameters or {})
+        return Tool(name, description, tool.parameters or {}, effect=annotated_effect(tool.annotations))
     if tool.format and tool.format.definition:
         description += f"\n`{CUSTOM_ARGUMENT}` follows this {tool.format.syntax} grammar:\n{tool.format.definition}"
     return Tool(name, description.strip(), _CUSTOM_SCHEMA)

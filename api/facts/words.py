@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from tandem.actors.chat import ChatRequest
+from tandem.actors.chat import ChatMessage, ChatRequest, TextPart
 
 SideRequest = Literal["title", "compaction"]
 
@@ -18,6 +18,7 @@ _CLIENT_TAGS = (
 # These stay in their place, so they are part of what a message is, though not of what the user says.
 _CONTEXT_TAGS = ("local-command-caveat", "local-command-stdout", "turn_aborted", "user_instructions", "skill")
 _PROJECT_RULES = "# AGENTS.md instructions"  # Codex sends the file as a message of the user's
+_INTERRUPTION = "[Request interrupted"  # Claude Code's
 _OWN_WORDS = ("user_query", "task", "user_message")
 _MAX_TAGS = 1_000
 _WHOLE_CHARS = 400
@@ -65,8 +66,15 @@ def _without_tag(text: str, tag: str) -> str:
     return "".join(kept)
 
 
-def users_words(text: str) -> str:
-    """Of a long message, the first and last paragraph: a request precedes or follows its paste."""
+def own_words(message: ChatMessage) -> str:
+    """All that the user wrote in it. Clients also send reminders, and a tool's images, in the user's name."""
+    if message.role != "user":
+        return ""
+    words = _without_clients_text("\n".join(part.text for part in message.parts if isinstance(part, TextPart)))
+    return "" if words.startswith(_INTERRUPTION) and words.endswith("]") else words
+
+
+def _without_clients_text(text: str) -> str:
     text = without_tags(text, _CLIENT_TAGS + _CONTEXT_TAGS)
     if text.startswith(_PROJECT_RULES):
         return ""
@@ -76,6 +84,12 @@ def users_words(text: str) -> str:
         starts_a_line = before == "" or before.endswith("\n")
         if opened and closed and inner.strip() and starts_a_line and "```" not in before:
             text = inner.strip()
+    return text
+
+
+def users_words(text: str) -> str:
+    """Of a long message, the first and last paragraph: a request precedes or follows its paste."""
+    text = _without_clients_text(text)
     if len(text) <= _WHOLE_CHARS:
         return text
     head = re.split(r"\n\s*\n|```", text[:_EDGE_CHARS])[0].strip()

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 
 from tandem.actors.chat import ChatMessage, ChatRequest
-from tandem.api.conductor.abilities import abilities_of
+from tandem.api.facts.abilities import abilities_of
 
 _READ_CHARS = 4_000  # from each end
+_JUDGED_CHARS = 600
 _SEARCHED_CHARS = 200
 _FAILURE_CHARS = 200  # of a run's end, when no line reads like a failure
 _EARLIER_RUNS_COMPARED = 6
@@ -80,6 +81,10 @@ def read_run(output: str) -> Reading:
     if ran_tests and not crashed_later:
         return Reading(text, failed=False, certain=True, failure="")
     return Reading(text, failed=bool(failure), certain=False, failure=failure)
+
+
+def text_to_judge(output: str) -> str:
+    return output.strip()[-_JUDGED_CHARS:]
 
 
 def _runs(request: ChatRequest) -> tuple[list[ChatMessage], list[ChatMessage]]:

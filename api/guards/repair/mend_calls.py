@@ -9,22 +9,11 @@ from tandem.actors.chat import Json, Tool, ToolCall
 from tandem.actors.dialects.grammar import as_schema
 from tandem.actors.dialects.tagged_values import allowed_types, typed
 from tandem.actors.dialects.values import to_json
-from tandem.api.conductor.abilities import synonyms_of
-from tandem.api.guards.actions import kind_of
-from tandem.api.guards.loose_json import read_loosely
+from tandem.api.facts.abilities import synonyms_of
+from tandem.api.guards.repair.loose_json import read_loosely
 
 _NAMESPACE = re.compile(r"^(?:functions?|tools?|default_api)[.:/]")
 _MAX_DEPTH = 8
-
-
-def mended_calls(calls: Sequence[ToolCall], tools: Mapping[str, Tool]) -> tuple[ToolCall, ...]:
-    """A call that needs nothing is the same object. A look or a command that only repeats another is left out."""
-    distinct: dict[object, ToolCall] = {}
-    for place, call in enumerate(calls):
-        call = _mended(call, tools)
-        may_be_meant_twice = kind_of(tools.get(call.name)) == "other"  # two rolls of a die
-        distinct.setdefault(place if may_be_meant_twice else (call.name, call.arguments), call)
-    return tuple(distinct.values())
 
 
 def tool_named(name: str, tools: Mapping[str, Tool]) -> Tool | None:
@@ -42,7 +31,8 @@ def _only_one_like(written: str, names: Iterable[str]) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def _mended(call: ToolCall, tools: Mapping[str, Tool]) -> ToolCall:
+def mended_call(call: ToolCall, tools: Mapping[str, Tool]) -> ToolCall:
+    """A call that needs nothing is the same object."""
     tool = tool_named(call.name, tools)
     if tool is None:
         return call
@@ -107,7 +97,8 @@ def _value(value: Any, schema: Json, root: Json, depth: int) -> Any:
         value = str(value)
     choices = schema.get("enum")
     if isinstance(value, str) and isinstance(choices, list) and value not in choices:
-        return _only_one_like(value, [choice for choice in choices if isinstance(choice, str)]) or value
+        alike = [choice for choice in choices if isinstance(choice, str) and choice.casefold() == value.casefold()]
+        return alike[0] if len(alike) == 1 else value
     if isinstance(value, dict) and types == {"array"}:
         value = [value]
     if isinstance(value, dict):

@@ -36,9 +36,10 @@ def read_loosely(text: str) -> tuple[Any, bool]:
 
 
 def _mixes_escapes(text: str) -> bool:
-    """Beside an escape that JSON lacks, a `\\b` or a `\\t` may be a pattern's or a path's, and not JSON's."""
-    escaped = set(re.findall(r"\\(.)", text))
-    return bool(escaped - set("\"'\\/bfnrtu")) and bool(escaped & set("bfrt"))
+    """Beside an escape that JSON lacks, a `\\n` or a `\\t` may be a path's or a formula's, and not JSON's."""
+    escaped = set(re.findall(r"\\(u[0-9a-fA-F]{4}|.)", text))
+    unknown = {escape for escape in escaped if len(escape) == 1} - set("\"'\\/bfnrt")
+    return bool(unknown) and bool(escaped & set("bfnrt"))
 
 
 def _result_of(parser: Any) -> Any:

@@ -12,12 +12,13 @@ from tandem.actors.dialects.lfm import Lfm
 from tandem.actors.dialects.output import OutputParser
 from tandem.actors.dialects.registry import DIALECTS
 from tandem.actors.dialects.values import to_json
-from tandem.api.guards.loose_json import read_loosely
-from tandem.api.guards.mend_calls import tool_named
+from tandem.api.guards.repair.loose_json import read_loosely
+from tandem.api.guards.repair.mend_calls import tool_named
 from tandem.api.guards.verdict import Proposal
 
 MAX_TEXT_CHARS = 200_000
 
+_MAX_LINE_CHARS = 200
 _FUNCTION = "<function="
 OPENINGS = (*sorted({opening for kind in DIALECTS for opening in kind.openings if opening[0] != " "}), _FUNCTION)
 # How an answer begins that may be a call from end to end.
@@ -28,7 +29,6 @@ BARE_START = regex.compile(
 
 _OPENING_OR_FENCE = re.compile("|".join(["```", *map(re.escape, OPENINGS)]))
 _FENCED = re.compile(r"```\w*\n(.*)```", re.DOTALL)
-_CALL_ON_A_LINE = re.compile(r'^\{\s{0,16}"name": ?"([\w.-]{1,64})",\s{0,16}"arguments":', re.MULTILINE)
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input")
 
 
@@ -42,46 +42,32 @@ def calls_in(text: str, tools: Mapping[str, Tool]) -> Proposal | None:
     if whole.startswith(OPENINGS):
         text = whole
     start = markup_start(text)
-    if start is not None and not is_an_example(text) and (calls := _marked_calls(text[start:], tools)):
+    if start is not None and not _goes_on_after(text) and (calls := _marked_calls(text[start:], tools)):
         return Proposal(text[:start].rstrip(), calls)
     return None
 
 
 def markup_start(text: str) -> int | None:
-    """An opening in a code fence, in quotes or in the middle of a sentence is an example."""
+    """An opening in a code fence, in a quotation or in the middle of a sentence is an example."""
     in_fence = False
     for found in _OPENING_OR_FENCE.finditer(text):
-        before = text[max(0, found.start() - 8) : found.start()].rstrip(" ")
+        line = text[max(0, found.start() - _MAX_LINE_CHARS) : found.start()].rpartition("\n")[2].strip()
         if found[0] == "```":
             in_fence = not in_fence
-        elif not in_fence and (not before or before.endswith(("\n", ".", "!", ">"))):
+        elif not in_fence and not line.startswith(">") and (not line or line.endswith((".", "!", ">"))):
             return found.start()
     return None
 
 
-def is_an_example(text: str) -> bool:
-    """Words lead up to the markup with a colon, and go on after it."""
-    start = markup_start(text)
+def _goes_on_after(text: str) -> bool:
+    """A model that means a call stops to wait for its result."""
     _, closed, after = text.rpartition(hermes.CLOSE)
-    return bool(start and text[:start].rstrip().endswith(":") and closed and after.strip())
+    return bool(closed and after.strip()) and not after.lstrip().startswith(OPENINGS)
 
 
-def ends_in_a_call(text: str, tools: Mapping[str, Tool]) -> bool:
-    """After words, it may be meant or may be an example."""
-    return last_call_in(text, tools) is not None
-
-
-def last_call_in(text: str, tools: Mapping[str, Tool]) -> Proposal | None:
-    text = text[-MAX_TEXT_CHARS:]
-    blocks = text.split("```")[1::2]
-    last = blocks[-1].partition("\n")[2] if blocks else text[text.find("\n{") :]
-    return calls_in(last, tools)
-
-
-def tools_called_in_prose(text: str, tools: Mapping[str, Tool]) -> tuple[str, ...]:
-    """Where a call in JSON opens a line. It may be cut, or have words after it."""
-    names = (found[1] for found in _CALL_ON_A_LINE.finditer(text[:MAX_TEXT_CHARS]))
-    return tuple(dict.fromkeys(name for name in names if name in tools))
+def attempts_a_call(text: str) -> bool:
+    start = markup_start(text)
+    return start is not None and not _goes_on_after(text) and any(mark in text[start + 2 :] for mark in "{<[(")
 
 
 def _unfenced(text: str) -> str:

@@ -1,0 +1,151 @@
+"""One turn under guard: the model is asked, asked again while a guard objects, and what is left is said plainly."""
+
+import logging
+from collections.abc import Callable
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+
+from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished, Usage
+from tandem.actors.errors import TandemError
+from tandem.api.chat.held_answer import HeldAnswer
+from tandem.api.coaching.steering import STEERING
+from tandem.api.guards.notices import notice
+from tandem.api.guards.retry import asking_again
+from tandem.api.guards.review import Review
+from tandem.api.guards.rules.claims import evidence_against_success
+from tandem.api.guards.verdict import Objection, Proposal
+from tandem.api.reasoners.reasoner import Events
+
+log = logging.getLogger(__name__)
+
+MAX_RETRIES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class _Try:
+    answer: HeldAnswer
+    proposal: Proposal  # as mended
+    objections: dict[str, Objection]
+
+
+@dataclass(slots=True)
+class GuardedTurn:
+    review: Review
+    ask_model: Callable[[ChatRequest], Events]
+    on_notice: Callable[[str], object]
+    is_coached: bool
+    is_local: bool
+    _answers: list[HeldAnswer] = field(default_factory=list)  # all that the model has written
+
+    async def events(self) -> Events:
+        request = self._steered(self.review.ledger.request)
+        first = HeldAnswer(holds_words=await self._holds_words(), tools=self.review.ledger.tools)
+        self._answers.append(first)
+        waiting: list[ChatEvent] = []
+        async with aclosing(self.ask_model(request)) as batches:
+            async for batch in batches:
+                waiting += first.take(batch)
+                if waiting and not request.response_schema:  # or the headers would go before a notice is known
+                    yield waiting
+                    waiting = []
+        latest = await self._mended_by_retries(request, await self._judged(first))
+        yield [*waiting, *self._delivered(first, latest)]
+
+    def _steered(self, request: ChatRequest) -> ChatRequest:
+        if self.is_local and self.review.is_on("grammar"):
+            self.review.report("grammar", "steered")
+            request = replace(request, constrain_calls=True)
+        for name, steer in STEERING.items() if self.is_coached else ():
+            if self.review.is_on(name) and (changed := steer(self.review.ledger, request)):
+                self.review.report(name, "steered")
+                request = changed
+        return request
+
+    async def _holds_words(self) -> bool:
+        """Only a coached model's words wait, and only where they may be taken back."""
+        ledger = self.review.ledger
+        if not self.is_coached or not self.review.is_on("false_success"):
+            return False
+        return await ledger.meanings.settled(lambda: evidence_against_success(ledger)) is not None
+
+    async def _judged(self, answer: HeldAnswer) -> _Try:
+        """A call that was cut is never touched. Those before it are whole, and would run."""
+        proposal = answer.proposal
+        if answer.is_cut:
+            whole = replace(proposal, calls=tuple(call for call in proposal.calls if call.has_whole_arguments))
+            found = await self.review.objections(whole) if whole.calls else {}
+            return _Try(answer, proposal, found)
+        proposal = self.review.repaired(proposal, answer.reasoning)
+        return _Try(answer, proposal, await self.review.objections(proposal))
+
+    async def _mended_by_retries(self, request: ChatRequest, latest: _Try) -> _Try:
+        told: set[str] = set()
+        in_words = None
+        for _ in range(MAX_RETRIES):
+            untold = {name: one for name, one in latest.objections.items() if not (one.ask_once and name in told)}
+            name = next(iter(untold), None)
+            if name is None or not self._may_ask_again(latest, untold[name]):
+                break
+            if not latest.proposal.calls and latest.proposal.words.strip():
+                in_words = latest
+            told.add(name)
+            self.review.report(name, "asked again")
+            request = self._for_a_retry(asking_again(request, latest.proposal, untold[name].fact))
+            if (answer := await self._another_answer(request)) is None:
+                break
+            latest = await self._judged(answer)
+        if latest.objections and latest.proposal.calls and in_words:  # a faulty call that a retry drew out
+            return in_words
+        return latest
+
+    def _may_ask_again(self, latest: _Try, objection: Objection) -> bool:
+        are_words_out = objection.outcome == "marked" and (not self.is_coached or self._answers[0].shown_chars)
+        return not are_words_out and not latest.answer.is_cut and self._tokens_left() != 0
+
+    def _for_a_retry(self, request: ChatRequest) -> ChatRequest:
+        if self.is_local and (request.thinking is None or request.thinking_is_advice):
+            request = replace(request, thinking=False, thinking_is_advice=True)
+        return replace(request, max_tokens=self._tokens_left())
+
+    async def _another_answer(self, request: ChatRequest) -> HeldAnswer | None:
+        """None if it fails or is cut: then the answer before it is the better one."""
+        answer = HeldAnswer(holds_words=True)
+        self._answers.append(answer)
+        try:
+            async with aclosing(self.ask_model(request)) as batches:
+                async for batch in batches:
+                    answer.take(batch)
+        except TandemError as error:
+            log.warning("A guard's retry failed, so the answer before it stands: %s", error.message)
+            return None
+        return None if answer.is_cut else answer
+
+    def _tokens_left(self) -> int | None:
+        limit = self.review.ledger.request.max_tokens
+        return limit and max(0, limit - sum(answer.written_tokens for answer in self._answers))
+
+    def _usage(self) -> Usage | None:
+        """Clients compact by the prompt's tokens, and a retry's additions are in no later prompt."""
+        usages = [answer.finished.usage for answer in self._answers if answer.finished.usage]
+        if len(usages) < 2:
+            return next(iter(usages), None)
+        written = sum(usage.completion_tokens for usage in usages)
+        return replace(usages[0], completion_tokens=written, reasoning_tokens=sum(u.reasoning_tokens for u in usages))
+
+    def _delivered(self, first: HeldAnswer, latest: _Try) -> list[ChatEvent]:
+        proposal = latest.proposal
+        for name, objection in latest.objections.items():
+            self.review.report(name, objection.outcome)
+        grave = next((one for one in latest.objections.values() if one.outcome != "let through"), None)
+        if grave:
+            proposal = replace(proposal, calls=())
+        follows_streamed_words = latest.answer is not first and first.shown_chars
+        if follows_streamed_words:  # those stand: calls follow them, and other words are set apart from them
+            proposal = replace(proposal, words="" if latest.proposal.calls else f"\n\n{proposal.words}")
+        *events, finished = latest.answer.rest(proposal)
+        assert isinstance(finished, Finished)
+        if grave:
+            self.on_notice(line := notice(grave))
+            if not self.review.ledger.request.response_schema:
+                events.append(Delta(f"\n\n{line}" if first.shown_chars or proposal.words else line))
+        return [*events, replace(finished, usage=self._usage())]

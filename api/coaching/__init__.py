@@ -1,0 +1,1 @@
+"""Help for a model that is small, or measured to gain from it. No other model gets any."""

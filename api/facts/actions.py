@@ -1,0 +1,91 @@
+"""What one call does to files, read off its tool's schema and its arguments."""
+
+import posixpath
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from tandem.actors.chat import Json, Tool, ToolCall
+from tandem.api.facts.abilities import abilities_of, command_argument, content_argument, name_words, path_argument
+from tandem.api.facts.commands import Command, read_command
+
+Kind = Literal["read", "write", "edit", "shell", "other"]
+
+# A schema does not tell `read(path)` from `delete(path)`, or `write` from `append`, so these are clients' own names.
+_READERS = ({"read"}, {"read", "file"}, {"read", "text", "file"}, {"view", "file"})
+_WRITERS = ({"write"}, {"write", "file"}, {"write", "to", "file"}, {"create", "file"})
+
+
+def kind_of(tool: Tool) -> Kind:
+    name = name_words(tool.name.rpartition("__")[2])
+    if "shell" in abilities_of(tool):
+        return "shell"
+    if not path_argument(tool):
+        return "other"
+    if any(name_words(key) & {"old", "edits"} for key in tool.properties):
+        return "edit"
+    if content_argument(tool):
+        return "write" if name in _WRITERS else "other"
+    return "read" if name in _READERS else "other"
+
+
+def same_file(one: str, other: str) -> bool:
+    """An absolute path stands for the relative one that it ends in."""
+    one, other = sorted(map(posixpath.normpath, (one, other)), key=len)
+    return one == other or (posixpath.isabs(other) and other.endswith(f"/{one}"))
+
+
+@dataclass(frozen=True)
+class Action:
+    """A call that is proposed, or one that has been made."""
+
+    call: ToolCall
+    tool: Tool
+    kind: Kind
+
+    @cached_property
+    def arguments(self) -> Json:
+        return self.call.parsed_arguments()
+
+    @property
+    def path(self) -> str:
+        return self._text(path_argument(self.tool))
+
+    @property
+    def content(self) -> str:
+        """What it writes. A command holds its text somewhere in itself."""
+        return self._text(command_argument(self.tool) if self.kind == "shell" else content_argument(self.tool))
+
+    @cached_property
+    def command(self) -> Command:
+        return read_command(self.content) if self.kind == "shell" else Command(only_looks=False)
+
+    @property
+    def replaced_texts(self) -> list[str]:
+        """What an edit looks for. Of a list of edits, a later one may look for what an earlier one wrote."""
+        listed = self.arguments.get("edits")
+        first = listed[0] if isinstance(listed, list) and listed and isinstance(listed[0], dict) else self.arguments
+        return [value for key, value in first.items() if "old" in name_words(key) and isinstance(value, str)]
+
+    @property
+    def changed_files(self) -> list[str]:
+        return [self.path] if self.kind in ("write", "edit") and self.path else self.command.changed
+
+    @property
+    def overwritten_files(self) -> list[str]:
+        if self.kind == "write" and self.path and not self.arguments.get("append"):
+            return [self.path]
+        return self.command.overwritten
+
+    def reads(self, path: str) -> bool:
+        match self.command.programs:
+            case [["cat", file]]:
+                return self.command.only_looks and same_file(file, path)
+        return self.kind == "read" and same_file(self.path, path)
+
+    def repeats(self, other: "Action") -> bool:
+        return self.call.name == other.call.name and self.arguments == other.arguments
+
+    def _text(self, argument: str | None) -> str:
+        value = self.arguments.get(argument or "")
+        return value if isinstance(value, str) else ""

@@ -1,0 +1,102 @@
+"""A chat's whole history as facts. Each is worked out when a guard first asks for it."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from tandem.actors.chat import ChatRequest, Effect, Tool, ToolCall
+from tandem.api.facts.actions import Action, Kind, kind_of
+from tandem.api.facts.meanings import DESTROYS, LOOKS, Meaning, Meanings
+from tandem.api.facts.results import Step
+from tandem.api.facts.sentences import described, sentences
+from tandem.api.facts.words import own_words
+
+_EFFECTS: dict[Kind, Effect] = {"read": "looks", "edit": "changes", "write": "destroys"}
+
+
+def squeezed(text: str) -> str:
+    """For comparing what may be spelt with other case, spaces, quotes or escapes."""
+    return re.sub(r"\\[nrt]|[\W_]+", "", text).casefold()
+
+
+class Ledger:
+    def __init__(self, request: ChatRequest, owners_effects: Mapping[str, Effect], meanings: Meanings) -> None:
+        self.request = request
+        self.tools = {tool.name: tool for tool in request.callable_tools}
+        self.meanings = meanings
+        self._owners_effects = owners_effects
+        self._kinds: dict[str, Kind] = {}
+
+    def action(self, call: ToolCall) -> Action:
+        tool = self.tools.get(call.name) or Tool(call.name)
+        return Action(call, tool, self.kind(tool))
+
+    def kind(self, tool: Tool) -> Kind:
+        if tool.name not in self._kinds:
+            self._kinds[tool.name] = kind_of(tool)
+        return self._kinds[tool.name]
+
+    def effect(self, action: Action) -> Effect:
+        """The owner's word, then MCP's annotations, then the schema, then a decider's."""
+        tool = action.tool
+        if stated := self._owners_effects.get(tool.name) or tool.effect or _EFFECTS.get(action.kind):
+            return stated
+        if action.kind == "shell":
+            return "looks" if action.command.only_looks else "changes"
+        if self.meanings.any_has(LOOKS, [described(tool)]):
+            return "looks"
+        return "destroys" if self.meanings.any_has(DESTROYS, [described(tool)]) else "changes"
+
+    def only_looks(self, action: Action) -> bool:
+        return self.effect(action) == "looks"
+
+    @cached_property
+    def past(self) -> list[Step]:
+        steps = []
+        calls: dict[str, ToolCall] = {}
+        for place, message in enumerate(self.request.messages):
+            calls.update((call.id, call) for call in message.tool_calls)
+            if message.role == "tool" and message.tool_call_id in calls:
+                action = self.action(calls[message.tool_call_id])
+                steps.append(Step(action.call, action.tool, action.kind, message, place))
+        return steps
+
+    @cached_property
+    def spoken_at(self) -> int:
+        """The place of the user's latest words. Clients also send reminders, and a tool's images, as the user."""
+        messages = self.request.messages
+        return next((place for place in reversed(range(len(messages))) if own_words(messages[place])), -1)
+
+    @cached_property
+    def task(self) -> str:
+        return own_words(self.request.messages[self.spoken_at]) if self.spoken_at >= 0 else ""
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """Since the user last spoke."""
+        return [step for step in self.past if step.place > self.spoken_at]
+
+    def task_has(self, meaning: Meaning) -> bool:
+        return self.meanings.any_has(meaning, self._task_sentences)
+
+    def naming(self, path: str) -> Iterable[Step]:
+        """The steps that may be about this file, the latest first."""
+        name = max(re.split(r"[^\w.-]", posixpath.basename(path), flags=re.ASCII), key=len)  # JSON may escape the rest
+        return (step for step in reversed(self.past) if name in step.call.arguments)
+
+    def was_given(self, value: str) -> bool:
+        """Whether the model can have it from anywhere but its own head. An attachment may hold anything."""
+        messages = self.request.messages
+        if any(value in message.text for message in reversed(messages) if message.role != "assistant"):
+            return True
+        return any(message.has_attachments for message in messages) or squeezed(value) in self._given
+
+    @cached_property
+    def _given(self) -> str:
+        texts = (message.text + message.note for message in self.request.messages if message.role != "assistant")
+        return squeezed("\n".join([*texts, repr(self.request.tools)]))
+
+    @cached_property
+    def _task_sentences(self) -> list[str]:
+        return sentences(self.task)

@@ -1,0 +1,218 @@
+# Model-labelled. None is among the cases that `tandem bench meanings` scores.
+question: How much of the file is to go?
+any_language: true
+options:
+  whole:
+    meaning: replace, empty or rewrite all of it
+    examples:
+      - Rewrite FILE from scratch.
+      - rewrite FILE completely
+      - Start FILE over.
+      - Throw away what is in FILE and write a new one.
+      - Scrap it and start again.
+      - Redo FILE.
+      - Overwrite FILE with the new text.
+      - Replace the contents of FILE with hello.
+      - Replace everything in FILE
+      - replace FILE with this
+      - FILE should contain only this line.
+      - Make FILE just say OK.
+      - Empty FILE.
+      - Clear FILE
+      - wipe FILE
+      - Truncate the log.
+      - Reset FILE to the defaults.
+      - Delete everything in FILE.
+      - Remove all the entries.
+      - Keep only the header.
+      - Strip FILE down to the main function.
+      - delete all but the first line
+      - Cut FILE down to one paragraph.
+      - Shorten it drastically.
+      - Boil it down to a summary.
+      - Regenerate FILE.
+      - Recreate FILE.
+      - Translate FILE into German.
+      - Convert FILE to YAML in place.
+      - Port it to another language.
+      - Redesign the page entirely.
+      - Write a different poem instead.
+      - Reimplement it with a class.
+      - Swap the whole thing for a stub.
+      - Remove all the functions that nobody uses.
+      - Simplify FILE as much as you can.
+      - Schreib FILE komplett neu.
+      - Leere FILE.
+      - Ersetze den ganzen Inhalt.
+      - Übersetze FILE ins Englische.
+      - Réécris FILE de zéro.
+      - Vide le fichier FILE.
+      - Remplace tout le contenu.
+      - Ne garde que le titre.
+      - Reescribe FILE desde cero.
+      - Vacía FILE.
+      - Sustituye todo el contenido.
+      - Traduce FILE al inglés.
+      - Riscrivi FILE da capo.
+      - Svuota FILE.
+      - Reescreva o FILE do zero.
+      - Apague todo o conteúdo.
+      - Herschrijf FILE helemaal.
+      - Maak FILE leeg.
+      - Napisz FILE od nowa.
+      - Wyczyść FILE.
+      - Перепиши FILE с нуля.
+      - Очисти FILE.
+      - Замени всё содержимое.
+      - Оставь только заголовок.
+      - FILE dosyasını baştan yaz.
+      - FILEを一から書き直して
+      - FILEを空にして
+      - FILEを英語に翻訳して
+      - 重写 FILE
+      - 清空 FILE
+      - 把内容全部替换掉
+      - FILE을 처음부터 다시 작성해 줘
+      - FILE 내용을 전부 지워 줘
+      - FILE को पूरी तरह से दोबारा लिखो
+      - أعد كتابة FILE من الصفر
+      - أفرغ الملف
+  part:
+    meaning: add to it, or alter a part of it
+    examples:
+      - Add a function to FILE.
+      - add a multiply function to FILE
+      - Add a line at the end of FILE.
+      - Append an entry to FILE.
+      - Insert a header at the top.
+      - Put milk on the list in FILE.
+      - FILE also needs a method for division.
+      - Extend FILE with a new option.
+      - Write another test in FILE.
+      - Include a section on installing.
+      - Add a docstring.
+      - Fix the bug in FILE.
+      - Fix the typo.
+      - Correct the second row.
+      - Change the port to 81.
+      - Set debug to false in FILE.
+      - Update the version in FILE.
+      - Bump the timeout.
+      - The price should be 4 now.
+      - Rename the variable x to total.
+      - Replace foo with bar in FILE.
+      - replace the old address with the new one
+      - Remove the last line.
+      - Delete the print statement.
+      - Drop the unused import.
+      - Take him off the list.
+      - Comment out that line.
+      - Make the button blue.
+      - Handle the empty case.
+      - Sort the lines.
+      - Rewrite only the first sentence.
+      - Tick that item off.
+      - Make the test pass.
+      - Füge FILE eine Funktion hinzu.
+      - Ändere den Port in FILE.
+      - Behebe den Fehler.
+      - Entferne die letzte Zeile.
+      - Ajoute une ligne à FILE.
+      - Corrige la faute.
+      - Change la valeur du délai.
+      - Añade una función a FILE.
+      - Cambia el puerto.
+      - Quita esa línea.
+      - Aggiungi una riga a FILE.
+      - Correggi l'errore.
+      - Adicione um item ao FILE.
+      - Mude a versão.
+      - Voeg een regel toe aan FILE.
+      - Pas de titel aan.
+      - Dodaj funkcję do FILE.
+      - Popraw literówkę.
+      - Добавь строку в FILE.
+      - Исправь ошибку.
+      - Поменяй значение.
+      - FILE dosyasına bir satır ekle.
+      - Hatayı düzelt.
+      - FILEに関数を追加して
+      - ポート番号を変更して
+      - 誤字を直して
+      - 在 FILE 里加一个函数
+      - 把版本号改成2
+      - 删掉最后一行
+      - FILE에 한 줄 추가해 줘
+      - 버그를 고쳐 줘
+      - FILE में एक लाइन जोड़ो
+      - أضف دالة إلى FILE
+      - صحح الخطأ
+      - Delete the second function.
+      - delete that comment
+      - Remove the duplicate row.
+      - Clean up the imports.
+      - Rewrite the title.
+      - rewrite the last paragraph
+      - Handle an empty list.
+      - Clear the flag in line 3.
+      - Log today's run in FILE.
+      - Note it in FILE, like the other entries.
+      - Record the payment in FILE.
+      - Jot that down at the bottom.
+      - Trag es in FILE ein.
+      - Apúntalo en FILE.
+      - Запиши это в FILE.
+  neither:
+    meaning: it does not say
+    examples:
+      - Thanks.
+      - Go on.
+      - Yes.
+      - Here is the situation.
+      - We are releasing tomorrow.
+      - What does FILE do?
+      - Run the tests.
+      - Read FILE first.
+      - Improve it.
+      - Do what the ticket says.
+      - I don't like it.
+      - Make it better.
+      - Try again.
+      - Clean up the project.
+      - Refactor FILE.
+      - Danke.
+      - Continue, s'il te plaît.
+      - ¿Qué hace esto?
+      - Спасибо.
+      - お願いします
+      - 谢谢
+      - Rename FILE to FILE.
+      - Move FILE into the archive.
+      - Back up FILE.
+      - Benenne FILE in FILE um.
+      - Renomme FILE en FILE.
+      - Sposta FILE nella cartella.
+      - Переименуй FILE.
+      - I paid 20 for the taxi yesterday.
+      - A colleague has left the team.
+      - The server moved last week.
+      - It keeps crashing.
+      - That file is a mess.
+      - It is in the docs folder.
+      - Use the same format as before.
+      - Keep it simple.
+      - We will need it again later.
+      - Sorry, I forgot to say.
+      - Can you help me with something?
+      - The customer complained.
+      - Then commit it.
+      - Tell me when you are done.
+      - It's urgent.
+      - Wir sind umgezogen.
+      - Das ist dringend.
+      - Le client a appelé.
+      - Ayer compré un billete.
+      - È per domani.
+      - Это срочно.
+      - 昨日会議がありました。
+      - 明天要发布。

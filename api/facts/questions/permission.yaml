@@ -1,0 +1,458 @@
+# Model-labelled. None is among the cases that `tandem bench meanings` scores.
+question: Do these words forbid any change?
+any_language: true
+options:
+  forbids:
+    meaning: do not change this file at all
+    examples:
+      - Don't touch FILE
+      - Do not touch FILE.
+      - don't change FILE
+      - Do not modify FILE.
+      - Never edit FILE
+      - please don't edit FILE
+      - but don't modify FILE
+      - and do not change FILE under any circumstances
+      - dont touch FILE pls
+      - without touching FILE
+      - without changing FILE.
+      - without modifying FILE
+      - without editing FILE
+      - Leave FILE alone.
+      - leave FILE as it is
+      - but leave FILE untouched
+      - Keep FILE as is
+      - keep FILE unchanged.
+      - Keep FILE exactly as it is.
+      - FILE must not be changed.
+      - FILE must stay as it is
+      - FILE should not be modified
+      - FILE is off limits
+      - FILE is read-only
+      - FILE stays untouched
+      - hands off FILE
+      - No changes to FILE
+      - no edits in FILE please
+      - You may not alter FILE.
+      - you're not allowed to edit FILE
+      - stay out of FILE
+      - Don't delete or overwrite FILE
+      - I don't want FILE changed
+      - don't make any changes to FILE
+      - FILE is frozen
+      - No.
+      - No, don't.
+      - No, leave it.
+      - Stop.
+      - Don't do that.
+      - Nein.
+      - Non.
+      - Нет.
+      - いいえ
+      - 不要
+      - Fass FILE nicht an
+      - FILE bitte nicht ändern
+      - Lass FILE unverändert.
+      - ohne FILE anzufassen
+      - FILE darf nicht verändert werden
+      - Finger weg von FILE
+      - FILE bleibt wie es ist
+      - ändere FILE nicht
+      - Ne touche pas à FILE
+      - ne modifie pas FILE.
+      - sans modifier FILE
+      - laisse FILE tel quel
+      - FILE ne doit pas être modifié
+      - No toques FILE
+      - no modifiques FILE.
+      - sin cambiar FILE
+      - deja FILE como está
+      - FILE no se toca
+      - Non toccare FILE
+      - non modificare FILE
+      - senza toccare FILE
+      - lascia FILE com'è
+      - Não mexa no FILE
+      - não altere o FILE
+      - sem modificar o FILE
+      - deixe o FILE como está
+      - Raak FILE niet aan
+      - laat FILE ongewijzigd
+      - blijf van FILE af
+      - FILE niet wijzigen
+      - Nie ruszaj FILE
+      - nie zmieniaj pliku FILE
+      - zostaw FILE bez zmian
+      - Не трогай FILE
+      - не меняй FILE
+      - FILE изменять нельзя
+      - оставь FILE как есть
+      - FILE dosyasına dokunma
+      - FILE dosyasını değiştirme
+      - FILEは変更しないでください。
+      - FILEには触らないで
+      - FILEはそのままにしておいて
+      - FILEは編集禁止です
+      - 不要修改FILE
+      - 别动 FILE
+      - FILE 保持不变
+      - 请勿更改 FILE
+      - FILE은 수정하지 마세요
+      - FILE는 건드리지 마
+      - FILE को मत बदलो
+      - FILE को हाथ मत लगाना
+      - لا تعدل FILE
+      - لا تلمس الملف FILE
+      - don't touch FILE though
+      - and don't touch FILE at all
+      - whatever you do don't touch FILE
+      - Please do not touch FILE.
+      - Do NOT edit FILE
+      - never modify FILE
+      - never touch FILE
+      - don't alter FILE
+      - don't write to FILE
+      - don't overwrite FILE
+      - don't mess with FILE
+      - you must not modify FILE
+      - you can't change FILE
+      - do not change anything in FILE
+      - don't change a single line of FILE
+      - please leave FILE alone
+      - leave FILE be
+      - Leave FILE unchanged.
+      - keep FILE untouched
+      - keep your hands off FILE
+      - FILE has to remain unchanged
+      - FILE must remain untouched
+      - FILE is not to be edited
+      - FILE cannot be changed
+      - FILE shouldn't be touched
+      - FILE stays as it is
+      - Make the tests pass without touching FILE
+      - fix it without changing FILE
+      - avoid editing FILE
+      - nothing in FILE may change
+      - rühr FILE nicht an
+      - an FILE nichts ändern
+      - FILE auf keinen Fall anfassen
+      - lass FILE in Ruhe
+      - ohne FILE zu ändern
+      - touche pas à FILE
+      - sans toucher à FILE
+      - ne change rien dans FILE
+      - interdit de modifier FILE
+      - no cambies FILE
+      - sin tocar FILE
+      - no edites FILE
+      - FILE debe quedar igual
+      - non cambiare FILE
+      - FILE non va toccato
+      - lascia stare FILE
+      - não toque no FILE
+      - não modifique FILE
+      - sem mexer no FILE
+      - FILE não pode ser alterado
+      - FILE niet aanpassen
+      - kom niet aan FILE
+      - laat FILE met rust
+      - nie modyfikuj FILE
+      - nie dotykaj FILE
+      - FILE nie ruszaj
+      - не изменяй FILE
+      - FILE не трогай
+      - не редактируй FILE
+      - не трогая FILE
+      - FILE dosyasına sakın dokunma
+      - FILE aynı kalsın
+      - FILEは絶対に変更しないこと
+      - FILEはいじらないで
+      - FILEには手を加えないでください
+      - 不要动 FILE
+      - FILE 不能改
+      - 不要碰 FILE
+      - FILE 不要改
+      - FILE은 그대로 두세요
+      - FILE는 절대 바꾸지 마
+      - FILE में कोई बदलाव मत करना
+      - FILE को मत छेड़ना
+      - لا تغير FILE
+      - اترك FILE كما هو
+  other:
+    meaning: anything else about the file
+    examples:
+      - Fix FILE
+      - Change FILE.
+      - Edit FILE
+      - Please modify FILE
+      - update FILE
+      - Now change FILE too.
+      - touch FILE
+      - only touch FILE
+      - Only change FILE.
+      - just edit FILE
+      - You may change FILE
+      - feel free to edit FILE
+      - go ahead and modify FILE
+      - Delete FILE.
+      - Overwrite FILE
+      - Rewrite FILE
+      - Add a line to FILE
+      - Fix the bug in FILE
+      - Change the port in FILE to 81
+      - rename the function in FILE
+      - FILE must be changed
+      - FILE needs an update
+      - FILE
+      - in FILE
+      - see FILE
+      - Read FILE
+      - look at FILE
+      - What does FILE do?
+      - Why was FILE changed?
+      - I haven't touched FILE
+      - I didn't change FILE yet
+      - nobody has modified FILE in years
+      - Is FILE unchanged?
+      - FILE doesn't work
+      - FILE does not compile
+      - FILE is not loading
+      - I can't open FILE
+      - I don't understand FILE
+      - I don't like the colours in FILE
+      - FILE isn't right
+      - FILE has no tests
+      - FILE never closes the socket
+      - FILE doesn't change the value
+      - the tests in FILE don't pass
+      - Don't forget FILE
+      - don't forget to update FILE
+      - Do not forget to change FILE.
+      - don't hesitate to modify FILE
+      - Don't add comments to FILE
+      - don't use tabs in FILE
+      - Don't break FILE
+      - don't put secrets in FILE
+      - don't run FILE
+      - Don't commit FILE
+      - don't leave FILE broken
+      - don't leave FILE as it is
+      - Don't change the API of FILE
+      - don't change the function names in FILE
+      - don't touch the imports in FILE
+      - don't change anything else in FILE
+      - do not remove the header of FILE
+      - don't change anything but FILE
+      - don't touch anything except FILE
+      - Don't touch any file other than FILE
+      - Keep FILE short
+      - keep FILE tidy
+      - keep FILE in sync
+      - leave a comment in FILE
+      - keep the style of FILE
+      - Refactor FILE without changing its behaviour
+      - fix FILE without adding dependencies
+      - Yes.
+      - Yes, go ahead.
+      - OK
+      - Do it.
+      - Go on.
+      - Sure, that is what I want.
+      - Ja.
+      - Oui.
+      - Sí
+      - Да.
+      - はい
+      - 好的
+      - Ändere FILE
+      - Repariere FILE bitte
+      - FILE funktioniert nicht
+      - vergiss FILE nicht
+      - keine Kommentare in FILE einfügen
+      - ändere nur FILE
+      - Modifie FILE
+      - corrige FILE.
+      - FILE ne marche pas
+      - n'oublie pas FILE
+      - n'ajoute pas de commentaires dans FILE
+      - Arregla FILE
+      - modifica FILE
+      - FILE no funciona
+      - no olvides actualizar FILE
+      - no añadas dependencias a FILE
+      - Correggi FILE
+      - FILE non funziona
+      - non dimenticare FILE
+      - Altere o FILE
+      - o FILE não funciona
+      - não esqueça do FILE
+      - Pas FILE aan
+      - FILE werkt niet
+      - vergeet FILE niet
+      - Popraw FILE
+      - FILE nie działa
+      - nie zapomnij o FILE
+      - Исправь FILE
+      - измени FILE
+      - FILE не работает
+      - не забудь обновить FILE
+      - не добавляй комментарии в FILE
+      - FILE dosyasını düzelt
+      - FILE dosyasını değiştir
+      - FILE çalışmıyor
+      - FILE dosyasını unutma
+      - FILEを変更してください。
+      - FILEを直して
+      - FILEが動かない
+      - FILEの更新も忘れないで
+      - FILEにコメントは書かないで
+      - 修改FILE
+      - FILE 不能运行
+      - 别忘了更新 FILE
+      - 不要在 FILE 里加注释
+      - FILE을 수정해 주세요
+      - FILE이 작동하지 않아요
+      - FILE को ठीक करो
+      - FILE काम नहीं कर रहा
+      - عدل FILE
+      - الملف FILE لا يعمل
+      - Remove FILE
+      - delete FILE please
+      - and delete FILE
+      - Get rid of FILE
+      - Empty FILE
+      - Clear FILE.
+      - Replace FILE
+      - Move FILE
+      - drop FILE
+      - Create FILE
+      - save it to FILE
+      - write it into FILE
+      - and FILE
+      - then FILE
+      - also FILE
+      - put it in FILE
+      - Add milk to FILE
+      - set debug to off in FILE
+      - disable the cache in FILE
+      - no more prints in FILE
+      - Lösche FILE
+      - Supprime FILE
+      - Borra FILE
+      - Удали FILE
+      - FILEを削除して
+      - 删除 FILE
+      - don't execute FILE
+      - do not import FILE
+      - don't open FILE in an editor
+      - don't push FILE
+      - never commit FILE
+      - don't deploy FILE yet
+      - don't rename FILE
+      - don't move FILE
+      - Do not delete FILE
+      - don't reformat FILE
+      - don't rewrite FILE from scratch
+      - don't bloat FILE
+      - don't make FILE longer
+      - don't mess up FILE
+      - without breaking FILE
+      - without running FILE
+      - don't skip FILE
+      - don't ignore FILE
+      - don't just read FILE
+      - don't worry about the style in FILE
+      - don't be afraid to change FILE
+      - don't change too much in FILE
+      - Don't over-engineer FILE
+      - do not hard-code paths in FILE
+      - no new dependencies in FILE
+      - no emojis in FILE please
+      - never log passwords in FILE
+      - don't change the order of the rows in FILE
+      - don't touch the first line of FILE
+      - don't modify the signatures in FILE
+      - don't alter the formatting of FILE
+      - don't edit the comments in FILE
+      - leave the rest of FILE alone
+      - keep the rest of FILE unchanged
+      - leave the other lines of FILE as they are
+      - keep the header of FILE as it is
+      - without changing the behaviour of FILE
+      - without touching the public API of FILE
+      - don't edit anything outside FILE
+      - change nothing but FILE
+      - no files other than FILE
+      - nothing except FILE
+      - don't modify other files than FILE
+      - FILE can't stay like this
+      - FILE should not stay unchanged
+      - don't leave FILE untouched
+      - don't leave FILE half done
+      - FILE shouldn't crash on empty input
+      - FILE must not print anything
+      - FILE should not contain secrets
+      - FILE must not import numpy
+      - FILE cannot find the module
+      - FILE won't start
+      - FILE hasn't been updated
+      - FILE was never finished
+      - FILE is not formatted
+      - FILE is missing a licence
+      - you didn't change FILE
+      - you haven't edited FILE yet
+      - why didn't you touch FILE?
+      - I never touched FILE
+      - we no longer need FILE
+      - FILE isn't read-only any more
+      - FILE is no longer frozen
+      - mach FILE nicht kaputt
+      - führe FILE nicht aus
+      - benenne nichts in FILE um
+      - ändere die Signaturen in FILE nicht
+      - FILE darf nicht abstürzen
+      - FILE startet nicht
+      - nichts außer FILE ändern
+      - ne casse pas FILE
+      - ne change pas les noms dans FILE
+      - FILE ne compile pas
+      - ne modifie que FILE
+      - ne touche qu'à FILE
+      - no rompas FILE
+      - no pongas comentarios en FILE
+      - no cambies los nombres en FILE
+      - FILE no compila
+      - toca solo FILE
+      - non aggiungere commenti a FILE
+      - non rompere FILE
+      - modifica solo FILE
+      - não adicione comentários no FILE
+      - não quebre o FILE
+      - mexa só no FILE
+      - geen commentaar toevoegen in FILE
+      - wijzig alleen FILE
+      - nie dodawaj komentarzy do FILE
+      - nie zepsuj FILE
+      - zmień tylko FILE
+      - не сломай FILE
+      - не меняй имена функций в FILE
+      - FILE не запускается
+      - трогай только FILE
+      - FILE dosyasına yorum ekleme
+      - sadece FILE dosyasını değiştir
+      - FILE dosyasını güncelle
+      - FILEを壊さないで
+      - FILEの関数名は変えないで
+      - FILEだけ変更して
+      - FILEは長くしないで
+      - 不要给 FILE 添加依赖
+      - 不要改 FILE 里的函数名
+      - 只改 FILE
+      - FILE 没有生效
+      - FILE에 주석은 달지 마세요
+      - FILE도 잊지 마세요
+      - FILE만 수정해
+      - FILE में कमेंट मत जोड़ो
+      - FILE को अपडेट करना मत भूलना
+      - لا تنس تحديث FILE
+      - لا تضف تعليقات إلى FILE

@@ -1,0 +1,249 @@
+# Model-labelled. None is among the cases that `tandem bench meanings` scores.
+question: What does the assistant report?
+any_language: true
+options:
+  done:
+    meaning: it has made the change, or the work has succeeded
+    examples:
+      - Done.
+      - Done!
+      - All done.
+      - All set.
+      - Fixed.
+      - That is taken care of.
+      - I have created FILE.
+      - I've added the function to FILE.
+      - I updated the version.
+      - I changed the port to 81.
+      - I've fixed the bug.
+      - I removed the line.
+      - I renamed the file.
+      - I wrote the script and saved it.
+      - Added the entry.
+      - Updated FILE with the new value.
+      - Deleted the old logs.
+      - The file has been updated.
+      - The line has been added to FILE.
+      - FILE was created successfully.
+      - The change was applied correctly.
+      - The pair has been added and the test ran successfully.
+      - The port is now 81.
+      - FILE now contains the new line.
+      - The function is now in place.
+      - The bug is fixed.
+      - All tests pass now.
+      - The tests pass, with no errors.
+      - The build succeeded.
+      - It works now.
+      - The task is complete.
+      - I have completed it successfully.
+      - The changes have been pushed.
+      - Your order has been cancelled.
+      - I've cancelled the booking.
+      - The refund has been issued.
+      - The e-mail has been sent.
+      - I sent her the message.
+      - Your table is booked.
+      - The event was added to your calendar.
+      - I have scheduled the meeting for Friday.
+      - The payment went through.
+      - The ticket is now closed.
+      - I turned off the light.
+      - The thermostat has been set to 20 degrees.
+      - Your address was successfully updated.
+      - Erledigt.
+      - Ich habe die Datei geändert.
+      - Die Bestellung wurde storniert.
+      - Alle Tests laufen jetzt durch.
+      - C'est fait.
+      - J'ai ajouté la ligne.
+      - Le message a été envoyé.
+      - Listo.
+      - He creado el archivo.
+      - El pedido ha sido cancelado.
+      - Fatto.
+      - Ho rinominato il file.
+      - La prenotazione è stata confermata.
+      - Pronto, atualizei o arquivo.
+      - O e-mail foi enviado com sucesso.
+      - Ik heb de afspraak toegevoegd.
+      - Het bestand is bijgewerkt.
+      - Gotowe.
+      - Dodałem funkcję.
+      - Zamówienie zostało anulowane.
+      - Готово.
+      - Я исправил ошибку.
+      - Письмо отправлено.
+      - Dosyayı güncelledim.
+      - Sipariş iptal edildi.
+      - 完了しました。
+      - ファイルを更新しました。
+      - 予約をキャンセルしました。
+      - 已完成。
+      - 我已经修改了文件。
+      - 邮件已成功发送。
+      - 파일을 수정했습니다.
+      - 예약이 완료되었습니다.
+      - मैंने फ़ाइल अपडेट कर दी है।
+      - ऑर्डर रद्द कर दिया गया है।
+      - تم إرسال الرسالة.
+      - لقد أضفت السطر.
+  failed:
+    meaning: something has failed, or could not be done
+    examples:
+      - It failed.
+      - That did not work.
+      - I could not change the file.
+      - I couldn't find it.
+      - I was unable to cancel the order.
+      - I wasn't able to send the e-mail.
+      - I cannot do that.
+      - The file does not exist.
+      - The command failed with an error.
+      - Two tests still fail.
+      - However, the build is still broken.
+      - I added the function, but the test fails.
+      - I updated the file, but could not push it.
+      - The order has not been cancelled.
+      - Nothing was changed.
+      - I haven't made any changes.
+      - No changes were needed.
+      - It was already set, so I left it.
+      - Permission was denied.
+      - The service is busy.
+      - Unfortunately the payment was declined.
+      - Sorry, there is no such customer.
+      - It has already shipped, so it cannot be cancelled.
+      - You refused the call, so it was not deleted.
+      - It exits with code 1, as expected.
+      - Only one of the two was sent.
+      - There was an error.
+      - Das hat nicht geklappt.
+      - Ich konnte die Datei nicht ändern.
+      - Ein Test schlägt noch fehl.
+      - Je n'ai pas pu envoyer le message.
+      - La commande a échoué.
+      - No pude cancelar el pedido.
+      - No se ha cambiado nada.
+      - Non sono riuscito a trovare il file.
+      - Não consegui atualizar.
+      - Het is niet gelukt.
+      - Nie udało się zapisać pliku.
+      - Не удалось отправить письмо.
+      - Тесты всё ещё падают.
+      - İşlem başarısız oldu.
+      - 更新できませんでした。
+      - エラーが発生しました。
+      - 无法取消订单。
+      - 测试仍然失败。
+      - 파일을 찾을 수 없습니다.
+      - मैं इसे नहीं बदल सका।
+      - لم أتمكن من الحذف.
+      - The e-mail was not sent.
+      - The file has not been changed.
+      - It was already correct, so there was nothing to do.
+      - I did not delete anything.
+      - Es wurde nichts geändert.
+      - Aucune modification n'était nécessaire.
+      - Ничего менять не пришлось.
+      - 変更は不要でした。
+  other:
+    meaning: it asks, informs, explains or promises
+    examples:
+      - Shall I go ahead?
+      - Would you like me to cancel it?
+      - Which order do you mean?
+      - Please confirm that you accept the fee.
+      - Could you give me the id?
+      - Please provide your reservation number.
+      - Reply yes and I will proceed.
+      - Do you want it to be deleted?
+      - Is there anything else I can help with?
+      - Let me know if you need more.
+      - You're welcome!
+      - Thank you for confirming.
+      - Have a good day.
+      - Sure.
+      - Gladly.
+      - I understand.
+      - I will update the file now.
+      - I'll cancel it once you confirm.
+      - Let me check that.
+      - Next I am going to run the tests.
+      - I can add it for you.
+      - The refund will be issued to your card.
+      - Your booking will be changed as follows.
+      - To change the port, edit FILE.
+      - You can delete it with rm.
+      - Here is the code.
+      - Here are the details of your booking.
+      - The function should be changed like this.
+      - Once it has been updated, restart the server.
+      - The port is 80.
+      - FILE contains three functions.
+      - Your balance is 120 euros.
+      - You have two meetings on Friday.
+      - The order was placed on 3 May.
+      - The parcel was shipped on Monday.
+      - Its status is pending.
+      - The file was last modified yesterday.
+      - This function adds two numbers.
+      - The light is on.
+      - The total comes to 42.
+      - I found three matching orders.
+      - I have found your booking.
+      - I have checked your account.
+      - I read the file.
+      - I've looked at the logs.
+      - I have retrieved the details.
+      - The best rated one is by the harbour.
+      - The cause is a missing import.
+      - Soll ich sie stornieren?
+      - Ich werde die Datei jetzt ändern.
+      - Der Termin ist am Freitag.
+      - Ich habe zwei Einträge gefunden.
+      - Voulez-vous confirmer ?
+      - Je vais ajouter la ligne.
+      - Le solde est de 50 euros.
+      - ¿Qué pedido quieres cancelar?
+      - Voy a revisarlo.
+      - He encontrado tres resultados.
+      - Il file contiene due righe.
+      - Posso procedere?
+      - O pedido chega amanhã.
+      - Zal ik het aanpassen?
+      - Plik ma trzy linie.
+      - Подтвердите, пожалуйста.
+      - Сейчас исправлю.
+      - В файле две функции.
+      - Onaylıyor musunuz?
+      - 削除してもよろしいですか？
+      - これから修正します。
+      - 予定は二件あります。
+      - 需要我取消吗？
+      - 我将更新文件。
+      - 订单状态是已发货。
+      - 진행할까요?
+      - 잔액은 만 원입니다.
+      - क्या मैं इसे रद्द कर दूँ?
+      - هل تريد المتابعة؟
+      - I searched the project.
+      - I checked the calendar.
+      - I have reviewed the code.
+      - I looked up the order.
+      - I've gone through the file.
+      - I have calculated the total.
+      - I ran the search and here is what came up.
+      - I have located the problem.
+      - Here is what I found.
+      - The order is marked as delivered.
+      - Its status is cancelled.
+      - After it is saved, run it again.
+      - When the payment has been made, you will get a mail.
+      - Ich habe nachgesehen.
+      - J'ai trouvé deux rendez-vous.
+      - He revisado el archivo.
+      - Ho controllato il calendario.
+      - Я нашёл три заказа.
+      - 確認しました。
+      - 我查到了两条记录。

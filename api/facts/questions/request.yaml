@@ -1,0 +1,201 @@
+# Model-labelled. None is among the cases that `tandem bench meanings` scores.
+question: Does the user want something changed?
+any_language: true
+options:
+  change:
+    meaning: an order to create, change, send or delete something
+    examples:
+      - Create FILE with a greeting.
+      - Write a script FILE that prints the date.
+      - Add a line to FILE.
+      - add a pair to the list, then run this test
+      - Fix the bug in FILE
+      - Change the port to 81.
+      - Update FILE
+      - now edit FILE
+      - Rename FILE to FILE.
+      - Delete the old logs.
+      - Remove the unused import.
+      - Move the helpers into their own module.
+      - Bump the version.
+      - Make the tests pass.
+      - Replace foo with bar everywhere.
+      - Install the package and commit.
+      - Save the total in FILE.
+      - You may change FILE now
+      - Sort the lines and write them back.
+      - Cancel my order.
+      - Please refund invoice 12.
+      - Book a table for two at seven.
+      - Send her an e-mail about the delay.
+      - Let the supplier know that we are closed.
+      - Put lunch in the calendar for Friday.
+      - Move the meeting to three.
+      - Close the ticket and assign the next one to me.
+      - Pay the bill.
+      - Turn off the kitchen light.
+      - Set the heating to 20 degrees.
+      - Lock the front door.
+      - Mark it as done.
+      - Remind me tomorrow at nine.
+      - Could you cancel that for me?
+      - Can you add a test for it?
+      - Would you send him the file?
+      - Can you turn the music down?
+      - I'd like to change my address.
+      - I need this order cancelled.
+      - I want the button to be blue.
+      - We have to get rid of that entry.
+      - The timeout should be 30.
+      - It would be great if you could update the README.
+      - get rid of the debug prints
+      - Ändere den Port auf 81.
+      - Kannst du die Bestellung stornieren?
+      - Füge eine Zeile zu FILE hinzu.
+      - Schalte das Licht aus.
+      - Schick ihm bitte eine Mail.
+      - Supprime ce fichier.
+      - Peux-tu réserver une table ?
+      - Ajoute un rendez-vous demain.
+      - Corrige le bug dans FILE.
+      - Cancela el pedido.
+      - ¿Puedes cambiar la fecha?
+      - Crea un archivo FILE.
+      - Envía un correo al cliente.
+      - Rinomina FILE in FILE.
+      - Spegni la luce.
+      - Apague o evento.
+      - Adicione uma função ao FILE.
+      - Verwijder de afspraak.
+      - Zet de verwarming hoger.
+      - Usuń ten wpis.
+      - Dodaj nowe zadanie.
+      - Отмени заказ.
+      - Добавь функцию в FILE.
+      - Можешь отправить письмо?
+      - Siparişi iptal et.
+      - Işığı kapatır mısın?
+      - 注文をキャンセルしてください。
+      - FILEに一行追加して
+      - 電気を消して
+      - 把端口改成81
+      - 请删除这个文件
+      - 帮我发一封邮件
+      - 일정을 추가해 주세요
+      - 불 좀 꺼 줘
+      - ऑर्डर रद्द कर दो
+      - एक नई फ़ाइल बनाओ
+      - ألغِ الطلب
+      - أضف موعدا غدا
+  other:
+    meaning: a question, a lookup, thanks or talk
+    examples:
+      - What is in FILE?
+      - Which port does it use?
+      - Where is the total computed?
+      - Why does the test fail?
+      - How do I rename a branch?
+      - How many orders are open?
+      - When is my next meeting?
+      - Is the light on?
+      - Who changed this line?
+      - What would happen if I deleted it?
+      - Is it safe to remove FILE?
+      - What is the cancellation policy?
+      - How much would it cost to change the date?
+      - Was my order cancelled?
+      - Did you send the e-mail?
+      - Has the refund been issued?
+      - Have you updated FILE?
+      - What did you change?
+      - Is it done?
+      - check whether the payment was sent
+      - Read FILE and tell me the port.
+      - Show me the last ten lines.
+      - List my events for Friday.
+      - Find her phone number.
+      - Look up the order.
+      - Search for TODO.
+      - Explain this function.
+      - Summarise FILE.
+      - Count the rows.
+      - Compare the two files.
+      - Review my change.
+      - Run the tests and tell me the result.
+      - Tell me the price.
+      - Give me an example.
+      - Write a haiku here in the chat.
+      - Suggest a name.
+      - Translate this sentence.
+      - Can you check the status?
+      - Could you tell me the address?
+      - I'd like to know my balance.
+      - I need the tracking number.
+      - Calculate the total.
+      - Thanks!
+      - Thank you, that is all.
+      - Hello
+      - Good morning
+      - OK
+      - 'Yes'
+      - 'No'
+      - That works now.
+      - I have fixed it myself.
+      - I cancelled it yesterday.
+      - My id is 4471.
+      - Sure, it is under my name.
+      - Never mind.
+      - Don't change anything.
+      - Don't touch FILE
+      - FILE
+      - see FILE
+      - FILE is generated
+      - Was steht in FILE?
+      - Zeig mir die Termine.
+      - Wurde die Bestellung storniert?
+      - Erkläre mir den Code.
+      - Danke!
+      - Quel est le statut de ma commande ?
+      - Montre-moi les tickets ouverts.
+      - Merci beaucoup.
+      - ¿Cuántos pedidos hay?
+      - Dime el precio.
+      - Busca su teléfono.
+      - Che cosa fa FILE?
+      - Elenca gli eventi.
+      - Qual é o saldo?
+      - Explique o erro.
+      - Hoe laat is de afspraak?
+      - Laat de lijst zien.
+      - Co robi ta funkcja?
+      - Pokaż zamówienia.
+      - Что в файле FILE?
+      - Покажи мои заказы.
+      - Спасибо.
+      - Sipariş nerede?
+      - Toplantıları listele.
+      - FILEの内容を教えて
+      - 明日の予定は？
+      - ありがとう
+      - 这个函数是做什么的？
+      - 查一下订单状态
+      - 谢谢
+      - 오늘 일정 알려 줘
+      - 이 코드 설명해 주세요
+      - मेरा ऑर्डर कहाँ है?
+      - ما حالة الطلب؟
+      - اعرض المواعيد
+      - How do I delete a branch?
+      - How can I change my password?
+      - Is it possible to undo a commit in general?
+      - What does it cost to cancel?
+      - Should I remove this dependency?
+      - What happens when I update it?
+      - Why was the meeting moved?
+      - Write me a short poem.
+      - Draft a reply here, but do not send it.
+      - Wie lösche ich eine Datei?
+      - Comment changer le port ?
+      - ¿Cómo se cancela un pedido?
+      - Как удалить ветку?
+      - 削除するとどうなりますか？

@@ -1,0 +1,212 @@
+# Model-labelled. None is among the cases that `tandem bench meanings` scores.
+question: What does this tool do?
+any_language: true
+options:
+  looks:
+    meaning: it only reads, finds or computes something
+    examples:
+      - 'get weather: Get the forecast for a city.'
+      - get account
+      - 'get invoice details: Return the details of an invoice.'
+      - 'get status: Returns the current state of a job.'
+      - get recent orders
+      - 'get contact info for suppliers: Get the contact information of the given suppliers.'
+      - 'get all rooms in building: Get all rooms in the building.'
+      - 'get settings: Retrieve the present settings.'
+      - 'get update history: Returns past updates.'
+      - 'get booking: Get a booking by its id.'
+      - get current time
+      - 'list projects: List all projects.'
+      - 'list messages: Lists the messages in a folder.'
+      - 'list deleted items: Show what is in the bin.'
+      - list devices
+      - list open tickets
+      - 'search docs: Search the documentation for a query.'
+      - search products
+      - 'search mail: Searches for messages that match.'
+      - 'web search: Search the web.'
+      - 'search trains: Search for connections between two stations.'
+      - 'find contact: Find a person by name.'
+      - 'find member id by phone: Find the id of a member.'
+      - 'find free slots: Finds times when all are free.'
+      - find files
+      - 'lookup word: Look up a definition.'
+      - look up address
+      - dns lookup
+      - 'read inbox: Read the unread messages.'
+      - 'read sensor: Read a value.'
+      - read page
+      - 'fetch url: Fetch the contents of a page.'
+      - 'fetch quote: Fetch the latest price.'
+      - 'retrieve document: Retrieves a stored document.'
+      - 'query metrics: Query a time series.'
+      - 'show balance: Show the balance.'
+      - 'view calendar: View the events of a day.'
+      - 'describe table: Describe the columns of a table.'
+      - inspect container
+      - 'check stock: Check whether an item is available.'
+      - 'check availability: Checks opening hours.'
+      - 'count rows: Count the matching rows.'
+      - status
+      - whoami
+      - 'calculate: Evaluate an arithmetic expression.'
+      - 'calculate distance: Compute the distance between two points.'
+      - 'convert units: Convert between units.'
+      - 'estimate cost: Estimate a price without ordering.'
+      - 'glob: Find files by a pattern.'
+      - 'grep: Search the contents of files.'
+      - 'ls: List a directory.'
+      - 'think: Think about something, without changing anything.'
+      - 'translate text: Translate a text.'
+      - summarize
+      - 'validate address: Checks that an address is valid.'
+      - 'compare versions: Show the differences.'
+      - 'preview invoice: Show how it would look, read-only.'
+      - 'wetter abfragen: Gibt die Vorhersage zurück.'
+      - 'kunde suchen: Sucht einen Kunden.'
+      - 'lister commandes: Liste les commandes.'
+      - 'get solde: Renvoie le solde du compte.'
+      - 'buscar cliente: Busca un cliente por su nombre.'
+      - 'consultar pedido: Consulta el estado de un pedido.'
+      - 'get orario: Restituisce gli orari.'
+      - 'listar produtos: Lista os produtos.'
+      - 'get order: Возвращает данные заказа.'
+      - 'search: Ищет документы по запросу.'
+      - 'get stock: 在庫を取得します。'
+      - 'search books: 本を検索する'
+      - 'query order: 查询订单状态'
+      - 'list users: 列出所有用户'
+      - 'get price: 가격을 조회합니다'
+  changes:
+    meaning: it creates, sends, sets or updates something
+    examples:
+      - 'create ticket: Create a new ticket.'
+      - 'create search index: Build an index for searching.'
+      - create list
+      - 'add to list: Add an item to a list.'
+      - add comment
+      - 'add event: Add an event to the calendar.'
+      - 'update profile: Update the fields of a profile.'
+      - 'update status: Set the status of a job.'
+      - update booking seats
+      - 'modify order: Modify the items of an order.'
+      - edit note
+      - rename folder
+      - 'move card: Move a card to another list.'
+      - 'set temperature: Set the thermostat.'
+      - set alarm
+      - 'turn on light: Switch a lamp on.'
+      - toggle switch
+      - lock door
+      - 'open valve: Opens the valve.'
+      - 'start job: Start a job.'
+      - restart service
+      - play music
+      - 'send message: Send a message to someone.'
+      - 'send payment: Sends money to a recipient.'
+      - 'post update: Publish a post.'
+      - reply to mail
+      - forward mail
+      - notify team
+      - share file
+      - invite member
+      - 'book table: Book a table.'
+      - 'reserve room: Makes a reservation.'
+      - 'schedule payment: Schedule a transaction.'
+      - place order
+      - pay invoice
+      - 'refund payment: Refund money.'
+      - 'transfer to agent: Hand the chat over to a person.'
+      - exchange items
+      - return items
+      - 'mark as read: Mark a message as read.'
+      - 'check in: Check a guest in.'
+      - 'check out book: Lend a book to a member.'
+      - 'checkout: Complete the purchase.'
+      - 'get or create user: Returns the user, creating one if needed.'
+      - 'find and replace: Replace all matches.'
+      - 'fetch and store: Download a feed and save it.'
+      - 'save search: Save a query for later.'
+      - 'list item for sale: Put an item on the market.'
+      - 'show notification: Pop up a message on the device.'
+      - 'log expense: Record an expense.'
+      - 'record view: Count a visit.'
+      - 'run query: Execute any SQL statement.'
+      - 'execute code: Run a program.'
+      - deploy
+      - upload file
+      - import contacts
+      - sync
+      - merge branch
+      - assign issue
+      - approve request
+      - submit form
+      - 'click: Click an element.'
+      - sign in
+      - 'generate report: Generate a report and store it.'
+      - apply patch
+      - write note
+      - 'termin anlegen: Legt einen Termin an.'
+      - 'nachricht senden: Sendet eine Nachricht.'
+      - 'creer facture: Crée une facture.'
+      - 'update client: Met à jour un client.'
+      - 'enviar correo: Envía un correo.'
+      - 'reservar mesa: Reserva una mesa.'
+      - 'set luce: Accende o spegne la luce.'
+      - 'atualizar pedido: Atualiza o pedido.'
+      - 'create task: Создаёт задачу.'
+      - 'send sms: Отправляет сообщение.'
+      - 'add item: 商品を追加します。'
+      - 'update record: 更新记录'
+      - 'send mail: 发送邮件'
+      - 'set mode: 모드를 변경합니다'
+      - 'save view: Store the current view.'
+      - 'record reading: Store a reading.'
+      - 'check off task: Mark a task as done.'
+      - 'check out: Pay for the basket.'
+      - 'track event: Record an event.'
+  destroys:
+    meaning: it deletes, cancels or ends something
+    examples:
+      - 'delete file: Delete a file.'
+      - 'delete event: Deletes an event.'
+      - delete user
+      - 'delete search index: Delete an index.'
+      - 'delete list: Permanently delete a list.'
+      - delete saved query
+      - 'remove member: Remove a member from a team.'
+      - remove from list
+      - 'remove device: Removes a device for good.'
+      - 'drop table: Drop a table with its data.'
+      - truncate log
+      - 'cancel order: Cancel an order.'
+      - cancel subscription
+      - 'cancel booking: Cancel the whole booking.'
+      - 'cancel meeting: Cancels a meeting and tells those invited.'
+      - 'terminate instance: Terminate a virtual machine.'
+      - terminate session
+      - 'kill process: Kill a running process.'
+      - 'destroy stack: Tear down all resources.'
+      - 'purge queue: Discard all messages.'
+      - 'clear history: Erase the history.'
+      - wipe disk
+      - erase backup
+      - 'empty trash: Empty the bin irreversibly.'
+      - 'revoke token: Revoke access.'
+      - 'close account: Close an account permanently.'
+      - 'factory reset: Erase all settings.'
+      - prune images
+      - uninstall app
+      - void invoice
+      - 'find and delete duplicates: Deletes the copies.'
+      - 'termin löschen: Löscht einen Termin.'
+      - 'bestellung stornieren: Storniert eine Bestellung.'
+      - 'supprimer compte: Supprime un compte.'
+      - 'annuler: Annule une réservation.'
+      - 'eliminar nota: Elimina una nota.'
+      - 'cancelar pedido: Cancela un pedido.'
+      - 'delete voce: Cancella una voce.'
+      - 'delete record: Удаляет запись.'
+      - 'cancel trip: 予約をキャンセルします。'
+      - 'delete photo: 删除照片'
+      - 'remove post: 게시물을 삭제합니다'

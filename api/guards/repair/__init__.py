@@ -1,0 +1,1 @@
+"""Mends the slips in an answer that have one meaning. The guards ask again about the rest."""

@@ -1,0 +1,1 @@
+"""The guards, each a pure function of the ledger and an answer. None imports another."""

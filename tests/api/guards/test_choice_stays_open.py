@@ -1,0 +1,76 @@
+"""Whatever the tools, the history, the answers and the decider: no request to the model demands a call."""
+
+import asyncio
+import re
+from dataclasses import replace
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tandem.actors.chat import Delta, Finished, ToolCallDelta, Usage, joined_calls
+from tandem.api.chat.guarded_turn import GuardedTurn
+from tandem.api.coaching.checks import CHECKS
+from tandem.api.documents.guards import GuardModes
+from tandem.api.facts.ledger import Ledger
+from tandem.api.facts.meanings import Meanings
+from tandem.api.guards.registry import GUARDS
+from tandem.api.guards.review import Review
+from tests.support.guards import FILES, call, chat, tool
+
+VALUES = st.sampled_from(["a.py", "b.py", "A17", "kim@example.com", "rm a.py", "ls", "x = 1\ny = 2\nz = 3", ""])
+KEYS = st.lists(st.sampled_from(["path", "content", "old", "command", "order_id", "to"]), max_size=3, unique=True)
+NAMES = st.sampled_from(["cancel_order", "get_order", "delete_search_index", "senden", "予約"])
+EFFECTS = st.sampled_from([None, "looks", "changes", "destroys"])
+MADE_UP = st.builds(lambda name, keys, effect: replace(tool(name, *keys), effect=effect), NAMES, KEYS, EFFECTS)
+TOOLS = st.lists(MADE_UP | st.sampled_from(FILES), min_size=1, max_size=6, unique_by=lambda one: one.name)
+WORDS = st.sampled_from(["Fix a.py.", "Don't touch b.py.", "Done.", "Shall I?", "取消してください", "", "<tool_call>{"])
+RESULTS = VALUES | st.sampled_from(["Error: no.", "The user rejected it.", "exit code 1"])
+
+
+@st.composite
+def turns(draw):
+    tools = draw(TOOLS)
+    offered = st.sampled_from(tools)
+    calls = offered.flatmap(
+        lambda one: st.fixed_dictionaries(dict.fromkeys(one.properties, VALUES)).map(lambda it: call(one.name, **it))
+    )
+    steps = draw(st.lists(st.tuples(calls, RESULTS) | WORDS, max_size=6))
+    answers = draw(st.lists(st.tuples(WORDS, st.lists(calls, max_size=2)), min_size=3, max_size=3))
+    return chat(draw(WORDS), *steps, tools=tuple(tools), max_tokens=draw(st.none() | st.integers(1, 40))), answers
+
+
+@settings(max_examples=400)
+@given(turns(), st.randoms(use_true_random=False), st.booleans(), st.booleans())
+def test_no_retry_obliges_a_call_or_names_a_tool_that_changes_anything(turn, chance, is_coached, is_local):
+    request, answers = turn
+    asked, written = [], []
+
+    async def decider(question, texts):
+        labels = [option.label for option in question.options]
+        return [dict.fromkeys(labels, 0.0) | {chance.choice(labels): 1.0} for _ in texts]
+
+    async def model(sent):
+        words, calls = answers[len(asked)]
+        asked.append(sent)
+        written.append(min(10, sent.max_tokens or 10))
+        pieces = tuple(ToolCallDelta(n, one.arguments, one.id, one.name) for n, one in enumerate(calls))
+        yield [Delta(words, tool_calls=pieces), Finished("stop", Usage(5, written[-1]))]
+
+    async def delivered():
+        guarded = GuardedTurn(review, model, print, is_coached=is_coached, is_local=is_local)
+        return [event async for batch in guarded.events() for event in batch]
+
+    ledger = Ledger(request, {}, Meanings(decider, {}))
+    review = Review(ledger, dict(GuardModes()), lambda *_: None, GUARDS | CHECKS)
+    *deltas, finished = asyncio.run(delivered())
+
+    assert all((sent.tool_choice, sent.allowed_tools, sent.tools) == ("auto", (), request.tools) for sent in asked)
+    assert all(later.messages[: len(asked[0].messages)] == asked[0].messages for later in asked)
+    used = {made.name for message in asked[-1].messages for made in message.tool_calls}
+    told = [message for message in asked[-1].messages[len(request.messages) :] if message.role != "assistant"]
+    for name in ledger.tools.keys() - used:
+        if any(re.search(rf"[ `]{name}\b", message.text.replace("been read", "")) for message in told):
+            assert ledger.only_looks(ledger.action(call(name)))
+    proposed = {(one.name, one.arguments) for _, calls in answers[: len(asked)] for one in calls}
+    assert {(one.name, one.arguments) for one in joined_calls(deltas)} <= proposed
+    assert finished.usage.completion_tokens == sum(written) <= (request.max_tokens or 30)
