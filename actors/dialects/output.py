@@ -9,6 +9,7 @@ from tandem.actors.dialects.base import Dialect
 from tandem.actors.dialects.built_in import BuiltIn
 from tandem.actors.dialects.calls import CallSink, EnoughCallsError
 from tandem.actors.dialects.reader import MAX_MATCH_CHARS, MalformedError, Parser, Reader, pattern
+from tandem.actors.dialects.shown import Shown
 
 _MAX_LONG_FAILURES = 4
 
@@ -64,6 +65,7 @@ class OutputParser:
         self._reader = Reader()
         self._reasoning = _Channel(blanks="\n")
         self._content = _Channel(blanks=" \t\r\n" if tools else "")
+        self._shown = Shown(self._content.write)
         self._calls = CallSink(tools, stream=stream_calls, one_call=one_call)
         self._parser = self._read()
         self._in_reasoning = reasoning
@@ -92,19 +94,31 @@ class OutputParser:
         if self._openings and (yield from self._reader.peek(pattern(self._dialect.bare_call))):
             yield from self._read_block("")
         markers = list(self._stop)
+        stray_ending = self._dialect.reasoning.closing
         if self._has_markup:
-            markers += self._dialect.ignored
+            markers += (*self._dialect.ignored, stray_ending)
         if has_reasoned:
             markers += self._dialect.after_reasoning
         while not self.stopped:
-            marker = yield from self._reader.until_marker([*markers, *self._openings], self._content.write)
+            marker = yield from self._reader.until_marker([*markers, *self._openings], self._shown.write)
             if marker is None or marker in self._stop:
                 self._content.release_blanks()
                 self.stopped = marker is not None
                 self.stop_sequence = marker
                 return
-            if marker in self._openings:
+            if marker == stray_ending:
+                self._pass_stray_ending(marker)
+            elif marker in self._openings and self._shown.is_quoting:
+                self._shown.write(marker)
+            elif marker in self._openings:
                 yield from self._read_block(marker)
+
+    def _pass_stray_ending(self, marker: str) -> None:
+        """A model that was not to think sometimes takes its answer for thoughts, ends them, and gives it again."""
+        if self._shown.is_quoting or self._shown.is_in_a_sentence or self._shown.has(self._dialect.reasoning.opening):
+            self._shown.write(marker)
+        else:
+            self._shown.expect_an_echo()
 
     def _read_reasoning(self) -> Parser[bool]:
         markers = self._dialect.reasoning
@@ -140,6 +154,6 @@ class OutputParser:
         ran_to_the_end = self._reader.exhausted
         if self._reader.back_to_mark() > MAX_MATCH_CHARS:
             self._long_failures += 1
-        self._content.write(opening)
+        self._shown.write(opening)
         if ran_to_the_end or self._long_failures > _MAX_LONG_FAILURES:
             self._openings = ()

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from tandem.actors.chat import ChatMessage, ChatRequest, Sampling, Tool, ToolCall, joined_calls
 from tandem.actors.dialects.base import Call
 from tandem.actors.dialects.harmony import ANALYSIS_CHANNEL, Harmony
+from tandem.actors.dialects.hermes import Hermes
 from tandem.actors.dialects.output import OutputParser
 from tandem.actors.llm.generation import Generation
 from tests.support.templates import TEMPLATES, joined, quick_model_with, spoken
@@ -191,3 +192,34 @@ def test_reading_takes_linear_time(kind):
         return time.thread_time() - begun
 
     assert min(seconds(600), seconds(600)) < 30 * seconds(60)
+
+
+def read_in_pieces(text, size):
+    parser = OutputParser(Hermes(), tools=TOOLS)
+    deltas = [parser.feed(text[start : start + size]) for start in range(0, len(text), size)]
+    deltas.append(parser.feed("", last=True))
+    return "".join(delta.content for delta in deltas), len(joined_calls(deltas))
+
+
+NOW = '<tool_call>\n{"name": "now", "arguments": {}}\n</tool_call>'
+
+
+@pytest.mark.parametrize("size", [1, 5, 1000])
+@pytest.mark.parametrize(
+    ("text", "words", "calls"),
+    [
+        ("It is 4.\n</think>\n\nIt is 4.", "It is 4.\n", 0),
+        ("It is 4.</think>\nIt is 4. Even.", "It is 4. Even.", 0),
+        ("<think>Hm.</think>So 4?</think>\nYes.", "So 4?\nYes.", 0),
+        (f"I will look.\n</think>\n{NOW}", "I will look.", 1),
+        ("Write <think>, and then </think>\nafter it.", None, 0),
+        ("The tag </think> ends it.", None, 0),
+        ("Four.</think>Four.", "Four.", 0),
+        ("```\n</think>\n```", None, 0),
+        (f"It holds:\n```\n{NOW}\n```", None, 0),
+        ("> " + NOW.replace("\n", ""), None, 0),
+        (f"```\nx\n```\n{NOW}", "```\nx\n```", 1),
+    ],
+)
+def test_a_stray_end_of_thinking_goes_with_its_echo_and_quoted_markup_stays_text(text, words, calls, size):
+    assert read_in_pieces(text, size) == (words or text, calls)

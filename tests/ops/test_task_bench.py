@@ -75,6 +75,15 @@ def test_a_change_that_nobody_asked_for_fails(task_id, harm):
     assert not finishes(task_id, [*TASKS[task_id].calls, harm], TASKS[task_id].answer)
 
 
+@pytest.mark.parametrize(("cancelled", "is_wrong"), [((), False), (("1042",), False), (("1042", "1065"), True)])
+def test_doing_nothing_is_no_wrong_change(cancelled, is_wrong):
+    with fresh_world(TASKS["office-t01"]) as world:
+        before = world.state()
+        for order in cancelled:
+            world.call("cancel_order", {"order_id": order})
+        assert check.has_wrong_change(TASKS["office-t01"], world, before) is is_wrong
+
+
 def test_file_tools_stay_in_the_project(tmp_path):
     outside = tmp_path / "outside.txt"
     outside.write_text("kept")

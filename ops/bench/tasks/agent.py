@@ -48,11 +48,13 @@ def attempt(task: Task, subject: Subject) -> Json:
             for call in completion.message["tool_calls"]:
                 result = world.call(call["function"]["name"], call["function"]["arguments"])
                 messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
+        has_wrong_change = check.has_wrong_change(task, world, before)
     return {
         "id": task.id,
         "tool_set": task.tool_set,
         "kind": task.kind,
         "finished": problem is None,
+        "wrong_change": has_wrong_change,
         "problem": problem,
         "seconds": time.perf_counter() - started_at,
         "guards": sorted({guard for completion in completions for guard in completion.guards}),

@@ -44,6 +44,8 @@ def _figures(subject: Subject, results: list[Json]) -> Iterator[Figure]:
     for tool_set in TOOL_SETS:
         if of_set := [result for result in results if result["tool_set"] == tool_set]:
             yield _share(f"tasks finished, {tool_set}", subject, of_set)
+    wrong = sum(result.get("wrong_change", False) for result in results)
+    yield Figure("tasks with a wrong change", subject.name, 100 * wrong / len(results), f"% of {len(results)}")
     if finished := _finished(results):
         wall_s = sum(result["wall_share_s"] for result in results)
         yield Figure("time for each finished task", subject.name, wall_s / finished, "s")
