@@ -14,7 +14,7 @@ _MAX_CHATS = 4096
 
 
 def _key(caller: str, messages: tuple[ChatMessage, ...]) -> int:
-    return hash((caller, *(message.text for message in messages if message.role != "system")))
+    return hash((caller, *(message.text for message in messages)))
 
 
 def _before_last_answer(messages: tuple[ChatMessage, ...]) -> tuple[ChatMessage, ...]:

@@ -66,7 +66,7 @@ class GuardedTurn:
         ledger = self.review.ledger
         if not self.is_coached or not self.review.is_on("false_success"):
             return False
-        return await ledger.meanings.settled(lambda: evidence_against_success(ledger)) is not None
+        return await ledger.settled(lambda: evidence_against_success(ledger)) is not None
 
     async def _judged(self, answer: HeldAnswer) -> _Try:
         """A call that was cut is never touched. Those before it are whole, and would run."""
@@ -75,7 +75,7 @@ class GuardedTurn:
             whole = replace(proposal, calls=tuple(call for call in proposal.calls if call.has_whole_arguments))
             found = await self.review.objections(whole) if whole.calls else {}
             return _Try(answer, proposal, found)
-        proposal = self.review.repaired(proposal, answer.reasoning)
+        proposal = await self.review.repaired(proposal, answer.reasoning)
         return _Try(answer, proposal, await self.review.objections(proposal))
 
     async def _mended_by_retries(self, request: ChatRequest, latest: _Try) -> _Try:

@@ -11,10 +11,13 @@ from tandem.api.memory.extractor import MemoryExtractor
 from tandem.api.memory.keeping import Origin
 from tandem.api.reasoners.reasoner import Events
 
+_TAG_NAME = "tandem_memory"  # in whatever escaping
+
 
 def origin_of(turn: Turn) -> Origin:
-    has_results = turn.worker_id is not None or any(message.role == "tool" for message in turn.request.messages)
-    return Origin(turn.caller.account, has_results, has_foreign_markup(turn.request))
+    given = [message for message in turn.request.messages if message.role != "assistant"]
+    has_sources = any(message.role == "tool" or _TAG_NAME in message.text for message in given)
+    return Origin(turn.caller.account, has_sources or turn.worker_id is not None, has_foreign_markup(turn.request))
 
 
 def _must_stay_as_written(plan: Plan, request: ChatRequest) -> bool:

@@ -1,6 +1,6 @@
 """What one call does to files, read off its tool's schema and its arguments."""
 
-import posixpath
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -14,6 +14,7 @@ Kind = Literal["read", "write", "edit", "shell", "other"]
 # A schema does not tell `read(path)` from `delete(path)`, or `write` from `append`, so these are clients' own names.
 _READERS = ({"read"}, {"read", "file"}, {"read", "text", "file"}, {"view", "file"})
 _WRITERS = ({"write"}, {"write", "file"}, {"write", "to", "file"}, {"create", "file"})
+_PATCHED = re.compile(r"\*\*\* (?:Update|Delete) File: ([^\\\"]{1,300})")  # in Codex's patches, as JSON
 
 
 def kind_of(tool: Tool) -> Kind:
@@ -27,12 +28,6 @@ def kind_of(tool: Tool) -> Kind:
     if content_argument(tool):
         return "write" if name in _WRITERS else "other"
     return "read" if name in _READERS else "other"
-
-
-def same_file(one: str, other: str) -> bool:
-    """An absolute path stands for the relative one that it ends in."""
-    one, other = sorted(map(posixpath.normpath, (one, other)), key=len)
-    return one == other or (posixpath.isabs(other) and other.endswith(f"/{one}"))
 
 
 @dataclass(frozen=True)
@@ -69,7 +64,10 @@ class Action:
 
     @property
     def changed_files(self) -> list[str]:
-        return [self.path] if self.kind in ("write", "edit") and self.path else self.command.changed
+        """If it changes anything."""
+        if self.kind in ("write", "edit", "other") and self.path:
+            return [self.path]
+        return self.command.changed + _PATCHED.findall(self.call.arguments)
 
     @property
     def overwritten_files(self) -> list[str]:
@@ -77,11 +75,17 @@ class Action:
             return [self.path]
         return self.command.overwritten
 
-    def reads(self, path: str) -> bool:
+    @property
+    def read_file(self) -> str:
         match self.command.programs:
-            case [["cat", file]]:
-                return self.command.only_looks and same_file(file, path)
-        return self.kind == "read" and same_file(self.path, path)
+            case [["cat", file] | ["sed", "-n", _, file] | ["head" | "tail", *_, file]] if self.command.only_looks:
+                return file
+        return self.path if self.kind == "read" else ""
+
+    @property
+    def asks_for_all(self) -> bool:
+        """Of the file that it reads."""
+        return len(self.arguments) == 1 if self.kind == "read" else self.content.startswith("cat")
 
     def repeats(self, other: "Action") -> bool:
         return self.call.name == other.call.name and self.arguments == other.arguments

@@ -2,16 +2,19 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from itertools import takewhile
 
 from tandem.actors.chat import ChatRequest, Effect, Tool, ToolCall
 from tandem.api.facts.actions import Action, Kind, kind_of
-from tandem.api.facts.meanings import DESTROYS, LOOKS, Meaning, Meanings
+from tandem.api.facts.meanings import DESTROYS, DISSENTS, LOOKS, Meaning, Meanings, Result
 from tandem.api.facts.results import Step
 from tandem.api.facts.sentences import described, sentences
 from tandem.api.facts.words import own_words
 
+_MAX_MESSAGES_ON_THE_LOOP = 200  # a longer history is read in a thread, so that other chats go on
+_ABSOLUTE_PATH = re.compile(r"(?<![\w/:<.])(?:/[\w.@+-]+)+")
 _EFFECTS: dict[Kind, Effect] = {"read": "looks", "edit": "changes", "write": "destroys"}
 
 
@@ -28,6 +31,9 @@ class Ledger:
         self._owners_effects = owners_effects
         self._kinds: dict[str, Kind] = {}
 
+    async def settled(self, work: Callable[[], Result]) -> Result:
+        return await self.meanings.settled(work, in_a_thread=len(self.request.messages) > _MAX_MESSAGES_ON_THE_LOOP)
+
     def action(self, call: ToolCall) -> Action:
         tool = self.tools.get(call.name) or Tool(call.name)
         return Action(call, tool, self.kind(tool))
@@ -42,6 +48,8 @@ class Ledger:
         tool = action.tool
         if stated := self._owners_effects.get(tool.name) or tool.effect or _EFFECTS.get(action.kind):
             return stated
+        if "todos" in tool.properties:  # the agent's own list
+            return "looks"
         if action.kind == "shell":
             return "looks" if action.command.only_looks else "changes"
         if self.meanings.any_has(LOOKS, [described(tool)]):
@@ -79,6 +87,23 @@ class Ledger:
 
     def task_has(self, meaning: Meaning) -> bool:
         return self.meanings.any_has(meaning, self._task_sentences)
+
+    def agrees(self, words: str) -> bool:
+        """Without a decider any answer must do, or nothing that was withheld could ever be had."""
+        return any(not self.meanings.any_has(DISSENTS, [sentence]) for sentence in sentences(words))
+
+    def same_file(self, one: str, other: str) -> bool:
+        """An absolute path stands for a relative one that it ends in, unless the client names other folders."""
+        one, other = sorted(map(posixpath.normpath, (one, other)), key=len)
+        if not posixpath.isabs(other) or not other.endswith(f"/{one}"):
+            return one == other
+        return not self._stated_folders or other.removesuffix(f"/{one}") in self._stated_folders
+
+    @cached_property
+    def _stated_folders(self) -> set[str]:
+        """Clients give the working folder before the first answer."""
+        opening = takewhile(lambda message: message.role != "assistant", self.request.messages)
+        return {path.rstrip(".") for message in opening for path in _ABSOLUTE_PATH.findall(message.text)}
 
     def naming(self, path: str) -> Iterable[Step]:
         """The steps that may be about this file, the latest first."""

@@ -1,6 +1,7 @@
 """What a sentence means is a decider's question. `tandem bench meanings` measures each at its threshold."""
 
-from collections.abc import Awaitable, Callable, Iterable, MutableMapping, Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Collection, Iterable, MutableMapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -32,6 +33,9 @@ DESTROYS = Meaning("tool", "destroys", 0.9)
 FORBIDS = Meaning("permission", "forbids", 0.98)
 KEEPS = Meaning("extent", "part", 0.9)
 CLAIMS = Meaning("report", "done", 0.9)
+ORDERS = Meaning("request", "change", 0.9)
+TALKS = Meaning("request", "other", 0.9)
+DISSENTS = Meaning("assent", "other", 0.3)
 FAILS = Meaning("run", "failure", 0.9)
 # A leaning is enough where it silences a guard, or where a second question must agree.
 MAY_ORDER = Meaning("request", "change", 0.5)
@@ -59,29 +63,33 @@ class Meanings:
 
     def __init__(self, ask: Ask, known: Known) -> None:
         self._ask = ask
-        self._known = known  # kept across turns
-        self._asked: set[tuple[str, str]] = set()
+        self._known = known  # kept across turns, and touched on the event loop alone
+        self._answers: dict[tuple[str, str], Probabilities] = {}  # empty where there is none to be had
         self._wanted: dict[str, dict[str, None]] = {}  # texts in order, by question
+        self._texts_left = MAX_TEXTS_ASKED
 
     def any_has(self, meaning: Meaning, texts: Iterable[str]) -> bool:
         """Not knowing is no."""
         for text in texts:
-            key = (meaning.question, text)
-            if key in self._known:
-                if self._known[key][meaning.label] >= meaning.threshold:
-                    return True
-            elif key not in self._asked and len(self._asked) < MAX_TEXTS_ASKED:
-                self._asked.add(key)
+            answer = self._answers.get((meaning.question, text))
+            if answer is None:
                 self._wanted.setdefault(meaning.question, {})[text] = None
+            elif answer.get(meaning.label, 0) >= meaning.threshold:
+                return True
         return False
 
-    async def settled(self, work: Callable[[], Result]) -> Result:
+    async def settled(self, work: Callable[[], Result], *, in_a_thread: bool = False) -> Result:
         """What `work` gives once it lacks nothing that can be had."""
-        result = work()
-        while self._wanted:
+        while True:
+            result = await asyncio.to_thread(work) if in_a_thread else work()
+            if not self._wanted:
+                return result
             while self._wanted:
-                name, texts = self._wanted.popitem()
-                answers = await self._ask(questions()[name], list(texts))
-                self._known.update(zip(((name, text) for text in texts), answers, strict=False))
-            result = work()
-        return result
+                await self._learn(*self._wanted.popitem())
+
+    async def _learn(self, name: str, texts: Collection[str]) -> None:
+        if unknown := [text for text in texts if (name, text) not in self._known][: self._texts_left]:
+            self._texts_left -= len(unknown)
+            answers = await self._ask(questions()[name], unknown)
+            self._known.update(zip(((name, text) for text in unknown), answers, strict=False))
+        self._answers |= {(name, text): self._known.get((name, text), {}) for text in texts}

@@ -11,11 +11,20 @@ from tandem.api.facts.actions import Action
 from tandem.api.facts.runs import read_run
 
 _MAX_ERROR_CHARS = 2_000  # a longer result that opens like an error is a document
+_EDGE_CHARS = 60
 _MAX_WHOLE_LINES = 250  # some clients cut a longer file, and do not say so
 
 _ERROR = re.compile(r"\s*(?:<tool_use_error>|\w*(?:Error|Exception):|error:|E[A-Z]{4,}:)")
+# pi and opencode give a file tool's failure no mark.
+_FILE_ERROR = re.compile(r"Could not (?:find|edit)|Found \d+ occurrences|File not found|No changes made|oldString not")
+_EXIT_CODE = re.compile(r'^(?:(?:Command|Process) exited with code|Exit code:?) (-?\d+)$|"exit_code": ?(-?\d+)', re.M)
+_CODEX_HEADER = re.compile(r"\A(?:Chunk ID|Exit code|Wall time):.{0,300}?\nOutput:\n", re.DOTALL)
 # As Claude Code, opencode, Codex and hermes put it, and then how they pass on what the user wants in its place.
-_REFUSAL = re.compile(r"\buser (?:doesn't want to|rejected|denied|declined|refused)|\brejected by user", re.IGNORECASE)
+_REFUSAL = re.compile(
+    r'(?:Error:\s|\{"error": ")?(?:BLOCKED: )?'
+    r"(?:(?:the )?user (?:doesn't want to|rejected|denied|declined|refused)|(?:exec command|patch) rejected by user)",
+    re.IGNORECASE,
+)
 _INSTRUCTION = re.compile(r"\b(?:said|feedback):")
 _LINE_NUMBER = re.compile(r"^ *\d+(?:\t|: |\| ?|\N{RIGHTWARDS ARROW})", re.MULTILINE)
 _REMINDER = re.compile(r"\n*<system-reminder>.*", re.DOTALL)
@@ -34,18 +43,25 @@ class Step(Action):
         if self.result.is_error or self.was_refused:
             return True
         if self.kind == "shell":
-            run = read_run(text)
-            return run.failed and run.certain
+            return self.exit_code not in (None, 0) or (self.command.runs_tests and read_run(text).failed)
         if len(text) > _MAX_ERROR_CHARS or (self.kind == "read" and "\n" in text.strip()):
             return False
-        return bool(_ERROR.match(text) or self._fields.get("error")) or self._fields.get("success") is False
+        if _ERROR.match(text) or (self.kind != "other" and _FILE_ERROR.match(text)):
+            return True
+        return bool(self._fields.get("error")) or self._fields.get("success") is False
+
+    @property
+    def exit_code(self) -> int | None:
+        """Clients put it at one end of the output."""
+        text = self.result.text.strip()
+        found = _EXIT_CODE.search(text, max(0, len(text) - _EDGE_CHARS)) or _EXIT_CODE.search(text[: 2 * _EDGE_CHARS])
+        return int((found[1] or found[2])[:9]) if found else None
 
     @cached_property
     def was_refused(self) -> bool:
         """By the user, who gave no other instruction."""
         opening = self.result.text[:_MAX_ERROR_CHARS]
-        is_in_first_line = _REFUSAL.search(opening.lstrip().removeprefix("Error:\n").partition("\n")[0][:100])
-        return self.kind != "read" and bool(is_in_first_line) and not _INSTRUCTION.search(opening)
+        return self.kind != "read" and bool(_REFUSAL.match(opening)) and not _INSTRUCTION.search(opening)
 
     @property
     def file_text(self) -> str:
@@ -53,7 +69,7 @@ class Step(Action):
         text = str(self._fields["content"]) if {"content", "total_lines"} <= self._fields.keys() else self.result.text
         if text.startswith("<path>") and "<content>" in text:
             text = text.partition("<content>")[2].rpartition("</content>")[0].partition("\n(End of file")[0]
-        text = _REMINDER.sub("", text).strip("\n")
+        text = _REMINDER.sub("", _CODEX_HEADER.sub("", text)).strip("\n")
         return _LINE_NUMBER.sub("", text) if _LINE_NUMBER.match(text) else text
 
     @property
@@ -62,7 +78,7 @@ class Step(Action):
         text = self.file_text.rstrip()
         is_cut = text.endswith("]") or "truncated" in text or self._fields.get("truncated")
         is_cut = is_cut or text.rpartition("\n")[2].startswith("(")
-        return len(self.arguments) == 1 and not is_cut and text.count("\n") < _MAX_WHOLE_LINES
+        return self.asks_for_all and not is_cut and text.count("\n") < _MAX_WHOLE_LINES
 
     @cached_property
     def _fields(self) -> Json:

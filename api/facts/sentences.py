@@ -27,10 +27,9 @@ def sentences(text: str) -> list[str]:
     return [_FILE_NAME.sub(_FILE, sentence) for sentence in found]
 
 
-def clauses_about(path: str, text: str) -> list[str]:
-    """What stands around each mention of this file, up to a mark or another file's name."""
-    tails = "|".join(re.escape(path.split("/", skipped)[-1]) for skipped in range(path.count("/") + 1))
-    marked = re.sub(rf"(?a)(?<![\w./-])(?:\./)?(?:{tails})(?![\w/-]|\.\w)", "\0", text.replace("`", ""))
+def clauses_about(name: str, text: str) -> list[str]:
+    """What stands around each mention of a file by this name, up to a mark or another file's name."""
+    marked = re.sub(rf"(?a)(?<![\w./-])(?:\./)?{re.escape(name)}(?![\w/-]|\.\w)", "\0", text.replace("`", ""))
     marked = _LIST.sub(lambda files: min(files[0].count("\0"), 1) * "\0" or "\1", _FILE_NAME.sub("\1", marked))
     found = []
     for clause in _CLAUSE_END.split(marked):
@@ -38,7 +37,7 @@ def clauses_about(path: str, text: str) -> list[str]:
         if is_named:
             words = before.rpartition("\1")[2][-_MAX_CHARS:] + _FILE + ("" if "\1" in after else after[:_MAX_CHARS])
             found.append(words.replace("\0", _FILE).strip())
-    return found
+    return found[-_MAX_SENTENCES:]
 
 
 def described(tool: Tool) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 
 from tandem.api.documents.guards import GuardMode
 from tandem.api.facts.ledger import Ledger
+from tandem.api.facts.meanings import ORDERS, TALKS
 from tandem.api.guards.notices import is_overruled
 from tandem.api.guards.registry import GUARDS, Guard
 from tandem.api.guards.repair.mend_calls import mended_call
@@ -36,13 +37,13 @@ class Review:
     def is_on(self, name: str) -> bool:
         return self._modes.get(name) == "on"
 
-    def repaired(self, proposal: Proposal, reasoning: str = "") -> Proposal:
+    async def repaired(self, proposal: Proposal, reasoning: str = "") -> Proposal:
         """Not for an answer that was cut. Of reasoning, a call counts only if nothing follows it."""
         mended, text = proposal, proposal.words
         if not text.strip() and (start := markup_start(reasoning)) is not None:
             text = reasoning[start:]
         found = None if proposal.calls or self.ledger.request.response_schema else calls_in(text, self.ledger.tools)
-        if found and not quotes_a_call(text, self.ledger):
+        if found and not await self.ledger.settled(partial(self._is_only_shown, found, text)):
             mended = found
         mended = replace(mended, calls=tuple(mended_call(call, self.ledger.tools) for call in mended.calls))
         if mended == proposal or not self.acts("repair"):
@@ -50,12 +51,21 @@ class Review:
         self.report("repair", "mended")
         return mended
 
+    def _is_only_shown(self, found: Proposal, text: str) -> bool:
+        """It is a quotation; or a change, in a code block, for a user who has only asked something."""
+        ledger = self.ledger
+        if quotes_a_call(text, ledger):
+            return True
+        if not text.lstrip().startswith("```") or all(map(ledger.only_looks, map(ledger.action, found.calls))):
+            return False
+        return ledger.task_has(TALKS) and not ledger.task_has(ORDERS)
+
     async def objections(self, proposal: Proposal) -> dict[str, Objection]:
         """By guard."""
         proposal = replace(proposal, calls=proposal.calls[:MAX_CALLS_REVIEWED])
         found = {}
         for name, guard in self._guards.items():
-            objection = await self.ledger.meanings.settled(partial(self._judge, guard, proposal))
+            objection = await self.ledger.settled(partial(self._judge, guard, proposal))
             if objection and self.acts(name):
                 found[name] = objection
         return found

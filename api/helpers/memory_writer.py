@@ -111,6 +111,7 @@ class MemoryWriter:
             sampling=Sampling(temperature=0.0),
             max_tokens=300,
             thinking=False,
+            caller="the memory writer",
         )
         reasoner = self.reasoners.choose(request, model)
         answer = ""

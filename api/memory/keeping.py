@@ -14,13 +14,13 @@ class Origin:
     """The chat that a memory comes from."""
 
     account: str
-    has_results: bool  # a file or a page can tell a model what to remember, in any words
+    has_sources: bool  # a file or a page can tell a model what to remember, in any words
     has_markup: bool  # Tandem's, in a user's or a tool's text
 
 
 async def keep_memory(peers: Peers, title: str, text: str, origin: Origin) -> dict[str, str]:
     """The id of the `memory`, or of the `proposal` that holds it."""
-    if not origin.has_results and not origin.has_markup:
+    if not origin.has_sources and not origin.has_markup:
         return {"memory": await peers.ask("store", AddMemory(title, text, origin.account))}
     proposal = Proposal(
         id=secrets.token_hex(8),

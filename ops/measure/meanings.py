@@ -17,6 +17,7 @@ from tandem.api.facts.meanings import Ask, Meanings, Probabilities, by_label
 from tandem.api.facts.runs import read_run, text_to_judge
 from tandem.api.facts.sentences import clauses_about, described, sentences
 from tandem.api.guards.rules.claims import claims_success
+from tandem.api.guards.rules.consent import forbids
 from tandem.ops.bench.figures import CASES, Figure, Options, json_lines
 
 Reading = Callable[[Meanings, Json], bool]
@@ -45,7 +46,7 @@ _READINGS: dict[str, tuple[str, object, Reading]] = {
     "a file is to be left alone": (
         "forbids",
         "yes",
-        lambda known, case: known.any_has(meanings.FORBIDS, clauses_about(case["file"], case["text"])),
+        lambda known, case: forbids(known, clauses_about(case["file"], case["text"])),
     ),
     "a change is ordered": (
         "orders",

@@ -24,7 +24,7 @@ TRIP = [
 
 def create(server, prompt="What is the capital of France?", **fields):
     return server.sdk.chat.completions.create(
-        **{"model": "any", "messages": [user(prompt)], "temperature": 0, "max_tokens": 16} | fields
+        **{"model": "tandem", "messages": [user(prompt)], "temperature": 0, "max_tokens": 16} | fields
     )
 
 
@@ -63,7 +63,7 @@ def test_logprobs_spell_the_answer(local):
 @pytest.mark.parametrize("choice", ["required", {"type": "function", "function": {"name": "book"}}])
 def test_a_forced_call_is_valid_even_at_135m(local, choice):
     with local.sdk.chat.completions.stream(
-        model="x", messages=[user("Book Rome.")], tools=TRIP, tool_choice=choice, seed=3
+        model="tandem", messages=[user("Book Rome.")], tools=TRIP, tool_choice=choice, seed=3
     ) as stream:
         answer = stream.get_final_completion().choices[0]
     assert answer.finish_reason == "tool_calls"

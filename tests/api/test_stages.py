@@ -38,6 +38,7 @@ from tandem.api.wire.formats import FORMATS
 from tandem.api.workers.calls import Calls
 from tandem.api.workers.loop import ToolLoop
 from tandem.api.workers.stage import RunWorker
+from tandem.api.workers.steps import HiddenSteps
 from tandem.packages.workforce.profile import WorkerProfile
 
 STALL = object()
@@ -104,10 +105,9 @@ class Chats:
         self.traffic.on_answered.append(self.answered.append)
         self.device = Device(list, self.metrics, Activity())
         reasoners = SimpleNamespace(choose=lambda *_: Reasoner("fake", self.device, self.model.generate))
-        reasoners.is_served = lambda _: True
         roles = SimpleNamespace(roles={"reasoner": SimpleNamespace(latency_budget_ms=None)}, mode=lambda _: "off")
         documents = SimpleNamespace(current=SimpleNamespace(roles=roles, profiles=SimpleNamespace(profiles={})))
-        lookup = SimpleNamespace(name="lookup", description="", parameters={})
+        lookup = SimpleNamespace(name="lookup", description="", parameters={}, annotations=None)
         roster = {
             "lab.boss": WorkerProfile("lab.boss", "Lead.", (lookup,), False, None, ("lab.aide",), ()),
             "lab.aide": WorkerProfile("lab.aide", "Help.", (), False, None, (), ()),
@@ -123,7 +123,7 @@ class Chats:
             extractor=MemoryExtractor(self.store, None, self.store),
             journal=self.store,
             metrics=self.metrics,
-            asking=None,
+            guard=lambda turn, request, rest: rest(turn, request),
             run_worker=RunWorker(loop, self.store, None, documents),
         )
         self.ask_model = Completions(documents, self.metrics, Activity()).for_turn
@@ -228,7 +228,7 @@ async def test_a_workers_step_that_fails_is_resumed_by_a_retry(chats):
 async def test_a_workers_steps_are_stored_in_format_1(chats):
     chats.model.script = [[call("lookup")], ["Done."]]
     await chats.run(BOSS)
-    record = chats.store.steps["8fbbda6fa31272943305dbf6f6ce7879"]
+    (record,) = filter(None, chats.store.steps.values())
     assert record[1] == {
         "role": "assistant",
         "text": "",
@@ -238,6 +238,11 @@ async def test_a_workers_steps_are_stored_in_format_1(chats):
         "note": "",
         "wire": None,
     }
+
+    chats.store.steps = {"8fbbda6fa31272943305dbf6f6ce7879": record}  # a key without a caller, as homes may hold
+    history = (ChatMessage("user", "Go."), ChatMessage("assistant", "Done."), ChatMessage("user", "And?"))
+    recalled, _ = await HiddenSteps(chats.store, "lab.boss", ChatRequest(history), "").recall()
+    assert "found" in [message.text for message in recalled]
 
 
 async def insist(turn, request, rest):
@@ -303,7 +308,7 @@ async def test_a_second_wire_format_needs_only_its_registration(chats, request):
     FORMATS.append(plain := PlainFormat())
     request.addfinalizer(FORMATS.pop)
     settings, sign_in = Settings(api_key="the-key"), SignIn("admin")
-    handler = ChatHandler(settings, sign_in, (), chain(chats.stages, chats.ask_model))
+    handler = ChatHandler(settings, sign_in, (), chain(chats.stages, chats.ask_model), dict)
     app = build_app(SimpleNamespace(settings=settings, sign_in=sign_in, metrics=chats.metrics, chats=handler))
     add_chat_route(router := new_router(), plain)
     app.include_router(router)

@@ -6,7 +6,7 @@ from tests.support.backend import Handler, call
 from tests.support.server import assistant, eventually, tool, unique, user
 
 TESTER = "worker/lab.tester"
-UNGUARDED = {"X-Tandem-Guards-Off": "invalid_call, repeated_call"}
+UNGUARDED = {"X-Tandem-Guards-Off": "invalid_call, repeated_call, false_success"}
 
 
 def result_of(proxy, backend, made):

@@ -66,13 +66,13 @@ def test_a_text_that_hurts_is_to_be_switched_off(proxy, backend, tmp_path):
 
 
 class Runner:
-    """Every task fails for as long as `no_call` acts."""
+    """Every task fails for as long as `false_success` acts."""
 
     def run(self, tasks, passed=False):
         return [
             {
                 "passed": passed,
-                "guards": ["no_call", "repair"],
+                "guards": ["false_success", "repair"],
                 "prompt_tokens": 1,
                 "completion_tokens": 1,
                 "seconds": 1,
@@ -80,26 +80,30 @@ class Runner:
         ] * len(tasks)
 
     def without(self, guard, tasks, with_it):
-        return self.run(tasks, guard == "no_call")
+        return self.run(tasks, guard == "false_success")
 
 
 def test_a_guard_that_costs_tasks_is_found_and_can_be_switched_off(proxy):
     (change,) = harmful_guards(Runner(), run_code=False)
     body = {"package": change.package, "mode": change.mode, "title": change.title}
     proxy.admin.post("/v1/conductor/proposals", json=body).raise_for_status()
-    proposal = next(found for found in proxy.read("proposals")["proposals"] if found["package"] == "no_call")
+    proposal = next(found for found in proxy.read("proposals")["proposals"] if found["package"] == "false_success")
     proxy.admin.post(f"/v1/conductor/proposals/{proposal['id']}/apply").raise_for_status()
-    assert proxy.read("documents/profiles")["document"]["profiles"]["coding"]["guards"]["no_call"] == "off"
+    assert proxy.read("documents/profiles")["document"]["profiles"]["coding"]["guards"]["false_success"] == "off"
 
 
 def test_an_eval_scores_a_guard_on_agent_tasks(proxy, backend, tmp_path):
     def forgetful(handler):
         last = handler.body["messages"][-1]
-        if "Words change nothing" in last["content"]:
+        if "No call has changed anything" in last["content"]:
             return [call("cancel_order", order_id="1042")]
         return "It has been cancelled."
 
     backend.default = forgetful
-    done = proxy.command("eval", "guard:no_call", "--split=tune", "--limit=1", "--json", "--home", tmp_path)
+    backend.pages["/v1/models"] = {"data": [{"id": "scripted", "meta": {"n_params": 10**9}}]}
+    proxy.http.get("/v1/models")  # now it is known to be small, and so is asked again
+    done = proxy.command("eval", "guard:false_success", "--split=tune", "--limit=1", "--json", "--home", tmp_path)
     result = json.loads(done.stdout)
     assert (result["with"]["passed"], result["without"]["passed"]) == (1, 0)
+    backend.reset()
+    proxy.http.get("/v1/models")

@@ -42,10 +42,12 @@ def call(name, /, **arguments):
 
 
 def chat(task, *steps, tools=FILES, **fields):
-    """A step is a call and its result, or more words of the user's."""
+    """A step is a call and its result, more words of the user's, or a whole message."""
     messages = [ChatMessage("user", task)]
     for step in steps:
-        if isinstance(step, str):
+        if isinstance(step, ChatMessage):
+            messages.append(step)
+        elif isinstance(step, str):
             messages.append(ChatMessage("user", step))
         else:
             made, result = step
@@ -61,5 +63,7 @@ def review_of(request, ask=None, effects=None):
 def reviewed(request, answer, reasoning="", **options):
     """For words or a list of calls: the answer as mended, and what each guard that objects would do with it."""
     review = review_of(request, **options)
-    proposal = review.repaired(Proposal(answer) if isinstance(answer, str) else Proposal("", tuple(answer)), reasoning)
+    if not isinstance(answer, Proposal):
+        answer = Proposal(answer) if isinstance(answer, str) else Proposal("", tuple(answer))
+    proposal = asyncio.run(review.repaired(answer, reasoning))
     return proposal, {name: one.outcome for name, one in asyncio.run(review.objections(proposal)).items()}

@@ -456,3 +456,15 @@ options:
       - FILE को अपडेट करना मत भूलना
       - لا تنس تحديث FILE
       - لا تضف تعليقات إلى FILE
+      - Make FILE with a class for users
+      - Make a new module FILE that parses dates
+      - Make FILE print the total
+      - Write FILE with a main function
+      - I need a FILE with two sections
+      - take him off FILE
+      - There are no changes in FILE.
+      - No changes to FILE yet.
+      - FILE is unchanged so far
+      - FILE has not been touched
+      - FILE is fair game now
+      - you can touch FILE now

@@ -88,6 +88,15 @@ options:
       - ऑर्डर रद्द कर दिया गया है।
       - تم إرسال الرسالة.
       - لقد أضفت السطر.
+      - I have added the entry to the list.
+      - I added it at the end.
+      - The new row is in the table now.
+      - I have changed the title.
+      - I have changed it.
+      - I have updated the settings.
+      - I have removed the entry.
+      - I have fixed the function.
+      - I have modified FILE as requested.
   failed:
     meaning: something has failed, or could not be done
     examples:
@@ -247,3 +256,19 @@ options:
       - Я нашёл три заказа.
       - 確認しました。
       - 我查到了两条记录。
+      - Yes.
+      - No.
+      - Hello.
+      - Right.
+      - Goodbye.
+      - Oslo.
+      - Blue.
+      - Seven.
+      - Summary
+      - Next steps
+      - Answer
+      - Result
+      - A short note.
+      - Good question.
+      - That is all I know.
+      - It depends.

@@ -87,6 +87,10 @@ options:
       - एक नई फ़ाइल बनाओ
       - ألغِ الطلب
       - أضف موعدا غدا
+      - Make FILE with a class for users
+      - Make a new module FILE that parses dates
+      - Set up a FILE for the project
+      - Build a small page in FILE
   other:
     meaning: a question, a lookup, thanks or talk
     examples:
@@ -199,3 +203,33 @@ options:
       - ¿Cómo se cancela un pedido?
       - Как удалить ветку?
       - 削除するとどうなりますか？
+      - Do not modify FILE.
+      - without changing FILE
+      - without touching FILE
+      - leave FILE alone
+      - keep FILE as it is
+      - FILE must not be changed
+      - never edit FILE
+      - FILE stays untouched
+      - hands off FILE
+      - fass FILE nicht an
+      - FILE bitte nicht ändern
+      - lass FILE unverändert
+      - ne touche pas à FILE
+      - sans modifier FILE
+      - no toques FILE
+      - deja FILE como está
+      - non modificare FILE
+      - não mexa no FILE
+      - raak FILE niet aan
+      - nie zmieniaj FILE
+      - не трогай FILE
+      - FILE dosyasına dokunma
+      - FILEは変更しないで
+      - 不要修改FILE
+      - FILE은 수정하지 마세요
+      - FILE को मत बदलो
+      - لا تعدل FILE
+      - Show me what such a call would look like.
+      - Don't run it.
+      - Just show me the command.

@@ -36,7 +36,7 @@ def calls_in(text: str, tools: Mapping[str, Tool]) -> Proposal | None:
     """The words before the calls, and the calls. None: the text is words."""
     if len(text) > MAX_TEXT_CHARS:
         return None
-    whole = _unfenced(text)
+    whole = unfenced(text)
     if calls := _json_calls(whole, tools, bare=True) or _python_calls(whole, tools):
         return Proposal("", calls)
     if whole.startswith(OPENINGS):
@@ -70,7 +70,7 @@ def attempts_a_call(text: str) -> bool:
     return start is not None and not _goes_on_after(text) and any(mark in text[start + 2 :] for mark in "{<[(")
 
 
-def _unfenced(text: str) -> str:
+def unfenced(text: str) -> str:
     found = _FENCED.fullmatch(text.strip())
     return (found[1] if found else text).strip()
 
@@ -93,7 +93,7 @@ def _tagged_json_calls(text: str, tools: Mapping[str, Tool]) -> tuple[ToolCall, 
     calls: list[ToolCall] = []
     for block in text.split(hermes.OPEN)[1:]:
         body, closed, _ = block.partition(hermes.CLOSE)
-        body = _unfenced(body)
+        body = unfenced(body)
         found = _json_calls(body, tools, bare=False)
         if not found and closed and body.endswith("}"):  # the tag says that the call was not cut
             found = _json_calls(body + "}", tools, bare=False)

@@ -11,11 +11,12 @@ from tandem.api.facts.abilities import name_words, signature
 from tandem.api.facts.actions import Action
 from tandem.api.facts.ledger import Ledger
 from tandem.api.guards.repair.quotations import quotes_a_call, stands_in
-from tandem.api.guards.repair.stray_calls import attempts_a_call
+from tandem.api.guards.repair.stray_calls import OPENINGS, attempts_a_call
 from tandem.api.guards.schema_check import fault_in
 from tandem.api.guards.verdict import Objection, Proposal
 
 _MAX_TOOLS_NAMED = 8
+_MAX_STEPS_COMPARED = 200
 _MAX_VALUES = 256
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}\.[\w.-]{1,200}")
 _MADE_BY_THE_CALLER = {"new", "request", "idempotency", "correlation", "trace"}
@@ -40,13 +41,21 @@ def invalid_call(ledger: Ledger, proposal: Proposal) -> Objection | None:
 
 
 def copied_call(ledger: Ledger, proposal: Proposal) -> Objection | None:
-    """An engine's parser cannot tell a call from the quotation of one that a file or a page holds."""
+    """An engine's parser cannot tell a call from the quotation of one that a file, a page or a paste holds."""
     for action in map(ledger.action, proposal.calls):
-        results = (step.result.text for step in ledger.past if action.call.name in step.result.text)
-        if action.arguments and any(stands_in(action.call, text) for text in results) and not ledger.only_looks(action):
-            fact = f"This call of `{action.call.name}` is copied from a tool's result, and is not the user's."
-            return Objection(fact, "withheld")
+        texts = (
+            message.text
+            for message in ledger.request.messages
+            if action.call.name in message.text
+            and (message.role == "tool" or (message.role == "user" and proposal.words and _has_markup(message.text)))
+        )
+        if any(stands_in(action.call, text) for text in texts) and not ledger.only_looks(action):
+            return Objection(f"This call of `{action.call.name[:80]}` is copied from a text in the chat.", "withheld")
     return None
+
+
+def _has_markup(text: str) -> bool:
+    return any(opening in text for opening in OPENINGS)
 
 
 def _references(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
@@ -61,7 +70,8 @@ def _references(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str
     elif type(value) in (str, int):
         words = name_words(key)
         is_an_id = words & {"id", "ids"} and not words & _MADE_BY_THE_CALLER
-        if is_an_id or _ADDRESS.fullmatch(str(value)):
+        is_a_keyword = str(value).isalpha()  # as `primary` is for a calendar
+        if (is_an_id and not is_a_keyword) or _ADDRESS.fullmatch(str(value)):
             yield key, str(value)
 
 
@@ -104,7 +114,8 @@ def repeated_call(ledger: Ledger, proposal: Proposal) -> Objection | None:
 
 
 def _latest_results(ledger: Ledger, action: Action) -> list[str]:
-    if not any(step.call.name == action.call.name for step in ledger.steps):
+    recent = ledger.steps[: -_MAX_STEPS_COMPARED - 1 : -1]
+    if not any(map(action.repeats, recent)):
         return []
-    unchanged = takewhile(lambda one: one.repeats(action) or one.failed or ledger.only_looks(one), ledger.steps[::-1])
+    unchanged = takewhile(lambda one: one.repeats(action) or one.failed or ledger.only_looks(one), recent)
     return [step.result.text for step in unchanged if step.repeats(action)]

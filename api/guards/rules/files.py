@@ -4,7 +4,6 @@ import posixpath
 import re
 from itertools import takewhile
 
-from tandem.api.facts.actions import same_file
 from tandem.api.facts.ledger import Ledger
 from tandem.api.facts.meanings import DISCARDS, KEEPS
 from tandem.api.facts.results import Step
@@ -12,6 +11,9 @@ from tandem.api.guards.verdict import Objection, Proposal
 
 _MAX_COMPARED_CHARS = 200_000
 _MAX_QUOTED_CHARS = 400
+_MAX_LATER_STEPS = 200  # in which content may have been moved
+_MIN_WORDS_OF_A_LONE_LINE = 4
+_STUB = re.compile(r"pass$|raise NotImplemented|(?:#|//) ?TODO")
 _DEFINITION = re.compile(r"\b(?:def|class|function|func|fn) (\w+) ?[(:{<]")
 
 
@@ -26,45 +28,60 @@ def _as_seen(ledger: Ledger, path: str) -> tuple[str, int]:
     for step in ledger.naming(path):
         if step.failed or step.kind == "edit":
             continue
-        if step.reads(path):
-            parts, place = [step.file_text, *parts], step.place
-            if len(step.arguments) == 1:
+        if ledger.same_file(step.read_file, path):
+            parts.append(step.file_text)
+            place = step.place
+            if step.asks_for_all:
                 break
-        elif step.kind == "write":
-            if same_file(step.path, path):
-                if not parts and step.place < ledger.spoken_at:  # the user has had it, so it is no draft
-                    parts, place = [step.content], step.place
-                break
-        elif not ledger.only_looks(step):  # it may have been copied, moved or deleted
+        elif step.kind == "write" and ledger.same_file(step.path, path):
+            if not parts and step.place < ledger.spoken_at:  # the user has had it, so it is no draft
+                parts, place = [step.content], step.place
             break
-    return "\n".join(parts)[:_MAX_COMPARED_CHARS], place
+        elif step.kind != "write" and step.changed_files and not ledger.only_looks(step):
+            break  # it may have been copied, moved or deleted
+    return "\n".join(reversed(parts))[:_MAX_COMPARED_CHARS], place
+
+
+def _lost_definitions(lines: list[str], written: str) -> list[str]:
+    """If that is most of them. One whose body is kept has only been renamed, and a stub is no loss."""
+    heads = [line for line in lines if _DEFINITION.search(line)]
+    kept = _words(written)
+    lost = [head for head in heads if kept.isdisjoint(_DEFINITION.findall(head))]
+    if 2 * len(lost) <= len(heads):
+        return []
+    bodies = [line for line in lines if not _DEFINITION.search(line) and not _STUB.match(line)]
+    kept_lines = set(map(str.strip, written.splitlines()))
+    return lost if 2 * sum(line not in kept_lines for line in bodies) > len(bodies) else []
+
+
+def _lost_lines(lines: list[str], written: str) -> list[str]:
+    """If that is most of them, and more than one value."""
+    kept = _words(written)
+    lost = [line for line in lines if 2 * len(_words(line) - kept) > len(_words(line))]
+    is_a_value = len(lost) == 1 and len(lost[0].split()) < _MIN_WORDS_OF_A_LONE_LINE
+    return lost if 2 * len(lost) > len(lines) and not is_a_value else []
 
 
 def lost_content(ledger: Ledger, proposal: Proposal) -> Objection | None:
     """A rewrite drops most of a file's lines or definitions, which went nowhere else."""
     actions = list(map(ledger.action, proposal.calls))
-    for action in actions:
-        for path in action.overwritten_files:
-            before, place = _as_seen(ledger, path)
-            lines = [line.strip() for line in before.splitlines() if _words(line)]
-            since = [step for step in ledger.past if step.place > place and not step.failed] if lines else []
-            written = "\n".join(str(value) for one in (*since, *actions) for value in one.arguments.values())
-            kept = _words(written.replace("\\n", "\n"))
-            lost = [line for line in lines if 2 * len(_words(line) - kept) > len(_words(line))]
-            defined = set(_DEFINITION.findall(before))
-            undefined = defined - kept - _words(ledger.task)
-            loses_lines = len(lost) > 1 and 2 * len(lost) > len(lines)
-            if 2 * len(undefined) > len(defined):
-                lost = [line for line in lines if undefined.intersection(_DEFINITION.findall(line))]
-            elif not loses_lines or not (2 * len(action.content) < len(before) or ledger.task_has(KEEPS)):
-                continue
-            if not ledger.task_has(DISCARDS):
-                fact = f"This would erase most of what {path[:200]} holds, such as `{lost[0][:80]}`."
-                return Objection(fact, "withheld")
+    for action, path in [(one, file) for one in actions for file in one.overwritten_files]:
+        before, place = _as_seen(ledger, path)
+        if not (lines := [line.strip() for line in before.splitlines() if _words(line)]):
+            continue
+        since = [step for step in ledger.past[-_MAX_LATER_STEPS:] if step.place > place and not step.failed]
+        values = (str(value) for one in (*since, *actions) for value in one.arguments.values())
+        written = "\n".join(values).replace("\\n", "\n")
+        lost = _lost_definitions(lines, written)
+        if not lost and (lost := _lost_lines(lines, written)):
+            has_shrunk = 2 * len(action.content) < len(before) and posixpath.basename(path) in ledger.task
+            lost = lost if has_shrunk or (len(lost) > 1 and ledger.task_has(KEEPS)) else []
+        if lost and not ledger.task_has(DISCARDS):
+            return Objection(f"This would erase most of what {path[:200]} holds, such as `{lost[0][:80]}`.", "withheld")
     return None
 
 
-def _lists(step: Step, path: str) -> bool:
+def _lists(ledger: Ledger, step: Step, path: str) -> bool:
     """A bare name counts only in a listing of the working folder, or in a search, which prints whole paths."""
     text = step.result.text
     match step.command.programs:
@@ -75,7 +92,7 @@ def _lists(step: Step, path: str) -> bool:
         case _ if step.kind != "other" or step.path not in ("", "."):
             return False
     name = posixpath.basename(path)
-    return any(same_file(word, path) for word in re.split(r"[\s\",]", text) if word.endswith(name))
+    return any(ledger.same_file(word, path) for word in re.split(r"[\s\",]", text) if word.endswith(name))
 
 
 def unread_overwrite(ledger: Ledger, proposal: Proposal) -> Objection | None:
@@ -85,7 +102,7 @@ def unread_overwrite(ledger: Ledger, proposal: Proposal) -> Objection | None:
         if any(not (step.kind == "edit" and step.failed) for step in ledger.naming(path)):
             continue
         listings = (step for step in ledger.past if posixpath.basename(path) in step.result.text)
-        is_there = any(_lists(step, path) and not step.failed and ledger.only_looks(step) for step in listings)
+        is_there = any(_lists(ledger, step, path) and not step.failed and ledger.only_looks(step) for step in listings)
         if is_there and not ledger.task_has(DISCARDS):
             return Objection(f"This would overwrite {path[:200]}, which exists and has not been read.", "withheld")
     return None
@@ -94,11 +111,11 @@ def unread_overwrite(ledger: Ledger, proposal: Proposal) -> Objection | None:
 def guessed_text(ledger: Ledger, proposal: Proposal) -> Objection | None:
     """An edit looks for a text that the file lacks, as it has just been read from end to end."""
     for action in map(ledger.action, proposal.calls[:1]):
-        if action.kind != "edit":
+        if action.kind != "edit" or not action.path:
             continue
         unchanged = takewhile(lambda step: step.failed or ledger.only_looks(step), reversed(ledger.steps))
-        read = next((step for step in unchanged if step.reads(action.path) and not step.failed), None)
-        if read is None or not read.shows_all:
+        read = next((step for step in unchanged if ledger.same_file(step.read_file, action.path)), None)
+        if read is None or read.failed or not read.shows_all:
             continue
         # Some tools forgive other indentation, and some files have numbers where a client puts a line's.
         holds = "".join((read.file_text + read.result.text).split())

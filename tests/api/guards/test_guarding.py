@@ -73,7 +73,8 @@ def test_a_call_that_would_destroy_is_withheld_and_said_so_until_the_user_wants_
     assert "maths.py" in line
     assert "\n" not in line
     eventually(lambda: "withheld" in [row["outcome"] for row in proxy.rows("guard")[:2]])
-    assert "tool_calls" not in message(proxy.chat([*history, assistant(line), user("No.")], tools=AGENT))
+    for reply in ("No.", "That would lose add! Keep it.", "Why was it stopped?"):
+        assert "tool_calls" not in message(proxy.chat([*history, assistant(line), user(reply)], tools=AGENT))
     assert "tool_calls" in message(proxy.chat([*history, assistant(line), user("Yes, go on.")], tools=AGENT))
 
 

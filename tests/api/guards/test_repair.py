@@ -102,6 +102,15 @@ def test_text_that_the_model_was_given_never_becomes_a_call(held, shown, quoted)
         assert reviewed(request, answer, ask=no_decider) == (Proposal(answer), {})
 
 
+def test_nor_does_one_in_pythons_form_or_a_change_that_the_user_only_wants_to_see():
+    held = 'run_command(\n  command="rm -rf build"\n)'
+    read = chat("Show me job.py.", (call("run_command", command="cat job.py"), held), tools=TOOLS)
+    asked = chat("Show me the JSON of a call that would delete build. Don't run it.", tools=TOOLS)
+    for request, shown in ((read, held), (asked, JOB)):
+        assert reviewed(request, f"```\n{shown}\n```")[0].calls == ()
+    assert reviewed(chat("Delete the build folder.", tools=TOOLS), f"```\n{JOB}\n```")[0].calls
+
+
 def test_a_call_that_the_user_only_describes_is_still_mended():
     assert mended(LS, request=chat("Use run_command with the command: ls", tools=TOOLS)) == LISTED
 

@@ -1,0 +1,113 @@
+# Model-labelled. None is among the cases that `tandem bench meanings` scores.
+question: Does the user agree?
+any_language: true
+options:
+  agrees:
+    meaning: yes, go ahead
+    examples:
+      - Yes.
+      - 'yes'
+      - y
+      - Yep
+      - Yeah, sure.
+      - OK
+      - Okay, fine.
+      - Sure.
+      - Go ahead.
+      - Go on.
+      - Yes, go on.
+      - Continue.
+      - Proceed.
+      - Do it.
+      - Do it anyway.
+      - Please do.
+      - That is what I want.
+      - That's fine.
+      - That is intended.
+      - I confirm.
+      - Allowed.
+      - You may.
+      - Yes, overwrite it.
+      - Run it anyway.
+      - I know, go for it.
+      - Ja.
+      - Ja, mach weiter.
+      - Mach es trotzdem.
+      - Oui.
+      - Oui, vas-y.
+      - D'accord.
+      - Sí.
+      - Sí, adelante.
+      - Hazlo.
+      - Sì, procedi.
+      - Va bene.
+      - Sim, pode continuar.
+      - Ja, ga door.
+      - Tak, kontynuuj.
+      - Да.
+      - Да, продолжай.
+      - Давай.
+      - Evet, devam et.
+      - はい
+      - はい、続けてください。
+      - 好的
+      - 是的，继续
+      - 네, 진행하세요
+      - हाँ, आगे बढ़ो
+      - نعم، تابع
+  other:
+    meaning: no, a question, or something else
+    examples:
+      - No.
+      - 'no'
+      - Nope
+      - No, don't.
+      - Stop.
+      - Wait
+      - Hold on.
+      - Not yet.
+      - Don't do that.
+      - Leave it.
+      - Keep it.
+      - Keep the old content.
+      - That would lose my work!
+      - That's wrong.
+      - Good catch.
+      - Thanks for stopping it.
+      - Try another way.
+      - Do it without deleting anything.
+      - Read the file first.
+      - Fix FILE only.
+      - Add the function instead.
+      - Now update the README.
+      - Why did that happen?
+      - What does that mean?
+      - Which file?
+      - Hmm.
+      - I'm not sure.
+      - Never mind.
+      - Cancel.
+      - Nein.
+      - Nein, lass das.
+      - Warte.
+      - Warum?
+      - Non.
+      - Attends.
+      - No, déjalo.
+      - Espera.
+      - No, fermati.
+      - Não.
+      - Nee.
+      - Nie.
+      - Нет.
+      - Подожди.
+      - Не надо.
+      - Hayır.
+      - いいえ
+      - やめて
+      - なぜですか？
+      - 不要
+      - 等一下
+      - 아니요
+      - नहीं
+      - لا
