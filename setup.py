@@ -4,9 +4,9 @@ import base64
 import hashlib
 import io
 import os
+import shutil
 import tarfile
 import urllib.request
-import warnings
 from pathlib import Path
 
 from setuptools import setup
@@ -28,7 +28,8 @@ def fetch_editor() -> None:
         archive = response.read()
     if base64.b64encode(hashlib.sha512(archive).digest()).decode() != SHA512:
         raise SystemExit(f"{url} is not the file that this release was made with.")
-    FOLDER.mkdir(exist_ok=True)
+    shutil.rmtree(FOLDER, ignore_errors=True)  # or another version's files would be shipped too
+    FOLDER.mkdir()
     with tarfile.open(fileobj=io.BytesIO(archive)) as package:
         for member, name in FILES.items():
             (FOLDER / name).write_bytes(package.extractfile(member).read())
@@ -38,6 +39,8 @@ if not all((FOLDER / name).exists() for name in FILES.values()):
     try:
         fetch_editor()
     except OSError as error:
-        warnings.warn(f"Without its JSON editor ({error}), the dashboard edits documents as plain text.", stacklevel=1)
+        # Building on without it would give one commit two different packages.
+        advice = "Set NPM_CONFIG_REGISTRY to a mirror of npm's registry, or install a wheel that was built elsewhere."
+        raise SystemExit(f"The dashboard's JSON editor cannot be fetched ({error}). {advice}") from None
 
 setup()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tandem.actors.chat import ChatMessage
+from tandem.actors.chat.request import ChatMessage
 from tandem.actors.messages.decider import Option, Question
 
 # From `tandem bench deciders --rows fit`, on SmolLM2-1.7B.

@@ -4,7 +4,7 @@ import time
 from collections import deque
 from dataclasses import dataclass, field
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 
 WINDOW_S = 60.0
 

@@ -68,7 +68,7 @@ class Services:
 
         self.completions = completions = Completions(documents, metrics, self.activity)
         self.extractor = MemoryExtractor(peers, self.texts, journal)
-        reading = Reading(settings, self.asking)
+        self._reading = reading = Reading(settings, self.asking)
         stages = chat_stages(
             traffic=self.traffic,
             documents=documents,
@@ -99,7 +99,7 @@ class Services:
             in_background(backend.watch())
         if self.settings.decider_models:
             suspicions = self.conductor.suspicions
-            observers = Observers(self.documents, self.asking, self.journal, self.traffic, suspicions)
+            observers = Observers(self.documents, self.asking, self._reading, self.journal, self.traffic, suspicions)
             self.traffic.on_answered.append(observers.observe)
         in_background(self._keep_router_warm())
 

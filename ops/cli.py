@@ -18,9 +18,9 @@ from tandem.ops import models_command, packages_command
 from tandem.ops.agents.command import launch
 from tandem.ops.bench.command import bench
 from tandem.ops.client import Client
-from tandem.ops.evals.command import evaluate
+from tandem.ops.measure.evals.command import evaluate
+from tandem.ops.measure.tune.command import tune
 from tandem.ops.options import AsJson, Config, Home, Url
-from tandem.ops.tune.command import tune
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -204,7 +204,7 @@ def equivalence(
     precision: Annotated[str | None, Option(metavar="fp32|bf16|int8")] = None,
 ) -> None:
     """Hold the served path of a Laya model, batched and sliced, against the plain SDK."""
-    from tandem.ops.bench.equivalence import compare_all
+    from tandem.ops.measure.suites.equivalence import compare_all
 
     if decider and Path(decider).is_dir():
         decider = f"laya={decider}"

@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import TandemError, first_line
 from tandem.actors.settings import Settings, is_loopback
 from tandem.ops.home import read_admin_token

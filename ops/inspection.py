@@ -28,7 +28,7 @@ def inspect_model(name: str, settings: Settings) -> ModelReport:
     folder = description_folder(name)
     with contextlib.suppress(OSError):  # the kernels are built into it, and a server expects it to be private
         settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    from tandem.actors.llm.inspection import report_on  # importing torch takes seconds
+    from tandem.actors.llm.loading.inspection import report_on  # importing torch takes seconds
 
     return report_on(name, folder, settings)
 

@@ -1,6 +1,6 @@
 """The test judge's record, as `tandem judge-report` prints it."""
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 
 
 def judge_table(report: Json) -> str:

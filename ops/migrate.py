@@ -3,7 +3,7 @@
 import contextlib
 from pathlib import Path
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import StartupError
 from tandem.actors.store.documents import DocumentTable
 from tandem.actors.store.schema import DATABASE, open_database

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import typer
 from typer import Argument, Option
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import TandemError
 from tandem.library.skill import safe_name
 from tandem.ops.client import Client

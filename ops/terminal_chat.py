@@ -6,7 +6,7 @@ import sys
 
 from rich.console import Console
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.ops.client import Client, ServerError
 
 # A model's text must not drive the terminal.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import StartupError
 from tandem.library.shelf import SHIPPED, Shelf
 from tandem.packages import HireError, Seat, hire_workforce, read_declared_roster

@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from laya.common import QTYPES, temp_bucket
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.devices import pause_before
 from tandem.actors.errors import UnprocessableError, first_line
-from tandem.actors.llm.int8 import INT8_LINEARS, best_quantiser, quantise_in_place
-from tandem.actors.llm.native import load_kernels
+from tandem.actors.llm.kernels.library import load_kernels
+from tandem.actors.llm.runners.int8 import INT8_LINEARS, best_quantiser, quantise_in_place
 from tandem.actors.messages.decider import Answer, Answers, Job, Question, as_string
 from tandem.actors.messages.model import ModelInfo
 from tandem.actors.settings import Settings

@@ -6,16 +6,16 @@ from collections import deque
 from collections.abc import AsyncGenerator
 
 from tandem.actors.actor import Actor, Pulse, handles
-from tandem.actors.chat import Accepted, ChatEvent, Finished, Reading
+from tandem.actors.chat.events import Accepted, ChatEvent, Finished, Reading
 from tandem.actors.devices import report_memory
 from tandem.actors.errors import BusyError, TandemError
 from tandem.actors.hub import model_folder
-from tandem.actors.llm.checkpoint import Checkpoint
-from tandem.actors.llm.engine import Output
-from tandem.actors.llm.first_token import FirstTokenDecider
-from tandem.actors.llm.generation import Generation
+from tandem.actors.llm.engine.first_token import FirstTokenDecider
+from tandem.actors.llm.engine.generation import Generation
+from tandem.actors.llm.engine.model import Model
+from tandem.actors.llm.engine.step import Output
+from tandem.actors.llm.loading.checkpoint import Checkpoint
 from tandem.actors.llm.loop import DecodeLoop, Park
-from tandem.actors.llm.model import Model
 from tandem.actors.messages.decider import Answers, DropJob, RunSlice
 from tandem.actors.messages.llm import (
     Cancel,

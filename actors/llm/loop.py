@@ -9,10 +9,10 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 
 from tandem.actors.devices import use_all_cores
-from tandem.actors.llm.checkpoint import Checkpoint
-from tandem.actors.llm.engine import Engine, Output
-from tandem.actors.llm.generation import Generation
-from tandem.actors.llm.model import Model
+from tandem.actors.llm.engine.generation import Generation
+from tandem.actors.llm.engine.model import Model
+from tandem.actors.llm.engine.step import Engine, Output
+from tandem.actors.llm.loading.checkpoint import Checkpoint
 from tandem.actors.messages.llm import Cancel, EngineStats, Hold, Resume
 
 log = logging.getLogger(__name__)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from tandem.actors.actor import Message, Subscription
-from tandem.actors.chat import ChatEvent, ChatRequest
+from tandem.actors.chat.events import ChatEvent
+from tandem.actors.chat.request import ChatRequest
 
 
 @dataclass(frozen=True, slots=True)

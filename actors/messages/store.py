@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tandem.actors.actor import Message
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tandem.actors.actor import Actor, Message, Pulse, Subscription, handles, in_background
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import ConflictError, FailedError, first_line
 from tandem.actors.messages import store
 from tandem.actors.store.damage import describe_damage, find_damage, stand_in

@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping
 from itertools import chain, islice, pairwise
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import ConflictError
 from tandem.actors.messages.store import SaveDocument, Version
 from tandem.actors.store.proposals import record_decision

@@ -5,7 +5,7 @@ import sqlite3
 import time
 from bisect import bisect_left
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.messages.store import AppendJournal, ReadJournal
 
 _ROWS_PRUNED_AT_ONCE = 2_000

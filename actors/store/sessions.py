@@ -6,7 +6,7 @@ import sqlite3
 import time
 from collections.abc import Sequence
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.messages.store import OPENING, Session
 
 GRANT_TTL_S = 24 * 3600

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from tandem.actors.actor import Actor, handles
-from tandem.actors.chat import ToolCall
+from tandem.actors.chat.request import ToolCall
 from tandem.actors.errors import FailedError, StartupError, first_line
 from tandem.actors.messages.worker import BlockResult, BuildTools, RunBlock
 from tandem.actors.settings import Settings

@@ -13,7 +13,7 @@ from mcp.types import CallToolResult, TextContent, Tool
 from pydantic_core import to_json
 
 from tandem.actors.actor import in_background
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import FailedError, first_line
 from tandem.actors.messages.worker import BlockResult
 from tandem.packages.workforce.blocks import ToolSpec

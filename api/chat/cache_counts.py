@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from cachetools import LRUCache
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Finished
+from tandem.actors.chat.events import Finished
+from tandem.actors.chat.request import ChatMessage, ChatRequest
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.reasoners.reasoner import Events

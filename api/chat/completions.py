@@ -5,7 +5,8 @@ import time
 from contextlib import aclosing
 from dataclasses import replace
 
-from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished, Json, Reading, Usage
+from tandem.actors.chat.events import ChatEvent, Delta, Finished, Reading, Usage
+from tandem.actors.chat.request import ChatRequest, Json
 from tandem.actors.errors import BusyError, TandemError
 from tandem.api.activity import Activity, Interval
 from tandem.api.chat.turn import Turn

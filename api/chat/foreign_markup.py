@@ -8,8 +8,9 @@ import re
 from contextlib import aclosing
 from dataclasses import replace
 
-from tandem.actors.chat import ChatEvent, ChatMessage, ChatRequest, Delta, Finished, joined_calls
-from tandem.actors.markers import partial_marker_length
+from tandem.actors.chat.events import ChatEvent, Delta, Finished, joined_calls
+from tandem.actors.chat.markers import partial_marker_length
+from tandem.actors.chat.request import ChatMessage, ChatRequest
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.reasoners.reasoner import Events

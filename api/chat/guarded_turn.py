@@ -5,7 +5,8 @@ from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
-from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished, Usage
+from tandem.actors.chat.events import ChatEvent, Delta, Finished, Usage
+from tandem.actors.chat.request import ChatRequest
 from tandem.actors.errors import TandemError
 from tandem.api.chat.held_answer import HeldAnswer
 from tandem.api.coaching.steering import STEERING

@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from functools import partial
 
-from tandem.actors.chat import ChatRequest
+from tandem.actors.chat.request import ChatRequest
 from tandem.actors.settings import Coaching
 from tandem.api.chat.guarded_turn import GuardedTurn
 from tandem.api.chat.stage import Rest

@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from tandem.actors.chat import ChatEvent, Delta, Finished, ToolCall, ToolCallDelta, joined_calls
-from tandem.actors.markers import partial_marker_length
+from tandem.actors.chat.events import ChatEvent, Delta, Finished, ToolCallDelta, joined_calls
+from tandem.actors.chat.markers import partial_marker_length
+from tandem.actors.chat.request import ToolCall
 from tandem.api.guards.repair.stray_calls import BARE_START, OPENINGS
 from tandem.api.guards.verdict import Proposal
 

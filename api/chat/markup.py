@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from contextlib import aclosing
 from dataclasses import replace
 
-from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished
+from tandem.actors.chat.events import ChatEvent, Delta, Finished
+from tandem.actors.chat.request import ChatRequest
 from tandem.api.chat.foreign_markup import has_foreign_markup
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tandem.actors.chat import ChatRequest
+from tandem.actors.chat.request import ChatRequest
 from tandem.api.chat.foreign_markup import has_foreign_markup
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn

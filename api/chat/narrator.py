@@ -5,7 +5,8 @@ import time
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from tandem.actors.chat import ChatRequest, Delta
+from tandem.actors.chat.events import Delta
+from tandem.actors.chat.request import ChatRequest
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.documents.live import LiveDocuments

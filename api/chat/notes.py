@@ -2,7 +2,7 @@
 
 from contextlib import aclosing
 
-from tandem.actors.chat import ChatRequest
+from tandem.actors.chat.request import ChatRequest
 from tandem.actors.errors import ContextLengthError
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn

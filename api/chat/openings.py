@@ -3,7 +3,8 @@
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Delta, Finished, ToolCall, joined_calls
+from tandem.actors.chat.events import Delta, Finished, joined_calls
+from tandem.actors.chat.request import ChatMessage, ChatRequest, ToolCall
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.conductor.conductor import Conductor

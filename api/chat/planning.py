@@ -4,7 +4,7 @@ import time
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from tandem.actors.chat import ChatRequest
+from tandem.actors.chat.request import ChatRequest
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.conductor.conductor import Conductor

@@ -5,7 +5,8 @@ import time
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
-from tandem.actors.chat import ChatRequest, Delta, Finished, Json
+from tandem.actors.chat.events import Delta, Finished
+from tandem.actors.chat.request import ChatRequest, Json
 from tandem.actors.errors import TandemError
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from tandem.actors.chat import ChatRequest
+from tandem.actors.chat.request import ChatRequest
 from tandem.api.chat.turn import Turn
 from tandem.api.reasoners.reasoner import Events
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import aclosing
 
-from tandem.actors.chat import ChatRequest
+from tandem.actors.chat.request import ChatRequest
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.reasoners.reasoner import Events

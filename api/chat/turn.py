@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from tandem.actors.chat import ChatRequest, Finished
+from tandem.actors.chat.events import Finished
+from tandem.actors.chat.request import ChatRequest
 from tandem.api.conductor.caller import Caller
 from tandem.api.conductor.plan import Plan
 from tandem.api.documents.whole import Documents

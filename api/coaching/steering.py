@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from tandem.actors.chat import ChatRequest
+from tandem.actors.chat.request import ChatRequest
 from tandem.api.facts.ledger import Ledger
 from tandem.api.facts.words import own_words, users_words
 from tandem.packages.note import defused

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tandem.actors.chat import ChatRequest
+from tandem.actors.chat.request import ChatRequest
 from tandem.actors.errors import BadRequestError
 from tandem.api.documents.profiles import Client, Profiles
 from tandem.packages.package import Capability

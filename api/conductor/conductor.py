@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable
 from dataclasses import replace
 
-from tandem.actors.chat import ChatMessage, ChatRequest
+from tandem.actors.chat.request import ChatMessage, ChatRequest
 from tandem.actors.errors import RetryLaterError
 from tandem.actors.messages.model import ModelInfo
 from tandem.actors.messages.store import RenewGrant, Session

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from tandem.actors.chat import Tool
+from tandem.actors.chat.request import Tool
 from tandem.api.conductor.lean import Ration, is_as_shipped
 from tandem.api.documents.router import TurnClass
 from tandem.api.documents.whole import Documents

@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tandem.actors.chat import ChatMessage
-from tandem.actors.dialects.base import THINK_TAGS
+from tandem.actors.chat.dialects.base import THINK_TAGS
+from tandem.actors.chat.request import ChatMessage
 from tandem.api.facts.words import without_tags
 
 _THINK_TAG = THINK_TAGS.opening.strip("<>")  # clients that keep reasoning in the content use it for every model

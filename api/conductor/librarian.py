@@ -1,5 +1,7 @@
 """Decides when a turn searches the library, and whether what it finds goes into the note."""
 
+from cachetools import LRUCache
+
 from tandem.actors.actor import in_background
 from tandem.actors.settings import Settings
 from tandem.api.conductor.draft import Draft
@@ -9,7 +11,6 @@ from tandem.api.documents.profiles import Profile
 from tandem.api.documents.whole import Documents
 from tandem.api.facts.runs import trouble
 from tandem.api.journal import Journal, digest
-from tandem.api.recent import Recent
 
 _MAX_SHADOW_SEARCHES = 16
 
@@ -21,7 +22,7 @@ class Librarian:
         self._journal = journal
         self._shadow_searches = 0
         # Sessions that a helper role has found to be going badly.
-        self.suspicions: Recent[str, str] = Recent(256)
+        self.suspicions: LRUCache[str, str] = LRUCache(256)
 
     def mode(self, profile: Profile, documents: Documents) -> str:
         mode = self._settings.library or profile.library

@@ -2,7 +2,7 @@
 
 import re
 
-from tandem.actors.chat import ChatRequest, ToolCall
+from tandem.actors.chat.request import ChatRequest, ToolCall
 from tandem.api.facts.abilities import abilities_of, command_argument, path_argument
 from tandem.api.facts.runs import latest_runs, read_run
 from tandem.packages.package import Moment

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import get_args
 
-from tandem.actors.chat import ChatRequest, Json
+from tandem.actors.chat.request import ChatRequest, Json
 from tandem.api.conductor.classifier import Choice
 from tandem.api.conductor.sessions import Fallbacks, Opening
 from tandem.api.documents.router import Policy

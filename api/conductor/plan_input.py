@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tandem.actors.chat import ChatRequest
+from tandem.actors.chat.request import ChatRequest
 from tandem.actors.messages.store import Session
 from tandem.api.conductor.caller import Caller
 from tandem.api.conductor.history import History

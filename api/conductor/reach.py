@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.api.conductor.lean import Ration, is_as_shipped
 from tandem.api.documents.texts import Text
 from tandem.api.documents.whole import Documents

@@ -4,13 +4,14 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tandem.actors.chat import ChatMessage
+from cachetools import LRUCache
+
+from tandem.actors.chat.request import ChatMessage
 from tandem.actors.errors import RetryLaterError
 from tandem.actors.messages.store import OPENING, FindSession, SaveSession, Session
 from tandem.api.conductor.grants import new_grant
 from tandem.api.conductor.history import link
 from tandem.api.peers import Peers
-from tandem.api.recent import Recent
 
 Fallbacks = dict[str, str]  # by each part that a turn had to do without, why
 
@@ -37,8 +38,8 @@ class Sessions:
 
     def __init__(self, peers: Peers) -> None:
         self._peers = peers
-        self._saved: Recent[tuple[str, str], Session] = Recent(512)
-        self._tips: Recent[str, str] = Recent(4096)  # by a session's id, the key of its latest words
+        self._saved: LRUCache[tuple[str, str], Session] = LRUCache(512)
+        self._tips: LRUCache[str, str] = LRUCache(4096)  # by a session's id, the key of its latest words
 
     async def find(
         self, chain: Sequence[str], fingerprint: str, last_spoken: int, fallbacks: Fallbacks | None = None

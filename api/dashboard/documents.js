@@ -5,14 +5,9 @@ import { card, h, heading, row } from "./ui.js";
 
 const NAMES = ["router", "profiles", "roles", "deciders", "packages"];
 
-// The editor is added when the package is built, which an install with no network does without.
+// setup.py adds the editor as the package is built.
 async function jsonEditor(label, text, onText, signal) {
-  const library = await import("./jsoneditor.js").catch(() => null);
-  if (!library) {
-    const area = h("textarea", { rows: 22, spellcheck: false, ariaLabel: label, value: text });
-    area.oninput = () => onText(area.value);
-    return Object.assign(area, { setText: (next) => (area.value = next) });
-  }
+  const library = await import("./jsoneditor.js");
   if (!document.querySelector("#editor-shade")) {
     const href = "/dashboard/static/jsoneditor-dark.css";
     document.head.append(h("link", { id: "editor-shade", rel: "stylesheet", href }));

@@ -5,6 +5,8 @@ import time
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
+from cachetools import LRUCache
+
 from tandem.actors.errors import (
     BusyError,
     ContextLengthError,
@@ -20,7 +22,6 @@ from tandem.api.documents.live import LiveDocuments
 from tandem.api.documents.roles import Role
 from tandem.api.metrics import Metrics
 from tandem.api.peers import Peers
-from tandem.api.recent import Recent
 
 _MAX_BUDGET_MS = 60_000
 _GAP = "\n…\n"
@@ -66,7 +67,7 @@ class Asking:
         self._documents = documents
         self._peers = peers
         self._metrics = metrics
-        self._latest: Recent[Hashable, Verdict] = Recent(1024)
+        self._latest: LRUCache[Hashable, Verdict] = LRUCache(1024)
 
     async def ask(self, role_name: str, inquiry: Inquiry, kind: str = "decider") -> Verdict:
         """Raises RetryLaterError when the role and its fallbacks have no answer."""

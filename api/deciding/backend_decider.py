@@ -7,7 +7,8 @@ from contextlib import aclosing
 from typing import Any
 
 from tandem.actors.actor import Actor, Message, Reply, Subscription, handles, in_background
-from tandem.actors.chat import ChatRequest, Delta, Finished, Logprob, Sampling
+from tandem.actors.chat.events import Delta, Finished, Logprob
+from tandem.actors.chat.request import ChatRequest, Sampling
 from tandem.actors.errors import FailedError, TandemError
 from tandem.actors.messages.decider import Answer, Answers, DropJob, Job, Question, RunSlice, as_string
 from tandem.actors.quiz import as_chat, calibrated, first_words

@@ -5,10 +5,11 @@ import time
 from dataclasses import dataclass, field
 from typing import Any
 
+from cachetools import LRUCache
+
 from tandem.actors.errors import RateLimitError
 from tandem.api.journal import Journal, digest
 from tandem.api.rate import Rate
-from tandem.api.recent import Recent
 
 TEXTS_A_SECOND = 10
 MAX_SESSIONS = 32
@@ -41,7 +42,7 @@ class Drives:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._drives: dict[str, _Drive] = {}
-        self._ended: Recent[str, None] = Recent(256)
+        self._ended: LRUCache[str, None] = LRUCache(256)
 
     def take(self, session: str, texts: int) -> None:
         if session not in self._drives and len(self._drives) >= MAX_SESSIONS:

@@ -1,4 +1,4 @@
-"""Puts the guards' questions to MiniLM. It is named, since the thresholds were measured on it."""
+"""Asks what a text means. For the guards MiniLM is named, since their thresholds were measured on it."""
 
 import logging
 from collections.abc import Sequence
@@ -26,15 +26,20 @@ class Reading:
     def for_a_turn(self) -> Meanings:
         return Meanings(self._ask, self._known)
 
+    async def read(self, role: str, inquiry: Inquiry) -> tuple[str, list[Probabilities]]:
+        """The model that has answered, and its answer for each text."""
+        verdict = await self._asking.ask(role, inquiry)
+        return verdict.model, by_label(inquiry.questions[0], verdict.answers)
+
     async def _ask(self, question: Question, texts: Sequence[str]) -> list[Probabilities]:
         if not self._has_decider:
             return []
         inquiry = Inquiry(tuple(texts), (question,), model=MINILM, budget_ms=BUDGET_MS, urgent=True)
         try:
-            verdict = await self._asking.ask("classifier", inquiry)
+            model, answers = await self.read("classifier", inquiry)
         except RefusedError:  # it is switched off, or /ready says why it is not there
             return []
         except TandemError as error:
             log.warning("The guards go without a decider's answer: %s", error.message)
             return []
-        return by_label(question, verdict.answers) if verdict.model == MINILM else []
+        return answers if model == MINILM else []

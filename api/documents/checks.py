@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.settings import LAYA_SUBFOLDERS, MINILM, SELF, backend_model
 from tandem.api.documents.plain import plain_reason
 from tandem.api.documents.roles import TASKS, Role

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from tandem.actors.actor import in_background
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import LoadingError, NotFoundError, RetryLaterError, UnprocessableError
 from tandem.actors.messages.library import Catalog, NextCatalog, UsePackages
 from tandem.actors.messages.store import ReadDocuments, ReadShipped, SaveDocument, Version

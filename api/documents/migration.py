@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import UnprocessableError
 from tandem.actors.messages.store import SaveDocument, Version
 from tandem.api.documents.checks import Surroundings, faults_of

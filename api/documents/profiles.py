@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from tandem.actors.chat import Effect
+from tandem.actors.chat.request import Effect
 from tandem.actors.settings import LibraryMode
 from tandem.api.documents.guards import GuardModes
 from tandem.packages.package import Capability, Name, Strict

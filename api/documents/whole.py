@@ -6,7 +6,7 @@ from typing import Self
 
 import yaml
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.api.documents.profiles import Profiles
 from tandem.api.documents.roles import DeciderPolicies, Roles
 from tandem.api.documents.router import Router

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from tandem.actors.chat import Tool
+from tandem.actors.chat.request import Tool
 from tandem.packages.package import Capability
 
 _COMMANDS = {"command", "cmd", "commandline", "shellcommand"}

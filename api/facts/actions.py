@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from tandem.actors.chat import Json, Tool, ToolCall
+from tandem.actors.chat.request import Json, Tool, ToolCall
 from tandem.api.facts.abilities import abilities_of, command_argument, content_argument, name_words, path_argument
 from tandem.api.facts.commands import Command, read_command
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from itertools import takewhile
 
-from tandem.actors.chat import ChatRequest, Effect, Tool, ToolCall
+from tandem.actors.chat.request import ChatRequest, Effect, Tool, ToolCall
 from tandem.api.facts.actions import Action, Kind, kind_of
 from tandem.api.facts.meanings import DESTROYS, DISSENTS, LOOKS, Meaning, Meanings, Result
 from tandem.api.facts.results import Step

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from tandem.actors.chat import ChatMessage, Json
+from tandem.actors.chat.request import ChatMessage, Json
 from tandem.api.facts.actions import Action
 from tandem.api.facts.runs import read_run
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from tandem.actors.chat import ChatMessage, ChatRequest
+from tandem.actors.chat.request import ChatMessage, ChatRequest
 from tandem.api.facts.abilities import abilities_of
 
 _READ_CHARS = 4_000  # from each end
@@ -35,7 +35,7 @@ _FAILURE_LINE = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Run:
     text: str
     failed: bool
     certain: bool  # an exit code or a count says so; otherwise only its words do
@@ -55,7 +55,7 @@ def _is_nonzero(digits: str) -> bool:
     return digits.strip("0") != ""
 
 
-def read_run(output: str) -> Reading:
+def read_run(output: str) -> Run:
     text = _readable(output)
     lowered = text.lower()
     failure = ""
@@ -72,15 +72,15 @@ def read_run(output: str) -> Reading:
     exited_badly = bool(exit_codes) and _is_nonzero(exit_codes[-1])
     if exited_badly or any(map(_is_nonzero, failed_counts)) or _GO_FAILED.search(text):
         failure = failure or text.strip()[-_FAILURE_CHARS:]
-        return Reading(text, failed=True, certain=True, failure=failure)
+        return Run(text, failed=True, certain=True, failure=failure)
     if exit_codes:
-        return Reading(text, failed=False, certain=True, failure="")
+        return Run(text, failed=False, certain=True, failure="")
 
     ran_tests = bool(failed_counts or _PASSED_COUNT.search(text))
     crashed_later = bool(failure) and not _PASSED_COUNT.search(text.rpartition(failure)[2])
     if ran_tests and not crashed_later:
-        return Reading(text, failed=False, certain=True, failure="")
-    return Reading(text, failed=bool(failure), certain=False, failure=failure)
+        return Run(text, failed=False, certain=True, failure="")
+    return Run(text, failed=bool(failure), certain=False, failure=failure)
 
 
 def text_to_judge(output: str) -> str:
@@ -109,7 +109,7 @@ def _without_numbers(failure: str) -> str:
     return re.sub(r"\d+", "", failure)
 
 
-def latest_runs(request: ChatRequest) -> list[Reading]:
+def latest_runs(request: ChatRequest) -> list[Run]:
     latest, _ = _runs(request)
     return [read_run(message.text) for message in latest[-_EARLIER_RUNS_COMPARED:]]
 

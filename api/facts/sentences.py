@@ -2,7 +2,7 @@
 
 import re
 
-from tandem.actors.chat import Tool
+from tandem.actors.chat.request import Tool
 
 _MAX_SENTENCES = 6  # half from each end
 _MAX_CHARS = 240

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from tandem.actors.chat import ChatMessage, ChatRequest, TextPart
+from tandem.actors.chat.request import ChatMessage, ChatRequest, TextPart
 
 SideRequest = Literal["title", "compaction"]
 

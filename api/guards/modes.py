@@ -1,6 +1,6 @@
 """Which guards a turn has."""
 
-from tandem.actors.chat import ChatRequest
+from tandem.actors.chat.request import ChatRequest
 from tandem.actors.errors import BadRequestError
 from tandem.api.conductor.caller import Caller
 from tandem.api.documents.guards import RETIRED, GuardMode, GuardModes

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from tandem.actors.chat import ChatMessage, ChatRequest, ToolCall, new_call_id
-from tandem.actors.dialects.values import to_json
+from tandem.actors.chat.dialects.values import to_json
+from tandem.actors.chat.request import ChatMessage, ChatRequest, ToolCall, new_call_id
 from tandem.api.guards.verdict import Proposal
 
 

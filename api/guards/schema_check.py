@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator, ValidationError, validators
 from jsonschema.exceptions import best_match
 from referencing import Registry
 
-from tandem.actors.chat import Json, Tool
+from tandem.actors.chat.request import Json, Tool
 
 _MAX_KEYWORDS_CHECKED = 5_000
 _MAX_UNIQUE_ITEMS = 200  # objects are compared pair by pair

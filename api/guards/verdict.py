@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tandem.actors.chat import ToolCall
+from tandem.actors.chat.request import ToolCall
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 
 SURE = 0.8  # the judge acts only on answers this sure, so this is the threshold that must pass
 MIN_PRECISION = 0.95

@@ -6,10 +6,12 @@ import time
 from contextlib import aclosing
 from dataclasses import dataclass, field
 
+from cachetools import FIFOCache
 from pydantic import BaseModel, Field, ValidationError
 
 from tandem.actors.actor import in_background
-from tandem.actors.chat import ChatMessage, ChatRequest, Delta, Sampling
+from tandem.actors.chat.events import Delta
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Sampling
 from tandem.actors.errors import TandemError
 from tandem.api.chat.completions import Completions
 from tandem.api.chat.memories import origin_of
@@ -22,7 +24,6 @@ from tandem.api.journal import Journal
 from tandem.api.memory.keeping import Origin, keep_memory
 from tandem.api.peers import Peers
 from tandem.api.reasoners.reasoner import Reasoners
-from tandem.api.recent import Recent
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +48,7 @@ class MemoryWriter:
     journal: Journal
     traffic: Traffic
     # In memory only: when each session was last heard, its transcript, and whose it is.
-    _sessions: Recent[str, tuple[float, str, Origin]] = field(default_factory=lambda: Recent(64))
+    _sessions: FIFOCache[str, tuple[float, str, Origin]] = field(default_factory=lambda: FIFOCache(64))
     _writing: asyncio.Task[None] | None = None
 
     def start(self) -> None:
@@ -61,6 +62,7 @@ class MemoryWriter:
 
     def _note(self, turn: Turn) -> None:
         if turn.plan and self.documents.current.roles.mode("memory-writer") != "off":
+            self._sessions.pop(turn.plan.session, None)  # so that they stay in the order in which they fell silent
             self._sessions[turn.plan.session] = time.monotonic(), transcript(turn), origin_of(turn)
 
     async def _watch(self) -> None:

@@ -6,25 +6,18 @@ from typing import Any
 
 from tandem.actors.actor import in_background
 from tandem.actors.errors import TandemError
-from tandem.actors.messages.decider import Option, Question
 from tandem.api.chat.traffic import Traffic
 from tandem.api.chat.turn import Turn
 from tandem.api.deciding.asking import Asking, Inquiry
+from tandem.api.deciding.reading import Reading
 from tandem.api.documents.live import LiveDocuments
-from tandem.api.facts.runs import Reading, latest_runs
+from tandem.api.facts.meanings import FAILS, questions
+from tandem.api.facts.runs import Run, latest_runs, text_to_judge
 from tandem.api.helpers.judge_report import SURE
 from tandem.api.helpers.questions import transcript, yes_or_no
 from tandem.api.journal import Journal, digest
 
 _MAX_WAITING = 16
-_JUDGED = Question(
-    "choice",
-    "Does this output of a command show a failure?",
-    (
-        Option("failure", "an error, a crash or a failed test"),
-        Option("clean", "it ran normally and succeeded"),
-    ),
-)
 _READ = {
     "stuck": yes_or_no("Is the assistant stuck, repeating a step that keeps failing?"),
     "done": yes_or_no("Has the assistant finished what the user asked for?"),
@@ -36,12 +29,14 @@ class Observers:
         self,
         documents: LiveDocuments,
         asking: Asking,
+        reading: Reading,
         journal: Journal,
         traffic: Traffic,
         suspicions: MutableMapping[str, str],
     ) -> None:
         self._documents = documents
         self._asking = asking
+        self._reading = reading
         self._journal = journal
         self._traffic = traffic
         self._suspicions = suspicions
@@ -73,11 +68,12 @@ class Observers:
             self._waiting += 1
             in_background(counted()).add_done_callback(ended)
 
-    async def _judge(self, run: Reading, session: str, *, acts: bool) -> None:
-        verdict = await self._asking.ask("tester", Inquiry((run.text,), (_JUDGED,), asker=session))
-        answer = verdict.answers[0][0]
-        label = _JUDGED.options[answer.best].label
-        p = max(answer.probabilities)
+    async def _judge(self, run: Run, session: str, *, acts: bool) -> None:
+        """By the question that the guards ask, so that its record speaks for theirs too."""
+        inquiry = Inquiry((text_to_judge(run.text),), (questions()[FAILS.question],), asker=session)
+        model, (answer,) = await self._reading.read("tester", inquiry)
+        label = max(answer, key=answer.__getitem__)
+        p = answer[label]
         self._journal.write(
             "judge",
             session=session,
@@ -86,7 +82,7 @@ class Observers:
             structural="failure" if run.failed else "clean",
             output_hash=digest(run.text),
             output_chars=len(run.text),
-            model=verdict.model,
+            model=model,
         )
         if acts and label == "failure" and p >= SURE:
             self._suspicions[session] = "judge"

@@ -1,6 +1,6 @@
 """What the helper roles ask, and the text that they ask it of."""
 
-from tandem.actors.chat import ChatMessage
+from tandem.actors.chat.request import ChatMessage
 from tandem.actors.messages.decider import Option, Question
 from tandem.api.chat.turn import Turn
 from tandem.api.facts.words import without_tags

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from tandem.actors.markers import partial_marker_length
+from tandem.actors.chat.markers import partial_marker_length
 from tandem.packages.package import open_fence
 
 OPEN = "<tandem_memory"

@@ -5,7 +5,8 @@ import time
 from contextlib import aclosing
 from dataclasses import replace
 
-from tandem.actors.chat import ChatEvent, ChatRequest, Delta, Finished, Json
+from tandem.actors.chat.events import ChatEvent, Delta, Finished
+from tandem.actors.chat.request import ChatRequest, Json
 from tandem.actors.errors import TandemError
 from tandem.actors.messages.store import AddProposal, Proposal
 from tandem.api.conductor.plan import Plan

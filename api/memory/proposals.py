@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import ConflictError, NotFoundError
 from tandem.actors.messages.store import Proposal
 from tandem.api.documents.diff import text_diff

@@ -10,7 +10,8 @@ import aiohttp  # httpx would add 2 ms to every turn
 from cachetools import LRUCache
 from pydantic_core import to_json
 
-from tandem.actors.chat import Accepted, ChatEvent, ChatRequest, Json
+from tandem.actors.chat.events import Accepted, ChatEvent
+from tandem.actors.chat.request import ChatRequest, Json
 from tandem.actors.errors import BackendError, ContextLengthError, RetryLaterError, TandemError, first_line
 from tandem.actors.settings import Settings, is_loopback
 from tandem.api.reasoners.listing import OLLAMA_CONTEXT_TOKENS, Listing, read_listing

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Json, ToolCall
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Json, ToolCall
 from tandem.api.wire.openai_chat.backend_request import backend_body
 
 _LIMITS = ("max_tokens", "max_completion_tokens")

@@ -8,7 +8,10 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from functools import partial
 
-from tandem.actors.chat import ChatEvent, ChatRequest, Finished
+from cachetools import LRUCache
+
+from tandem.actors.chat.events import ChatEvent, Finished
+from tandem.actors.chat.request import ChatRequest
 from tandem.actors.errors import FailedError, NotFoundError
 from tandem.actors.messages.llm import Cancel, CountPrompt, Generate
 from tandem.actors.settings import Settings, backend_model
@@ -17,7 +20,6 @@ from tandem.api.devices.devices import Devices
 from tandem.api.journal import digest
 from tandem.api.peers import Peers
 from tandem.api.reasoners.backend import Backend
-from tandem.api.recent import Recent
 
 Events = AsyncGenerator[list[ChatEvent], None]
 
@@ -46,7 +48,7 @@ class Reasoners:
         self._peers = peers
         self._devices = devices
         self._backends = backends
-        self._homes: Recent[str, str] = Recent(4096)
+        self._homes: LRUCache[str, str] = LRUCache(4096)
         self._load: Counter[str] = Counter()
 
     def choose(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import NotFoundError
 from tandem.actors.messages.residency import Holding
 from tandem.actors.settings import SELF

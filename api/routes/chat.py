@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Request
 from starlette.responses import Response
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.api.coaching.eligibility import is_coached
 from tandem.api.guards.modes import guard_modes
 from tandem.api.routes.common import Server, new_router

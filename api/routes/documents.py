@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import BaseModel, Field
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import NotFoundError, UnprocessableError
 from tandem.actors.messages.store import ReadJournal, ReadVersions
 from tandem.api.documents.checks import Fault

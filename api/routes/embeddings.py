@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from fastapi import Request
 from pydantic import Field, StringConstraints
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import BadRequestError, NotFoundError
 from tandem.actors.messages.decider import Answer
 from tandem.actors.settings import MINILM

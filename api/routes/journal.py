@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import UnprocessableError
 from tandem.actors.messages.store import ReadJournal
 from tandem.api.helpers.judge_report import ROWS_READ, judge_report

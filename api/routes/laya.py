@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from fastapi import Request
 from pydantic import Field, StringConstraints, model_validator
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import RetryLaterError, TooLargeError, UnprocessableError
 from tandem.actors.messages.decider import Answer, Option, Question
 from tandem.api.deciding import drives

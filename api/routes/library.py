@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Query
 from starlette.responses import Response
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import NotFoundError, UnprocessableError
 from tandem.actors.messages.library import ListSkills, ReadSkill, ReadSkillFile, Search
 from tandem.api.journal import digest

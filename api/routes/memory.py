@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Query, Request
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.messages.store import DeleteMemory, ReadMemory, SearchMemories
 from tandem.api.conductor.grants import account_in
 from tandem.api.routes.common import Server, new_router

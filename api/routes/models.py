@@ -2,7 +2,7 @@
 
 import asyncio
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.settings import backend_model
 from tandem.api.chat.turn import WORKER
 from tandem.api.routes.common import Server, new_router

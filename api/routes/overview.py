@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import asdict
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.deadlines import REPORT_S
 from tandem.actors.errors import TandemError
 from tandem.actors.messages.store import ReadJournal

@@ -10,7 +10,7 @@ from fastapi import Query
 from markdown_it import MarkdownIt
 from pydantic import BaseModel, Field
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import RetryLaterError
 from tandem.actors.messages.library import ListSkills, Search
 from tandem.actors.messages.llm import CountTokens

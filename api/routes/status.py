@@ -6,7 +6,7 @@ import contextlib
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.responses import Response
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.deadlines import REPORT_S
 from tandem.actors.errors import FailedError, LoadingError, TandemError
 from tandem.actors.messages.llm import EngineStats, ReadStats

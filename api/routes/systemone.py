@@ -8,7 +8,7 @@ from typing import Any, Self
 from fastapi import Request
 from pydantic import BaseModel, Field, model_validator
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import TooLargeError
 from tandem.actors.messages.decider import Answer, Option, Question, QuestionType, Text, as_string
 from tandem.api.deciding.asking import Inquiry

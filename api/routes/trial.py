@@ -8,7 +8,8 @@ from pydantic import Field
 from pydantic_core import to_json
 from starlette.responses import Response
 
-from tandem.actors.chat import ChatEvent, Json
+from tandem.actors.chat.events import ChatEvent
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import TandemError
 from tandem.api.chat.turn import Turn
 from tandem.api.conductor.plan import Plan

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from starlette.requests import Request
 from starlette.responses import Response
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.settings import Settings
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn

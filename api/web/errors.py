@@ -6,7 +6,7 @@ from typing import Any
 
 from starlette.responses import JSONResponse
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import BadRequestError, RetryLaterError, TandemError, UnprocessableError
 from tandem.api.documents.live import FaultsError
 from tandem.api.documents.plain import plain_reason

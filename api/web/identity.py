@@ -6,7 +6,7 @@ import hmac
 import json
 from collections.abc import Mapping
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.settings import Settings
 
 _USER_FIELDS = ("user", "safety_identifier", "cache_salt")

@@ -5,7 +5,7 @@ import hmac
 import secrets
 import time
 
-from tandem.api.recent import Recent
+from cachetools import LRUCache
 
 COOKIE = "tandem_admin"
 COOKIE_MAX_AGE_S = 7 * 24 * 3600
@@ -19,7 +19,7 @@ class SignIn:
     def __init__(self, admin_token: str) -> None:
         self.admin_token = admin_token
         self.code = secrets.token_urlsafe(16)
-        self._expiries: Recent[bytes, float] = Recent(_MAX_COOKIES)
+        self._expiries: LRUCache[bytes, float] = LRUCache(_MAX_COOKIES)
 
     def redeem(self, code: str) -> bool:
         if right := hmac.compare_digest(code.encode(errors="replace"), self.code.encode()):

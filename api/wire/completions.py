@@ -7,7 +7,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from tandem.actors.chat import ChatEvent, ChatMessage, ChatRequest, Delta, Finished, Json, Logprob
+from tandem.actors.chat.events import ChatEvent, Delta, Finished, Logprob
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Json
 from tandem.actors.errors import BadRequestError, TandemError
 from tandem.api.wire.format import bearer
 from tandem.api.wire.openai_chat.body import GenerationBody

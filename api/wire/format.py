@@ -5,7 +5,8 @@ from typing import Generic, Protocol, TypeVar
 
 from pydantic import BaseModel
 
-from tandem.actors.chat import ChatEvent, ChatRequest, Json
+from tandem.actors.chat.events import ChatEvent
+from tandem.actors.chat.request import ChatRequest, Json
 from tandem.actors.errors import TandemError
 
 Body = TypeVar("Body", bound=BaseModel)

@@ -8,7 +8,8 @@ from typing import Literal
 
 from pydantic_core import to_json
 
-from tandem.actors.chat import ChatEvent, Delta, Finished, Json, ToolCall, joined_calls
+from tandem.actors.chat.events import ChatEvent, Delta, Finished, joined_calls
+from tandem.actors.chat.request import Json, ToolCall
 from tandem.api.wire.json_text import mend_surrogates
 
 Kind = Literal["reasoning", "text", "call"]

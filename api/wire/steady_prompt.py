@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from tandem.actors.chat import ChatMessage, Part, Role, TextPart
+from tandem.actors.chat.request import ChatMessage, Part, Role, TextPart
 
 _BILLING_LINE = re.compile(r"^x-anthropic-billing-header:[^\n]*\n?", re.MULTILINE)
 _TOKENS_LEFT = r"<total_tokens>[^<]{0,200}</total_tokens>"

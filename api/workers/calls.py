@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from tandem.actors.actor import in_background
-from tandem.actors.chat import ChatMessage, ToolCall
+from tandem.actors.chat.request import ChatMessage, ToolCall
 from tandem.actors.errors import TandemError
 from tandem.actors.messages.worker import BlockResult, RunBlock
 from tandem.api.journal import Journal, arguments_digest

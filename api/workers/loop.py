@@ -4,18 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
-from tandem.actors.chat import (
-    Accepted,
-    ChatEvent,
-    ChatMessage,
-    ChatRequest,
-    Delta,
-    Finished,
-    ToolCall,
-    ToolCallDelta,
-    Usage,
-    joined_calls,
-)
+from tandem.actors.chat.events import Accepted, ChatEvent, Delta, Finished, ToolCallDelta, Usage, joined_calls
+from tandem.actors.chat.request import ChatMessage, ChatRequest, ToolCall
 from tandem.actors.messages.worker import BlockResult
 from tandem.api.chat.turn import WORKER, Turn
 from tandem.api.reasoners.reasoner import Events, Reasoners

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Tool, annotated_effect
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Tool, annotated_effect
 from tandem.actors.errors import BadRequestError
 from tandem.actors.messages.worker import BuildTools
 from tandem.api.chat.stage import Rest

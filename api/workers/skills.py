@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from tandem.actors.chat import ChatMessage
+from tandem.actors.chat.request import ChatMessage
 from tandem.api.conductor.classifier import Classifier
 from tandem.api.conductor.retrieval import CANDIDATES
 from tandem.api.documents.whole import Documents

@@ -4,7 +4,8 @@ from collections import Counter
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Delta, Finished, joined_calls
+from tandem.actors.chat.events import Delta, Finished, joined_calls
+from tandem.actors.chat.request import ChatMessage, ChatRequest
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.conductor.classifier import Classifier

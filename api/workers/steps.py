@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Json, ToolCall
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Json, ToolCall
 from tandem.actors.errors import RetryLaterError
 from tandem.actors.messages.store import ReadWorkerSteps, SaveWorkerSteps
 from tandem.api.conductor.history import History, link, read_history, without_images

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import TandemError
 from tandem.actors.settings import Settings
 from tandem.ops.agents.clients import AGENTS, KEY_VARIABLE, Target

@@ -1,1 +1,1 @@
-"""Benchmarks, run by tandem bench."""
+"""`tandem bench`, and its suites for speed and cost."""

@@ -8,13 +8,13 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from tandem.ops.bench.figures import Options
+from tandem.ops.measure.figures import Options
 
 SUITES = {
     "speed": "bench.speed:measure",
     "router": "bench.router:measure",
     "library": "bench.library:measure",
-    "deciders": "bench.deciders:measure",
+    "deciders": "measure.suites.deciders:measure",
     "windows": "bench.windows:measure",
     "engine": "bench.engine:measure",
     "restart": "bench.restart:measure",
@@ -25,11 +25,11 @@ SUITES = {
     "kit": "bench.kit:measure",
     "workers": "bench.workers:measure",
     "soak": "bench.soak:measure",
-    "tasks": "bench.tasks.suite:measure",
-    "calls": "bench.calls:measure",
-    "replay": "measure.replay:measure",
-    "meanings": "measure.meanings:measure",
-    "judge": "measure.meanings:measure_runs",
+    "tasks": "measure.suites.tasks:measure",
+    "calls": "measure.suites.calls:measure",
+    "replay": "measure.suites.replay:measure",
+    "meanings": "measure.suites.meanings:measure",
+    "judge": "measure.suites.meanings:measure_runs",
 }
 
 

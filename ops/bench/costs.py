@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
-from tandem.ops.bench.figures import Figure, Options, scratch, seconds
 from tandem.ops.bench.instant_backend import instant_backend, serve_arguments
 from tandem.ops.bench.readers import READERS, Reading
 from tandem.ops.bench.traffic import AGENT_TOOLS, tool_turn, user
 from tandem.ops.launch import Launched
+from tandem.ops.measure.figures import Figure, Options, scratch, seconds
 
 _SIZE = 1_000
 _MB = 10**6

@@ -10,18 +10,19 @@ import numpy as np
 import torch
 from transformers import AutoModelForCausalLM
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Sampling
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Sampling
 from tandem.actors.devices import use_all_cores
 from tandem.actors.hub import model_folder
-from tandem.actors.llm.checkpoint import Checkpoint
-from tandem.actors.llm.engine import Engine
-from tandem.actors.llm.generation import Generation
-from tandem.actors.llm.model import Model
+from tandem.actors.llm.engine.generation import Generation
+from tandem.actors.llm.engine.model import Model
+from tandem.actors.llm.engine.step import Engine
+from tandem.actors.llm.loading.checkpoint import Checkpoint
 from tandem.actors.settings import GIB, Settings
-from tandem.ops.bench.figures import Figure, Options, alternating, medians, scratch, seconds
-from tandem.ops.bench.traffic import RAW, story, timed, user
+from tandem.ops.bench.traffic import story, timed, user
 from tandem.ops.default_model import cpu_choice
 from tandem.ops.launch import Launched
+from tandem.ops.measure.figures import Figure, Options, alternating, medians, scratch, seconds
+from tandem.ops.measure.subjects import RAW
 
 _TOKENS = 48
 _GREETING = "Say hello."  # cached after its first use, so its first token takes one step and overheads stand out

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 import httpx
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import TandemError
-from tandem.ops.bench.figures import SMALL_MODEL, Figure, Options, scratch
 from tandem.ops.launch import Launched
+from tandem.ops.measure.figures import SMALL_MODEL, Figure, Options, scratch
 
 _GIVE_UP_S = 180
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tandem.actors.errors import TandemError
 from tandem.kit.bundle import python_file
-from tandem.ops.bench.figures import Figure, Options, medians, scratch, seconds
+from tandem.ops.measure.figures import Figure, Options, medians, scratch, seconds
 
 _PAGE = """<!doctype html><title>List</title><input name="q"><button>Add</button><ul></ul><script>
 document.querySelector("button").onclick = () =>

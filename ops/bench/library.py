@@ -11,7 +11,7 @@ from tandem.actors.errors import TandemError
 from tandem.library.index import Index
 from tandem.library.shelf import SHIPPED, Shelf
 from tandem.library.skill import Skill
-from tandem.ops.bench.figures import CASES, Figure, Options, alternating, json_lines, medians, seconds
+from tandem.ops.measure.figures import CASES, Figure, Options, alternating, json_lines, medians, seconds
 
 Searcher = Callable[[str], list[str]]
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from tandem.ops.bench.figures import Figure, Options, alternating, medians, scratch, seconds
 from tandem.ops.bench.instant_backend import instant_backend, serve_arguments
 from tandem.ops.bench.traffic import AGENT_TOOLS, filler, timed, tool_turn, user
 from tandem.ops.client import Client
 from tandem.ops.launch import Launched
+from tandem.ops.measure.figures import Figure, Options, alternating, medians, scratch, seconds
 
 _TURNS = 600
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from tandem.actors.chat import ChatMessage, Json, Tool
-from tandem.actors.dialects.base import Call, Dialect
-from tandem.actors.dialects.built_in import BuiltIn
-from tandem.actors.dialects.output import OutputParser
-from tandem.actors.dialects.registry import DIALECTS
+from tandem.actors.chat.dialects.base import Call, Dialect
+from tandem.actors.chat.dialects.built_in import BuiltIn
+from tandem.actors.chat.dialects.output import OutputParser
+from tandem.actors.chat.dialects.registry import DIALECTS
+from tandem.actors.chat.request import ChatMessage, Json, Tool
 from tandem.api.chat.markup import MarkupFilter
 from tandem.api.conductor.history import read_history
 from tandem.api.facts.words import users_words
@@ -20,7 +20,7 @@ from tandem.api.wire.formats import chat_format_of
 from tandem.api.wire.json_text import read_json
 from tandem.api.wire.openai_chat.backend_reply import ReplyReader
 from tandem.library.shelf import read_listing
-from tandem.ops.evals.set_yaml import load_set_yaml
+from tandem.ops.measure.evals.set_yaml import load_set_yaml
 from tandem.packages import frontmatter
 
 Reading = Callable[[], object]

@@ -7,10 +7,11 @@ import time
 from collections.abc import Iterator
 
 from tandem.actors.settings import Settings
-from tandem.ops.bench.figures import Figure, Options, medians, scratch
-from tandem.ops.bench.traffic import LONG_PROMPT_TOKENS, RAW, filler, story, timed
+from tandem.ops.bench.traffic import LONG_PROMPT_TOKENS, filler, story, timed
 from tandem.ops.default_model import cpu_choice
 from tandem.ops.launch import Launched
+from tandem.ops.measure.figures import Figure, Options, medians, scratch
+from tandem.ops.measure.subjects import RAW
 
 _CONTEXT = 8192
 _SAMPLE_EVERY_S = 2.0

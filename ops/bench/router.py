@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tandem.actors.chat import Json
-from tandem.ops.bench.figures import CASES, Figure, Options, json_lines, medians, scratch
+from tandem.actors.chat.request import Json
 from tandem.ops.bench.instant_backend import instant_backend, serve_arguments
 from tandem.ops.bench.traffic import AGENT_TOOLS, timed, tool_turn, user
 from tandem.ops.client import Client
 from tandem.ops.launch import Launched
+from tandem.ops.measure.figures import CASES, Figure, Options, json_lines, medians, scratch
 
 # The public set's categories are not Tandem's classes; these are the classes that count as right for each.
 _VICUNA = {"coding": {"code_edit"}, "writing": {"writing"}, "roleplay": {"chat", "writing"}}

@@ -10,10 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from tandem.actors.errors import TandemError
-from tandem.ops.bench.figures import SMALL_MODEL, Figure, Options, scratch
 from tandem.ops.bench.traffic import AGENT_TOOLS, filler, story, timed, tool_turn, user
 from tandem.ops.client import Client, ServerError
 from tandem.ops.launch import Launched
+from tandem.ops.measure.figures import SMALL_MODEL, Figure, Options, scratch
 
 _CLIENTS = 3
 _STATED = ("busy", "rate_limit_error", "conflict_error")

@@ -8,11 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import TandemError
-from tandem.ops.bench.figures import CASES, Figure, Options, alternating, medians
-from tandem.ops.bench.traffic import AGENT_TOOLS, LONG_PROMPT_TOKENS, RAW, Timed, filler, story, timed, tool_turn, user
+from tandem.ops.bench.traffic import AGENT_TOOLS, LONG_PROMPT_TOKENS, Timed, filler, story, timed, tool_turn, user
 from tandem.ops.client import Client
+from tandem.ops.measure.figures import CASES, Figure, Options, alternating, medians
+from tandem.ops.measure.subjects import RAW, peer_model
 
 
 @dataclass(slots=True)
@@ -101,15 +102,6 @@ _ROWS: dict[str, tuple[str, str, Callable[[_Subject], float]]] = {
     "rewrite": ("rewriting a 60-line file", "tokens/s", _rewrite),
     "agents": ("three agent sessions of eight turns", "s", _agents),
 }
-
-
-def peer_model(client: Client, options: Options) -> str:
-    if options.model:
-        return options.model
-    try:
-        return str(client.call("GET", "/v1/models")["data"][0]["id"])
-    except (TandemError, LookupError):
-        return "default"
 
 
 def measure(options: Options) -> Iterator[Figure]:

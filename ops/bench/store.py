@@ -9,9 +9,9 @@ from functools import partial
 from tandem.actors.messages.store import AppendJournal
 from tandem.actors.store.journal import JournalTable
 from tandem.actors.store.schema import open_database
-from tandem.ops.bench.figures import Figure, Options, medians, scratch, seconds
 from tandem.ops.bench.instant_backend import instant_backend, serve_arguments
 from tandem.ops.launch import Launched
+from tandem.ops.measure.figures import Figure, Options, medians, scratch, seconds
 
 ROWS = 1_000_000
 

@@ -5,10 +5,9 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.ops.client import Client
 
-RAW = {"X-Tandem": "raw"}
 LONG_PROMPT_TOKENS = 7_700  # about 8,000 with a template's own text, and an answer still fits in 8,192
 
 _WORDS = """time year people way day man thing woman life child world school state family student group country problem

@@ -14,10 +14,10 @@ from pathlib import Path
 import laya
 
 from tandem.actors.errors import TandemError
-from tandem.ops.bench.figures import SMALL_MODEL, Figure, Options, alternating, medians, p95, scratch, seconds
 from tandem.ops.bench.traffic import filler, story, timed, user
 from tandem.ops.client import Client
 from tandem.ops.launch import Launched, free_port
+from tandem.ops.measure.figures import SMALL_MODEL, Figure, Options, alternating, medians, p95, scratch, seconds
 
 _Load = Callable[[], object]  # asks a decider once
 

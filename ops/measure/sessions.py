@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from tandem.actors.chat import ChatRequest, Json
+from tandem.actors.chat.request import ChatRequest, Json
 from tandem.actors.errors import TandemError, first_line
 from tandem.api.wire.formats import OPENAI_CHAT
 from tandem.api.wire.openai_chat.body import ChatBody

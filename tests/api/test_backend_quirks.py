@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Delta, ToolCall
+from tandem.actors.chat.events import Delta
+from tandem.actors.chat.request import ChatMessage, ChatRequest, ToolCall
 from tandem.api.reasoners.quirks import Quirks
 from tandem.api.wire.openai_chat.backend_reply import ReplyReader
 from tandem.api.wire.openai_chat.client_reply import Reply

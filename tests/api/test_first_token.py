@@ -6,9 +6,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from tandem.actors.chat import Accepted, ChatMessage, ChatRequest, Delta, Finished, Tool, Usage
+from tandem.actors.chat.events import Accepted, Delta, Finished, Usage
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Tool
 from tandem.actors.errors import BusyError
-from tandem.actors.llm.generation import Generation
+from tandem.actors.llm.engine.generation import Generation
 from tandem.api.activity import Activity
 from tandem.api.chat.completions import Completions
 from tandem.api.devices.device import Device

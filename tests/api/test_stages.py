@@ -11,7 +11,8 @@ import httpx
 import pytest
 from pydantic import BaseModel
 
-from tandem.actors.chat import Accepted, ChatMessage, ChatRequest, Delta, Finished, ToolCallDelta, Usage
+from tandem.actors.chat.events import Accepted, Delta, Finished, ToolCallDelta, Usage
+from tandem.actors.chat.request import ChatMessage, ChatRequest
 from tandem.actors.errors import BackendError, ContextLengthError
 from tandem.actors.messages.store import ReadWorkerSteps, SaveWorkerSteps
 from tandem.actors.messages.worker import BlockResult

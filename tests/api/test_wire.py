@@ -7,7 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tandem.actors.chat import ChatMessage, ChatRequest, ImagePart, OtherPart, Sampling, TextPart, Tool, ToolCall
+from tandem.actors.chat.request import (
+    ChatMessage,
+    ChatRequest,
+    ImagePart,
+    OtherPart,
+    Sampling,
+    TextPart,
+    Tool,
+    ToolCall,
+)
 from tandem.api.conductor.history import read_history, without_images
 from tandem.api.wire.openai_chat.backend_request import backend_body
 from tandem.api.wire.openai_chat.body import ChatBody

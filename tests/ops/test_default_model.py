@@ -8,9 +8,9 @@ from transformers import SmolLM3Config
 
 from tandem.actors import machine
 from tandem.actors.errors import StartupError
-from tandem.actors.llm.memory_plan import plan_memory
-from tandem.actors.llm.runners import RunnerChoice
-from tandem.actors.llm.weights import Weights
+from tandem.actors.llm.loading.memory_plan import plan_memory
+from tandem.actors.llm.runners.choice import RunnerChoice
+from tandem.actors.llm.weights.safetensors import Weights
 from tandem.actors.settings import GIB, Settings
 from tandem.ops import default_model as defaults
 from tandem.ops import doctor

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from tandem.actors.errors import TandemError
-from tandem.ops.evals.cases import Case, EvalSet, read_set
-from tandem.ops.evals.checks import passes
-from tandem.ops.evals.verdict import paired_interval
 from tandem.ops.measure import sandbox
+from tandem.ops.measure.evals.cases import Case, EvalSet, read_set
+from tandem.ops.measure.evals.checks import passes
+from tandem.ops.measure.statistics import paired_interval
 from tests.support.server import write_files
 
 ROOT = Path(__file__).parents[2]

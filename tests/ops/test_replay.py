@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from tandem.actors.errors import TandemError
-from tandem.ops.bench.figures import CASES
-from tandem.ops.measure.replay import replay
+from tandem.ops.measure.figures import CASES
 from tandem.ops.measure.sessions import read_sessions
+from tandem.ops.measure.suites.replay import replay
 from tests.support.guards import minilm
 
 SHARED = Path(__file__).parents[3] / "shared/data"

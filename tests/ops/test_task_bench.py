@@ -7,15 +7,15 @@ from collections import Counter
 import pytest
 
 from tandem.actors.errors import TandemError
-from tandem.ops.bench import calls
 from tandem.ops.bench.command import bench
-from tandem.ops.bench.tasks import check
-from tandem.ops.bench.tasks.agent import fresh_world
-from tandem.ops.bench.tasks.cases import load
-from tandem.ops.bench.tasks.results import WallShares
-from tandem.ops.evals.cases import Case, EvalSet
-from tandem.ops.evals.checks import passes
 from tandem.ops.measure import sandbox
+from tandem.ops.measure.evals.cases import Case, EvalSet
+from tandem.ops.measure.evals.checks import passes
+from tandem.ops.measure.results import WallShares
+from tandem.ops.measure.suites import calls
+from tandem.ops.measure.tasks import check
+from tandem.ops.measure.tasks.agent import fresh_world
+from tandem.ops.measure.worlds.task import load
 from tests.support.backend import call
 
 TUNE, REPORT = load("tune"), load("report")
@@ -56,9 +56,9 @@ def test_a_check_passes_the_reference_and_fails_idle_agents(task_id):
 
 
 def test_each_kind_that_is_reported_can_be_tuned_on():
-    tune, report = (Counter((t.tool_set, t.kind, len(t.calls) > 4) for t in half) for half in (TUNE, REPORT))
+    tune, report = (Counter((t.world.name, t.kind, len(t.calls) > 4) for t in half) for half in (TUNE, REPORT))
     assert tune >= report
-    assert Counter(task.tool_set for task in REPORT) == {"files": 16, "office": 16}
+    assert Counter(task.world.name for task in REPORT) == {"files": 16, "office": 16}
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tandem.ops.tune.guards import harmful_guards
+from tandem.ops.measure.tune.guards import harmful_guards
 from tests.support.backend import call
 from tests.support.server import unique, write_files
 
@@ -68,16 +68,10 @@ def test_a_text_that_hurts_is_to_be_switched_off(proxy, backend, tmp_path):
 class Runner:
     """Every task fails for as long as `false_success` acts."""
 
-    def run(self, tasks, passed=False):
-        return [
-            {
-                "passed": passed,
-                "guards": ["false_success", "repair"],
-                "prompt_tokens": 1,
-                "completion_tokens": 1,
-                "seconds": 1,
-            }
-        ] * len(tasks)
+    def run(self, tasks, finished=False):
+        return [{"finished": finished, "guards": ["false_success", "repair"], "completions": [], "seconds": 1}] * len(
+            tasks
+        )
 
     def without(self, guard, tasks, with_it):
         return self.run(tasks, guard == "false_success")

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
-from tandem.actors.chat import ChatMessage, Tool, ToolCall
-from tandem.actors.llm import chat_heads
+from tandem.actors.chat.request import ChatMessage, Tool, ToolCall
+from tandem.actors.chat.templates import heads
 
 _PROPERTIES = {
     "count": {"type": "integer", "enum": [1, 3], "default": 1},
@@ -47,4 +47,4 @@ ODD_CHATS = {
 
 
 def set_clock(monkeypatch, now):
-    monkeypatch.setattr(chat_heads, "datetime", SimpleNamespace(now=lambda: now, fromisoformat=now.fromisoformat))
+    monkeypatch.setattr(heads, "datetime", SimpleNamespace(now=lambda: now, fromisoformat=now.fromisoformat))

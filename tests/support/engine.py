@@ -2,9 +2,10 @@
 
 import torch
 
-from tandem.actors.chat import ChatRequest, Finished, Sampling
-from tandem.actors.llm.checkpoint import Checkpoint
-from tandem.actors.llm.generation import Generation
+from tandem.actors.chat.events import Finished
+from tandem.actors.chat.request import ChatRequest, Sampling
+from tandem.actors.llm.engine.generation import Generation
+from tandem.actors.llm.loading.checkpoint import Checkpoint
 from tandem.actors.settings import Settings
 from tests.support.homes import with_kernels
 

@@ -5,7 +5,7 @@ import json
 from functools import cache
 from itertools import count
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Tool, ToolCall
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Tool, ToolCall
 from tandem.actors.settings import Settings
 from tandem.api.documents.guards import GuardModes
 from tandem.api.facts.ledger import Ledger
@@ -19,7 +19,7 @@ _ids = count()
 
 @cache
 def minilm():
-    from tandem.ops.measure.meanings import minilm_in_process
+    from tandem.ops.measure.suites.meanings import minilm_in_process
 
     return minilm_in_process(Settings(home=BUILD))
 

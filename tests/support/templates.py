@@ -8,13 +8,14 @@ import numpy as np
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
-from tandem.actors.chat import ChatRequest, Delta, Sampling, joined_calls
+from tandem.actors.chat.events import Delta, joined_calls
+from tandem.actors.chat.request import ChatRequest, Sampling
+from tandem.actors.chat.templates.traits import probe_template
 from tandem.actors.hub import model_folder
-from tandem.actors.llm.generation import Generation
-from tandem.actors.llm.model import Model
-from tandem.actors.llm.template import ChatTemplate
-from tandem.actors.llm.template_traits import probe_template
-from tandem.actors.llm.vocabulary import Vocabulary
+from tandem.actors.llm.engine.generation import Generation
+from tandem.actors.llm.engine.model import Model
+from tandem.actors.llm.engine.prompt import ChatTemplate
+from tandem.actors.llm.sampling.vocabulary import Vocabulary, template_of
 from tandem.actors.messages.model import ModelInfo
 from tests.support.server import SMALL
 
@@ -87,11 +88,11 @@ def _few_tokens():
 
 
 def model_over(tokenizer, markers=""):
-    traits = probe_template(tokenizer)
+    traits = probe_template(template_of(tokenizer))
     if markers:
         tokenizer.add_tokens(sorted(set(re.findall(markers, traits.dialect.markup))), special_tokens=True)
     vocabulary = Vocabulary(tokenizer, len(tokenizer), {tokenizer.eos_token_id}, traits.dialect)
-    template = ChatTemplate(tokenizer, vocabulary, 65536, traits)
+    template = ChatTemplate(traits, vocabulary, 65536)
     return Model(ModelInfo("m", "cpu", "fp32", 65536), None, vocabulary, template, Sampling(0.0), 0), tokenizer
 
 

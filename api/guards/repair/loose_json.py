@@ -5,9 +5,9 @@ import json
 import re
 from typing import Any
 
-from tandem.actors.dialects.lfm import PYTHON
-from tandem.actors.dialects.reader import MalformedError, Reader, pattern
-from tandem.actors.dialects.values import to_json
+from tandem.actors.chat.dialects.lfm import PYTHON
+from tandem.actors.chat.dialects.reader import MalformedError, Reader, pattern
+from tandem.actors.chat.dialects.values import to_json
 
 _MAX_LOOSE_CHARS = 200_000  # the loose reader is written in Python
 _STRAY_ENDING = pattern(r"[\s,;}]*\Z")

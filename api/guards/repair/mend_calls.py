@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tandem.actors.chat import Json, Tool, ToolCall
-from tandem.actors.dialects.grammar import as_schema
-from tandem.actors.dialects.tagged_values import allowed_types, typed
-from tandem.actors.dialects.values import to_json
+from tandem.actors.chat.dialects.grammar import as_schema
+from tandem.actors.chat.dialects.tagged_values import allowed_types, typed
+from tandem.actors.chat.dialects.values import to_json
+from tandem.actors.chat.request import Json, Tool, ToolCall
 from tandem.api.facts.abilities import synonyms_of
 from tandem.api.guards.repair.loose_json import read_loosely
 

@@ -3,8 +3,8 @@
 import re
 from itertools import islice
 
-from tandem.actors.chat import ToolCall
-from tandem.actors.dialects.values import to_json
+from tandem.actors.chat.dialects.values import to_json
+from tandem.actors.chat.request import ToolCall
 from tandem.api.facts.ledger import Ledger, squeezed
 from tandem.api.guards.repair.stray_calls import calls_in, markup_start, unfenced
 

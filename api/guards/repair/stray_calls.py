@@ -6,12 +6,13 @@ from typing import Any
 
 import regex
 
-from tandem.actors.chat import Tool, ToolCall, joined_calls, new_call_id
-from tandem.actors.dialects import hermes
-from tandem.actors.dialects.lfm import Lfm
-from tandem.actors.dialects.output import OutputParser
-from tandem.actors.dialects.registry import DIALECTS
-from tandem.actors.dialects.values import to_json
+from tandem.actors.chat.dialects import hermes
+from tandem.actors.chat.dialects.lfm import Lfm
+from tandem.actors.chat.dialects.output import OutputParser
+from tandem.actors.chat.dialects.registry import DIALECTS
+from tandem.actors.chat.dialects.values import to_json
+from tandem.actors.chat.events import joined_calls
+from tandem.actors.chat.request import Tool, ToolCall, new_call_id
 from tandem.api.guards.repair.loose_json import read_loosely
 from tandem.api.guards.repair.mend_calls import tool_named
 from tandem.api.guards.verdict import Proposal

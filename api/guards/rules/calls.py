@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from tandem.actors.chat import Tool, ToolCall
+from tandem.actors.chat.request import Tool, ToolCall
 from tandem.api.facts.abilities import name_words, signature
 from tandem.api.facts.actions import Action
 from tandem.api.facts.ledger import Ledger

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from tandem.actors.chat import Json
+from tandem.actors.chat.request import Json
 from tandem.api.wire.checks import MAX_MESSAGES, MAX_PARTS, MAX_STOPS, MAX_TOOLS, Lenient, ModelName, Stop, ToolName
 
 

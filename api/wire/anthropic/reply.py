@@ -3,7 +3,8 @@
 import json
 import secrets
 
-from tandem.actors.chat import Json, Usage
+from tandem.actors.chat.events import Usage
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import ContextLengthError, TandemError
 from tandem.api.wire.segments import Segment, SegmentedReply
 

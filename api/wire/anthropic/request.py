@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
-from tandem.actors.chat import (
+from tandem.actors.chat.request import (
     ChatMessage,
     ChatRequest,
     ImagePart,

@@ -6,7 +6,8 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from tandem.actors.chat import Json, ToolCall, ToolCallDelta, new_call_id
+from tandem.actors.chat.events import ToolCallDelta
+from tandem.actors.chat.request import Json, ToolCall, new_call_id
 
 _OWN_CALL_FIELDS = {"index", "id", "type", "function"}
 _MAX_NAME_CHARS = 1_000

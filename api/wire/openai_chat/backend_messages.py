@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tandem.actors.chat import ChatMessage, ImagePart, Json, OtherPart, Part, TextPart, Tool, ToolCall
+from tandem.actors.chat.request import ChatMessage, ImagePart, Json, OtherPart, Part, TextPart, Tool, ToolCall
 from tandem.api.wire.openai_chat.spelling import NO_CONTENT, ROLE_ALIASES
 
 

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from tandem.actors.chat import ChatEvent, Delta, Finished, Json, Logprob, Usage
+from tandem.actors.chat.events import ChatEvent, Delta, Finished, Logprob, Usage
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import BackendError
 from tandem.api.wire.json_text import read_json
 from tandem.api.wire.openai_chat.backend_calls import CallReader

@@ -1,6 +1,6 @@
 """A backend's body, written from the neutral request alone."""
 
-from tandem.actors.chat import ChatRequest, Json
+from tandem.actors.chat.request import ChatRequest, Json
 from tandem.api.wire.openai_chat import spelling
 from tandem.api.wire.openai_chat.backend_messages import write_message, write_tool
 

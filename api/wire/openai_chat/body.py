@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from tandem.actors.chat import Json, ToolChoice
+from tandem.actors.chat.request import Json, ToolChoice
 from tandem.api.wire import checks
 from tandem.api.wire.checks import MAX_MESSAGES, MAX_PARTS, MAX_STOPS, MAX_TOOLS, Lenient, ModelName, Stop
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 from typing import Any, cast
 
-from tandem.actors.chat import (
+from tandem.actors.chat.request import (
     ChatMessage,
     ImagePart,
     Json,

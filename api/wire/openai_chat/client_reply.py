@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from pydantic_core import to_json
 
-from tandem.actors.chat import ChatEvent, Delta, Finished, Json, Logprob, ToolCallDelta, Usage, joined_calls
+from tandem.actors.chat.events import ChatEvent, Delta, Finished, Logprob, ToolCallDelta, Usage, joined_calls
+from tandem.actors.chat.request import Json
 from tandem.actors.errors import TandemError
 
 DONE = b"data: [DONE]\n\n"

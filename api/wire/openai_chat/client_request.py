@@ -1,6 +1,6 @@
 """A client's chat completion request, to the neutral form."""
 
-from tandem.actors.chat import ChatRequest, Json, Sampling, ToolChoice
+from tandem.actors.chat.request import ChatRequest, Json, Sampling, ToolChoice
 from tandem.actors.errors import BadRequestError
 from tandem.api.wire.checks import check_request
 from tandem.api.wire.openai_chat import spelling

@@ -4,7 +4,7 @@ A request's `spelling` also has each known key that the client gave a value, so 
 default is stated again: a backend's own default may differ.
 """
 
-from tandem.actors.chat import Json, Role
+from tandem.actors.chat.request import Json, Role
 
 # Of a request.
 ONE_STOP = "stop as a string"

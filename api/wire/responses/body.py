@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from tandem.actors.chat import Json, ToolChoice
+from tandem.actors.chat.request import Json, ToolChoice
 from tandem.api.wire.checks import MAX_MESSAGES, MAX_PARTS, MAX_TOOLS, Lenient, ModelName, ToolName
 
 

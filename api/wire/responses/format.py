@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tandem.actors.chat import ChatRequest, Json
+from tandem.actors.chat.request import ChatRequest, Json
 from tandem.actors.errors import TandemError
 from tandem.api.wire.format import bearer
 from tandem.api.wire.openai_chat.client_reply import write_error

@@ -5,7 +5,8 @@ import time
 from collections.abc import Iterable
 from itertools import count
 
-from tandem.actors.chat import Json, ToolCall, Usage
+from tandem.actors.chat.events import Usage
+from tandem.actors.chat.request import Json, ToolCall
 from tandem.actors.errors import TandemError
 from tandem.api.wire.responses.body import ResponsesBody
 from tandem.api.wire.responses.tools import CUSTOM_ARGUMENT, client_tools

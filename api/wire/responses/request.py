@@ -4,7 +4,17 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from tandem.actors.chat import ChatMessage, ChatRequest, ImagePart, Json, Part, Sampling, TextPart, ToolCall, ToolChoice
+from tandem.actors.chat.request import (
+    ChatMessage,
+    ChatRequest,
+    ImagePart,
+    Json,
+    Part,
+    Sampling,
+    TextPart,
+    ToolCall,
+    ToolChoice,
+)
 from tandem.actors.errors import BadRequestError
 from tandem.api.wire.checks import check_request
 from tandem.api.wire.openai_chat.spelling import ANY_OBJECT, thinking_implied_by

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tandem.actors.chat import Tool, annotated_effect
+from tandem.actors.chat.request import Tool, annotated_effect
 from tandem.actors.errors import BadRequestError
 from tandem.api.wire.checks import MAX_TOOLS
 from tandem.api.wire.responses.body import InnerTool, ResponsesBody

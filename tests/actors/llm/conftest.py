@@ -3,7 +3,7 @@ import platform
 import pytest
 import torch
 
-from tandem.actors.llm.native import load_kernels
+from tandem.actors.llm.kernels.library import load_kernels
 from tests.support.homes import KERNELS, with_kernels
 
 

@@ -9,10 +9,10 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from tandem.actors.errors import StartupError
-from tandem.actors.llm import quality
-from tandem.actors.llm.checkpoint import Checkpoint
-from tandem.actors.llm.memory_plan import plan_memory
-from tandem.actors.llm.runner import Span
+from tandem.actors.llm.loading import quality
+from tandem.actors.llm.loading.checkpoint import Checkpoint
+from tandem.actors.llm.loading.memory_plan import plan_memory
+from tandem.actors.llm.runners.base import Span
 from tandem.actors.settings import Settings
 from tests.support.homes import with_kernels
 from tests.support.models import save_tiny_model

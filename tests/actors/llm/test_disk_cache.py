@@ -7,10 +7,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from tandem.actors.chat import ChatMessage, ChatRequest
-from tandem.actors.llm import chat_heads, quality
-from tandem.actors.llm.disk_folder import DiskFolder
-from tandem.actors.llm.engine import Engine
+from tandem.actors.chat.request import ChatMessage, ChatRequest
+from tandem.actors.chat.templates import heads
+from tandem.actors.llm.cache.disk_folder import DiskFolder
+from tandem.actors.llm.engine.step import Engine
+from tandem.actors.llm.loading import quality
 from tests.support.engine import answer, load
 from tests.support.models import save_tiny_model
 
@@ -74,7 +75,7 @@ def test_a_damaged_chunk_is_a_miss_and_is_written_again(served, home, damage):
 def test_a_new_day_keeps_the_prompt_and_tells_the_model_the_date(served, monkeypatch):
     def on(day):
         clock = SimpleNamespace(now=lambda: datetime(2031, 5, day), fromisoformat=datetime.fromisoformat)
-        monkeypatch.setattr(chat_heads, "datetime", clock)
+        monkeypatch.setattr(heads, "datetime", clock)
 
     def text_of(run):
         return b"".join(map(run.model.vocabulary.bytes_of, run.tokens)).decode(errors="replace")

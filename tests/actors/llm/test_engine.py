@@ -5,10 +5,10 @@ from unittest.mock import patch
 import torch
 from transformers import AutoModelForCausalLM
 
-from tandem.actors.chat import ChatMessage
+from tandem.actors.chat.request import ChatMessage
 from tandem.actors.hub import model_folder
-from tandem.actors.llm.engine import Engine
-from tandem.actors.llm.scheduler import Scheduler
+from tandem.actors.llm.engine.scheduler import Scheduler
+from tandem.actors.llm.engine.step import Engine
 from tests.support.engine import answer, generated, load
 from tests.support.models import save_tiny_model
 from tests.support.server import SMALL

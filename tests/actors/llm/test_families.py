@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 import torch
 
-from tandem.actors.chat import ChatMessage
-from tandem.actors.llm.engine import Engine
-from tandem.actors.llm.families import FAMILIES
-from tandem.actors.llm.generic_runner import GenericRunner
-from tandem.actors.llm.rotary import long_rope_switch
-from tandem.actors.llm.runners import RunnerChoice
+from tandem.actors.chat.request import ChatMessage
+from tandem.actors.llm.engine.step import Engine
+from tandem.actors.llm.runners.choice import RunnerChoice
+from tandem.actors.llm.runners.generic import GenericRunner
+from tandem.actors.llm.runners.rotary import long_rope_switch
+from tandem.actors.llm.weights.families import FAMILIES
 from tests.support.engine import answer, generated
 from tests.support.models import ARCHITECTURES, tiny_config, tiny_model
 from tests.support.templates import model_with

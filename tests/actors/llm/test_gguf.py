@@ -12,14 +12,14 @@ from transformers import AutoTokenizer
 from tandem.actors.errors import StartupError
 from tandem.actors.gguf_names import by_quant
 from tandem.actors.hub import model_folder
-from tandem.actors.llm.checkpoint import Checkpoint
-from tandem.actors.llm.gguf.file import GgufTensor
-from tandem.actors.llm.gguf.modules import GgufLinear
-from tandem.actors.llm.native import Widths
-from tandem.actors.llm.native_linear import NativeLinear
-from tandem.actors.llm.packer import Packer
-from tandem.actors.llm.quality import gate_text
-from tandem.actors.llm.runner import Span
+from tandem.actors.llm.kernels.library import Widths
+from tandem.actors.llm.loading.checkpoint import Checkpoint
+from tandem.actors.llm.loading.quality import gate_text
+from tandem.actors.llm.runners.base import Span
+from tandem.actors.llm.runners.native_linear import NativeLinear
+from tandem.actors.llm.weights.gguf.file import GgufTensor
+from tandem.actors.llm.weights.gguf.modules import GgufLinear
+from tandem.actors.llm.weights.packer import Packer
 from tandem.actors.settings import Settings
 from tests.support.engine import load
 from tests.support.gguf_files import TYPES, blocks_of, save_gguf

@@ -1,15 +1,15 @@
 """Calls are valid by construction: under `auto`, in each dialect, and whatever their schemas."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Delta, Tool, joined_calls
-from tandem.actors.dialects.base import Call
-from tandem.actors.llm.generation import Generation
-from tandem.actors.llm.schemas import enforceable
+from tandem.actors.chat.dialects.base import Call
+from tandem.actors.chat.events import Delta, joined_calls
+from tandem.actors.chat.loosening import enforceable
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Tool
+from tandem.actors.llm.engine.generation import Generation
 from tests.support.templates import TEMPLATES, quick_model_with
 
 GO = (ChatMessage("user", "Go."),)
@@ -55,17 +55,6 @@ def test_under_auto_an_open_call_is_held_to_its_schema_in_fewer_steps(name):
 )
 def test_words_stay_words(words):
     assert attempt(quick_model_with(TEMPLATES["hermes"])[0], auto(PICK), words)[:2] == (words, [])
-
-
-@pytest.mark.parametrize("name", TEMPLATES)
-def test_words_only_allows_no_call_and_keeps_the_prompt(name):
-    model, _ = quick_model_with(TEMPLATES[name], marker_tokens=True)
-    request = replace(auto(PICK), words_only=True, max_tokens=40)
-    dialect = model.template.dialect
-    assert attempt(model, request, dialect.before_answer + "It failed.")[:2] == ("It failed.", [])
-    words, calls, _ = attempt(model, request, dialect.write_calls([Call("pick", {"colour": "red"})]))
-    assert (calls, "{" in words) == ([], False)
-    assert model.template.render(request).tokens == model.template.render(auto(PICK)).tokens
 
 
 def test_after_a_call_the_model_is_free_to_end_or_to_call_again():

@@ -1,13 +1,13 @@
 import pytest
 import torch
 
-from tandem.actors.llm.int8 import WeightOnlyLinear, best_quantiser, torch_int8
-from tandem.actors.llm.native import Widths, load_kernels
-from tandem.actors.llm.native_linear import NativeLinear
-from tandem.actors.llm.native_runner import NativeRunner
-from tandem.actors.llm.packed_runner import PackedRunner
-from tandem.actors.llm.packer import Packer
-from tandem.actors.llm.runner import Span
+from tandem.actors.llm.kernels.library import Widths, load_kernels
+from tandem.actors.llm.runners.base import Span
+from tandem.actors.llm.runners.batched import BatchedRunner
+from tandem.actors.llm.runners.int8 import WeightOnlyLinear, best_quantiser, torch_int8
+from tandem.actors.llm.runners.native import NativeRunner
+from tandem.actors.llm.runners.native_linear import NativeLinear
+from tandem.actors.llm.weights.packer import Packer
 from tests.support.models import tiny_model
 
 
@@ -43,7 +43,7 @@ def test_the_int8_runners_follow_transformers_across_cache_blocks(kernels, kind)
             weight /= 8  # Gemma 4 does not scale its scores, and at random their peaks would magnify any rounding
     tokens = torch.randint(100, 9000, (300,)).tolist()
     expected = model(torch.tensor([tokens])).logits[0]
-    runners = [PackedRunner(model, best_quantiser(kernels), torch.float32)]
+    runners = [BatchedRunner(model, best_quantiser(kernels), torch.float32)]
     if kernels:
         runners.append(NativeRunner(model, kernels))
     for runner in runners:

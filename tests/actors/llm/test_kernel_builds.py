@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tandem.actors.llm.native import FLAGS, SOURCE
+from tandem.actors.llm.kernels.library import FLAGS, SOURCE
 
 pytestmark = [pytest.mark.long, pytest.mark.skipif(platform.machine() != "x86_64", reason="it cross-compiles from x86")]
 

@@ -4,10 +4,11 @@ import asyncio
 
 import pytest
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Finished
+from tandem.actors.chat.events import Finished
+from tandem.actors.chat.request import ChatMessage, ChatRequest
 from tandem.actors.errors import FailedError
 from tandem.actors.llm.actor import LlmActor
-from tandem.actors.llm.generic_runner import GenericRunner
+from tandem.actors.llm.runners.generic import GenericRunner
 from tandem.actors.messages.llm import Cancel, Generate, Hold, ReadStats, Resume
 from tandem.actors.messages.model import Load
 from tandem.actors.settings import Settings

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tandem.actors.llm.prefix_cache import PrefixCache
-from tandem.actors.llm.scheduler import Scheduler
-from tandem.actors.llm.sequence import Entry, Sequence
+from tandem.actors.llm.cache.prefix_cache import PrefixCache
+from tandem.actors.llm.cache.sequence import Entry, Sequence
+from tandem.actors.llm.engine.scheduler import Scheduler
 
 
 class ListStates:

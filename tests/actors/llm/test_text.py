@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Delta, Sampling, Tool, ToolCall, joined_calls
-from tandem.actors.dialects.output import OutputParser
-from tandem.actors.llm.generation import Generation
-from tandem.actors.llm.sampler import Sampler
+from tandem.actors.chat.dialects.output import OutputParser
+from tandem.actors.chat.events import Delta, joined_calls
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Sampling, Tool, ToolCall
+from tandem.actors.llm.engine.generation import Generation
+from tandem.actors.llm.sampling.sampler import Sampler
 from tests.support.templates import model_with
 
 TOOLS = (Tool("add", parameters={"properties": {"a": {"type": "integer"}, "note": {"type": "string"}}}),)

@@ -5,15 +5,17 @@ import torch
 from PIL import Image
 from transformers import AutoImageProcessor, AutoModelForImageTextToText, AutoProcessor, AutoTokenizer
 
-from tandem.actors.chat import ChatMessage, ChatRequest, Finished, ImagePart, TextPart, Tool, ToolCall
+from tandem.actors.chat.events import Finished
+from tandem.actors.chat.request import ChatMessage, ChatRequest, ImagePart, TextPart, Tool, ToolCall
 from tandem.actors.errors import BadRequestError, FailedError, TooLargeError
-from tandem.actors.llm import images, runners
-from tandem.actors.llm.checkpoint import Checkpoint
-from tandem.actors.llm.engine import Engine
-from tandem.actors.llm.generation import Generation
-from tandem.actors.llm.processors import load_processor
-from tandem.actors.llm.vision import Vision
-from tandem.actors.llm.weights import Weights
+from tandem.actors.llm.engine.generation import Generation
+from tandem.actors.llm.engine.step import Engine
+from tandem.actors.llm.loading.checkpoint import Checkpoint
+from tandem.actors.llm.runners import choice
+from tandem.actors.llm.vision import images
+from tandem.actors.llm.vision.encoder import Vision
+from tandem.actors.llm.vision.processors import load_processor
+from tandem.actors.llm.weights.safetensors import Weights
 from tandem.actors.settings import Settings
 from tests.support.engine import answer, generated, load
 from tests.support.marks import mostly_long
@@ -136,7 +138,7 @@ def test_each_image_is_encoded_once_and_one_that_fails_ends_only_its_own_chat(tm
 
 @pytest.mark.parametrize("kind", ["gemma3", "gemma4", "qwen3_vl"])
 def test_the_generic_runner_does_not_claim_to_see_where_it_would_see_wrongly(kind, tmp_path, monkeypatch):
-    monkeypatch.setattr(runners, "is_packable", lambda config: False)
+    monkeypatch.setattr(choice, "has_fast_path", lambda config: False)
     folder = save_seeing_model(kind, tmp_path / "model")
     assert not Checkpoint("model", folder, Settings(home=tmp_path, precision="fp32")).sees_images
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tandem.actors.chat import Delta, Finished, ToolCallDelta, Usage, joined_calls
+from tandem.actors.chat.events import Delta, Finished, ToolCallDelta, Usage, joined_calls
 from tandem.api.chat.guarded_turn import GuardedTurn
 from tandem.api.coaching.checks import CHECKS
 from tandem.api.documents.guards import GuardModes

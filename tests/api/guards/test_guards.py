@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from tandem.actors.chat import ChatMessage, ImagePart, Tool
+from tandem.actors.chat.request import ChatMessage, ImagePart, Tool
 from tandem.api.coaching.checks import CHECKS
 from tandem.api.coaching.steering import STEERING
 from tandem.api.documents.guards import GuardModes

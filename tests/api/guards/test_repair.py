@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tandem.actors.chat import Tool, ToolCall
-from tandem.actors.dialects.base import Call
-from tandem.actors.dialects.registry import DIALECTS
+from tandem.actors.chat.dialects.base import Call
+from tandem.actors.chat.dialects.registry import DIALECTS
+from tandem.actors.chat.request import Tool, ToolCall
 from tandem.api.guards.verdict import Proposal
 from tests.support.guards import call, chat, no_decider, reviewed, tool
 

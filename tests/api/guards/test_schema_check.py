@@ -2,7 +2,7 @@
 
 import pytest
 
-from tandem.actors.chat import Tool
+from tandem.actors.chat.request import Tool
 from tandem.api.guards.schema_check import fault_in
 from tests.support.guards import tool
 

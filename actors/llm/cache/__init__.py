@@ -1,0 +1,1 @@
+"""The states of finished sequences, in memory and on disk."""

@@ -1,0 +1,1 @@
+"""The decode loop's step, and one request's way through it."""

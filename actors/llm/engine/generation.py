@@ -1,0 +1,173 @@
+"""One request's way from logits to events: sampling, the grammar, the limits, and text."""
+
+import codecs
+from dataclasses import replace
+from itertools import takewhile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tandem.actors.chat.dialects.output import OutputParser
+from tandem.actors.chat.events import ChatEvent, Delta, Finished, Logprob, Usage
+from tandem.actors.chat.request import ChatRequest
+from tandem.actors.errors import BadRequestError
+from tandem.actors.llm.cache.sequence import Sequence
+from tandem.actors.llm.engine.lookup import Lookup
+from tandem.actors.llm.engine.model import Model
+from tandem.actors.llm.sampling.call_watch import CallWatch
+from tandem.actors.llm.sampling.constraint import Constraint
+from tandem.actors.llm.sampling.sampler import Logits, Sampler, log_softmax, top_indices, with_defaults
+from tandem.actors.llm.sampling.thinking import ThinkingCap
+
+# Cut off without a word, a model goes on thinking in its answer.
+_ENOUGH_THINKING = "\n\nMy time to think is up, so I will now give my final answer directly."
+_MIN_ROOM_TO_SAY_SO = 64
+
+
+class Generation:
+    def __init__(self, request_id: str, request: ChatRequest, model: Model) -> None:
+        """Raises BadRequestError for a request that this model cannot serve."""
+        self._request = request
+        self._vocabulary = model.vocabulary
+        self._dialect = model.template.dialect
+        self._long_rope_switch = model.long_rope_switch
+        if any(not 0 <= token < model.vocabulary.size for token, _ in request.sampling.logit_bias):
+            raise BadRequestError(f"Token ids run from 0 to {model.vocabulary.size - 1}.", param="logit_bias")
+        prompt = model.template.render(request)
+        self.prompt_length = len(prompt.tokens)
+        self.sequence = Sequence(
+            request_id,
+            prompt.tokens,
+            prompt.history_length,
+            system_length=prompt.system_length,
+            images=prompt.images,
+            caller=request.caller,
+        )
+        room = model.info.context_tokens - self.prompt_length
+        self._max_tokens = min(request.max_tokens or room, room)
+        self._sampler = Sampler(with_defaults(request.sampling, model.default_sampling(request)), prompt.tokens)
+        self._constraint = Constraint.of(
+            request, model.vocabulary, dialect=self._dialect, after_reasoning=prompt.opens_reasoning
+        )
+        self._watch = None
+        if request.constrain_calls and request.callable_tools and not self._constraint and not request.ignore_eos:
+            self._watch = CallWatch(request, model.vocabulary, self._dialect)
+        self._parser = OutputParser(
+            self._dialect,
+            tools=request.callable_tools,
+            stop=request.stop,
+            reasoning=prompt.opens_reasoning,
+            one_call=not request.parallel_tool_calls,
+            stream_calls=request.stream,
+            has_markup=not request.is_plain_text,
+        )
+        self._thinking_cap = ThinkingCap(request, model.thinking_s, self._max_tokens)
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
+        self._logprobs: list[Logprob] = []
+        self._count = 0
+        self._reasoning_count = 0
+        self.lookup = Lookup()
+        self.finished = False
+
+    def draft(self, max_tokens: int) -> list[int]:
+        """Tokens that may come next."""
+        sequence = self.sequence
+        if self._long_rope_switch is not None and not sequence.long_rope:
+            max_tokens = min(max_tokens, self._long_rope_switch - len(sequence.tokens))
+        return list(takewhile(lambda token: token >= 0, self.lookup.guess(sequence.tokens, max_tokens)))
+
+    def advance(self, logits: Logits) -> list[ChatEvent]:
+        """Chooses the next token and appends it to the sequence, with any that must follow it."""
+        events = self._append(self._sampler.choose(logits, self._allowed()), logits)
+        for token in self._forced_tokens():
+            if not self.finished:
+                events += self._append(token, None)
+        return events
+
+    def _append(self, token: int, logits: Logits | None) -> list[ChatEvent]:
+        in_reasoning = self._parser.in_reasoning
+        self._sampler.record(token)
+        self.sequence.tokens.append(token)
+        self._count += 1
+        self._reasoning_count += in_reasoning
+
+        ended = token in self._vocabulary.end_tokens
+        piece = b""
+        if not ended:
+            piece = self._vocabulary.bytes_of(token, first=self._count == 1 and not self._request.is_plain_text)
+        text = self._decoder.decode(piece)
+        if not in_reasoning and not ended:
+            ended = self._follow_grammar(token, text)
+        cut = not ended and self._count >= self._max_tokens
+        if piece and self._request.top_logprobs is not None:
+            self._logprobs.append(self._logprob(logits, token, self._request.top_logprobs))
+        delta = self._parser.feed(text, last=ended or cut, cut=cut)
+        self.finished = ended or cut or self._parser.stopped
+        return self._events(delta, cut=cut and not self._parser.stopped)
+
+    def _follow_grammar(self, token: int, text: str) -> bool:
+        """Whether the answer is complete. After a call under `auto`, the model is free again."""
+        if self._constraint:
+            self._constraint.record(token)
+        elif self._watch:
+            self._constraint = self._watch.feed(text)
+        if self._constraint and self._constraint.complete:
+            self._constraint = None
+            return self._watch is None
+        return False
+
+    def _events(self, delta: Delta, *, cut: bool) -> list[ChatEvent]:
+        events: list[ChatEvent] = []
+        if delta.content or delta.reasoning or delta.tool_calls or (self.finished and self._logprobs):
+            if self._logprobs:
+                delta = replace(delta, logprobs=tuple(self._logprobs))
+                self._logprobs = []
+            events.append(delta)
+        elif self._count == 1 and not self.finished:
+            events.append(Delta())  # the first token is counted when it comes, even if its text is held back
+        if self.finished:
+            events.append(self._finish(cut=cut))
+        return events
+
+    def _allowed(self) -> NDArray[np.bool_] | None:
+        if self._constraint and not self._parser.in_reasoning:
+            return self._constraint.allowed()
+        # An answer that owes a tool call or a schema may not end while it is still reasoning.
+        if not self._request.ignore_eos and not self._constraint:
+            return None
+        allowed = np.ones(self._vocabulary.size, np.bool_)
+        allowed[list(self._vocabulary.end_tokens)] = False
+        return allowed
+
+    def _forced_tokens(self) -> list[int]:
+        if self.finished:
+            return []
+        if not self._parser.in_reasoning:
+            return self._constraint.forced() if self._constraint else []
+        if not self._thinking_cap.is_reached(self._reasoning_count):
+            return []
+        markers = self._dialect.reasoning
+        text = markers.padding + markers.closing
+        if self._max_tokens - self._count >= _MIN_ROOM_TO_SAY_SO:
+            text = _ENOUGH_THINKING + text
+        if not self._constraint and not self._request.callable_tools:
+            text += markers.after_closing + self._dialect.before_answer
+        return self._vocabulary.encode(text)
+
+    def _logprob(self, logits: Logits | None, token: int, alternatives: int) -> Logprob:
+        bytes_of = self._vocabulary.bytes_of
+        if logits is None:  # it was the only choice
+            return Logprob(bytes_of(token), 0.0)
+        values = log_softmax(logits)
+        top = tuple(Logprob(bytes_of(int(n)), float(values[n])) for n in top_indices(values, alternatives))
+        return Logprob(bytes_of(token), float(values[token]), top)
+
+    def _finish(self, *, cut: bool) -> Finished:
+        reason = "stop"
+        if cut:
+            reason = "length"
+        elif self._parser.call_count:
+            reason = "tool_calls"
+        cached = min(self.sequence.cached or 0, self.prompt_length)
+        usage = Usage(self.prompt_length, self._count, cached, self._reasoning_count)
+        return Finished(reason, usage, stop_sequence=self._parser.stop_sequence)

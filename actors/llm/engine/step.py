@@ -1,0 +1,201 @@
+"""The decode loop's step: schedule, run, post-process."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+
+from tandem.actors.chat.events import ChatEvent, Reading
+from tandem.actors.errors import FailedError, TandemError
+from tandem.actors.llm.cache.disk_cache import DiskCache
+from tandem.actors.llm.cache.kv_store import KvStore
+from tandem.actors.llm.cache.prefix_cache import PrefixCache
+from tandem.actors.llm.cache.sequence import Sequence
+from tandem.actors.llm.engine.generation import Generation
+from tandem.actors.llm.engine.model import Model
+from tandem.actors.llm.engine.scheduler import Scheduler
+from tandem.actors.llm.runners.base import Span
+from tandem.actors.llm.runners.kv_states import PagedStates
+from tandem.actors.llm.sampling.sampler import Logits
+from tandem.actors.messages.llm import EngineStats
+
+log = logging.getLogger(__name__)
+
+Output = tuple[str, list[ChatEvent] | TandemError]
+
+# A step is also how long a disconnect or another chat's next token waits.
+_CPU_CHUNK_TOKENS = 96
+_GPU_CHUNK_TOKENS = 2048
+_PROGRESS_EVERY_S = 5.0
+_MAX_ROWS_WITH_DRAFTS = 18
+_MAX_STREAMS_WITH_DRAFTS = 3
+
+
+@dataclass(slots=True)
+class _Scheduled:
+    """One generation's part in a step."""
+
+    generation: Generation
+    count: int  # of its pending tokens
+    draft: list[int]  # speculated tokens, checked in the same step
+
+    def span(self) -> Span:
+        sequence = self.generation.sequence
+        tokens = sequence.tokens[sequence.computed : sequence.computed + self.count]
+        logit_rows = 0
+        if self.count == sequence.pending:
+            logit_rows = 1 + len(self.draft)
+        return Span(sequence.state, tokens + self.draft, logit_rows, sequence.images, sequence.long_rope)
+
+
+def _store_for(model: Model) -> KvStore:
+    """A recurrent layer's state, and transformers' own caches, are not made of positions, and stay in memory."""
+    if model.disk and isinstance(model.runner, PagedStates) and model.runner.can_rewind:
+        return DiskCache(model.runner, model.disk, model.cache_identity)
+    return PrefixCache(model.runner)
+
+
+class Engine:
+    def __init__(self, model: Model, *, batch_size: int, chunk_tokens: int | None = None) -> None:
+        if chunk_tokens is None:
+            chunk_tokens = _CPU_CHUNK_TOKENS if model.info.device == "cpu" else _GPU_CHUNK_TOKENS
+        self._runner = model.runner
+        self._scheduler = Scheduler(
+            model.runner,
+            store=_store_for(model),
+            budget_bytes=model.cache_bytes,
+            batch_size=batch_size,
+            chunk_tokens=chunk_tokens,
+            long_rope_switch=model.long_rope_switch,
+        )
+        self._generations: dict[str, Generation] = {}
+        self._reported_at: dict[str, float] = {}
+        self._steps = 0
+        self.on_reading: Callable[[str, Reading], object] = lambda *_: None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._generations)
+
+    def stats(self) -> EngineStats:
+        return EngineStats(
+            running=len(self._scheduler.running),
+            waiting=len(self._scheduler.waiting),
+            cache_bytes=self._scheduler.used_bytes,
+            cache_budget_bytes=self._scheduler.budget_bytes,
+            steps=self._steps,
+        )
+
+    def add(self, generation: Generation) -> None:
+        self._generations[generation.sequence.id] = generation
+        self._reported_at[generation.sequence.id] = time.monotonic()
+        self._scheduler.add(generation.sequence)
+
+    def remove(self, request_id: str, *, keep_cache: bool = True) -> None:
+        if generation := self._generations.pop(request_id, None):
+            del self._reported_at[request_id]
+            self._scheduler.finish(generation.sequence, keep_cache=keep_cache)
+
+    def step(self) -> list[Output]:
+        try:
+            batch = self._schedule()
+            self._announce_reading(batch)
+            if failures := self._encode_images(batch):
+                return failures
+            logits = self._run(batch)
+        except Exception as error:
+            return self._fail(self._scheduler.running or self._scheduler.waiting[:1], error)
+        return self._post_process(batch, logits)
+
+    def _schedule(self) -> list[_Scheduled]:
+        batch = [
+            _Scheduled(self._generations[sequence.id], count, draft=[])
+            for sequence, count in self._scheduler.schedule()
+        ]
+        if self._may_speculate(batch):
+            for item in batch:
+                item.draft = item.generation.draft(_MAX_ROWS_WITH_DRAFTS // len(batch) - 1)
+        return batch
+
+    def _announce_reading(self, batch: list[_Scheduled]) -> None:
+        for sequence in (item.generation.sequence for item in batch):
+            if sequence.computed < sequence.history_length:
+                self.on_reading(sequence.id, Reading(sequence.computed, len(sequence.tokens)))
+
+    def _may_speculate(self, batch: list[_Scheduled]) -> bool:
+        """Drafts use the arithmetic that a step leaves idle while it reads the weights; a busy step has none."""
+        only_decoding = all(item.generation.sequence.pending == 1 for item in batch)
+        if not self._runner.can_rewind or not only_decoding or len(batch) > _MAX_STREAMS_WITH_DRAFTS:
+            return False
+        return self._scheduler.make_room_for_drafts(_MAX_ROWS_WITH_DRAFTS)
+
+    def _encode_images(self, batch: list[_Scheduled]) -> list[Output]:
+        """Before the shared pass, so that an image that cannot be encoded fails only its own chat."""
+        failures: list[Output] = []
+        for item in batch:
+            sequence = item.generation.sequence
+            try:
+                for image in sequence.images:
+                    if image.places[0] < sequence.computed + item.count and sequence.computed <= image.places[-1]:
+                        image.features()
+            except Exception as error:
+                failures += self._fail([sequence], error)
+        return failures
+
+    def _run(self, batch: list[_Scheduled]) -> list[list[Logits]]:
+        """For each of the batch, the rows of logits that it asked for."""
+        self._steps += 1
+        spans = [item.span() for item in batch]
+        rows = iter(self._runner.run(spans).cpu().numpy())
+        return [list(islice(rows, span.logit_rows)) for span in spans]
+
+    def _post_process(self, batch: list[_Scheduled], logits: list[list[Logits]]) -> list[Output]:
+        outputs: list[Output] = []
+        for item, rows in zip(batch, logits, strict=True):
+            sequence = item.generation.sequence
+            try:
+                self._scheduler.advance(sequence, item.count)
+                if rows:
+                    outputs.append((sequence.id, self._sample(item, rows)))
+                else:
+                    self._report_progress(sequence)
+            except Exception as error:
+                outputs += self._fail([sequence], error)
+            if item.generation.finished:
+                self.remove(sequence.id)
+        return outputs
+
+    def _sample(self, item: _Scheduled, rows: list[Logits]) -> list[ChatEvent]:
+        """The next token, and one more for each drafted token that the sampler chose too."""
+        generation = item.generation
+        sequence = generation.sequence
+        events = generation.advance(rows[0])
+        accepted = 0
+        for drafted, row in zip(item.draft, rows[1:], strict=True):
+            if generation.finished or sequence.tokens[-1] != drafted or sequence.pending > 1:
+                break
+            accepted += 1
+            self._scheduler.advance(sequence, 1)
+            events += generation.advance(row)
+        generation.lookup.learn(len(item.draft), accepted)
+        if accepted < len(item.draft):
+            self._runner.rewind(sequence.state, sequence.computed)
+        return events
+
+    def _fail(self, sequences: list[Sequence], error: Exception) -> list[Output]:
+        """The states may be half written, so none is kept. The engine goes on with the next request."""
+        if not isinstance(error, TandemError):
+            log.error("A step failed", exc_info=error)
+            cause = type(error).__name__
+            error = FailedError(f"The model failed on this request ({cause}); see the server's log.")
+        request_ids = [sequence.id for sequence in sequences]
+        for request_id in request_ids:
+            self.remove(request_id, keep_cache=False)
+        return [(request_id, error) for request_id in request_ids]
+
+    def _report_progress(self, sequence: Sequence) -> None:
+        now = time.monotonic()
+        if now - self._reported_at[sequence.id] >= _PROGRESS_EVERY_S:
+            self._reported_at[sequence.id] = now
+            log.info("Reading a long prompt: %d of %d tokens", sequence.computed, len(sequence.tokens))

@@ -1,0 +1,83 @@
+// A decoder layer for x86 and 64-bit Arm, built for the machine that runs it: see native.py.
+//
+// No row's result depends on the rows beside it, so batching and speculation never change an answer.
+
+#include <omp.h>
+
+#include "attention.h"
+#include "multiply.h"
+#include "pack.h"
+
+// Adds the projection of the step's quantised rows to the residual stream.
+static void add_projection(const Layer *layer, const Step *step, const Linear *linear) {
+    if (!layer->output_norm && layer->residual_scale == 1) {
+        multiply(step, linear, step->x, 1);
+        return;
+    }
+    const int size = linear->outputs;
+    multiply(step, linear, step->narrow, 0);
+#pragma omp for
+    for (int row = 0; row < step->rows; row++) {
+        float *out = step->narrow + (size_t)row * size, *x = step->x + (size_t)row * size;
+        if (layer->output_norm) normalise(out, out, layer->output_norm, size, layer->epsilon);
+        for (int k = 0; k < size; k++) x[k] += out[k] * layer->residual_scale;
+    }
+}
+
+// `index` is the layer's cache. `scores` has room for ROWS rows of the longest cache, for each thread.
+void attention(const Layer *layer, const Step *step, int index, float *scores, int longest) {
+    const Span *const end = step->spans + step->span_count;
+#pragma omp parallel
+    {
+        float *own_scores = scores + (size_t)omp_get_thread_num() * ROWS * longest;
+        quantise(step, step->x, layer->qkv.inputs, layer->attention_norm, layer->epsilon);
+        multiply(step, &layer->qkv, step->wide, 0);
+#pragma omp for schedule(dynamic)
+        for (int kv_head = 0; kv_head < layer->kv_heads; kv_head++)
+            for (const Span *span = step->spans; span < end; span++) remember(layer, step, span, index, kv_head);
+        for (const Span *span = step->spans; span < end; span++) {
+            const int tiles = (span->rows * (layer->heads / layer->kv_heads) + ROWS - 1) / ROWS;
+#pragma omp for schedule(guided) nowait
+            for (int task = 0; task < layer->kv_heads * tiles; task++)
+                attend(layer, step, span, index, task / tiles, task % tiles * ROWS, own_scores);
+        }
+#pragma omp barrier
+        quantise(step, step->narrow, layer->out.inputs, NULL, 0);
+        add_projection(layer, step, &layer->out);
+    }
+}
+
+// SiLU is x * sigmoid(x), and GELU in its tanh form is x * sigmoid of a cubic.
+INLINE Floats activate(Floats x, int gelu) {
+    Floats logit = x;
+    if (gelu) logit = 1.59576912f * (x + 0.044715f * x * x * x);
+    return x / (1 + exponential(-logit));
+}
+
+void feed_forward(const Layer *layer, const Step *step) {
+    const int size = layer->down.inputs;
+#pragma omp parallel
+    {
+        quantise(step, step->x, layer->gate_up.inputs, layer->mlp_norm, layer->epsilon);
+        multiply(step, &layer->gate_up, step->wide, 0);
+#pragma omp for
+        for (int row = 0; row < step->rows; row++) {
+            Floats *gate = (Floats *)(step->wide + (size_t)row * 2 * size), *up = gate + size / LANES;
+            for (int k = 0; k < size / LANES; k++) gate[k] = activate(gate[k], layer->gelu) * up[k];
+            quantise_row(quantised_row(step, row, size), (float *)gate, size, terms_of(step));
+        }
+        add_projection(layer, step, &layer->down);
+    }
+}
+
+// step->wide = linear(step->x), through an RMS norm if one is given.
+void project(const Linear *linear, const Step *step, const float *norm, float epsilon) {
+#pragma omp parallel
+    {
+        quantise(step, step->x, linear->inputs, norm, epsilon);
+        multiply(step, linear, step->wide, 0);
+    }
+}
+
+int threads(void) { return omp_get_max_threads(); }
+int quantised_group_bytes(void) { return sizeof(Group); }

@@ -1,0 +1,183 @@
+"""From a model's folder to a loaded model: its weights, then a runner, the quality gate and the memory plan."""
+
+import contextlib
+import ctypes
+import gc
+import logging
+from pathlib import Path
+from typing import Any
+
+from tandem.actors.chat.request import Sampling
+from tandem.actors.chat.templates.heads import ChatHeads
+from tandem.actors.chat.templates.traits import probe_template
+from tandem.actors.devices import choose_device, report_memory
+from tandem.actors.llm.cache.disk_folder import DiskFolder
+from tandem.actors.llm.engine.model import Model
+from tandem.actors.llm.engine.prompt import ChatTemplate
+from tandem.actors.llm.kernels.library import build_name
+from tandem.actors.llm.loading.memory_plan import plan_memory
+from tandem.actors.llm.loading.quality import QualityGate, gate_text, perplexity
+from tandem.actors.llm.runners.base import Runner, Span
+from tandem.actors.llm.runners.batched import BatchedRunner
+from tandem.actors.llm.runners.choice import GGUF, RunnerChoice, choose_runner
+from tandem.actors.llm.runners.rotary import long_rope_switch
+from tandem.actors.llm.sampling.vocabulary import Vocabulary, template_of
+from tandem.actors.llm.vision.encoder import Vision, can_run_images
+from tandem.actors.llm.vision.processors import load_processor
+from tandem.actors.llm.weights.gguf.weights import GgufWeights
+from tandem.actors.llm.weights.packed_files import PackedFiles
+from tandem.actors.llm.weights.packer import Packer
+from tandem.actors.llm.weights.safetensors import Weights
+from tandem.actors.messages.model import ModelInfo
+from tandem.actors.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_DEFAULT_TEMPERATURE = 0.7
+
+
+class Checkpoint:
+    """Making one reads no weights, and refuses a model that cannot run. `folder` may be a GGUF file."""
+
+    def __init__(self, name: str, folder: Path, settings: Settings) -> None:
+        self._settings = settings
+        self.weights = GgufWeights(name, folder) if folder.is_file() else Weights(name, folder)
+        self.device = choose_device(settings.device)
+        self._wanted = choose_runner(self.weights, self.device, settings)
+        self._gate = QualityGate(self.weights, self._wanted, settings)
+        self._free_bytes = report_memory(self.device).free
+        self._adopt(self._gate.settle())
+        self._tokenizer = self.weights.tokenizer()
+        self._processor = load_processor(self.weights, self._tokenizer)
+        self.traits = probe_template(template_of(self._tokenizer))
+
+    @property
+    def precision(self) -> str:
+        return self.weights.gguf_type if self.choice.precision == GGUF else self.choice.precision
+
+    @property
+    def claim_bytes(self) -> int:
+        """It can grow while loading, if the model fails the gate."""
+        return self.plan.claim_bytes
+
+    @property
+    def sees_images(self) -> bool:
+        if self._processor is None or not self.traits.image_placeholder:
+            return False
+        return can_run_images(self.weights, self.choice)
+
+    def load(self) -> Model:
+        self._adopt(self._gate.settle(self._measure))
+        if self.choice.precision != self._wanted.precision:
+            log.warning("%s fails the quality gate, so the model runs in %s", self._wanted.precision, self.precision)
+        _return_freed_memory()
+        model = self._read_weights(self.choice)
+        vocabulary = self._vocabulary(model.generation_config)
+        runner = self._build_runner(self.choice, model)
+        vision = None
+        if self.sees_images:
+            vision = Vision(model, self._processor, self.traits.image_placeholder, self.choice)
+        sampling = _default_sampling(model.generation_config)
+        del model
+        _return_freed_memory()
+        runner.run([Span(runner.new_state(), [0], 1)])  # the first call builds kernels
+        context = self.plan.context_tokens
+        info = ModelInfo(
+            self.weights.name,
+            self.device.type,
+            self.precision,
+            context,
+            vocabulary.sha256,
+            runner=self.choice.kind,
+            dialect=self.traits.dialect.name,
+            sees_images=self.sees_images,
+            parameters=self.weights.skeleton.num_parameters(),
+            activation_bits=self.choice.widths.activations if self.choice.is_integer else 0,
+            cache_bits=8 * self.choice.cache_dtype.itemsize,
+        )
+        disk = DiskFolder.of(self._settings)
+        return Model(
+            info,
+            runner,
+            vocabulary,
+            ChatTemplate(self.traits, vocabulary, context, vision, ChatHeads(disk)),
+            sampling,
+            self.plan.cache_bytes,
+            long_rope_switch=long_rope_switch(self.weights.config),
+            thinking_s=self._settings.thinking_s,
+            disk=disk,
+            cache_identity=repr([self._packed_identity(self.choice), self.choice.widths, self.choice.cache_dtype]),
+        )
+
+    def _adopt(self, choice: RunnerChoice) -> None:
+        self.choice = choice
+        self.plan = plan_memory(self.weights, choice, self._settings, self._free_bytes)
+
+    def _read_weights(self, choice: RunnerChoice) -> Any:
+        """What is only to be packed is left as it is stored, so that the model is never whole in memory."""
+        packs_all = choice.kind == "native" and not self.weights.quantisation
+        if choice.keeps_quantisation or packs_all or (choice.is_integer and self.weights.folder.is_file()):
+            return self.weights.read(None, self.device)
+        return self.weights.read(choice.weight_dtype, self.device)
+
+    def _vocabulary(self, generation_config: Any) -> Vocabulary:
+        declared = generation_config.eos_token_id
+        if not isinstance(declared, list):
+            declared = [declared]
+        end_tokens = {*declared, self._tokenizer.eos_token_id} - {None}
+        size = self.weights.config.get_text_config().vocab_size
+        return Vocabulary(self._tokenizer, size, end_tokens, self.traits.dialect)
+
+    def _packed_identity(self, choice: RunnerChoice) -> str:
+        return f"{self.weights.identity}-{choice.precision}-{build_name(choice.kernels)[:12]}"
+
+    def _build_runner(self, choice: RunnerChoice, model: Any) -> Runner:
+        if not (choice.is_integer and choice.kernels):
+            runner = choice.build(model)
+            if choice.is_integer:
+                self.weights.drop_pages()
+            return runner
+        folder = self._settings.home / "packed" / self._packed_identity(choice)
+        if not folder.exists():
+            log.info("Packing the weights of %s (once)", self.weights.name)
+        packer = Packer(
+            choice.kernels,
+            in_four_bits=choice.precision == "int4",
+            vocabulary_size=self.weights.config.get_text_config().vocab_size,
+            files=PackedFiles(folder),
+            after_reading=self.weights.drop_pages,
+        )
+        return choice.build(model, packer)
+
+    def _measure(self, choice: RunnerChoice) -> float:
+        """The perplexity, for the gate. Its bf16 baseline goes through the mapped weights a layer at a time."""
+        log.info(
+            "Checking the model's quality in %s, with activations of %d bits and a cache of %d (once)",
+            choice.precision,
+            choice.widths.activations,
+            choice.widths.cache,
+        )
+        _return_freed_memory()
+        model = self._read_weights(choice if choice.is_integer else self._wanted)
+        runner = self._build_runner(choice, model)
+        if isinstance(runner, BatchedRunner):
+            runner.after_layer = self.weights.drop_pages
+        limit = min(self.plan.context_tokens, long_rope_switch(self.weights.config) or self.plan.context_tokens)
+        opening = [] if self._tokenizer.bos_token_id is None else [self._tokenizer.bos_token_id]  # Gemma needs it
+        tokens = [*opening, *self._tokenizer.encode(gate_text(), add_special_tokens=False)]
+        return perplexity(runner, tokens[:limit])
+
+
+def _default_sampling(config: Any) -> Sampling:
+    temperature = config.temperature
+    if config.do_sample is False:
+        temperature = 0.0
+    elif temperature is None:
+        temperature = _DEFAULT_TEMPERATURE
+    return Sampling(temperature, config.top_p, config.top_k, config.min_p, config.repetition_penalty)
+
+
+def _return_freed_memory() -> None:
+    gc.collect()
+    with contextlib.suppress(AttributeError, OSError):  # glibc only
+        ctypes.CDLL(None).malloc_trim(0)

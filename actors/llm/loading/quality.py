@@ -1,0 +1,101 @@
+"""The quality gate: each cheaper arithmetic is used only while the model's perplexity stays near what it was."""
+
+import contextlib
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from importlib.resources import files
+
+import torch
+from torch.nn.functional import cross_entropy
+
+from tandem.actors.llm.kernels.library import Widths, build_name
+from tandem.actors.llm.runners.base import Runner, Span
+from tandem.actors.llm.runners.choice import RunnerChoice
+from tandem.actors.llm.weights.safetensors import Weights
+from tandem.actors.settings import Settings
+
+MAX_PERPLEXITY_RATIO = 1.02  # of int8 to bf16
+MAX_INT4_PERPLEXITY_RATIO = 1.12
+MAX_NARROWING_RATIO = 1.01  # of 8-bit activations and caches to 16-bit ones
+MIN_NARROWED_PARAMETERS = 50_000_000  # a smaller model's time goes elsewhere
+_CHUNK_TOKENS = 128
+_FALLBACKS = {"int4": "int8", "int8": "bf16"}
+
+
+def gate_text() -> str:
+    """Prose, code and arithmetic written for this check, so no model has memorised it."""
+    return (files("tandem.actors.llm") / "quality_text.txt").read_text(encoding="utf-8")
+
+
+def perplexity(runner: Runner, tokens: Sequence[int]) -> float:
+    state = runner.new_state()
+    inputs = tokens[:-1]
+    targets = torch.tensor(tokens[1:])
+    loss = 0.0
+    for start in range(0, len(inputs), _CHUNK_TOKENS):
+        chunk = inputs[start : start + _CHUNK_TOKENS]
+        logits = runner.run([Span(state, chunk, len(chunk))]).cpu()
+        loss += float(cross_entropy(logits, targets[start : start + len(chunk)], reduction="sum"))
+    return float(torch.tensor(loss / len(inputs)).exp())
+
+
+class _UnmeasuredError(Exception):
+    pass
+
+
+class QualityGate:
+    """Each perplexity is measured once for a model and a build of the kernels, and kept in the home."""
+
+    def __init__(self, weights: Weights, wanted: RunnerChoice, settings: Settings) -> None:
+        self._wanted = wanted
+        self._settings = settings
+        self._is_large = weights.skeleton.num_parameters() >= MIN_NARROWED_PARAMETERS
+        identity = repr([weights.identity, build_name(wanted.kernels), gate_text()])
+        self._folder = settings.home / "gate" / hashlib.sha256(identity.encode()).hexdigest()[:32]
+        self._known: dict[str, float] = {}
+
+    def settle(self, measure: Callable[[RunnerChoice], float] | None = None) -> RunnerChoice:
+        """The cheapest choice that passes. Without `measure`, it goes only as far as what is on record."""
+        choice = self._wanted
+        with contextlib.suppress(_UnmeasuredError):
+            while not self._passes(choice, measure):
+                choice = replace(choice, precision=_FALLBACKS[choice.precision])
+            for widths in self._narrower_widths(choice):
+                narrow = replace(choice, widths=widths)
+                ratio = self._perplexity(narrow, measure) / self._perplexity(choice, measure)
+                if ratio <= MAX_NARROWING_RATIO and self._passes(narrow, measure):
+                    return narrow
+        return choice
+
+    def _passes(self, choice: RunnerChoice, measure: Callable[[RunnerChoice], float] | None) -> bool:
+        """A user who asks for int8 gets it, and a GGUF file has no bf16 to be held against."""
+        if choice.precision not in _FALLBACKS or self._settings.precision == "int8":
+            return True
+        limit = MAX_INT4_PERPLEXITY_RATIO if choice.precision == "int4" else MAX_PERPLEXITY_RATIO
+        baseline = self._perplexity(choice.in_bf16(), measure)
+        return self._perplexity(choice, measure) / baseline <= limit
+
+    def _narrower_widths(self, choice: RunnerChoice) -> list[Widths]:
+        """The most valuable first."""
+        if not (choice.is_integer and choice.kernels and self._is_large):
+            return []
+        min_cache_bits = self._settings.cache_bits if choice.kind == "native" else 16
+        return [
+            widths
+            for widths in (Widths(8, 8), Widths(8, 16), Widths(16, 8))
+            if widths.activations >= self._settings.activation_bits and widths.cache >= min_cache_bits
+        ]
+
+    def _perplexity(self, choice: RunnerChoice, measure: Callable[[RunnerChoice], float] | None) -> float:
+        name = f"{choice.precision}-{choice.widths.activations}-{choice.widths.cache}"
+        with contextlib.suppress(OSError, ValueError):
+            self._known[name] = float((self._folder / name).read_text())
+        if name not in self._known:
+            if measure is None:
+                raise _UnmeasuredError
+            self._known[name] = measure(choice)
+            with contextlib.suppress(OSError):
+                self._folder.mkdir(parents=True, exist_ok=True)
+                (self._folder / name).write_text(repr(self._known[name]))
+        return self._known[name]

@@ -1,0 +1,1 @@
+"""What computes a step. `base.py` is the interface; `native`, `batched` and `generic` implement it."""

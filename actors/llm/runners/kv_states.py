@@ -1,0 +1,91 @@
+"""KV caches that grow a page at a time and can be cut back, shared by the two fast runners."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from tandem.actors.llm.weights.decoder import CacheShape
+
+_PAGE_TOKENS = 256  # a cache grows by this much, so a decode step copies nothing
+
+
+@dataclass(slots=True)
+class KvState:
+    layers: list[Tensor] = field(default_factory=list)  # each [2, kv_heads, capacity, head_size]
+    length: int = 0
+    recurrent: Any = None  # transformers' cache, for the layers that keep no keys
+
+
+def capacity_for(length: int) -> int:
+    return -(-length // _PAGE_TOKENS) * _PAGE_TOKENS
+
+
+def _position_size(shape: CacheShape, dtype: torch.dtype) -> int:
+    """In 8 bits, each key and each value has a float scale too."""
+    return shape.head_size + 4 if dtype == torch.uint8 else shape.head_size
+
+
+def token_bytes(shapes: Sequence[CacheShape], dtype: torch.dtype) -> int:
+    return sum(2 * shape.kv_heads * _position_size(shape, dtype) for shape in shapes) * dtype.itemsize
+
+
+class PagedStates:
+    can_rewind = True  # sliding-window layers keep all their keys here, and mask the old ones
+
+    def __init__(self, shapes: Sequence[CacheShape], dtype: torch.dtype, device: torch.device) -> None:
+        self._shapes = shapes
+        self.token_bytes = token_bytes(shapes, dtype)
+        self._cache_dtype = dtype
+        self._device = device
+
+    def new_state(self) -> KvState:
+        return KvState([self._allocate(shape, 0) for shape in self._shapes])
+
+    @torch.inference_mode()
+    def copy_state(self, state: KvState, length: int) -> KvState:
+        twin = KvState(list(state.layers), length, copy.deepcopy(state.recurrent))
+        self._reallocate(twin, capacity_for(length))
+        return twin
+
+    def rewind(self, state: KvState, length: int) -> None:
+        state.length = length
+
+    def state_bytes(self, length: int) -> int:
+        return capacity_for(length) * self.token_bytes
+
+    def read_chunk(self, state: KvState, start: int, end: int) -> bytes:
+        """A copy of these positions. Both ends are multiples of 32, since the native runner interleaves that many."""
+        parts = [layer[:, :, start:end].flatten().view(torch.uint8) for layer in state.layers]
+        return torch.cat(parts).cpu().numpy().tobytes()
+
+    def reserve(self, state: KvState, length: int) -> None:
+        self._make_room(state, length)
+
+    @torch.inference_mode()
+    def write_chunk(self, state: KvState, start: int, end: int, chunk: bytearray) -> None:
+        """Into reserved room. The state then ends where the chunk does."""
+        targets = [layer[:, :, start:end] for layer in state.layers]
+        values = torch.frombuffer(chunk, dtype=self._cache_dtype)
+        for target, part in zip(targets, values.split([target.numel() for target in targets]), strict=True):
+            target.copy_(part.view(target.shape))
+        state.length = end
+
+    def _make_room(self, state: KvState, length: int) -> None:
+        """One page too many is left alone: a rejected draft at a page's edge must not copy the cache twice."""
+        if not 0 <= state.layers[0].shape[2] - capacity_for(length) <= _PAGE_TOKENS:
+            self._reallocate(state, capacity_for(length))
+
+    def _allocate(self, shape: CacheShape, capacity: int) -> Tensor:
+        size = (2, shape.kv_heads, capacity, _position_size(shape, self._cache_dtype))
+        return torch.empty(size, dtype=self._cache_dtype, device=self._device)
+
+    @torch.inference_mode()
+    def _reallocate(self, state: KvState, capacity: int) -> None:
+        used = capacity_for(state.length)  # whole pages, since the native runner interleaves neighbouring keys
+        for index, old in enumerate(state.layers):  # a layer at a time, so two whole caches never coexist
+            state.layers[index] = self._allocate(self._shapes[index], capacity)
+            state.layers[index][:, :, :used] = old[:, :, :used]

@@ -1,0 +1,1 @@
+"""From logits to the next token, under a grammar and the limits."""

@@ -1,0 +1,98 @@
+"""Chooses one sequence's next token. It runs in NumPy, so a seed means the same on every device."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tandem.actors.chat.request import Sampling
+
+Logits = NDArray[np.float32]
+
+_COLDEST = 1e-4
+_LIKELY_TOKENS = 512  # nearly always holds the nucleus, and spares a sort of the whole vocabulary
+
+
+def log_softmax(logits: Logits) -> Logits:
+    shifted = logits - logits.max()
+    result: Logits = shifted - np.log(np.exp(shifted).sum())
+    return result
+
+
+def top_indices(values: Logits, count: int) -> NDArray[np.intp]:
+    """Largest first."""
+    if count >= len(values):
+        return np.argsort(-values, kind="stable")
+    top = np.argpartition(-values, count)[:count]
+    return top[np.argsort(-values[top], kind="stable")]
+
+
+def with_defaults(sampling: Sampling, defaults: Sampling) -> Sampling:
+    names = ("temperature", "top_p", "top_k", "min_p", "repetition_penalty")
+    return replace(sampling, **{name: getattr(defaults, name) for name in names if getattr(sampling, name) is None})
+
+
+class Sampler:
+    def __init__(self, sampling: Sampling, prompt: Sequence[int]) -> None:
+        self._sampling = sampling
+        self._random = np.random.default_rng(sampling.seed and sampling.seed % 2**64)
+        self._counts: Counter[int] = Counter()
+        self._seen: set[int] | None = None
+        if sampling.repetition_penalty not in (None, 1.0):
+            self._seen = {token for token in prompt if token >= 0}  # the rest are images
+
+    def choose(self, logits: Logits, allowed: NDArray[np.bool_] | None = None) -> int:
+        logits = self._adjusted(logits)
+        if allowed is not None:
+            logits = np.where(allowed, logits, np.float32("-inf"))
+        temperature = self._sampling.temperature or 0.0
+        if temperature < _COLDEST:
+            return int(logits.argmax())
+        weights = np.exp((logits - logits.max()) / np.float32(temperature))  # the likeliest weighs 1
+        candidates = self._candidates(weights)
+        totals = np.cumsum(weights[candidates], dtype=np.float64)
+        return int(candidates[np.searchsorted(totals, self._random.random() * totals[-1], side="right")])
+
+    def record(self, token: int) -> None:
+        self._counts[token] += 1
+        if self._seen is not None:
+            self._seen.add(token)
+
+    def _adjusted(self, logits: Logits) -> Logits:
+        sampling = self._sampling
+        logits = logits.copy()
+        if self._seen and sampling.repetition_penalty:
+            seen, penalty = np.fromiter(self._seen, np.intp), sampling.repetition_penalty
+            logits[seen] *= np.where(logits[seen] > 0, 1 / penalty, penalty)
+        if self._counts and (sampling.presence_penalty or sampling.frequency_penalty):
+            counts = np.fromiter(self._counts.values(), np.float32)
+            logits[list(self._counts)] -= sampling.presence_penalty + sampling.frequency_penalty * counts
+        for token, bias in sampling.logit_bias:
+            logits[token] += bias
+        return logits
+
+    def _candidates(self, weights: Logits) -> NDArray[np.intp]:
+        """top_k, then top_p, then min_p, as in transformers."""
+        sampling = self._sampling
+        candidates = None
+        if sampling.top_k and sampling.top_k > 0:
+            candidates = top_indices(weights, sampling.top_k)
+        if sampling.top_p is not None and sampling.top_p < 1:
+            candidates = _nucleus(weights, candidates, sampling.top_p)
+        floor = max(sampling.min_p or 0.0, 1e-30)
+        if candidates is None:
+            return np.flatnonzero(weights >= floor)
+        return candidates[weights[candidates] >= floor]
+
+
+def _nucleus(weights: Logits, candidates: NDArray[np.intp] | None, top_p: float) -> NDArray[np.intp]:
+    if candidates is not None:
+        wanted = top_p * float(weights[candidates].sum())
+    else:
+        wanted = top_p * float(weights.sum())
+        candidates = top_indices(weights, _LIKELY_TOKENS)
+        if weights[candidates].sum() < wanted:
+            candidates = top_indices(weights, len(weights))
+    return candidates[: np.searchsorted(np.cumsum(weights[candidates]), wanted) + 1]

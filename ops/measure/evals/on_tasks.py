@@ -1,0 +1,62 @@
+"""Agent tasks as the cases of an eval: for a package, a guard, or coaching."""
+
+import json
+from pathlib import Path
+
+from tandem.actors.chat.request import Json
+from tandem.api.coaching import eligibility
+from tandem.api.conductor.evidence import COACHING
+from tandem.ops.measure.evals.run import compared
+from tandem.ops.measure.sandbox import require_sandbox
+from tandem.ops.measure.subjects import ChatClient, Subject
+from tandem.ops.measure.tasks.runner import TaskRunner
+from tandem.ops.measure.worlds.task import Task, load
+from tandem.packages.note import text_sha256
+
+_PROFILE = {"X-Tandem-Profile": "tools"}  # it has the guards and no notes, so a package's text is the only one
+
+
+def tasks_of(split: str, *, run_code: bool) -> list[Task]:
+    """Without `run_code`, only those that run no commands."""
+    halves = ("tune", "report") if split == "all" else (split,)
+    if run_code:
+        require_sandbox()
+    return [task for half in halves for task in load(half) if run_code or not task.world.runs_code]
+
+
+def served_plan(client: ChatClient) -> Json:
+    """With the `guards` that a task would meet, and whether it would be `coached`."""
+    tools = [{"type": "function", "function": {"name": "probe"}}]
+    body = {"messages": [{"role": "user", "content": "Hello"}], "tools": tools}
+    return dict(client.call("POST", "/v1/conductor/explain", body, _PROFILE))
+
+
+def served_runner(client: ChatClient, model: str, folder: Path | None, jobs: int) -> TaskRunner:
+    plan = served_plan(client)
+    name = text_sha256(json.dumps([model, plan["guards"], plan["coached"], COACHING]))[:16]
+    return TaskRunner(Subject(name, client, "tandem", _PROFILE), folder, jobs, stops_at_faults=True)
+
+
+def _outcome(result: Json) -> Json:
+    usages = [completion["usage"] or {} for completion in result["completions"]]
+    tokens = {cost: sum(usage.get(cost, 0) for usage in usages) for cost in ("prompt_tokens", "completion_tokens")}
+    return tokens | {"passed": result["finished"], "seconds": result["seconds"]}
+
+
+def gain(with_it: list[Json], without: list[Json]) -> Json:
+    return compared(list(map(_outcome, with_it)), list(map(_outcome, without)))
+
+
+def gain_of_note(runner: TaskRunner, tasks: list[Task], note: str) -> Json:
+    noted = [task.model_copy(update={"id": f"{task.id}-noted", "prompt": task.prompt + note}) for task in tasks]
+    return gain(runner.run(noted), runner.run(tasks))
+
+
+def gain_of_guard(runner: TaskRunner, tasks: list[Task], guard: str) -> Json:
+    with_it = runner.run(tasks)
+    return gain(with_it, runner.without(guard, tasks, with_it))
+
+
+def gain_of_coaching(runner: TaskRunner, tasks: list[Task]) -> Json:
+    sides = (runner.with_header(eligibility.HEADER, mode, f"coaching-{mode}") for mode in ("on", "off"))
+    return gain(*(side.run(tasks) for side in sides))

@@ -1,0 +1,1 @@
+"""The suites of `tandem bench` that score answers."""

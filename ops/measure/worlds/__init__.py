@@ -1,0 +1,1 @@
+"""The kinds of world in which a model's calls run, each in one file. `base.py` is the interface."""
