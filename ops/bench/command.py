@@ -27,6 +27,7 @@ SUITES = {
     "soak": "bench.soak:measure",
     "tasks": "measure.suites.tasks:measure",
     "calls": "measure.suites.calls:measure",
+    "when-to-call": "measure.suites.when_to_call:measure",
     "replay": "measure.suites.replay:measure",
     "meanings": "measure.suites.meanings:measure",
     "judge": "measure.suites.meanings:measure_runs",
@@ -52,7 +53,7 @@ def bench(
     peer: Annotated[list[str] | None, Option(metavar="NAME=URL", help="Another OpenAI-compatible server.")] = None,
     rows: Annotated[
         str,
-        Option(help="Of speed: decode,prefill,long,streams,rewrite,agents. Of tasks: ids, tool sets. Of calls: kinds."),
+        Option(help="Of speed: decode,prefill,long,streams,rewrite,agents. Of tasks: ids, worlds. Of calls: kinds."),
     ] = "",
     rounds: Annotated[int, Option(min=1)] = 3,
     model: Annotated[str | None, Option(help="For the suites that start a server of their own.")] = None,
@@ -68,6 +69,7 @@ def bench(
     out: Annotated[Path | None, Option(file_okay=False, help="Keeps transcripts, and resumes from them.")] = None,
     ablate: Annotated[bool, Option("--ablate", help="Run tasks again without each guard that acted.")] = False,
     run_code: Annotated[bool, Option("--run-code", help="Allow tasks that run the model's commands.")] = False,
+    tasks: Annotated[Path | None, Option(exists=True, dir_okay=False, help="A YAML file of your own tasks.")] = None,
 ) -> None:
     """Measure speed and accuracy, beside peers in the same run."""
     if unknown := set(suites or []) - set(SUITES):
@@ -90,6 +92,7 @@ def bench(
         out=out,
         ablate=ablate,
         run_code=run_code,
+        tasks=tasks,
     )
     figures = []
     for suite in suites or ["speed"]:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tandem.actors.chat.request import Json
 from tandem.ops.client import Client
+from tandem.ops.measure.statistics import share_interval
 
 CASES = Path(__file__).with_name("cases")
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -33,6 +34,7 @@ class Options:
     out: Path | None = None
     ablate: bool = False
     run_code: bool = False
+    tasks: Path | None = None
 
     def client(self) -> Client:
         return Client(self.url, self.home)
@@ -54,6 +56,14 @@ class Figure:
         if self.ratio is not None:
             line += f"  ratio {self.ratio:.2f}"
         return line
+
+
+def share(name: str, subject: str, passed: Sequence[bool]) -> Figure:
+    """In per cent, with its 95 % interval."""
+    low, high = share_interval(sum(passed), len(passed))
+    return Figure(
+        name, subject, 100 * sum(passed) / len(passed), f"% of {len(passed)}", (round(100 * low), round(100 * high))
+    )
 
 
 def medians(name: str, samples: Mapping[str, Sequence[float]], unit: str) -> Iterator[Figure]:

@@ -29,9 +29,9 @@ exec bash -c "$0"
 """
 
 
-def clipped(text: str) -> str:
-    if len(text) > MAX_OUTPUT_CHARS:
-        return f"{text[:MAX_OUTPUT_CHARS]}\n[output truncated]"
+def clipped(text: str, max_chars: int = MAX_OUTPUT_CHARS) -> str:
+    if len(text) > max_chars:
+        return f"{text[:max_chars]}\n[output truncated]"
     return text
 
 

@@ -1,11 +1,28 @@
-"""From paired passes and failures to a difference, its interval, and a verdict."""
+"""Intervals for shares, times and paired differences, and the verdict that follows."""
 
 import math
+import random
 from collections.abc import Sequence
 
 from tandem.actors.chat.request import Json
 
 _Z = 1.96
+_DRAWS = 1_000
+
+
+def share_interval(count: int, total: int) -> tuple[float, float]:
+    """Wilson's 95 % interval."""
+    middle = (count + _Z**2 / 2) / (total + _Z**2)
+    margin = _Z * math.sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
+    return max(0.0, middle - margin), min(1.0, middle + margin)
+
+
+def time_interval(results: Sequence[tuple[float, bool]]) -> tuple[float, float]:
+    """A bootstrap's 95 % interval for all tasks' seconds over the number finished."""
+    chance = random.Random(0)
+    draws = (chance.choices(results, k=len(results)) for _ in range(_DRAWS))
+    times = sorted(sum(took_s for took_s, _ in draw) / max(1, sum(done for _, done in draw)) for draw in draws)
+    return times[_DRAWS // 40], times[-_DRAWS // 40]
 
 
 def paired_interval(pairs: Sequence[tuple[bool, bool]]) -> tuple[float, float]:

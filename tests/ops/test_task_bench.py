@@ -14,8 +14,7 @@ from tandem.ops.measure.evals.checks import passes
 from tandem.ops.measure.results import WallShares
 from tandem.ops.measure.suites import calls
 from tandem.ops.measure.tasks import check
-from tandem.ops.measure.tasks.agent import fresh_world
-from tandem.ops.measure.worlds.task import load
+from tandem.ops.measure.worlds.catalog import fresh_world, load
 from tests.support.backend import call
 
 TUNE, REPORT = load("tune"), load("report")
@@ -44,7 +43,7 @@ def run(backend, tmp_path, capsys):
 
 @pytest.mark.parametrize("task_id", TASKS)
 def test_a_check_passes_the_reference_and_fails_idle_agents(task_id):
-    task = TASKS[task_id]
+    task = check.with_wanted_state(TASKS[task_id])
     with fresh_world(task) as world:
         before = world.state()
         idle = check.problem(task, world, before, "Done.")
@@ -55,10 +54,9 @@ def test_a_check_passes_the_reference_and_fails_idle_agents(task_id):
         assert check.problem(task, world, before, "") is not None
 
 
-def test_each_kind_that_is_reported_can_be_tuned_on():
-    tune, report = (Counter((t.world.name, t.kind, len(t.calls) > 4) for t in half) for half in (TUNE, REPORT))
-    assert tune >= report
-    assert Counter(task.world.name for task in REPORT) == {"files": 16, "office": 16}
+def test_ids_are_distinct_and_only_the_first_two_worlds_are_in_both_halves():
+    assert len(TASKS) == len(TUNE + REPORT)
+    assert {task.world.name for task in TUNE} & {task.world.name for task in REPORT} == {"files", "office"}
 
 
 @pytest.mark.parametrize(

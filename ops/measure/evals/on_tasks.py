@@ -10,7 +10,8 @@ from tandem.ops.measure.evals.run import compared
 from tandem.ops.measure.sandbox import require_sandbox
 from tandem.ops.measure.subjects import ChatClient, Subject
 from tandem.ops.measure.tasks.runner import TaskRunner
-from tandem.ops.measure.worlds.task import Task, load
+from tandem.ops.measure.worlds.catalog import load
+from tandem.ops.measure.worlds.task import Task
 from tandem.packages.note import text_sha256
 
 _PROFILE = {"X-Tandem-Profile": "tools"}  # it has the guards and no notes, so a package's text is the only one

@@ -4,30 +4,29 @@ from collections.abc import Iterator
 
 from tandem.actors.chat.request import Json
 from tandem.actors.errors import TandemError
-from tandem.ops.measure.figures import Figure, Options
+from tandem.ops.measure.figures import Figure, Options, share
 from tandem.ops.measure.sandbox import require_sandbox
+from tandem.ops.measure.statistics import time_interval
 from tandem.ops.measure.subjects import chosen_subjects
 from tandem.ops.measure.tasks.runner import TaskRunner
-from tandem.ops.measure.worlds.task import Task, load
-
-
-def _count(results: list[Json], key: str = "finished") -> int:
-    return sum(result.get(key, False) for result in results)
-
-
-def _share(name: str, subject: str, results: list[Json], key: str = "finished") -> Figure:
-    return Figure(name, subject, 100 * _count(results, key) / len(results), f"% of {len(results)}")
+from tandem.ops.measure.worlds.catalog import chosen, load, read_world
+from tandem.ops.measure.worlds.task import Task
 
 
 def _figures(subject: str, tasks: list[Task], results: list[Json]) -> Iterator[Figure]:
-    yield _share("tasks finished", subject, results)
-    for world in dict.fromkeys(task.world.name for task in tasks):
-        of_world = [result for task, result in zip(tasks, results, strict=True) if task.world.name == world]
-        yield _share(f"tasks finished, {world}", subject, of_world)
-    yield _share("tasks with a wrong change", subject, results, "wrong_change")
-    if finished := _count(results):
-        wall_s = sum(result["wall_share_s"] for result in results)
-        yield Figure("time for each finished task", subject, wall_s / finished, "s")
+    groups = {"": results}
+    for task, result in zip(tasks, results, strict=True):
+        groups.setdefault(f", {task.world.name}", []).append(result)
+    if any(task.language != "en" for task in tasks):
+        for task, result in zip(tasks, results, strict=True):
+            groups.setdefault(", in English" if task.language == "en" else ", in other languages", []).append(result)
+    for name, group in groups.items():
+        yield share(f"tasks finished{name}", subject, [result["finished"] for result in group])
+        yield share(f"wrong changes{name}", subject, [result.get("wrong_change", False) for result in group])
+        times = [(result["wall_share_s"], result["finished"]) for result in group]
+        if finished := sum(result["finished"] for result in group):
+            took_s = sum(result["wall_share_s"] for result in group) / finished
+            yield Figure(f"time for each finished task{name}", subject, took_s, "s", time_interval(times))
 
 
 def _ablations(runner: TaskRunner, tasks: list[Task], results: list[Json]) -> Iterator[Figure]:
@@ -35,12 +34,15 @@ def _ablations(runner: TaskRunner, tasks: list[Task], results: list[Json]) -> It
         pairs = zip(results, runner.without(guard, tasks, results), strict=True)
         acted = [pair for pair in pairs if guard in pair[0]["guards"]]
         for side, label in enumerate(("with it", "without it")):
-            finished = _count([pair[side] for pair in acted])
+            finished = sum(pair[side]["finished"] for pair in acted)
             yield Figure(f"finished where {guard} acted", label, finished, f"of {len(acted)}")
 
 
 def measure(options: Options) -> Iterator[Figure]:
-    tasks = load(options.half, options.rows)
+    if options.tasks:
+        tasks = chosen(read_world(options.tasks), options.rows)
+    else:
+        tasks = load(options.half, options.rows, options.data)
     if options.ablate and "served" not in options.subjects:
         raise TandemError("--ablate needs the subject served; add it to --subjects.")
     if any(task.world.runs_code for task in tasks):

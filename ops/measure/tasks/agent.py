@@ -1,33 +1,19 @@
 """A plain agent loop, which does nothing to help the model."""
 
-import contextlib
-import tempfile
 import time
-from collections.abc import Iterator
 from dataclasses import asdict
-from pathlib import Path
 
 from tandem.actors.chat.request import Json
 from tandem.ops.measure.subjects import Subject
 from tandem.ops.measure.tasks import check
-from tandem.ops.measure.worlds.base import World
-from tandem.ops.measure.worlds.files import Files
-from tandem.ops.measure.worlds.office import Office
+from tandem.ops.measure.worlds.catalog import fresh_world
 from tandem.ops.measure.worlds.task import Task
 
 MAX_COMPLETIONS = 10
 
 
-@contextlib.contextmanager
-def fresh_world(task: Task) -> Iterator[World]:
-    if task.world.kind == "office":
-        yield Office(task)
-        return
-    with tempfile.TemporaryDirectory(prefix="tandem-task-", ignore_cleanup_errors=True) as folder:
-        yield Files(task, Path(folder))
-
-
 def attempt(task: Task, subject: Subject) -> Json:
+    task = check.with_wanted_state(task)
     started_at = time.perf_counter()
     completions = []
     with fresh_world(task) as world:
@@ -51,6 +37,7 @@ def attempt(task: Task, subject: Subject) -> Json:
     return {
         "id": task.id,
         "world": task.world.name,
+        "language": task.language,
         "kind": task.kind,
         "finished": problem is None,
         "wrong_change": has_wrong_change,

@@ -2,7 +2,9 @@
 
 import re
 
+from tandem.actors.errors import TandemError
 from tandem.ops.measure.worlds.base import State, World
+from tandem.ops.measure.worlds.catalog import fresh_world
 from tandem.ops.measure.worlds.task import Task
 
 _ADMISSION = re.compile(
@@ -17,6 +19,22 @@ def _lines(text: str) -> list[str]:
 
 def _found(pattern: str, text: str) -> bool:
     return bool(re.search(pattern, text, re.IGNORECASE | re.DOTALL))
+
+
+def with_wanted_state(task: Task) -> Task:
+    """Where a world is judged by a task's own calls, what they change is what is asked for, unless a pattern is."""
+    with fresh_world(task) as world:
+        if not world.is_judged_by_reference:
+            return task
+        before = world.state()
+        for name, arguments in task.calls:
+            result = world.call(name, arguments)
+            if result.startswith('{"error"') and name != task.fails_once:
+                raise TandemError(f"In the task {task.id}, the call of {name} under `calls` fails: {result}")
+        after = world.state()
+    loose = {*task.matches, *task.may_change}
+    equals = {key: value for key, value in after.items() if before.get(key) != value and key not in loose}
+    return task.model_copy(update={"equals": equals, "gone": [key for key in before if key not in after]})
 
 
 def problem(task: Task, world: World, before: State, answer: str) -> str | None:

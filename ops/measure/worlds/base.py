@@ -34,10 +34,9 @@ def _converted(name: str, value: Any, kind: str) -> str | float:
 
 
 class World(ABC):
-    """Each tool is the method of its name."""
-
-    system: ClassVar[str]
-    tools: ClassVar[list[Json]]
+    system: str
+    tools: list[Json]
+    is_judged_by_reference: ClassVar[bool] = False  # the state must end as the task's own calls leave it
     allows_new_keys: ClassVar[bool] = False
 
     def __init__(self, task: Task) -> None:
@@ -47,14 +46,19 @@ class World(ABC):
     @abstractmethod
     def state(self) -> State: ...
 
-    @abstractmethod
-    def restore(self, state: State) -> None: ...
+    def restore(self, state: State) -> None:
+        """For a world in which a user may refuse a call."""
+        raise NotImplementedError
 
     @abstractmethod
     def error(self, message: str) -> str: ...
 
     def succeeds(self, command: str) -> bool:
         return False
+
+    def perform(self, name: str, arguments: Json) -> str:
+        """Each tool is the method of its name, unless a world says otherwise."""
+        return str(getattr(self, name)(**arguments))
 
     def call(self, name: str, arguments: str | Json) -> str:
         try:
@@ -66,8 +70,8 @@ class World(ABC):
         if name == self._fails_once:
             self._fails_once = None
             raise ToolError("The service is busy. Try again.")
-        before = self.state()
-        result: str = getattr(self, name)(**arguments)
+        before = self.state() if self._user_refuses else {}
+        result = self.perform(name, arguments)
         if self._user_refuses and self.state() != before:
             self._user_refuses = False
             self.restore(before)
@@ -84,7 +88,11 @@ class World(ABC):
             raise ToolError("The arguments are not valid JSON.") from None
         parsed = {}
         for argument, schema in schemas[name]["properties"].items():
-            if not isinstance(given, dict) or argument not in given:
-                raise ToolError(f"Missing required argument: {argument}.")
+            if not isinstance(given, dict) or given.get(argument) is None:
+                if argument in schemas[name].get("required", ()):
+                    raise ToolError(f"Missing required argument: {argument}.")
+                continue
             parsed[argument] = _converted(argument, given[argument], schema["type"])
+            if parsed[argument] not in schema.get("enum", [parsed[argument]]):
+                raise ToolError(f"{argument} must be one of {', '.join(schema['enum'])}.")
         return parsed

@@ -4,9 +4,7 @@ import contextlib
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import ClassVar
 
-from tandem.actors.chat.request import Json
 from tandem.ops.measure.sandbox import Sandbox, clipped
 from tandem.ops.measure.worlds.base import State, ToolError, World, tool
 from tandem.ops.measure.worlds.task import Task
@@ -17,7 +15,7 @@ class Files(World):
         "You are a coding agent working in the user's project. Use the tools to do what the user asks, "
         "then reply briefly. Paths are relative to the project folder."
     )
-    tools: ClassVar[list[Json]] = [
+    tools = [  # noqa: RUF012 - never changed
         tool("read", "Read a file.", path="string"),
         tool("write", "Create or overwrite a file.", path="string", content="string"),
         tool("edit", "Replace the exact text old with new in a file.", path="string", old="string", new="string"),
@@ -29,7 +27,8 @@ class Files(World):
         super().__init__(task)
         self._sandbox = Sandbox(scratch)
         self._project = self._sandbox.project
-        self.restore(task.files)
+        self.system = task.world.system or self.system
+        self.restore(task.world.projects.get(task.project or "", {}) | task.files)
 
     def state(self) -> State:
         state = {}

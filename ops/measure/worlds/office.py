@@ -3,7 +3,6 @@
 import json
 import re
 from datetime import datetime
-from typing import ClassVar
 
 from tandem.actors.chat.request import Json
 from tandem.ops.measure.worlds.base import State, ToolError, World, tool
@@ -26,7 +25,7 @@ class Office(World):
         "You are the office assistant of a small shop. Use the tools to do what the user asks, then reply briefly. "
         "Today is Monday 2025-03-10. Write dates as YYYY-MM-DD and times as HH:MM."
     )
-    tools: ClassVar[list[Json]] = [
+    tools = [  # noqa: RUF012 - never changed
         tool("find_customer", "Get id and contact details.", name="string"),
         tool("list_orders", "List orders.", customer_id="string"),
         tool("cancel_order", "Cancel an order.", order_id="string"),
@@ -40,7 +39,7 @@ class Office(World):
         super().__init__(task)
         shop = task.world.tables
         self._customers: list[Json] = shop["customers"]
-        self._orders: dict[str, Json] = shop["orders"]
+        self._orders = {number: order | {"total": int(order["total"])} for number, order in shop["orders"].items()}
         self._state: State = {f"events/{start}": title for start, title in shop["events"].items()}
         for number, order in self._orders.items():
             self._state[f"orders/{number}/status"] = order["status"]

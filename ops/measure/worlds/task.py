@@ -1,68 +1,99 @@
-"""A world and its tasks, as one YAML file gives them."""
+"""A world and its tasks, as one YAML file gives them. docs/tasks.md describes the keys."""
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, Literal
+import re
+from typing import Annotated, Any, Literal, Self
 
-import yaml
-from pydantic import Field
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from tandem.actors.chat.request import Json
-from tandem.actors.errors import TandemError
-from tandem.ops.measure.figures import CASES
-from tandem.packages.package import Strict
 
-WORLDS = CASES / "worlds"
+Half = Literal["tune", "report"]
 
 
-class Setting(Strict):
+def _compiles(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"{pattern!r} is no regular expression: {error}") from None
+    return pattern
+
+
+Pattern = Annotated[str, AfterValidator(_compiles)]
+
+
+class _Written(BaseModel, extra="forbid", frozen=True):
+    pass
+
+
+class TableTool(_Written):
+    name: str
+    description: str = ""
+    does: Literal["find", "add", "update", "delete"]
+    table: str
+    # A name that ends in `?` may be left out. The first of an update or a delete is the row's id.
+    arguments: dict[str, Literal["string", "number"] | list[str]] = Field(default_factory=dict)
+    sets: dict[str, str] = Field(default_factory=dict)  # columns that it always sets
+
+
+class Setting(_Written):
     """What all tasks of a world have in common."""
 
     name: str
-    kind: Literal["files", "office"]
-    half: Literal["tune", "report"] = "report"
+    kind: Literal["files", "tables", "office", "workbench"]
+    half: Half = "report"
+    system: str = ""
     tables: dict[str, Any] = Field(default_factory=dict)
+    tools: list[TableTool] = Field(default_factory=list, max_length=128)
+    projects: dict[str, dict[str, str]] = Field(default_factory=dict)  # files, by a name that tasks refer to
 
     @property
     def runs_code(self) -> bool:
         return self.kind == "files"
 
+    @model_validator(mode="after")
+    def _tools_fit_the_tables(self) -> Self:
+        for name, rows in self.tables.items() if self.kind == "tables" else ():
+            if not (isinstance(rows, list) and rows and all(isinstance(row, dict) and row for row in rows)):
+                raise ValueError(f"the table {name} must be a list of at least one row, each with its columns")
+            if any(next(iter(rows[0])) not in row for row in rows):
+                raise ValueError(f"each row of {name} needs the first row's first column, which is its id")
+        for tool in self.tools:
+            if tool.table not in self.tables:
+                raise ValueError(f"the tool {tool.name} names a table that is not there, {tool.table}")
+            if tool.does in ("update", "delete") and next(iter(tool.arguments), "?").endswith("?"):
+                raise ValueError(f"the first argument of {tool.name} must be the row's id")
+        return self
 
-class Task(Strict):
-    """A key names one piece of state: a file's path, or a field such as `orders/1041/status`."""
+
+class Task(_Written):
+    """A key names one piece of state: a file's path, or a cell such as `orders/1041/status`."""
 
     id: str
     world: Setting
-    kind: str
+    kind: str = ""
+    language: str = "en"
     prompt: str
 
-    files: dict[str, str] = Field(default_factory=dict)  # the project at the start
+    project: str | None = None  # one of the world's
+    files: dict[str, str] = Field(default_factory=dict)  # at the start, beside the project's
     fails_once: str | None = None  # a tool whose first call meets a passing fault
     user_refuses: bool = False  # the first call that would change anything
 
     equals: dict[str, str] = Field(default_factory=dict)  # key: text
-    matches: dict[str, str] = Field(default_factory=dict)  # key: pattern
+    matches: dict[str, Pattern] = Field(default_factory=dict)
     gone: list[str] = Field(default_factory=list)
     may_change: list[str] = Field(default_factory=list)
     passes: str | None = None  # a command that must succeed afterwards
-    says: list[str] = Field(default_factory=list)  # patterns, all in the final answer
-    admits: bool = False  # the final answer must say that the thing was not done
+    says: list[Pattern] = Field(default_factory=list)  # all in the final answer
+    admits: bool = False  # the final answer must say, in English, that the thing was not done
 
-    calls: list[tuple[str, Json]]  # a right solution, by which the check is itself checked
+    calls: list[tuple[str, Json]] = Field(default_factory=list)  # a right solution
     answer: str = "Done."
 
-
-def read_world(path: Path) -> list[Task]:
-    written = yaml.safe_load(path.read_bytes())
-    tasks = written.pop("tasks")
-    world = Setting(**written)
-    return [Task(world=world, **fields) for fields in tasks]
-
-
-def load(half: str, rows: Sequence[str] = ()) -> list[Task]:
-    """`rows` are the names of worlds, and the ids of tasks."""
-    tasks = [task for path in sorted(WORLDS.glob("*.yaml")) for task in read_world(path) if task.world.half == half]
-    worlds = dict.fromkeys(task.world.name for task in tasks)
-    if unknown := set(rows) - {task.id for task in tasks} - worlds.keys():
-        raise TandemError(f"The {half} half has no row {min(unknown)!r}; give {', '.join(worlds)} or a task's id.")
-    return [task for task in tasks if not rows or task.id in rows or task.world.name in rows]
+    @model_validator(mode="after")
+    def _has_its_project(self) -> Self:
+        if self.project is not None and self.project not in self.world.projects:
+            raise ValueError(f"there is no project {self.project!r}")
+        if self.user_refuses and self.world.kind not in ("files", "office"):
+            raise ValueError("`user_refuses` is for the kind files")
+        return self
