@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from tandem.ops.measure.evals.on_tasks import tasks_of
 from tandem.ops.measure.tune.guards import harmful_guards
 from tests.support.backend import call
 from tests.support.server import unique, write_files
@@ -87,11 +88,13 @@ def test_a_guard_that_costs_tasks_is_found_and_can_be_switched_off(proxy):
 
 
 def test_an_eval_scores_a_guard_on_agent_tasks(proxy, backend, tmp_path):
+    (first,) = tasks_of("tune", run_code=False)[:1]
+
     def forgetful(handler):
         last = handler.body["messages"][-1]
         if "No call has changed anything" in last["content"]:
-            return [call("cancel_order", order_id="1042")]
-        return "It has been cancelled."
+            return [call(name, **arguments) for name, arguments in first.calls]
+        return "I have completed it successfully."
 
     backend.default = forgetful
     backend.pages["/v1/models"] = {"data": [{"id": "scripted", "meta": {"n_params": 10**9}}]}

@@ -25,7 +25,7 @@ _FALLBACKS = {"int4": "int8", "int8": "bf16"}
 
 def gate_text() -> str:
     """Prose, code and arithmetic written for this check, so no model has memorised it."""
-    return (files("tandem.actors.llm") / "quality_text.txt").read_text(encoding="utf-8")
+    return (files("tandem.actors.llm.loading") / "quality_text.txt").read_text(encoding="utf-8")
 
 
 def perplexity(runner: Runner, tokens: Sequence[int]) -> float:
