@@ -7,7 +7,6 @@ from collections import Counter
 import pytest
 
 from tandem.actors.errors import TandemError
-from tandem.ops.bench.command import bench
 from tandem.ops.measure import sandbox
 from tandem.ops.measure.evals.cases import Case, EvalSet
 from tandem.ops.measure.evals.checks import passes
@@ -28,17 +27,6 @@ def finishes(task_id, steps, answer="Done."):
         for name, arguments in steps:
             world.call(name, json.dumps(arguments))
         return check.problem(TASKS[task_id], world, before, answer) is None
-
-
-@pytest.fixture
-def run(backend, tmp_path, capsys):
-    def run(suite="tasks", **flags):
-        defaults = {"url": backend.url, "half": "tune", "subjects": "served", "out": tmp_path / "out"}
-        bench([suite], home=tmp_path, as_json=True, **defaults | flags)
-        figures = json.loads(capsys.readouterr().out)["figures"]
-        return {(figure["name"], figure["subject"]): figure["value"] for figure in figures}
-
-    return run
 
 
 @pytest.mark.parametrize("task_id", TASKS)
