@@ -99,6 +99,7 @@ class Settings(BaseSettings):
     worker_steps: int = Field(8, ge=1)
     guidance: Guidance = "auto"
     coaching: Coaching = "auto"
+    fit_clients: bool = True
     library: LibraryMode | None = None
     library_rate: int = Field(240, ge=1)
     ask_rate: int = Field(240, ge=1)

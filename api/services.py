@@ -6,6 +6,7 @@ from tandem.actors.actor import in_background
 from tandem.actors.settings import MINILM, Settings
 from tandem.api.activity import Activity
 from tandem.api.chat.completions import Completions
+from tandem.api.chat.fitting import FitClient
 from tandem.api.chat.guarding import GuardAnswer
 from tandem.api.chat.stage import chain
 from tandem.api.chat.stages import chat_stages
@@ -77,6 +78,7 @@ class Services:
             extractor=self.extractor,
             journal=journal,
             metrics=metrics,
+            fit_client=FitClient(settings, self.conductor),
             run_worker=self._worker_stage(reasoners),
             guard=GuardAnswer(settings.coaching, documents, self.conductor, reading, journal, metrics),
         )

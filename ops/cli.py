@@ -80,6 +80,9 @@ def serve(
     replicas: Annotated[int | None, Option(help="How many copies of the model to run.")] = None,
     guidance: Annotated[str | None, Option(metavar="auto|lean|full", help="How much goes into notes.")] = None,
     coaching: Annotated[str | None, Option(metavar="auto|on|off", help="Help for a small model.")] = None,
+    fit_clients: Annotated[
+        str | None, Option(metavar="on|off", help="Shorten Claude Code's and Codex's prompts for a small model.")
+    ] = None,
     config: Config = None,
 ) -> None:
     """Run the server. Every flag has a TANDEM_* variable."""

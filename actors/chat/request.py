@@ -175,6 +175,7 @@ class Tool:
     parameters: Json = field(default_factory=dict)
     extra: Json | None = field(default=None, compare=False, repr=False)
     effect: Effect | None = field(default=None, compare=False, repr=False)  # as its maker states it
+    is_listed: bool = field(default=True, repr=False)  # if not, a local model knows of it from a message
 
     @property
     def properties(self) -> Json:
@@ -239,6 +240,8 @@ class ChatRequest:
     constrain_calls: bool = False  # a local model's call is held to its schema even under `auto`
     hosted_tools: tuple[str, ...] = ()  # left out, since only a provider's own servers can run them
     is_plain_text: bool = False  # the one message is the whole prompt, and no chat template is applied
+    words_only: bool = False  # a local model's prompt keeps its tools, for the cache, and a grammar allows no call
+    grammar_tools: tuple[Tool, ...] = ()  # narrower schemas for a local model's grammar; its prompt shows `tools`
     caller: str = ""  # a local model's cache serves another caller no more than the system prompt and the tools
 
     def without_extras(self) -> "ChatRequest":
@@ -263,7 +266,7 @@ class ChatRequest:
 
     @property
     def callable_tools(self) -> tuple[Tool, ...]:
-        if self.tool_choice == "none":
+        if self.tool_choice == "none" or self.words_only:
             return ()
         if not self.allowed_tools:
             return self.tools

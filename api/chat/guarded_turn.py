@@ -5,15 +5,14 @@ from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
-from tandem.actors.chat.events import ChatEvent, Delta, Finished, Usage
-from tandem.actors.chat.request import ChatRequest
+from tandem.actors.chat.events import Accepted, ChatEvent, Delta, Finished, ToolCallDelta, Usage
+from tandem.actors.chat.request import ChatRequest, ToolCall
 from tandem.actors.errors import TandemError
 from tandem.api.chat.held_answer import HeldAnswer
-from tandem.api.coaching.steering import STEERING
+from tandem.api.coaching.coach import Coach
 from tandem.api.guards.notices import notice
 from tandem.api.guards.retry import asking_again
 from tandem.api.guards.review import Review
-from tandem.api.guards.rules.claims import evidence_against_success
 from tandem.api.guards.verdict import Objection, Proposal
 from tandem.api.reasoners.reasoner import Events
 
@@ -29,18 +28,27 @@ class _Try:
     objections: dict[str, Objection]
 
 
+def _answer_of(calls: tuple[ToolCall, ...]) -> list[ChatEvent]:
+    deltas = tuple(ToolCallDelta(index, call.arguments, call.id, call.name) for index, call in enumerate(calls))
+    return [Accepted(), Delta(tool_calls=deltas), Finished("tool_calls", Usage(0, 0))]
+
+
 @dataclass(slots=True)
 class GuardedTurn:
     review: Review
     ask_model: Callable[[ChatRequest], Events]
     on_notice: Callable[[str], object]
-    is_coached: bool
+    coach: Coach | None
     is_local: bool
     _answers: list[HeldAnswer] = field(default_factory=list)  # all that the model has written
 
     async def events(self) -> Events:
-        request = self._steered(self.review.ledger.request)
-        first = HeldAnswer(holds_words=await self._holds_words(), tools=self.review.ledger.tools)
+        if self.coach and (looks := await self.coach.own_looks()):
+            yield _answer_of(looks)
+            return
+        request = await self._steered(self.review.ledger.request)
+        holds_words = bool(self.coach and await self.coach.holds_words())
+        first = HeldAnswer(holds_words=holds_words, tools=self.review.ledger.tools)
         self._answers.append(first)
         waiting: list[ChatEvent] = []
         async with aclosing(self.ask_model(request)) as batches:
@@ -52,22 +60,11 @@ class GuardedTurn:
         latest = await self._mended_by_retries(request, await self._judged(first))
         yield [*waiting, *self._delivered(first, latest)]
 
-    def _steered(self, request: ChatRequest) -> ChatRequest:
+    async def _steered(self, request: ChatRequest) -> ChatRequest:
         if self.is_local and self.review.is_on("grammar"):
             self.review.report("grammar", "steered")
             request = replace(request, constrain_calls=True)
-        for name, steer in STEERING.items() if self.is_coached else ():
-            if self.review.is_on(name) and (changed := steer(self.review.ledger, request)):
-                self.review.report(name, "steered")
-                request = changed
-        return request
-
-    async def _holds_words(self) -> bool:
-        """Only a coached model's words wait, and only where they may be taken back."""
-        ledger = self.review.ledger
-        if not self.is_coached or not self.review.is_on("false_success"):
-            return False
-        return await ledger.settled(lambda: evidence_against_success(ledger)) is not None
+        return await self.coach.steered(request) if self.coach else request
 
     async def _judged(self, answer: HeldAnswer) -> _Try:
         """A call that was cut is never touched. Those before it are whole, and would run."""
@@ -77,6 +74,8 @@ class GuardedTurn:
             found = await self.review.objections(whole) if whole.calls else {}
             return _Try(answer, proposal, found)
         proposal = await self.review.repaired(proposal, answer.reasoning)
+        if self.coach and (looks := await self.coach.looks_in_place_of(proposal)):
+            return _Try(answer, Proposal(proposal.words, looks), {})
         return _Try(answer, proposal, await self.review.objections(proposal))
 
     async def _mended_by_retries(self, request: ChatRequest, latest: _Try) -> _Try:
@@ -84,15 +83,18 @@ class GuardedTurn:
         in_words = None
         for _ in range(MAX_RETRIES):
             untold = {name: one for name, one in latest.objections.items() if not (one.ask_once and name in told)}
-            name = next(iter(untold), None)
+            name = next((name for name in untold if untold[name].held_to is not None), next(iter(untold), None))
             if name is None or not self._may_ask_again(latest, untold[name]):
                 break
             if not latest.proposal.calls and latest.proposal.words.strip():
                 in_words = latest
             told.add(name)
             self.review.report(name, "asked again")
-            request = self._for_a_retry(asking_again(request, latest.proposal, untold[name].fact))
-            if (answer := await self._another_answer(request)) is None:
+            sent = await self.coach.held_to_a_look(request, untold[name]) if self.coach else None
+            if sent is None:
+                request = asking_again(request, latest.proposal, untold[name].fact)
+                sent = replace(request, words_only=bool(self.coach and self.coach.holds_to_words(untold[name])))
+            if (answer := await self._another_answer(self._for_a_retry(sent))) is None:
                 break
             latest = await self._judged(answer)
         if latest.objections and latest.proposal.calls and in_words:  # a faulty call that a retry drew out
@@ -100,7 +102,7 @@ class GuardedTurn:
         return latest
 
     def _may_ask_again(self, latest: _Try, objection: Objection) -> bool:
-        are_words_out = objection.outcome == "marked" and (not self.is_coached or self._answers[0].shown_chars)
+        are_words_out = objection.outcome == "marked" and (not self.coach or self._answers[0].shown_chars)
         return not are_words_out and not latest.answer.is_cut and self._tokens_left() != 0
 
     def _for_a_retry(self, request: ChatRequest) -> ChatRequest:

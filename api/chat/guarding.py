@@ -11,6 +11,7 @@ from tandem.api.chat.guarded_turn import GuardedTurn
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.coaching.checks import CHECKS
+from tandem.api.coaching.coach import Coach
 from tandem.api.coaching.eligibility import is_coached
 from tandem.api.conductor.conductor import Conductor
 from tandem.api.deciding.reading import Reading
@@ -49,10 +50,12 @@ class GuardAnswer:
         ration = await self.conductor.ration(bool(turn.reasoner and turn.reasoner.is_served))
         coached = is_coached(self.coaching, turn.caller, ration)
         effects = guarding_profile(profile, (turn.documents or self.documents.current).profiles).effects
+        effects = effects | {shown: effects[own] for shown, own in turn.stands_for.items() if own in effects}
         ledger = Ledger(request, effects, self.reading.for_a_turn())
         review = Review(ledger, modes, partial(self._report, turn, profile), GUARDS | CHECKS if coached else GUARDS)
         is_local = bool(turn.reasoner and turn.reasoner.is_local)
-        guarded = GuardedTurn(review, partial(rest, turn), turn.notices.append, is_coached=coached, is_local=is_local)
+        coach = Coach(review) if coached else None
+        guarded = GuardedTurn(review, partial(rest, turn), turn.notices.append, coach, is_local=is_local)
         async with aclosing(guarded.events()) as batches:
             async for batch in batches:
                 yield batch

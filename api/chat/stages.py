@@ -28,6 +28,7 @@ def chat_stages(
     extractor: MemoryExtractor,
     journal: Journal,
     metrics: Metrics,
+    fit_client: Stage,
     run_worker: Stage,
     guard: Stage,
 ) -> list[Stage]:
@@ -39,6 +40,7 @@ def chat_stages(
         BindOpening(conductor),
         except_for_workers(TakeMemories(extractor)),
         add_notes,
+        except_for_workers(fit_client),
         run_worker,
         # A stage from here on sees each call of the model: a worker's steps and its delegates' too.
         guard,

@@ -23,6 +23,7 @@ class Turn:
     finished: Finished | None = None
     reasoner: Reasoner | None = None  # chosen before the first call of the model
     guards: list[str] = field(default_factory=list)  # those that have acted
+    stands_for: dict[str, str] = field(default_factory=dict)  # the client's tools, by the names that the model sees
     notices: list[str] = field(default_factory=list)  # of answers that they could not mend
     documents: Documents | None = None  # drafts that it tries, in place of the live ones
 

@@ -13,6 +13,10 @@ def is_coached(setting: Coaching, caller: Caller, ration: Ration) -> bool:
     wanted = caller.headers.get(HEADER.lower(), setting).strip().lower()
     if wanted not in ("auto", "on", "off"):
         raise BadRequestError(f"The {HEADER} header takes auto, on or off.", param=HEADER)
+    return is_coached_under(wanted, ration)
+
+
+def is_coached_under(wanted: str, ration: Ration) -> bool:
     if wanted != "auto":
         return wanted == "on"
     verdict = ration.verdicts.get(COACHING)

@@ -4,6 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tandem.actors.chat.request import ChatRequest
+from tandem.api.coaching.examples import examples
+from tandem.api.coaching.grounding import grounding
+from tandem.api.coaching.hints import hints
+from tandem.api.coaching.survey import folded
 from tandem.api.facts.ledger import Ledger
 from tandem.api.facts.words import own_words, users_words
 from tandem.packages.note import defused
@@ -47,5 +51,9 @@ def reminder(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
 STEERING: dict[str, Callable[[Ledger, ChatRequest], ChatRequest | None]] = {
     "one_call": one_call,
     "no_echo": no_echo,
+    "hints": hints,
     "reminder": reminder,
+    "grounding": grounding,
+    "survey": folded,
+    "examples": examples,
 }

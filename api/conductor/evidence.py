@@ -11,7 +11,7 @@ from tandem.packages.note import text_sha256
 Verdicts = Mapping[tuple[str, str], str]  # by a package's name and the digest of its text
 
 # Coaching is measured and stored as a package is. A new edition of it has to be measured anew.
-COACHING = ("tandem-coaching", text_sha256("first edition"))
+COACHING = ("tandem-coaching", text_sha256("second edition"))
 
 # By model: what was measured for this release, on requests without tools. A home's own measurement wins.
 SHIPPED_VERDICTS: Mapping[str | None, Verdicts] = {

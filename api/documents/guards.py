@@ -41,7 +41,17 @@ class GuardModes(Strict):
     # Coaching, for a model that gets any.
     one_call: GuardMode = "on"
     no_echo: GuardMode = "on"
-    guessed_lookup: GuardMode = "on"
+    look_it_up: GuardMode = "on"
+    examples: GuardMode = "on"
+    grounding: GuardMode = "on"
+    hints: GuardMode = "on"
+    survey: GuardMode = "on"
+    ask_first: GuardMode = "on"
+    only_asked: GuardMode = "on"
+    end_loop: GuardMode = "on"
+    read_first: GuardMode = "on"
+    nothing_done: GuardMode = "on"
+    widen: GuardMode = "on"
     reminder: GuardMode = "on"
 
     @model_validator(mode="before")

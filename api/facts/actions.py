@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.request import Json, Tool, ToolCall
 from tandem.api.facts.abilities import abilities_of, command_argument, content_argument, name_words, path_argument
 from tandem.api.facts.commands import Command, read_command
@@ -56,11 +57,15 @@ class Action:
         return read_command(self.content) if self.kind == "shell" else Command(only_looks=False)
 
     @property
-    def replaced_texts(self) -> list[str]:
-        """What an edit looks for. Of a list of edits, a later one may look for what an earlier one wrote."""
+    def replacements(self) -> list[tuple[str, str]]:
+        """Each text that an edit looks for, with what it puts there."""
         listed = self.arguments.get("edits")
-        first = listed[0] if isinstance(listed, list) and listed and isinstance(listed[0], dict) else self.arguments
-        return [value for key, value in first.items() if "old" in name_words(key) and isinstance(value, str)]
+        pairs = []
+        for edit in listed if isinstance(listed, list) else [self.arguments]:
+            texts = {word: text for key, text in as_schema(edit).items() for word in name_words(key)}
+            if isinstance(old := texts.get("old"), str) and isinstance(new := texts.get("new"), str):
+                pairs.append((old, new))
+        return pairs
 
     @property
     def changed_files(self) -> list[str]:

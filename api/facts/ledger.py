@@ -9,7 +9,7 @@ from itertools import takewhile
 from tandem.actors.chat.request import ChatRequest, Effect, Tool, ToolCall
 from tandem.api.facts.actions import Action, Kind, kind_of
 from tandem.api.facts.meanings import DESTROYS, DISSENTS, LOOKS, Meaning, Meanings, Result
-from tandem.api.facts.results import Step
+from tandem.api.facts.results import Step, steps_in
 from tandem.api.facts.sentences import described, sentences
 from tandem.api.facts.words import own_words
 
@@ -61,14 +61,7 @@ class Ledger:
 
     @cached_property
     def past(self) -> list[Step]:
-        steps = []
-        calls: dict[str, ToolCall] = {}
-        for place, message in enumerate(self.request.messages):
-            calls.update((call.id, call) for call in message.tool_calls)
-            if message.role == "tool" and message.tool_call_id in calls:
-                action = self.action(calls[message.tool_call_id])
-                steps.append(Step(action.call, action.tool, action.kind, message, place))
-        return steps
+        return steps_in(self.request)
 
     @cached_property
     def spoken_at(self) -> int:

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from tandem.actors.chat.request import ChatMessage, Json
-from tandem.api.facts.actions import Action
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Json, Tool, ToolCall
+from tandem.api.facts.actions import Action, Kind, kind_of
 from tandem.api.facts.runs import read_run
 
 _MAX_ERROR_CHARS = 2_000  # a longer result that opens like an error is a document
@@ -80,9 +80,32 @@ class Step(Action):
         is_cut = is_cut or text.rpartition("\n")[2].startswith("(")
         return self.asks_for_all and not is_cut and text.count("\n") < _MAX_WHOLE_LINES
 
-    @cached_property
+    @property
+    def rows(self) -> list[object] | None:
+        """Of a result that is a list."""
+        return self._value if self.kind == "other" and isinstance(self._value, list) else None
+
+    @property
     def _fields(self) -> Json:
+        return self._value if isinstance(self._value, dict) else {}
+
+    @cached_property
+    def _value(self) -> object:
         with contextlib.suppress(ValueError, RecursionError):
-            if isinstance(value := json.loads(self.result.text), dict):
-                return value
-        return {}
+            return json.loads(self.result.text)
+        return None
+
+
+def steps_in(request: ChatRequest) -> list[Step]:
+    tools = {tool.name: tool for tool in request.callable_tools}
+    kinds: dict[str, Kind] = {}
+    calls: dict[str, ToolCall] = {}
+    steps = []
+    for place, message in enumerate(request.messages):
+        calls.update((call.id, call) for call in message.tool_calls)
+        if message.role == "tool" and (call := calls.get(message.tool_call_id)):
+            tool = tools.get(call.name) or Tool(call.name)
+            if tool.name not in kinds:
+                kinds[tool.name] = kind_of(tool)
+            steps.append(Step(call, tool, kinds[tool.name], message, place))
+    return steps

@@ -34,6 +34,9 @@ class Review:
             self.report(name, "shadow")
         return self.is_on(name)
 
+    def has(self, name: str) -> bool:
+        return name in self._modes
+
     def is_on(self, name: str) -> bool:
         return self._modes.get(name) == "on"
 

@@ -16,9 +16,11 @@ class Proposal:
 
 @dataclass(frozen=True, slots=True)
 class Objection:
-    """It has no way to demand a call: what the model does about the fact is the model's choice."""
+    """It has no way to demand a change: whether to make one is always the model's choice."""
 
     fact: str  # a sentence that both the model and the user may read
     # What becomes of an answer that stays as it is: it passes, its calls are withheld, or it is marked as doubtful.
     outcome: Literal["let through", "withheld", "marked"] = "let through"
     ask_once: bool = False  # a model that gives the same answer again is believed
+    # For coaching: the next answer may be held to these tools, as far as they only look, or with none to words.
+    held_to: tuple[str, ...] | None = None

@@ -5,6 +5,7 @@ import asyncio
 from tandem.actors.chat.request import Json
 from tandem.actors.settings import backend_model
 from tandem.api.chat.turn import WORKER
+from tandem.api.coaching.eligibility import is_coached_under
 from tandem.api.routes.common import Server, new_router
 from tandem.api.services import Services
 from tandem.api.web.model_names import SERVED_MODEL
@@ -14,7 +15,7 @@ router = new_router("/v1/models")
 _NO_RELEASE_DATE = "1970-01-01"  # typesafe-sdk needs one, and a checkpoint on disk does not say
 
 
-def _model(server: Services, name: str, model: str) -> Json:
+def _model(server: Services, name: str, model: str, fits_served: bool) -> Json:
     """`model` is its name for the stages."""
     root = server.roster[name.removeprefix(WORKER)].model if name.startswith(WORKER) else model
     if not backend_model(root):
@@ -24,7 +25,14 @@ def _model(server: Services, name: str, model: str) -> Json:
         entry |= {"runner": loaded.runner, "dialect": loaded.dialect, "sees_images": loaded.sees_images}
     if context := server.reasoners.context_tokens(root):
         entry |= {"max_model_len": context, "context_length": context}
+    if fits_served and root == server.settings.model and not name.startswith(WORKER):
+        entry["fits_clients"] = True
     return entry
+
+
+async def _fits_clients(server: Services) -> bool:
+    ration = await server.conductor.ration()
+    return server.settings.fit_clients and ration.lean and is_coached_under(server.settings.coaching, ration)
 
 
 def _decider(name: str) -> Json:
@@ -40,13 +48,14 @@ async def list_models(server: Server) -> Json:
     await asyncio.gather(*(backend.refresh() for backend in server.backends.values()))
     own = [SERVED_MODEL, *(WORKER + worker for worker in server.roster)]
     models = {name: name for name in own} | server.reasoners.backend_models()
+    fits_served = await _fits_clients(server)
     return {
         "object": "list",
-        "data": [_model(server, name, model) for name, model in models.items()],
+        "data": [_model(server, name, model, fits_served) for name, model in models.items()],
         "models": [_decider(name) for name in server.settings.decider_models],
     }
 
 
 @router.get("/{name:path}")
 async def read_model(name: str, server: Server) -> Json:
-    return _model(server, *server.chats.find_model(name))
+    return _model(server, *server.chats.find_model(name), await _fits_clients(server))

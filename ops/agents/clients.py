@@ -23,6 +23,7 @@ class Target:
     context_tokens: int
     sees_images: bool
     folder: Path  # for the files that this agent needs
+    is_fitted: bool = False  # the server shortens this agent's prompt and tools
 
     @property
     def output_tokens(self) -> int:
@@ -59,6 +60,8 @@ def _claude(target: Target) -> Setup:
         "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(target.output_tokens),
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
+    if target.is_fitted:  # the server finds tools on demand, so it needs them all
+        environment["ENABLE_TOOL_SEARCH"] = "false"
     environment["ANTHROPIC_AUTH_TOKEN"] = target.key
     # As settings too, since the `env` of the user's own, which may hold a real token, wins over the environment.
     target.folder.mkdir(parents=True, exist_ok=True)

@@ -53,10 +53,25 @@ def launch(
             tell(f"{client} needs about {agent.min_context_tokens} tokens of context, and the model has {context}.")
         key = settings.api_key.get_secret_value() if settings.api_key else "tandem"
         folder = settings.home / "clients" / client
-        setup = agent.set_up(Target(server.url, key, entry["id"], context, entry.get("sees_images", False), folder))
+        is_fitted = entry.get("fits_clients", False)
+        if is_fitted:
+            _tell_what_is_left_out(client)
+        sees_images = entry.get("sees_images", False)
+        setup = agent.set_up(Target(server.url, key, entry["id"], context, sees_images, folder, is_fitted))
         environment = os.environ | setup.environment | {KEY_VARIABLE: key, "TANDEM_URL": server.url}
         status = _run([program, *setup.flags, *(arguments or [])], environment)
     raise typer.Exit(status if status >= 0 else 128 - status)
+
+
+def _tell_what_is_left_out(client: str) -> None:
+    from tandem.api.fitting.clients import CLIENTS
+
+    if client not in CLIENTS:
+        return
+    parts = [*CLIENTS[client].left_out, "its tools beyond files and the shell, until a message asks for one"]
+    listed = "".join(f"\n  - {part}" for part in parts)
+    tell(f"For this small model, the server leaves out of {client}'s prompt:{listed}")
+    tell("Your instructions, permissions and MCP tools stay. `tandem serve --fit-clients off` keeps everything.")
 
 
 def _entry(server: Client, model: str | None) -> Json:

@@ -124,6 +124,7 @@ class Chats:
             extractor=MemoryExtractor(self.store, None, self.store),
             journal=self.store,
             metrics=self.metrics,
+            fit_client=lambda turn, request, rest: rest(turn, request),
             guard=lambda turn, request, rest: rest(turn, request),
             run_worker=RunWorker(loop, self.store, None, documents),
         )

@@ -28,7 +28,7 @@ async def no_decider(question, texts):
     return []
 
 
-def tool(name, *required, **typed):
+def tool(name, /, *required, **typed):
     properties = {key: {"type": "string"} for key in required} | typed
     return Tool(name, "", {"type": "object", "properties": properties, "required": list(required)})
 

@@ -31,7 +31,7 @@ class Conversation:
 
         self.tools: list[Json] = []
         if request.tool_choice != "none":
-            self.tools = [self._function(tool) for tool in request.tools]
+            self.tools = [self._function(tool) for tool in request.tools if tool.is_listed]
         messages = [self._message(message) for message in request.messages]
         if self.tools and isinstance(self._dialect, BuiltIn):
             messages = _with_system_text(messages, self._dialect.write_prompt(self.tools))

@@ -58,27 +58,27 @@ def _has_markup(text: str) -> bool:
     return any(opening in text for opening in OPENINGS)
 
 
-def _references(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
+def references(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
     """Ids and addresses, which can only come from somewhere else. An id in a list of objects may be made with them."""
     if isinstance(value, dict) and depth < 4:
         for inner, item in value.items():
             if depth == 0 or inner != "id":
-                yield from _references(item, inner, depth + 1)
+                yield from references(item, inner, depth + 1)
     elif isinstance(value, list) and depth < 4:
         for item in value[:_MAX_VALUES]:
-            yield from _references(item, key, depth + 1)
+            yield from references(item, key, depth + 1)
     elif type(value) in (str, int):
         words = name_words(key)
         is_an_id = words & {"id", "ids"} and not words & _MADE_BY_THE_CALLER
-        is_a_keyword = str(value).isalpha()  # as `primary` is for a calendar
-        if (is_an_id and not is_a_keyword) or _ADDRESS.fullmatch(str(value)):
+        if is_an_id or _ADDRESS.fullmatch(str(value)):
             yield key, str(value)
 
 
 def guess_in(ledger: Ledger, action: Action) -> str | None:
     """An id or an address that nothing in the chat has given."""
-    for key, value in _references(action.arguments) if action.kind == "other" else ():
-        if not ledger.was_given(value) and not any(_had_worked(value, ledger)):
+    for key, value in references(action.arguments) if action.kind == "other" else ():
+        is_a_keyword = value.isalpha()  # as `primary` is for a calendar
+        if not is_a_keyword and not ledger.was_given(value) and not any(_had_worked(value, ledger)):
             return f"Nothing in this chat gives `{value[:80]}` for `{key[:80]}`.{_lookups(ledger, action.tool)}"
     return None
 

@@ -95,15 +95,18 @@ def _lists(ledger: Ledger, step: Step, path: str) -> bool:
     return any(ledger.same_file(word, path) for word in re.split(r"[\s\",]", text) if word.endswith(name))
 
 
+def is_listed(ledger: Ledger, path: str) -> bool:
+    listings = (step for step in ledger.past if posixpath.basename(path) in step.result.text)
+    return any(_lists(ledger, step, path) and not step.failed and ledger.only_looks(step) for step in listings)
+
+
 def unread_overwrite(ledger: Ledger, proposal: Proposal) -> Objection | None:
     """A listing shows that the file is there, and nothing has shown what is in it."""
     paths = [path for action in map(ledger.action, proposal.calls) for path in action.overwritten_files]
     for path in paths:
         if any(not (step.kind == "edit" and step.failed) for step in ledger.naming(path)):
             continue
-        listings = (step for step in ledger.past if posixpath.basename(path) in step.result.text)
-        is_there = any(_lists(ledger, step, path) and not step.failed and ledger.only_looks(step) for step in listings)
-        if is_there and not ledger.task_has(DISCARDS):
+        if is_listed(ledger, path) and not ledger.task_has(DISCARDS):
             return Objection(f"This would overwrite {path[:200]}, which exists and has not been read.", "withheld")
     return None
 
@@ -119,7 +122,8 @@ def guessed_text(ledger: Ledger, proposal: Proposal) -> Objection | None:
             continue
         # Some tools forgive other indentation, and some files have numbers where a client puts a line's.
         holds = "".join((read.file_text + read.result.text).split())
-        if any("".join(text.split()) not in holds for text in action.replaced_texts):
+        # Of a list of edits, a later one may look for what an earlier one wrote.
+        if any("".join(old.split()) not in holds for old, _ in action.replacements[:1]):
             content = f" It holds:\n{read.file_text}" if len(read.file_text) <= _MAX_QUOTED_CHARS else ""
             return Objection(f"{action.path[:200]} does not hold the text to be replaced.{content}", ask_once=True)
     return None

@@ -13,6 +13,8 @@ from tandem.actors.errors import TandemError
 from tandem.actors.settings import Settings
 from tandem.api.chat.guarded_turn import GuardedTurn
 from tandem.api.coaching.checks import CHECKS
+from tandem.api.coaching.coach import Coach
+from tandem.api.coaching.looks import looking_tools
 from tandem.api.documents.guards import GuardModes
 from tandem.api.facts.ledger import Ledger
 from tandem.api.facts.meanings import Ask, Known, Meanings
@@ -34,7 +36,7 @@ class Replayed:
     place: int
     outcomes: dict[str, str] = field(default_factory=dict)  # the last, by guard
     told: list[str] = field(default_factory=list)  # to the model, or to the user
-    is_forced: bool = False  # a request to the model demanded a call, or narrowed the tools
+    is_forced: bool = False  # a request to the model demanded a call that may change something
 
 
 async def _replayed(session: Session, place: int, meanings: Meanings, *, is_coached: bool) -> Replayed:
@@ -51,11 +53,16 @@ async def _replayed(session: Session, place: int, meanings: Meanings, *, is_coac
 
     guards = GUARDS | CHECKS if is_coached else GUARDS
     review = Review(Ledger(asked, {}, meanings), dict(GuardModes()), step.outcomes.__setitem__, guards)
-    async for _ in GuardedTurn(review, recording, step.told.append, is_coached=is_coached, is_local=True).events():
+    coach = Coach(review) if is_coached else None
+    async for _ in GuardedTurn(review, recording, step.told.append, coach, is_local=True).events():
         pass
     step.outcomes = {guard: outcome for guard, outcome in step.outcomes.items() if outcome != "steered"}
     step.told[:0] = [request.messages[-1].text for request in requests[1:2]]
-    step.is_forced = any(request.tool_choice == "required" or request.allowed_tools for request in requests)
+    looks = {tool.name for tool in await review.ledger.settled(lambda: looking_tools(review.ledger))}
+    obliged = {
+        tool.name for request in requests if request.tool_choice == "required" for tool in request.callable_tools
+    }
+    step.is_forced = not obliged <= looks
     return step
 
 
@@ -79,7 +86,7 @@ def _figures(steps: list[Replayed], subject: str) -> Iterator[Figure]:
         yield Figure(f"{name}: sessions", subject, sessions[0], f"of {sessions[1]}")
         for guard, count in Counter(guard for step in touched for guard in step.outcomes).most_common():
             yield Figure(f"{name}: {guard}", subject, count)
-    yield Figure("steps on which a call was forced", subject, sum(step.is_forced for step in steps))
+    yield Figure("steps on which a change was forced", subject, sum(step.is_forced for step in steps))
 
 
 def _write(steps: list[Replayed], path: Path) -> None:

@@ -1,4 +1,4 @@
-"""Whatever the tools, the history, the answers and the decider: no request to the model demands a call."""
+"""Whatever the tools, the history, the answers and the decider: no request to the model demands a change."""
 
 import asyncio
 import re
@@ -8,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tandem.actors.chat.events import Delta, Finished, ToolCallDelta, Usage, joined_calls
+from tandem.actors.chat.request import ToolCall
 from tandem.api.chat.guarded_turn import GuardedTurn
 from tandem.api.coaching.checks import CHECKS
+from tandem.api.coaching.coach import Coach
 from tandem.api.documents.guards import GuardModes
 from tandem.api.facts.ledger import Ledger
 from tandem.api.facts.meanings import Meanings
@@ -41,7 +43,7 @@ def turns(draw):
 
 @settings(max_examples=400)
 @given(turns(), st.randoms(use_true_random=False), st.booleans(), st.booleans())
-def test_no_retry_obliges_a_call_or_names_a_tool_that_changes_anything(turn, chance, is_coached, is_local):
+def test_no_retry_obliges_or_names_a_tool_that_changes_anything(turn, chance, is_coached, is_local):
     request, answers = turn
     asked, written = [], []
 
@@ -57,20 +59,25 @@ def test_no_retry_obliges_a_call_or_names_a_tool_that_changes_anything(turn, cha
         yield [Delta(words, tool_calls=pieces), Finished("stop", Usage(5, written[-1]))]
 
     async def delivered():
-        guarded = GuardedTurn(review, model, print, is_coached=is_coached, is_local=is_local)
+        guarded = GuardedTurn(review, model, print, Coach(review) if is_coached else None, is_local=is_local)
         return [event async for batch in guarded.events() for event in batch]
 
     ledger = Ledger(request, {}, Meanings(decider, {}))
-    review = Review(ledger, dict(GuardModes()), lambda *_: None, GUARDS | CHECKS)
+    review = Review(ledger, dict(GuardModes()), lambda *_: None, GUARDS | CHECKS if is_coached else GUARDS)
     *deltas, finished = asyncio.run(delivered())
 
-    assert all((sent.tool_choice, sent.allowed_tools, sent.tools) == ("auto", (), request.tools) for sent in asked)
-    assert all(later.messages[: len(asked[0].messages)] == asked[0].messages for later in asked)
-    used = {made.name for message in asked[-1].messages for made in message.tool_calls}
-    told = [message for message in asked[-1].messages[len(request.messages) :] if message.role != "assistant"]
-    for name in ledger.tools.keys() - used:
-        if any(re.search(rf"[ `]{name}\b", message.text.replace("been read", "")) for message in told):
-            assert ledger.only_looks(ledger.action(call(name)))
     proposed = {(one.name, one.arguments) for _, calls in answers[: len(asked)] for one in calls}
-    assert {(one.name, one.arguments) for one in joined_calls(deltas)} <= proposed
+    for one in joined_calls(deltas):
+        is_a_look = ledger.only_looks(ledger.action(ToolCall("", one.name, one.arguments)))
+        assert (one.name, one.arguments) in proposed or (is_coached and is_a_look)
+    for sent in asked:
+        assert (sent.tools, sent.messages[: len(asked[0].messages)]) == (request.tools, asked[0].messages)
+        if (sent.tool_choice, sent.allowed_tools) != ("auto", ()):
+            assert is_coached
+            assert all(ledger.only_looks(ledger.action(call(one.name))) for one in sent.callable_tools)
+        used = {made.name for message in sent.messages for made in message.tool_calls}
+        told = [message for message in sent.messages[len(asked[0].messages) :] if message.role != "assistant"]
+        for name in ledger.tools.keys() - used:
+            if any(re.search(rf"[ `]{name}\b", message.text.replace("been read", "")) for message in told):
+                assert ledger.only_looks(ledger.action(call(name)))
     assert finished.usage.completion_tokens == sum(written) <= (request.max_tokens or 30)

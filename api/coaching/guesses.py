@@ -1,0 +1,71 @@
+"""Values in a call that a small model has made up, or has taken from an example."""
+
+import re
+
+from tandem.actors.chat.dialects.grammar import as_schema
+from tandem.api.facts.abilities import name_words
+from tandem.api.facts.actions import Action
+from tandem.api.facts.ledger import Ledger
+from tandem.api.guards.rules.calls import references
+
+MARK = "zorbo"  # is in every name of an example, so that none can be taken for the user's
+
+_FOR_AN_ADDRESS = re.compile(r"e-?mail(?:_?address)?$", re.IGNORECASE)
+_STEM_CHARS = 4
+# Arguments that are the model's to word.
+_COMPOSED = {"body", "code", "content", "description", "message", "query", "reason", "subject", "text", "title"}
+
+
+def is_from_an_example(ledger: Ledger, value: object) -> bool:
+    """A tool's result may only echo it."""
+    given = (message.text for message in ledger.request.messages if message.role in ("system", "user"))
+    return MARK in str(value).casefold() and not any(MARK in text.casefold() for text in given)
+
+
+def _is_known(ledger: Ledger, value: str) -> bool:
+    """A plain word of the user's is a thing's name, and not its id."""
+    whole = re.compile(rf"(?<![A-Za-z0-9_]){re.escape(value)}(?![A-Za-z0-9_])", re.IGNORECASE)
+    is_a_name = value.replace(" ", "").isalpha()
+    roles = ("system",) if is_a_name else ("system", "user")
+    texts = [message.text for message in ledger.request.messages if message.role in roles]
+    texts += [step.result.text for step in ledger.past if not step.failed]
+    return any(map(whole.search, texts)) or (not is_a_name and bool(whole.search(repr(ledger.request.tools))))
+
+
+def unknown_references(ledger: Ledger, action: Action) -> dict[str, str]:
+    """Ids and addresses, by their arguments."""
+    if action.kind != "other":
+        return {}
+    unknown = {key: value for key, value in references(action.arguments) if not _is_known(ledger, value)}
+    texts = {key: value for key, value in action.arguments.items() if isinstance(value, str) and value}
+    names = {key: text for key, text in texts.items() if _FOR_AN_ADDRESS.search(key) and "@" not in text}
+    return unknown | names if names and not ledger.only_looks(action) else unknown
+
+
+def guessed_arguments(ledger: Ledger, action: Action) -> set[str]:
+    copied = {key for key, value in action.arguments.items() if is_from_an_example(ledger, value)}
+    return copied | unknown_references(ledger, action).keys()
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:_STEM_CHARS].lstrip("0") for word in re.findall(r"[^\W\d_]+|\d+", text.casefold())}
+
+
+def unstated_values(ledger: Ledger, action: Action) -> dict[str, str]:
+    """Required values that share no word with anything that was said, by their arguments.
+
+    A translation shares none either, so the request must be in the language of the tool's description.
+    """
+    described = _stems(f"{action.tool.name} {action.tool.description}")
+    if action.kind != "other" or not any(len(stem) == _STEM_CHARS for stem in described & _stems(ledger.task)):
+        return {}
+    messages = ledger.request.messages
+    if any(message.has_attachments for message in messages):
+        return {}
+    said = _stems(" ".join(message.text + message.note for message in messages))
+    return {
+        key: value
+        for key, value in action.arguments.items()
+        if key in action.tool.required and isinstance(value, str) and not name_words(key) & _COMPOSED
+        if "enum" not in as_schema(action.tool.properties.get(key)) and said.isdisjoint(_stems(value))
+    }

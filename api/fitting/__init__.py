@@ -1,0 +1,1 @@
+"""A coding agent's prompt and tools, written short for a small model."""

@@ -1,0 +1,197 @@
+"""Whole coached turns, with a scripted model and the real decider."""
+
+import asyncio
+import json
+import subprocess
+from dataclasses import replace
+
+import pytest
+
+from tandem.actors.chat.events import Delta, Finished, ToolCallDelta, joined_calls
+from tandem.actors.chat.request import ChatMessage, ToolCall
+from tandem.api.chat.guarded_turn import GuardedTurn
+from tandem.api.coaching.checks import CHECKS
+from tandem.api.coaching.coach import Coach
+from tandem.api.documents.guards import GuardModes
+from tandem.api.guards.registry import GUARDS
+from tandem.api.guards.review import Review
+from tests.support.guards import FILES, call, chat, review_of, tool
+
+TEXT = {"type": "string"}
+FIND = replace(tool("find_plants", name=TEXT, bed_id=TEXT), effect="looks", description="Up to 2 plants.")
+PEOPLE = replace(tool("find_email_address", "name"), effect="looks")
+WATER = replace(tool("water_plant", "plant_id"), effect="changes")
+MAIL = replace(tool("send_note", "to", "body"), effect="changes")
+GARDEN = (FIND, PEOPLE, WATER, MAIL)
+
+
+def turn(request, *answers, **modes):
+    """The requests to the model, whose last answer repeats; the calls that are delivered; and the words."""
+    asked = []
+
+    async def model(sent):
+        answer = answers[min(len(asked), len(answers) - 1)]
+        asked.append(sent)
+        words, calls = (answer, ()) if isinstance(answer, str) else ("", answer)
+        pieces = tuple(ToolCallDelta(n, one.arguments, one.id, one.name) for n, one in enumerate(calls))
+        yield [Delta(words, tool_calls=pieces), Finished("stop", None)]
+
+    async def events():
+        review = Review(review_of(request).ledger, dict(GuardModes(**modes)), lambda *_: None, GUARDS | CHECKS)
+        guarded = GuardedTurn(review, model, print, Coach(review), is_local=True)
+        return [event async for batch in guarded.events() for event in batch if isinstance(event, Delta)]
+
+    deltas = asyncio.run(events())
+    calls = [ToolCall(one.id, one.name, one.arguments) for one in joined_calls(deltas)]
+    return asked, calls, "".join(delta.content for delta in deltas)
+
+
+def plain(calls):
+    return [(one.name, one.parsed_arguments()) for one in calls]
+
+
+def surveyed(folder, task, files):
+    """The chat after Tandem's own looks, which really run."""
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+    request = chat(task)
+    while not (outcome := turn(request, "Shall I?"))[0]:
+        results = []
+        for made in outcome[1]:
+            match made.parsed_arguments():
+                case {"command": command}:
+                    text = subprocess.run(
+                        ["sh", "-c", command], cwd=folder, capture_output=True, text=True, check=True
+                    ).stdout
+                case {"path": path}:
+                    text = (folder / path).read_text()
+            results.append(ChatMessage("tool", text, tool_call_id=made.id))
+        request = replace(
+            request, messages=(*request.messages, ChatMessage("assistant", "", tuple(outcome[1])), *results)
+        )
+    return request
+
+
+def test_a_small_project_stands_before_the_request_without_what_may_be_secret(tmp_path):
+    files = {"src/größe 1.py": "SIZE = 1", ".env": "KEY=k1", "secrets.yml": "k2", "node_modules/a.js": "k3"}
+    (sent,), _, _ = turn(surveyed(tmp_path, "Use size 2.", files), "Shall I?")
+    assert sent.messages[-1].text == (
+        "The project's files: secrets.yml, src/größe 1.py\n\nsrc/größe 1.py holds:\n```\nSIZE = 1\n```\n\nUse size 2."
+    )
+
+
+def test_of_a_large_project_only_a_file_that_is_named_is_read(tmp_path):
+    files = {"big.txt": "x" * 5_000, "a.txt": "apple", "b.txt": "berry"}
+    text = turn(surveyed(tmp_path, "Sort a.txt.", files), "Shall I?")[0][0].messages[-1].text
+    assert ("apple" in text, "berry" in text, "big.txt" in text) == (True, False, True)
+
+
+def test_after_the_survey_the_prompt_only_grows(tmp_path):
+    request = surveyed(tmp_path, "Use size 2.", {"a.py": "SIZE = 1"})
+    made = call("edit", path="a.py", old="SIZE = 1", new="SIZE = 2")
+    more = (ChatMessage("assistant", "", (made,)), ChatMessage("tool", "Edited", tool_call_id=made.id))
+    first = turn(request, "Shall I?")[0][0]
+    second = turn(replace(request, messages=request.messages + more), "Done.")[0][0]
+    assert second.messages[:-2] == first.messages
+    assert "Use size 2." in second.messages[-1].note
+
+
+@pytest.mark.parametrize(
+    ("request_", "modes"),
+    [
+        (chat("Do not run any commands."), {}),
+        (chat("Use size 2.", tool_choice="required"), {}),
+        (chat("Use size 2.", response_schema={"type": "object"}), {}),
+        (chat("Use size 2."), {"survey": "shadow"}),
+    ],
+)
+def test_there_is_no_survey_against_the_user_the_client_or_the_owner(request_, modes):
+    asked, calls, _ = turn(request_, "Which one?", **modes)
+    assert (len(asked), calls) == (1, [])
+
+
+def test_an_edit_of_an_unseen_file_becomes_a_read():
+    request = chat("Use size 2.", (call("bash", command="ls"), "a.py"))
+    assert plain(turn(request, [call("edit", path="a.py", old="1")])[1]) == [("read", {"path": "a.py"})]
+
+
+@pytest.mark.parametrize("tools", [FILES, GARDEN])
+def test_the_examples_use_the_clients_tools_and_none_of_their_changes_can_be_delivered(tools):
+    request = chat("Hallo.", (call("bash", command="ls zorbo"), "Error: no zorbo."), tools=tools)
+    shown = [made for message in turn(request, "Ja?")[0][0].messages[:-3] for made in message.tool_calls]
+    changes = [made for made in shown if made.name != FIND.name]
+    assert changes
+    for made in changes:
+        assert made.name in {one.name for one in tools}
+        _, calls, _ = turn(request, [made], read_first="off")
+        assert calls == []
+
+
+def test_a_guessed_id_obliges_the_look_that_is_named_for_it():
+    look = call("find_plants", name="fern")
+    asked, calls, _ = turn(chat("Gieße den Farn.", tools=GARDEN), [call("water_plant", plant_id="Farn")], [look])
+    assert (asked[1].tool_choice, asked[1].allowed_tools, calls) == ("required", (FIND.name,), [look])
+    assert asked[1].messages == asked[0].messages
+
+
+@pytest.mark.parametrize(
+    ("task", "steps"), [("Water P7.", ()), ("Water it.", ((call("find_plants"), '[{"id": "P7"}]'),))]
+)
+def test_an_id_that_was_given_passes(task, steps):
+    made = call("water_plant", plant_id="P7")
+    asked, calls, _ = turn(chat(task, *steps, tools=GARDEN), [made])
+    assert (len(asked), calls) == (1, [made])
+
+
+def test_a_search_loses_a_guessed_filter_and_the_change_behind_it_waits():
+    answer = [call("find_plants", name="fern", bed_id="b-1"), call("water_plant", plant_id="p-1")]
+    asked, calls, _ = turn(chat("Water the fern.", tools=GARDEN), answer)
+    assert (len(asked), plain(calls)) == (1, [("find_plants", {"name": "fern"})])
+
+
+def test_nothing_is_sent_to_an_address_that_stays_made_up():
+    asked, calls, words = turn(chat("Tell Kim.", tools=GARDEN), [call("send_note", to="kim@example.com", body="Hi")])
+    assert (asked[1].allowed_tools, calls, "withheld" in words) == ((PEOPLE.name,), [], True)
+
+
+def test_an_empty_search_is_widened_but_never_to_everything():
+    steps = [(call("find_plants", name="tall fern"), "[]")]
+    asked, calls, _ = turn(chat("Water the tall fern.", *steps, tools=GARDEN), "None is there.")
+    assert (asked, plain(calls)) == ([], [("find_plants", {"name": "tall"})])
+    steps.append((calls[0], "[]"))
+    assert turn(chat("Water the tall fern.", *steps, tools=GARDEN), "None is there.")[1:] == ([], "None is there.")
+
+
+@pytest.mark.parametrize(("count", "is_hinted"), [(2, True), (3, False)])
+def test_a_list_that_is_as_long_as_its_tools_limit_is_said_to_be_cut(count, is_hinted):
+    request = chat("Which need water?", (call("find_plants", name="a"), json.dumps([{}] * count)), tools=GARDEN)
+    assert ("search with bed_id" in turn(request, "None.")[0][0].messages[-1].note) == is_hinted
+
+
+@pytest.mark.parametrize(
+    ("task", "requests"), [("Book a table.", 2), ("Book a table in Oslo.", 1), ("Забронируй столик в Осло.", 1)]
+)
+def test_a_value_that_the_user_left_open_is_pointed_out_but_a_translation_is_not(task, requests):
+    asked, calls, _ = turn(chat(task, tools=(tool("book_table", "city"),)), [call("book_table", city="Oslo")])
+    assert (len(asked), len(calls)) == (requests, 1)
+
+
+def test_a_loop_is_held_to_words_unless_something_new_was_tried():
+    failing = (call("bash", command="make"), "Command exited with code 2")
+    again = [call("bash", command="make")]
+    assert turn(chat("Build it.", failing, failing), again, "It fails.")[0][1].words_only
+    mended = (call("write", path="Makefile", content="all:"), "ok")
+    assert len(turn(chat("Build it.", failing, failing, mended), again)[0]) == 1
+
+
+def test_a_change_that_has_just_worked_is_questioned_once_and_then_believed():
+    made = call("water_plant", plant_id="P7")
+    asked, calls, _ = turn(chat("Water P7 twice.", (made, "ok"), tools=GARDEN), [made])
+    assert (len(asked), asked[1].words_only, calls) == (2, False, [made])
+
+
+@pytest.mark.parametrize(("words", "requests"), [("Open a.py and set it to 2.", 2), ("Which size do you mean?", 1)])
+def test_talk_in_place_of_an_ordered_change_is_asked_again_once_but_a_question_stands(tmp_path, words, requests):
+    asked, _, said = turn(surveyed(tmp_path, "Change the size to 2.", {"a.py": "SIZE = 1"}), words)
+    assert (len(asked), said, asked[-1].tool_choice) == (requests, words, "auto")
