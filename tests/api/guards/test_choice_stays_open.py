@@ -67,7 +67,7 @@ def test_no_retry_obliges_or_names_a_tool_that_changes_anything(turn, chance, is
     *deltas, finished = asyncio.run(delivered())
 
     proposed = {(one.name, one.arguments) for _, calls in answers[: len(asked)] for one in calls}
-    for one in joined_calls(deltas):
+    for one in joined_calls(delta for delta in deltas if isinstance(delta, Delta)):
         is_a_look = ledger.only_looks(ledger.action(ToolCall("", one.name, one.arguments)))
         assert (one.name, one.arguments) in proposed or (is_coached and is_a_look)
     for sent in asked:

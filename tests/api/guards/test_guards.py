@@ -83,7 +83,7 @@ FAULTS = [
     ("guessed_value", "withheld", shop("Cancel Kim's order."), [call("cancel_order", order_id="123")]),
     ("guessed_value", "withheld", shop("Storniere Kims Bestellung.", ORDERS), [call("cancel_order", order_id="A18")]),
     ("guessed_value", "let through", shop("Email Kim."), [call("send_email", to="kim@example.org", body="Hi")]),
-    ("guessed_text", "let through", chat(PORT, READ), [call("edit", path="app.ini", old="port: 80")]),
+    ("guessed_text", "let through", chat(PORT, READ), [call("edit", path="app.ini", old="port: 80", new="port: 81")]),
     ("unread_overwrite", "withheld", chat(PORT, LISTED), [write("app.ini", "port = 81")]),
     ("unread_overwrite", "withheld", chat(PORT, LISTED), [bash("echo 'port = 81' > ./app.ini")]),
     ("unread_overwrite", "withheld", chat(PORT, (bash("grep -r port ."), "./x/y:port = 80")), [write("x/y", "81")]),
@@ -195,7 +195,7 @@ def test_a_sound_answer_passes(request_, answer):
 
 
 def test_each_guard_has_a_switch_and_a_case():
-    assert set(GuardModes.model_fields) == {"grammar", "repair", *GUARDS, *STEERING, *CHECKS}
+    assert set(GuardModes.model_fields) == {"grammar", "repair", "read_first", "widen", *GUARDS, *STEERING, *CHECKS}
     assert {guard for guard, *_ in FAULTS} == set(GUARDS)
 
 
