@@ -13,7 +13,8 @@ serve: $(VENV)/.serve
 
 # The tests start hundreds of processes, and each would compile the source again.
 test test-long: export PYTHONDONTWRITEBYTECODE :=
-test test-long: export PATH := $(PATH):$(CURDIR)/build/tools/usr/bin
+test: export PATH := $(PATH):$(CURDIR)/build/tools/usr/bin
+test-long: export PATH := $(CURDIR)/build/engines/bin:$(PATH):$(CURDIR)/build/tools/usr/bin
 
 test: $(VENV)/.dev
 	@sh ops/test-tools.sh

@@ -22,6 +22,8 @@ def choose_device(wanted: str) -> torch.device:
         wanted = next(name for name, there in present.items() if there)
     if not present[wanted]:
         raise StartupError(f"torch finds no {wanted} device on this machine; unset TANDEM_DEVICE.")
+    if wanted == "cuda":  # cuDNN's attention builds a plan for each length, and every step has a new one
+        torch.backends.cuda.enable_cudnn_sdp(False)
     return torch.device(wanted)
 
 

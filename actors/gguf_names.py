@@ -6,6 +6,9 @@ from pathlib import Path
 
 from tandem.actors.errors import StartupError
 
+# Those that Tandem's own engine runs. `llm/weights/gguf/architectures.py` has their details, and needs torch.
+OWN_ARCHITECTURES = frozenset({"gemma3", "granite", "llama", "mistral3", "phi3", "qwen2", "qwen3", "smollm3"})
+
 _PART = re.compile(r"-(\d{5})-of-(\d{5})\.gguf$")
 _QUANT = re.compile(r"(?<![a-z\d])(?:UD-)?(?:[IT]?Q\d(?:_[a-z\d]+)*|B?FP?(?:16|32)|MXFP4\w*)(?![a-z\d])", re.IGNORECASE)
 _HUB_NAME = re.compile(r"(?:hf\.co/|huggingface\.co/)?(\w[\w.-]*/[\w.-]+):([\w.-]+)")

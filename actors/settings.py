@@ -79,6 +79,9 @@ class Settings(BaseSettings):
     backend_key: SecretStr | None = None
     pass_client_key: bool = False
     backend_timeout_s: float = Field(600, gt=0)
+    steering: bool = True
+    engine: Literal["auto", "tandem", "llama.cpp"] = "auto"
+    llama_server: str = "llama-server"
     precision: Precision = "auto"
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     context: int | None = Field(None, ge=64)

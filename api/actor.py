@@ -110,6 +110,7 @@ class ApiActor(Actor):
             catalog.problem_count,
             self._library_modes(),
             services.sign_in.code,
+            await services.reasoners.served_route(),
         )
 
     def _library_modes(self) -> str:

@@ -58,12 +58,12 @@ class Services:
         self.ask_rate = Rate(settings.ask_rate, 60, "texts a minute (TANDEM_ASK_RATE)")
         self.drives = Drives(journal)
 
-        self.backends = backends = {backend_id: Backend(backend_id, settings) for backend_id in settings.backend}
+        self.backends = backends = {backend_id: Backend.of(backend_id, settings) for backend_id in settings.backend}
         devices = Devices(settings, peers, metrics, self.activity)
-        self.deciders = Deciders(settings, peers, devices, documents, backends)
+        self.reasoners = reasoners = Reasoners(settings, peers, devices, backends)
+        self.deciders = Deciders(settings, peers, devices, documents, backends, reasoners.child)
         self.asking = Asking(self.deciders, documents, peers, metrics)
         self.classifier = Classifier(settings, self.asking)
-        self.reasoners = reasoners = Reasoners(settings, peers, devices, backends)
         parameters = reasoners.served_backends_parameters
         self.conductor = Conductor(settings, documents, peers, self.classifier, journal, parameters)
 

@@ -14,7 +14,7 @@ def banner(url: str, settings: Settings, peers: Mapping[str, Peer], greeting: Gr
     return f"""
 Tandem is ready at {url}
   home       {settings.home}
-  model      {_model(settings, peers)}
+  model      {_model(settings, peers, greeting.route)}
   deciders   {_deciders(settings, peers)}
   library    {_library(settings, greeting)}; retrieval: {greeting.library_mode}
   dashboard  {url}/dashboard/sign-in?code={greeting.sign_in_code} (signs in once)
@@ -23,10 +23,12 @@ Tandem is ready at {url}
 """
 
 
-def _model(settings: Settings, peers: Mapping[str, Peer]) -> str:
+def _model(settings: Settings, peers: Mapping[str, Peer], route: str) -> str:
     if "llm" not in peers or (info := peers["llm"].model) is None:
-        return f"{settings.model} (device and precision are the backend's)"
+        return f"{settings.model}, {route or 'which does not answer yet'}"
     reads = "text and images" if info.sees_images else "text only"
+    if info.socket:
+        return f"{info.name} on {info.device}, {info.context_tokens} tokens of context, {reads}; {route}"
     return (
         f"{info.name} on {info.device}, {info.precision}, "
         f"{info.context_tokens} tokens of context in {info.cache_bits} bits; "

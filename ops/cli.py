@@ -63,6 +63,10 @@ def serve(
         str | None, Option(help="A hub id, HUB_ID:QUANT, a folder, a GGUF file, or backend:ID/NAME.")
     ] = None,
     backend: Backends = None,
+    steering: Annotated[
+        str | None, Option(metavar="on|off", help="Write a backend's prompts, where it takes raw ones.")
+    ] = None,
+    engine: Annotated[str | None, Option(metavar="auto|tandem|llama.cpp", help="What runs a GGUF file.")] = None,
     precision: Precision = None,
     deciders: Deciders = None,
     skills: Annotated[list[Path] | None, Option(help="A folder of SKILL.md files, at any depth.")] = None,

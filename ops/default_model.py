@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 CPU_MODEL = "HuggingFaceTB/SmolLM3-3B"
 SMALL_CPU_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-# By the GiB that the card must have for bf16 weights, a cache and a decider. A "24 GB" card may report 22.5.
+# By the GiB that must be free on the card for bf16 weights, a cache and a decider. A "24 GB" card may report 22.5.
 _GPU_MODELS = {
     78: "Qwen/Qwen3-30B-A3B-Instruct-2507",
     38: "Qwen/Qwen3-14B",
@@ -42,8 +42,8 @@ class Choice:
 
 
 def gpu_gib() -> float | None:
-    """Asked of the driver's own tool, since importing torch here would cost seconds and stay resident."""
-    query = ["nvidia-smi", "--query-gpu=memory.total", "--format=csv,noheader,nounits"]
+    """What is free on the card. Asked of the driver's own tool, since torch would cost seconds and stay resident."""
+    query = ["nvidia-smi", "--query-gpu=memory.free", "--format=csv,noheader,nounits"]
     with contextlib.suppress(OSError, subprocess.SubprocessError, ValueError, IndexError):
         answer = subprocess.run(query, capture_output=True, check=True, timeout=10)
         return float(answer.stdout.split()[0]) / 1024
@@ -55,8 +55,8 @@ def model_for_gpu(gib: float) -> str:
 
 
 def gpu_choice(settings: Settings) -> Choice | None:
-    if settings.device in ("auto", "cuda") and (gib := gpu_gib()):
-        return Choice(model_for_gpu(gib), f"it is the largest Qwen3 that fits a card of {gib:.0f} GiB")
+    if settings.device in ("auto", "cuda") and (gib := gpu_gib()) is not None:
+        return Choice(model_for_gpu(gib), f"it is the largest Qwen3 that fits the {gib:.0f} GiB free on the card")
     return None
 
 
@@ -90,23 +90,25 @@ def _precision(settings: Settings) -> str:
     return "int8"
 
 
-def default_model(settings: Settings) -> str:
-    """Logs which it is, and why."""
-    choice = _fetched_for_gpu(settings) or _fetched_for_cpu(settings)
-    log.info("The model is %s: %s", choice.name, choice.reason)
-    return choice.name
-
-
-def _fetched_for_gpu(settings: Settings) -> Choice | None:
+def with_default_model(settings: Settings) -> Settings:
+    """Logs which it is, and why. A card that could not take its own choice is not given the CPU's."""
     choice = gpu_choice(settings)
-    if choice is None:
-        return None
+    if choice and not _is_fetched_for_gpu(choice, settings):
+        choice = None
+        if settings.device == "auto":
+            settings = settings.model_copy(update={"device": "cpu"})
+    choice = choice or _fetched_for_cpu(settings)
+    log.info("The model is %s: %s", choice.name, choice.reason)
+    return settings.model_copy(update={"model": choice.name})
+
+
+def _is_fetched_for_gpu(choice: Choice, settings: Settings) -> bool:
     try:
         fetch_model(choice.name, settings.model_copy(update={"device": "cuda"}))
     except StartupError as error:
         log.warning("Going on without %s: %s", choice.name, error.message)
-        return None
-    return choice
+        return False
+    return True
 
 
 def _fetched_for_cpu(settings: Settings) -> Choice:

@@ -17,9 +17,11 @@ from tandem.actors.store.damage import describe_damage, find_damage
 from tandem.actors.store.schema import check_version
 from tandem.api.listener import bind
 from tandem.api.reasoners.backend import Backend
+from tandem.api.reasoners.listing import Listing
 from tandem.kit.chrome import find_chrome
 from tandem.kit.exits import CannotRunError
 from tandem.ops.default_model import cpu_choice, gpu_choice, gpu_gib
+from tandem.ops.engine_choice import chosen_engine
 
 _BESIDE_THE_WEIGHTS_GIB = 3.0  # Ray, the actors, MiniLM and a small cache
 _AGENTS_CONTEXT = 16_384
@@ -46,10 +48,12 @@ def examine(settings: Settings) -> Iterator[Finding]:
             yield Finding("model", "ok", f"the default is {name}: {choice.reason}")
         finding, weights_gib = _model(name)
         yield finding
-        if not card_gib:
+        if weights_gib:
+            yield _engine(settings)
+        if card_gib is None:
             needed_gib += weights_gib
     for backend_id in settings.backend:
-        yield asyncio.run(_backend(backend_id, settings))
+        yield from asyncio.run(_backend(backend_id, settings))
     for decider in settings.decider_names:
         yield _decider(decider, settings)
     yield _memory(needed_gib)
@@ -68,10 +72,26 @@ def _model(name: str) -> tuple[Finding, float]:
     return Finding("model", "ok", f"{name} is on disk ({gib:.1f} GiB)"), gib if folder.is_file() else gib / 2
 
 
-async def _backend(backend_id: str, settings: Settings) -> Finding:
-    backend = Backend(backend_id, settings)
+def _engine(settings: Settings) -> Finding:
+    try:
+        return Finding("engine", "ok", chosen_engine(settings))
+    except StartupError as error:
+        return Finding("engine", "fail", error.message)
+
+
+async def _backend(backend_id: str, settings: Settings) -> list[Finding]:
+    backend = Backend.of(backend_id, settings)
     listing = await backend.refresh()
+    findings = [_listing(backend_id, backend, listing, settings)]
+    served_by, model = backend_model(settings.model) or ("", "")
+    if served_by == backend_id and not listing.problem:
+        route = await backend.route(model)
+        findings.append(Finding("steering", "ok" if route.model else "warn", f"{model} runs {route.text}"))
     await backend.close()
+    return findings
+
+
+def _listing(backend_id: str, backend: Backend, listing: Listing, settings: Settings) -> Finding:
     if listing.problem:
         return Finding("backend", "fail", f"{backend_id} does not answer ({listing.problem}); start it")
     if listing.refuses_key:
@@ -80,13 +100,13 @@ async def _backend(backend_id: str, settings: Settings) -> Finding:
     served_by, model = backend_model(settings.model) or ("", "")
     if served_by != backend_id:
         return Finding("backend", "ok", f"{backend_id} answers, with {len(listing.contexts)} models")
-    if listing.contexts and not listing.contexts.keys() & {model, f"{model}:latest"}:
+    if listing.contexts and not listing.listed_name(model):
         listed = ", ".join(list(listing.contexts)[:10])
         return Finding("backend", "warn", f"{backend_id} does not list {model}; it has {listed}")
     context = backend.context_tokens(model)
     if context is None:
         return Finding("backend", "warn", f"{backend_id} does not state the context of {model}; give --context")
-    if listing.is_ollama and context < _AGENTS_CONTEXT:
+    if listing.program == "Ollama" and context < _AGENTS_CONTEXT:
         text = f"Ollama gives {model} {context} tokens, too few for most agents; raise OLLAMA_CONTEXT_LENGTH"
         return Finding("backend", "warn", text)
     return Finding("backend", "ok", f"{backend_id} answers, and {model} has {context} tokens of context")
@@ -114,7 +134,7 @@ def _device(settings: Settings, card_gib: float | None) -> Finding:
     device = probe.stdout.strip()
     if probe.returncode:
         return Finding("device", "fail", probe.stderr.strip().rpartition("\n")[2])
-    if card_gib and device == "cpu" and settings.device == "auto":
+    if card_gib is not None and device == "cpu" and settings.device == "auto":
         return Finding("device", "warn", "there is an NVIDIA card that torch cannot use; install torch's CUDA build")
     return Finding("device", "ok", f"{device}, {os.cpu_count()} logical cores")
 

@@ -5,6 +5,7 @@ import contextlib
 import logging
 import signal
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -19,7 +20,8 @@ from tandem.actors.settings import GIB, Settings, backend_model
 from tandem.api.listener import bind
 from tandem.ops import home
 from tandem.ops.banner import banner
-from tandem.ops.default_model import default_model
+from tandem.ops.default_model import with_default_model
+from tandem.ops.engine_choice import chosen_engine
 from tandem.ops.inspection import fetch_model
 from tandem.ops.supervisor import ActorSpec, Supervisor
 from tandem.ops.workforce import Hired, hire
@@ -29,6 +31,7 @@ log = logging.getLogger(__name__)
 
 _DRAIN_ON_CTRL_C_S = 1.0
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_LLAMA_CPP_FACTORY = "tandem.actors.llama_cpp.actor:LlamaCppActor"
 _FACTORIES = {
     "llm": "tandem.actors.llm.actor:LlmActor",
     "api": "tandem.api.actor:ApiActor",
@@ -50,7 +53,8 @@ def serve(settings: Settings) -> None:
     roster = _roster(hired, settings)
     with home.locked(settings.home, _url(settings)):
         token = SecretStr(home.ensure_admin_token(settings))
-        settings = settings.model_copy(update={"admin_token": token, "model": _fetched_model(settings)})
+        settings = _with_its_model(settings)
+        settings = settings.model_copy(update={"admin_token": token, "engine": chosen_engine(settings)})
         specs = _specs(settings, roster)
         log.info("Starting the actors")
         with _cluster(settings):
@@ -68,13 +72,13 @@ def _roster(hired: Hired | None, settings: Settings) -> dict[str, WorkerProfile]
     return roster
 
 
-def _fetched_model(settings: Settings) -> str:
+def _with_its_model(settings: Settings) -> Settings:
     if not settings.model:
-        return default_model(settings)
+        return with_default_model(settings)
     if settings.reasoner_names:
         log.info("Finding %s", settings.model)
         fetch_model(settings.model, settings)
-    return settings.model
+    return settings
 
 
 def _cluster(settings: Settings) -> contextlib.AbstractContextManager[None]:
@@ -86,6 +90,8 @@ def _cluster(settings: Settings) -> contextlib.AbstractContextManager[None]:
 def _specs(settings: Settings, roster: Mapping[str, WorkerProfile]) -> dict[str, ActorSpec]:
     floor_bytes = int(settings.memory_floor_gib * GIB)
     specs = [_spec(name, "llm", settings.model, settings) for name in settings.reasoner_names]
+    if settings.engine == "llama.cpp":
+        specs = [replace(spec, factory=_LLAMA_CPP_FACTORY) for spec in specs]
     specs.append(_spec("api", "api", settings, roster))
     specs.append(_spec("store", "store", settings.home, settings.retention_days))
     specs.append(_spec("library", "library", settings.skills))

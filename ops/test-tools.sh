@@ -10,6 +10,17 @@ if [ "${1:-}" = long ] && [ "$(uname -sm)" = "Linux x86_64" ]; then
     command -v qemu-aarch64 >/dev/null || missing="$missing qemu-user"
     command -v aarch64-linux-gnu-gcc >/dev/null || missing="$missing gcc-aarch64-linux-gnu libc6-dev-arm64-cross"
 fi
+if [ "${1:-}" = long ] && [ ! -d build/engines ] && command -v micromamba >/dev/null; then
+    # Only these programs go on the PATH. The agents need a newer Node.js than most systems have.
+    for wanted in "llama-server llama.cpp=*=cpu*" "ollama ollama=*=cpu*" "node nodejs=22"; do
+        program=${wanted%% *}
+        micromamba create -q -y -p "$PWD/build/conda/$program" -c conda-forge "${wanted#* }"
+        mkdir -p build/conda/bin
+        ln -sf "$PWD/build/conda/$program/bin/$program" build/conda/bin/
+    done
+    mkdir build/engines
+    mv build/conda/bin build/engines/
+fi
 command -v promtool >/dev/null && unpacked="" || unpacked="prometheus"
 [ -n "$missing$unpacked" ] || exit 0
 

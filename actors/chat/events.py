@@ -1,7 +1,7 @@
 """An answer as it arrives, in a form that belongs to no wire format."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from tandem.actors.chat.request import Json
 
@@ -9,6 +9,8 @@ from tandem.actors.chat.request import Json
 @dataclass(frozen=True, slots=True)
 class Accepted:
     """Always the first event: the request is valid and has a place in the queue."""
+
+    input_tokens: int = field(default=0, kw_only=True, compare=False)  # an estimate, if that is all there is yet
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from tandem.actors.chat.dialects.base import Dialect
 from tandem.actors.chat.dialects.grammar import Grammar
-from tandem.actors.chat.loosening import enforceable
+from tandem.actors.chat.loosening import enforceable, enforceable_answer
 from tandem.actors.chat.request import ChatRequest
 
 _WORDS = r"/\p{L}[^<{\[]*/"  # a call in any dialect needs a special token or one of these
@@ -29,7 +29,8 @@ def answer_grammar(
     if request.callable_tools:
         answers.append(_calls_rule(grammar, request, dialect, dialect.max_calls))
     if request.tool_choice != "required" and request.response_schema is not None:
-        answers.append(f"{grammar.text(dialect.before_answer)} {grammar.json(request.response_schema)}")
+        schema = enforceable_answer(request.response_schema)
+        answers.append(f"{grammar.text(dialect.before_answer)} {grammar.json(schema)}")
     if request.words_only:
         answers.append(f"{grammar.text(dialect.before_answer)} {grammar.rule(_WORDS)}")
     start = grammar.one_of(answers)

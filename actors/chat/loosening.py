@@ -1,4 +1,4 @@
-"""Loosens a tool's schema until a grammar can express it. The guards check the whole schema afterwards."""
+"""Loosens a schema until a grammar can express it. The guards check a call against the whole schema afterwards."""
 
 import json
 from dataclasses import replace
@@ -23,20 +23,36 @@ def enforceable(tool: Tool) -> Tool:
     return replace(tool, parameters=_enforceable(json.dumps(tool.parameters)))
 
 
+def is_within_limits(schema: Json) -> bool:
+    written = json.dumps(schema)
+    return len(written) <= MAX_SCHEMA_CHARS and written.count('"$ref"') <= MAX_REFERENCES
+
+
+def enforceable_answer(schema: Json) -> Json:
+    """One that is beyond help stays as it is, so that the error is about what the client wrote."""
+    if not is_within_limits(schema):
+        return schema
+    return next(filter(_compiles, _loosenings(schema)), schema)
+
+
+def _loosenings(schema: Json) -> list[Json]:
+    """Lenient, llguidance passes over the keywords and formats that it does not know."""
+    return [schema, schema | {"x-guidance": {"lenient": True}}, _structure(schema)]
+
+
 @lru_cache(maxsize=1024)
 def _enforceable(written: str) -> Json:
     schema: Json = json.loads(written)
-    if len(written) <= MAX_SCHEMA_CHARS and written.count('"$ref"') <= MAX_REFERENCES:
-        for candidate in (schema, _structure(schema)):
-            if _compiles(candidate):
-                return candidate
+    for candidate in _loosenings(schema) if is_within_limits(schema) else ():
+        if _compiles(arguments_schema(Tool("", parameters=candidate))):
+            return candidate
     return _names_and_types(Tool("", parameters=schema))
 
 
 def _compiles(schema: Json) -> bool:
     grammar = Grammar({})
     try:
-        start = grammar.json(arguments_schema(Tool("", parameters=schema)))
+        start = grammar.json(schema)
     except TypeError:  # `required` is no list of names
         return False
     return not LLMatcher.validate_grammar(grammar.lark(start))

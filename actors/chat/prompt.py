@@ -1,7 +1,7 @@
 """Turns a chat into the text of the prompt that a model was trained on."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from tandem.actors.chat.prefixes import shared_text
@@ -45,6 +45,13 @@ class PromptWriter:
         self._answer_opening = cache(self._find_answer_opening)
 
     def write(self, request: ChatRequest) -> PromptText:
+        if not (begun := self._escape(request.begun_answer)):
+            return self._before_an_answer(request)
+        opened = self._before_an_answer(replace(request, messages=request.messages[:-1], thinking=False))
+        begun = self._traits.dialect.before_answer + begun
+        return replace(opened, text=opened.text + begun, answer_opening=opened.answer_opening + begun)
+
+    def _before_an_answer(self, request: ChatRequest) -> PromptText:
         head = self._heads.of(request)
         if self._prints_date:
             request = with_todays_date(request, head)

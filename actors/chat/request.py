@@ -237,11 +237,11 @@ class ChatRequest:
     stream: bool = False
     thinking_is_advice: bool = False  # the conductor chose `thinking`, and a warm cache counts for more
     spelling: frozenset[str] = field(default=frozenset(), compare=False)
-    constrain_calls: bool = False  # a local model's call is held to its schema even under `auto`
+    constrain_calls: bool = False  # where Tandem writes the prompt, a call is held to its schema even under `auto`
     hosted_tools: tuple[str, ...] = ()  # left out, since only a provider's own servers can run them
     is_plain_text: bool = False  # the one message is the whole prompt, and no chat template is applied
-    words_only: bool = False  # a local model's prompt keeps its tools, for the cache, and a grammar allows no call
-    grammar_tools: tuple[Tool, ...] = ()  # narrower schemas for a local model's grammar; its prompt shows `tools`
+    words_only: bool = False  # a prompt that Tandem writes keeps its tools, for the cache, and a grammar allows no call
+    grammar_tools: tuple[Tool, ...] = ()  # narrower schemas for the grammar; the prompt shows `tools`
     caller: str = ""  # a local model's cache serves another caller no more than the system prompt and the tools
 
     def without_extras(self) -> "ChatRequest":
@@ -263,6 +263,13 @@ class ChatRequest:
                 + sum(len(call.arguments) for call in message.tool_calls)
             )
         return chars // 4 + 4 * len(self.messages)
+
+    @property
+    def begun_answer(self) -> str:
+        """The words of a last assistant message, which the model goes on from. A grammar must see an answer whole."""
+        last = self.messages[-1]
+        is_free = self.response_schema is None and self.tool_choice != "required"
+        return last.text if last.role == "assistant" and not last.tool_calls and is_free and self.messages[1:] else ""
 
     @property
     def callable_tools(self) -> tuple[Tool, ...]:

@@ -100,7 +100,7 @@ class LlmActor(Actor):
         try:
             generation = await asyncio.to_thread(Generation, message.id, message.request, self._model)
             self._loop.inbox.put(generation)
-            yield [Accepted()]
+            yield [Accepted(input_tokens=generation.prompt_length)]
             while events := await _gathered(outbox):
                 if wanted := [event for event in events if message.with_progress or not isinstance(event, Reading)]:
                     yield wanted

@@ -71,6 +71,7 @@ class Greeting:
     problem_count: int
     library_mode: str
     sign_in_code: str
+    route: str = ""  # how chats reach a model that another program runs
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ class ModelInfo:
     parameters: int = 0
     activation_bits: int = 0  # on integer kernels
     cache_bits: int = 0
+    socket: str = ""  # of the `llama-server` that runs it, if one does
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import os
 from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
@@ -9,7 +10,15 @@ from pathlib import Path
 import httpx2
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
-from mcp.types import CallToolResult, TextContent, Tool
+from mcp.types import (
+    CallToolResult,
+    ContentBlock,
+    EmbeddedResource,
+    ResourceLink,
+    TextContent,
+    TextResourceContents,
+    Tool,
+)
 from pydantic_core import to_json
 
 from tandem.actors.actor import in_background
@@ -34,10 +43,32 @@ def _cause(error: BaseException) -> str:
     return first_line(error)
 
 
-def _text(result: CallToolResult) -> str:
-    parts = [part.text if isinstance(part, TextContent) else f"[{part.type} left out]" for part in result.content]
-    if not parts and result.structured_content is not None:
-        return to_json(result.structured_content).decode()
+def _part_text(part: ContentBlock) -> str:
+    match part:
+        case TextContent(text=text) | EmbeddedResource(resource=TextResourceContents(text=text)):
+            return text
+        case ResourceLink(uri=uri):
+            return f"[A link to {uri}]"
+    return f"[{part.type} left out]"
+
+
+def _is_json_of(value: object, text: str) -> bool:
+    """Servers should repeat their structured result as text, and the SDK wraps a plain one in `result`."""
+    written: object = text
+    with contextlib.suppress(ValueError, RecursionError):
+        written = json.loads(text)
+    return value in (written, {"result": written}, {"result": text})
+
+
+def result_text(result: CallToolResult) -> str:
+    parts = list(map(_part_text, result.content))
+    structured = result.structured_content
+    if (
+        structured is not None
+        and structured != {"result": parts}
+        and not any(_is_json_of(structured, part) for part in parts)
+    ):
+        parts.append(to_json(structured).decode())
     return "\n".join(parts)
 
 
@@ -69,8 +100,8 @@ class McpTools:
         except Exception as error:
             return BlockResult(f"Error: the MCP server {self._name} failed: {_cause(error)}.", ok=False)
         if result.is_error:
-            return BlockResult(f"Error: {_text(result)}", ok=False)
-        return BlockResult(_text(result), ok=True)
+            return BlockResult(f"Error: {result_text(result)}", ok=False)
+        return BlockResult(result_text(result), ok=True)
 
     def _allows(self, name: str) -> bool:
         return self._server.tools is None or name in self._server.tools

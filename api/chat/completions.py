@@ -51,7 +51,7 @@ class Completions:
         try:
             with reasoner.device.chat() as chat:
                 await reasoner.device.complete(chat)
-                if not reasoner.is_local:  # a backend does not say when it begins
+                if not reasoner.is_local:  # a backend may not say when it begins
                     interval = self._activity.follow(interval, "prefill")
                 async with aclosing(reasoner.generate(request)) as batches:
                     while True:

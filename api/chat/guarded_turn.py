@@ -30,7 +30,7 @@ class _Try:
 
 def _answer_of(calls: tuple[ToolCall, ...]) -> list[ChatEvent]:
     deltas = tuple(ToolCallDelta(index, call.arguments, call.id, call.name) for index, call in enumerate(calls))
-    return [Accepted(), Delta(tool_calls=deltas), Finished("tool_calls", Usage(0, 0))]
+    return [Delta(tool_calls=deltas), Finished("tool_calls", Usage(0, 0))]
 
 
 @dataclass(slots=True)
@@ -39,12 +39,12 @@ class GuardedTurn:
     ask_model: Callable[[ChatRequest], Events]
     on_notice: Callable[[str], object]
     coach: Coach | None
-    is_local: bool
+    is_steered: bool
     _answers: list[HeldAnswer] = field(default_factory=list)  # all that the model has written
 
     async def events(self) -> Events:
         if self.coach and (looks := await self.coach.own_looks()):
-            yield _answer_of(looks)
+            yield [Accepted(input_tokens=self.review.ledger.request.estimated_tokens), *_answer_of(looks)]
             return
         request = await self._steered(self.review.ledger.request)
         holds_words = bool(self.coach and await self.coach.holds_words())
@@ -61,7 +61,7 @@ class GuardedTurn:
         yield [*waiting, *self._delivered(first, latest)]
 
     async def _steered(self, request: ChatRequest) -> ChatRequest:
-        if self.is_local and self.review.is_on("grammar"):
+        if self.is_steered and self.review.is_on("grammar"):
             self.review.report("grammar", "steered")
             request = replace(request, constrain_calls=True)
         return await self.coach.steered(request) if self.coach else request
@@ -106,7 +106,7 @@ class GuardedTurn:
         return not are_words_out and not latest.answer.is_cut and self._tokens_left() != 0
 
     def _for_a_retry(self, request: ChatRequest) -> ChatRequest:
-        if self.is_local and (request.thinking is None or request.thinking_is_advice):
+        if self.is_steered and (request.thinking is None or request.thinking_is_advice):
             request = replace(request, thinking=False, thinking_is_advice=True)
         return replace(request, max_tokens=self._tokens_left())
 

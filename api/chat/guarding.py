@@ -53,9 +53,9 @@ class GuardAnswer:
         effects = effects | {shown: effects[own] for shown, own in turn.stands_for.items() if own in effects}
         ledger = Ledger(request, effects, self.reading.for_a_turn())
         review = Review(ledger, modes, partial(self._report, turn, profile), GUARDS | CHECKS if coached else GUARDS)
-        is_local = bool(turn.reasoner and turn.reasoner.is_local)
+        is_steered = bool(turn.reasoner and turn.reasoner.is_steered)
         coach = Coach(review) if coached else None
-        guarded = GuardedTurn(review, partial(rest, turn), turn.notices.append, coach, is_local=is_local)
+        guarded = GuardedTurn(review, partial(rest, turn), turn.notices.append, coach, is_steered=is_steered)
         async with aclosing(guarded.events()) as batches:
             async for batch in batches:
                 yield batch

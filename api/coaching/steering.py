@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tandem.actors.chat.request import ChatRequest
+from tandem.api.coaching.escapes import unescape
 from tandem.api.coaching.examples import examples
 from tandem.api.coaching.grounding import grounding
 from tandem.api.coaching.hints import hints
@@ -51,6 +52,7 @@ def reminder(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
 STEERING: dict[str, Callable[[Ledger, ChatRequest], ChatRequest | None]] = {
     "one_call": one_call,
     "no_echo": no_echo,
+    "unescape": unescape,
     "hints": hints,
     "reminder": reminder,
     "grounding": grounding,

@@ -129,12 +129,13 @@ class Classifier:
 
     def _stages(self, documents: Documents) -> list[Stage]:
         stages = []
+        has_own_engine = self._settings.reasoner_names and self._settings.engine != "llama.cpp"
         for stage in documents.router.stages:
             if not stage.enabled or documents.roles.mode(stage.role) == "off":
                 continue
-            # Behind a backend, `self` is not asked: each turn would cost a second request there.
+            # On another engine, `self` is not asked: each turn would cost a second request there.
             role = documents.roles.roles[stage.role]
-            if role.served_by != SELF or self._settings.reasoner_names:
+            if role.served_by != SELF or has_own_engine:
                 stages.append(stage)
         return stages
 

@@ -15,6 +15,7 @@ from tandem.api.devices.devices import Devices
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.peers import Peers
 from tandem.api.reasoners.backend import Backend
+from tandem.api.reasoners.child_engine import MODEL, ChildEngine
 from tandem.packages.package import CHARS_PER_TOKEN
 
 AUTO = "auto"
@@ -45,12 +46,14 @@ class Deciders:
         devices: Devices,
         documents: LiveDocuments,
         backends: Mapping[str, Backend],
+        child: ChildEngine | None = None,
     ) -> None:
         self._settings = settings
         self._peers = peers
         self._devices = devices
         self._documents = documents
         self._backends = backends
+        self._child = child
         self._applied: dict[str, str] = {}
 
     def load_policy(self, name: str) -> str:
@@ -133,6 +136,9 @@ class Deciders:
         model = self._settings.model if name == SELF else name
         if remote := backend_model(model):
             return self._on_backend(name, *remote)
+        if name == SELF and self._child:
+            decider = BackendDecider(await self._child.backend(), MODEL)
+            return DeciderHandle(name, decider, self._devices.of_actor("llm"), _CHAT_MODEL_READS_CHARS, truncates=False)
         if name == SELF:
             actor = self._replica()
             address = self._peers.address(actor)

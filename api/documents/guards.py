@@ -44,6 +44,7 @@ class GuardModes(Strict):
     look_it_up: GuardMode = "on"
     examples: GuardMode = "on"
     grounding: GuardMode = "on"
+    unescape: GuardMode = "on"
     hints: GuardMode = "on"
     survey: GuardMode = "on"
     ask_first: GuardMode = "on"

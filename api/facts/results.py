@@ -86,6 +86,10 @@ class Step(Action):
         return self._value if self.kind == "other" and isinstance(self._value, list) else None
 
     @property
+    def is_json(self) -> bool:
+        return self._value is not None
+
+    @property
     def _fields(self) -> Json:
         return self._value if isinstance(self._value, dict) else {}
 

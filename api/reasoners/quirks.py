@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Json, ToolCall
+from tandem.api.reasoners.listing import Program
+from tandem.api.reasoners.remedies import remedied, without
 from tandem.api.wire.openai_chat.backend_request import backend_body
 
 _LIMITS = ("max_tokens", "max_completion_tokens")
@@ -34,51 +36,57 @@ def _mended_history(messages: tuple[ChatMessage, ...]) -> tuple[ChatMessage, ...
     )
 
 
+def _narrowed(request: ChatRequest, program: Program) -> ChatRequest:
+    """No way to name the tools that may be called works on all servers, so the others are left out."""
+    if request.words_only:
+        request = replace(request, tool_choice="none")
+    if request.allowed_tools or program == "Ollama":  # which ignores even `tool_choice: none`
+        request = replace(request, tools=request.callable_tools, allowed_tools=())
+    return request
+
+
 def _for_ollama(request: ChatRequest) -> ChatRequest:
-    """It ignores `tool_choice`, so it is shown only the tools that may be called."""
     if request.thinking is False:
         request = replace(request, reasoning_effort="none")
-    return replace(request, tools=request.callable_tools, allowed_tools=(), spelling=request.spelling - set(_LIMITS))
-
-
-def _without(body: Json, *keys: str) -> Json:
-    return {key: value for key, value in body.items() if key not in keys}
+    return replace(request, spelling=request.spelling - set(_LIMITS))
 
 
 @dataclass(slots=True)
 class Quirks:
-    is_ollama: bool = False
+    program: Program = ""
     reasoning_key: str | None = None
     refuses_template_options: bool = False  # vLLM, with a Mistral tokenizer
     limit_key: str | None = None
 
     def body(self, model: str, request: ChatRequest) -> Json:
-        request = replace(request, messages=_mended_history(request.messages))
-        if self.is_ollama:
+        request = _narrowed(replace(request, messages=_mended_history(request.messages)), self.program)
+        if self.program == "Ollama":
             request = _for_ollama(request)
         body = backend_body(model, request)
-        if self.is_ollama or self.reasoning_key == "reasoning":
+        if self.program == "Ollama" or self.reasoning_key == "reasoning":
             for message in body.get("messages", ()):
                 if "reasoning_content" in message:
                     message["reasoning"] = message.pop("reasoning_content")
+        if self.program in ("llama.cpp", "LM Studio") and "repetition_penalty" in body:
+            body.setdefault("repeat_penalty", body.pop("repetition_penalty"))
         if self.refuses_template_options:
-            body = _without(body, "chat_template_kwargs")
+            body = without(body, "chat_template_kwargs")
         if self.limit_key and request.max_tokens and not request.is_plain_text:
-            body = _without(body, *_LIMITS) | {self.limit_key: request.max_tokens}
+            body = without(body, *_LIMITS) | {self.limit_key: request.max_tokens}
         return body
 
     def after_refusal(self, body: Json, said: str) -> Json | None:
-        """The body to send in place of one that got a 400, if the refusal says what to change."""
-        if "chat_template" in said and "chat_template_kwargs" in body:
-            return _without(body, "chat_template_kwargs")
+        """The body to send in place of one that was refused, if the refusal says what to change."""
+        if another := remedied(body, said):
+            return another
         limit = next((body[key] for key in _LIMITS if body.get(key)), None)
         if limit is None or not _ABOUT_THE_LIMIT.search(said):
             return None
         if _TOO_LARGE.search(said):  # without one, the server's own is in force, which is the lower
-            return _without(body, *_LIMITS) | ({"max_tokens": None} if "prompt" in body else {})
+            return without(body, *_LIMITS) | ({"max_tokens": None} if "prompt" in body else {})
         other = next((key for key in _LIMITS if key not in body and key in said), None)
         if other and "prompt" not in body:
-            return _without(body, *_LIMITS) | {other: limit}
+            return without(body, *_LIMITS) | {other: limit}
         return None
 
     def learn(self, refused: Json, taken: Json) -> None:

@@ -27,7 +27,7 @@ class Trial(ChatBody):
     drafts: dict[str, Json] = Field(default_factory=dict, max_length=5)
 
 
-class _WithPlan:
+class _WithPlan(ReplyWriter):
     """Adds an event `{plan}` whenever the turn's plan, or the list of guards that acted, has changed."""
 
     def __init__(self, turn: Turn, reply: ReplyWriter) -> None:

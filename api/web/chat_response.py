@@ -76,7 +76,7 @@ class TurnResponse(Response):
         except ClientDisconnect:
             raise
         except Exception as error:
-            if not self._started:
+            if not self._started and not self._reply.streams(error):
                 raise
             if not isinstance(error, TandemError):
                 log.error("A stream failed", exc_info=error)

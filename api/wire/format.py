@@ -21,6 +21,10 @@ class ReplyWriter(Protocol):
 
     def keep_alive(self) -> bytes: ...
 
+    def streams(self, refusal: Exception) -> bool:
+        """Whether this format's clients look for it in a stream, and not in an HTTP status."""
+        return False
+
     def end(self, error: TandemError | None = None) -> bytes:
         """The stream's last bytes, which are never empty."""
 

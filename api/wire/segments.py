@@ -8,8 +8,9 @@ from typing import Literal
 
 from pydantic_core import to_json
 
-from tandem.actors.chat.events import ChatEvent, Delta, Finished, joined_calls
+from tandem.actors.chat.events import Accepted, ChatEvent, Delta, Finished, joined_calls
 from tandem.actors.chat.request import Json, ToolCall
+from tandem.api.wire.format import ReplyWriter
 from tandem.api.wire.json_text import mend_surrogates
 
 Kind = Literal["reasoning", "text", "call"]
@@ -36,12 +37,13 @@ def named_events(events: Iterable[Json]) -> bytes:
     return b"".join(b"event: %b\ndata: %b\n\n" % (event["type"].encode(), to_json(event)) for event in events)
 
 
-class SegmentedReply(ABC):
+class SegmentedReply(ReplyWriter, ABC):
     """Words stream at once. Calls follow them whole, since a backend may interleave the pieces of several."""
 
     def __init__(self) -> None:
         self.segments: list[Segment] = []
         self.finished = Finished("stop", None)
+        self.input_tokens = 0  # as far as is known before the end
         self._open: Segment | None = None
         self._call_pieces: list[Delta] = []
         self._has_begun = False
@@ -66,11 +68,11 @@ class SegmentedReply(ABC):
 
     def whole(self, events: Sequence[ChatEvent]) -> Json:
         for event in events:
-            list(self._take(event))
+            list(self.take(event))
         return self.answer()
 
     def chunks(self, events: Sequence[ChatEvent]) -> bytes:
-        return self.send(written for event in events for written in self._take(event))
+        return self.send([written for event in events for written in self.take(event)])
 
     def send(self, events: Iterable[Json]) -> bytes:
         """Whatever is sent first, the stream's beginning goes before it."""
@@ -78,8 +80,10 @@ class SegmentedReply(ABC):
         self._has_begun = True
         return self.encoded([*beginning, *events])
 
-    def _take(self, event: ChatEvent) -> Iterator[Json]:
-        if isinstance(event, Delta):
+    def take(self, event: ChatEvent) -> Iterator[Json]:
+        if isinstance(event, Accepted):
+            self.input_tokens = self.input_tokens or event.input_tokens
+        elif isinstance(event, Delta):
             yield from self._add("reasoning", event.reasoning)
             yield from self._add("text", event.content or (event.extra or {}).get("refusal") or "")
             if event.tool_calls:

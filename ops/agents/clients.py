@@ -12,7 +12,18 @@ KEY_VARIABLE = "TANDEM_CLIENT_KEY"  # the key is never on a command line
 
 _MAX_OUTPUT_TOKENS = 8_192
 _PATIENCE_MS = 3_600_000  # a CPU reads an agent's first prompt for minutes
-_PI_OWN_FILES = ("AGENTS.md", "SYSTEM.md", "extensions", "skills", "prompts", "themes", "keybindings.json", "bin")
+_PI_OWN_FILES = (
+    "AGENTS.md",
+    "SYSTEM.md",
+    "APPEND_SYSTEM.md",
+    "mcp.json",
+    "extensions",
+    "skills",
+    "prompts",
+    "themes",
+    "keybindings.json",
+    "bin",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +124,8 @@ def _pi(target: Target) -> Setup:
         "maxTokens": target.output_tokens,
         "input": target.inputs,
     }
-    provider = {"baseUrl": f"{target.url}/v1", "api": "openai-completions", "apiKey": KEY_VARIABLE, "models": [model]}
+    key = f"!printenv {KEY_VARIABLE}"  # its releases differ in how they name a variable, and all run a command
+    provider = {"baseUrl": f"{target.url}/v1", "api": "openai-completions", "apiKey": key, "models": [model]}
     settings = {}
     with contextlib.suppress(OSError, ValueError, TypeError):
         settings = dict(json.loads((own / "settings.json").read_bytes()))
@@ -132,5 +144,5 @@ AGENTS = {
     "claude": Agent("@anthropic-ai/claude-code", 32_000, _claude),
     "codex": Agent("@openai/codex", 16_000, _codex),
     "opencode": Agent("opencode-ai", 16_000, _opencode),
-    "pi": Agent("@mariozechner/pi-coding-agent", 4_000, _pi),
+    "pi": Agent("@earendil-works/pi-coding-agent", 4_000, _pi),
 }

@@ -14,7 +14,11 @@ from tandem.actors.llm.weights.safetensors import Weights
 from tandem.actors.settings import GIB, Settings
 from tandem.ops import default_model as defaults
 from tandem.ops import doctor
-from tandem.ops.default_model import CPU_MODEL, SMALL_CPU_MODEL, default_model
+from tandem.ops.default_model import CPU_MODEL, SMALL_CPU_MODEL, with_default_model
+
+
+def default_model(settings):
+    return with_default_model(settings).model
 
 
 @pytest.fixture
@@ -74,6 +78,12 @@ def test_offline_the_smaller_model_is_served_only_if_it_is_on_disk(computer):
 def test_a_card_gets_a_qwen_that_fits_and_can_be_had(computer, card_gib, expected):
     computer(16, card_gib, refused=["Qwen/Qwen3-14B"])
     assert default_model(Settings()) == expected
+
+
+def test_a_card_that_is_too_busy_for_its_own_choice_is_not_given_a_larger_one(computer):
+    computer(16, card_gib=0.0, refused=["Qwen/Qwen3-0.6B"])
+    chosen = with_default_model(Settings())
+    assert (chosen.model, chosen.device) == (CPU_MODEL, "cpu")
 
 
 def test_the_doctor_names_the_default(computer, monkeypatch, tmp_path):

@@ -12,7 +12,7 @@ PACKAGES = [
     "@anthropic-ai/claude-code@2.1",
     "@openai/codex@0.177",
     "opencode-ai@1.19",
-    "@mariozechner/pi-coding-agent@0.73",
+    "@earendil-works/pi-coding-agent@1.11",  # it needs Node.js 22
 ]
 QUIET = {"PI_OFFLINE": "1", "PI_SKIP_VERSION_CHECK": "1", "PI_TELEMETRY": "0", "npm_config_offline": "true"}
 QUIET |= {
@@ -21,9 +21,9 @@ QUIET |= {
 }
 
 
-def run_on_loopback(*command, home):
+def run_on_loopback(*command, home, with_agents=True):
     """With the agents on the PATH, and the models that are already downloaded."""
-    if not (FOLDER / "node_modules/.bin/opencode").exists():
+    if with_agents and not (FOLDER / "node_modules/@earendil-works").exists():
         subprocess.run(["npm", "install", "--prefix", FOLDER, *PACKAGES], check=True)
     environment = QUIET | {
         "HOME": str(home),

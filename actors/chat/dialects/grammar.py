@@ -9,7 +9,7 @@ from tandem.actors.chat.request import Json, Tool
 
 # Left free to write whitespace, a small model writes it until the limit.
 _COMPACT = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": ", "coerce_one_of": True}
-_DEFINITIONS = ("$defs", "definitions")
+_SHARED_KEYS = ("$defs", "definitions", "x-guidance")
 
 
 def arguments_schema(tool: Tool) -> Json:
@@ -31,7 +31,7 @@ def _closed(schema: Json) -> Json:
 
 def property_schemas(tool: Tool) -> dict[str, Json]:
     """Each argument's schema, with the definitions that it may refer to."""
-    definitions = {key: tool.parameters[key] for key in _DEFINITIONS if key in tool.parameters}
+    definitions = {key: tool.parameters[key] for key in _SHARED_KEYS if key in tool.parameters}
     schemas: dict[str, Any] = dict.fromkeys(map(str, tool.required)) | tool.properties
     ordered = [*tool.properties, *(name for name in schemas if name not in tool.properties)]
     return {name: definitions | as_schema(schemas[name]) for name in ordered}
@@ -71,7 +71,9 @@ class Grammar:
         return self.rule("/(?s:.*)/", f"[suffix={json.dumps(closing)}]")
 
     def json(self, schema: Json) -> str:
-        return self.rule("%json " + json.dumps(_closed(schema) | {"x-guidance": _COMPACT}))
+        is_lenient = as_schema(schema.get("x-guidance")).get("lenient") is True
+        options = _COMPACT | {"lenient": True} if is_lenient else _COMPACT
+        return self.rule("%json " + json.dumps(_closed(schema) | {"x-guidance": options}))
 
     def one_of(self, expressions: Iterable[str]) -> str:
         return self.rule(" | ".join(expressions))

@@ -18,7 +18,9 @@ _PARAMETER = pattern(r"\s*<parameter=([^<>\n]+)>")
 _LINE_BREAK = pattern(r"\n")
 # A closing tag ends a value only where the call goes on after it, so a value may hold one.
 _NEXT = rf"<parameter=[^<>\n]{{1,256}}>|</function>{GAP}(?:{CLOSE}|<function=|{END})"
-_VALUE_END = pattern(rf"\n?</parameter>(?={GAP}(?:{_NEXT}))")
+# The last value's tag is often left out.
+_CALL_END = rf"</function>{GAP}(?:{END}|{CLOSE}{GAP}(?:{END}|{OPEN}))"
+_VALUE_END = pattern(rf"\n?</parameter>(?={GAP}(?:{_NEXT}))|\n?(?={_CALL_END})")
 
 
 class QwenXml(Dialect):

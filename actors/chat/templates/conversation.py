@@ -13,7 +13,7 @@ from tandem.actors.chat.templates.traits import TemplateTraits, reasoning_fields
 
 # For templates that insist on the user and the assistant taking turns.
 _OPENING_WORDS = "Hello."
-_ACKNOWLEDGEMENT = "Noted."
+ACKNOWLEDGEMENT = "Noted."
 _IMAGE = re.compile(f"{IMAGE_MARK}(\\w+){IMAGE_MARK}")
 
 
@@ -217,8 +217,8 @@ def _taking_turns(messages: Sequence[Json]) -> list[Json]:
     for message in messages:
         is_mid_turn = filled and (filled[-1]["role"] == "tool" or "tool_calls" in filled[-1])
         if is_mid_turn and message["role"] in ("user", "system"):
-            filled.append({"role": "assistant", "content": _ACKNOWLEDGEMENT})
+            filled.append({"role": "assistant", "content": ACKNOWLEDGEMENT})
         if message["role"] == "assistant" and not (message["content"] or "tool_calls" in message):
-            message = message | {"content": _ACKNOWLEDGEMENT}
+            message = message | {"content": ACKNOWLEDGEMENT}
         filled.append(message)
     return filled

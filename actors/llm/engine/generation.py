@@ -7,21 +7,17 @@ from itertools import takewhile
 import numpy as np
 from numpy.typing import NDArray
 
+from tandem.actors.chat.call_watch import CallWatch
 from tandem.actors.chat.dialects.output import OutputParser
 from tandem.actors.chat.events import ChatEvent, Delta, Finished, Logprob, Usage
 from tandem.actors.chat.request import ChatRequest
+from tandem.actors.chat.thinking import ThinkingCap, end_of_thinking
 from tandem.actors.errors import BadRequestError
 from tandem.actors.llm.cache.sequence import Sequence
 from tandem.actors.llm.engine.lookup import Lookup
 from tandem.actors.llm.engine.model import Model
-from tandem.actors.llm.sampling.call_watch import CallWatch
 from tandem.actors.llm.sampling.constraint import Constraint
 from tandem.actors.llm.sampling.sampler import Logits, Sampler, log_softmax, top_indices, with_defaults
-from tandem.actors.llm.sampling.thinking import ThinkingCap
-
-# Cut off without a word, a model goes on thinking in its answer.
-_ENOUGH_THINKING = "\n\nMy time to think is up, so I will now give my final answer directly."
-_MIN_ROOM_TO_SAY_SO = 64
 
 
 class Generation:
@@ -50,8 +46,13 @@ class Generation:
             request, model.vocabulary, dialect=self._dialect, after_reasoning=prompt.opens_reasoning
         )
         self._watch = None
-        if request.constrain_calls and request.callable_tools and not self._constraint and not request.ignore_eos:
-            self._watch = CallWatch(request, model.vocabulary, self._dialect)
+        is_watched = request.constrain_calls and request.callable_tools and not request.ignore_eos
+        if (
+            is_watched
+            and not self._constraint
+            and (block := Constraint.of_one_block(request, model.vocabulary, self._dialect))
+        ):
+            self._watch = CallWatch(request, self._dialect, block.after)
         self._parser = OutputParser(
             self._dialect,
             tools=request.callable_tools,
@@ -64,6 +65,7 @@ class Generation:
         self._thinking_cap = ThinkingCap(request, model.thinking_s, self._max_tokens)
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
         self._logprobs: list[Logprob] = []
+        self._begins_a_text = not request.is_plain_text and not request.begun_answer
         self._count = 0
         self._reasoning_count = 0
         self.lookup = Lookup()
@@ -94,7 +96,7 @@ class Generation:
         ended = token in self._vocabulary.end_tokens
         piece = b""
         if not ended:
-            piece = self._vocabulary.bytes_of(token, first=self._count == 1 and not self._request.is_plain_text)
+            piece = self._vocabulary.bytes_of(token, first=self._count == 1 and self._begins_a_text)
         text = self._decoder.decode(piece)
         if not in_reasoning and not ended:
             ended = self._follow_grammar(token, text)
@@ -146,12 +148,8 @@ class Generation:
             return self._constraint.forced() if self._constraint else []
         if not self._thinking_cap.is_reached(self._reasoning_count):
             return []
-        markers = self._dialect.reasoning
-        text = markers.padding + markers.closing
-        if self._max_tokens - self._count >= _MIN_ROOM_TO_SAY_SO:
-            text = _ENOUGH_THINKING + text
-        if not self._constraint and not self._request.callable_tools:
-            text += markers.after_closing + self._dialect.before_answer
+        is_free = not self._constraint and not self._request.callable_tools
+        text = end_of_thinking(self._dialect, self._max_tokens - self._count, is_free=is_free)
         return self._vocabulary.encode(text)
 
     def _logprob(self, logits: Logits | None, token: int, alternatives: int) -> Logprob:

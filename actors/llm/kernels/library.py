@@ -22,7 +22,7 @@ MAX_MATRICES = 4
 FORMATS = ("INT8", "Q8_0", "Q4_0", "Q4_1", "Q4_K", "Q5_K", "Q6_K")  # as formats.h numbers them
 
 SOURCE = Path(__file__).with_name("kernels.c")
-FLAGS = ["-O3", "-ffp-contract=off", "-fopenmp", "-fPIC"]
+FLAGS = ["-O3", "-ffp-contract=off", "-fPIC"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +91,18 @@ def _target_flag() -> str | None:
     return "-march=native" if torch.cpu._is_avx2_supported() else None
 
 
+def openmp_flags(macros: bytes) -> list[str]:
+    """Apple's clang comes without the runtime, and refuses the plain flag. torch has brought its own."""
+    if b"__apple_build_version__" not in macros:
+        return ["-fopenmp"]
+    return [
+        "-Xpreprocessor",
+        "-fopenmp",
+        f"-I{Path(torch.__file__).parent / 'include'}",
+        "-Wl,-undefined,dynamic_lookup",
+    ]
+
+
 def _built(folder: Path, compiler: list[str]) -> Path:
     """The file's name holds what the compiler makes of this CPU, so a home that moves to another one builds again."""
     macros = subprocess.run([*compiler, "-dM", "-E", "-"], input=b"", capture_output=True, check=True).stdout
@@ -101,7 +113,8 @@ def _built(folder: Path, compiler: list[str]) -> Path:
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
         draft = path.with_suffix(f".{os.getpid()}")
-        subprocess.run([*compiler, "-shared", SOURCE, "-o", draft, "-lm"], capture_output=True, check=True)
+        command = [*compiler, *openmp_flags(macros), "-shared", str(SOURCE), "-o", str(draft), "-lm"]
+        subprocess.run(command, capture_output=True, check=True)
         draft.replace(path)
     return path
 

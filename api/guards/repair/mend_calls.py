@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from tandem.actors.chat.dialects.grammar import as_schema
-from tandem.actors.chat.dialects.tagged_values import allowed_types, typed
+from tandem.actors.chat.dialects.tagged_values import allowed_types, alternatives_of, referenced, typed
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import Json, Tool, ToolCall
 from tandem.api.facts.abilities import synonyms_of
@@ -19,7 +19,11 @@ _MAX_DEPTH = 8
 def tool_named(name: str, tools: Mapping[str, Tool]) -> Tool | None:
     if name in tools:
         return tools[name]
-    return tools.get(_only_one_like(_NAMESPACE.sub("", name), tools) or "")
+    name = _NAMESPACE.sub("", name)
+    of_servers = [
+        tool for tool in tools.values() if "__" in tool.name and _plain(tool.name.rpartition("__")[2]) == _plain(name)
+    ]
+    return tools.get(_only_one_like(name, tools) or "") or (of_servers[0] if len(of_servers) == 1 else None)
 
 
 def _plain(name: str) -> str:
@@ -43,7 +47,9 @@ def mended_call(call: ToolCall, tools: Mapping[str, Tool]) -> ToolCall:
         written, was_json = read_loosely(written)[0], False
     if not isinstance(written, dict):
         return call
-    arguments = _object(_parted(_unwrapped(written, tool), tool), tool.parameters, tool.parameters, 0)
+    arguments = _object(
+        _parted(_unwrapped(written, tool), tool), _resolved(tool.parameters, tool.parameters), tool.parameters, 0
+    )
     if was_json and call.arguments.strip() and to_json(arguments) == to_json(written):
         return call
     return replace(call, arguments=to_json(arguments))
@@ -87,10 +93,22 @@ def _synonym(written: str, names: Sequence[str]) -> str | None:
     return meant[0] if len(meant) == 1 else None
 
 
+def _resolved(schema: Json, root: Json) -> Json:
+    """What a reference names, or the one alternative beside `null`."""
+    for _ in range(_MAX_DEPTH):
+        others = [one for one in map(as_schema, alternatives_of(schema)) if one.get("type") != "null"]
+        if "$ref" in schema:
+            schema = referenced(schema, root)
+        elif len(others) == 1 and "properties" not in schema:
+            schema = others[0]
+    return schema
+
+
 def _value(value: Any, schema: Json, root: Json, depth: int) -> Any:
     if depth > _MAX_DEPTH:
         return value
     types = allowed_types(schema, root)
+    schema = _resolved(schema, root)
     if isinstance(value, str) and types and "string" not in types:
         value = typed(value, types)
     if type(value) is int and types - {"null"} == {"string"}:

@@ -59,7 +59,7 @@ class InputToolChoice(Lenient):
 
 
 class Thinking(Lenient):
-    type: Literal["enabled", "adaptive", "disabled"]
+    type: Literal["enabled", "adaptive", "between_tools", "disabled"]
     budget_tokens: int | None = Field(None, ge=0)
 
 
@@ -79,7 +79,7 @@ class MessagesBody(Lenient):
     model: ModelName | None = None
     messages: list[InputMessage] = Field(min_length=1, max_length=MAX_MESSAGES, fail_fast=True)
     system: str | Blocks | None = None
-    max_tokens: int | None = Field(None, ge=1)
+    max_tokens: int | None = Field(None, ge=0)  # 0 only fills the cache
     stream: bool | None = None
     tools: list[InputTool] | None = Field(None, max_length=MAX_TOOLS, fail_fast=True)
     tool_choice: InputToolChoice | None = None

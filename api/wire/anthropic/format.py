@@ -24,7 +24,7 @@ class AnthropicMessages:
         return read_request(body)
 
     def reply(self, body: MessagesBody, model: str) -> MessageReply:
-        return MessageReply(model)
+        return MessageReply(model, wants_nothing=body.max_tokens == 0)
 
     def error_body(self, error: TandemError) -> Json:
         return write_error(error)

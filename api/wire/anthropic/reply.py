@@ -2,8 +2,10 @@
 
 import json
 import secrets
+from collections.abc import Iterator
+from dataclasses import replace
 
-from tandem.actors.chat.events import Usage
+from tandem.actors.chat.events import ChatEvent, Delta, Finished, Usage
 from tandem.actors.chat.request import Json
 from tandem.actors.errors import ContextLengthError, TandemError
 from tandem.api.wire.segments import Segment, SegmentedReply
@@ -55,16 +57,28 @@ def _delta(segment: Segment, delta: Json) -> Json:
 
 
 class MessageReply(SegmentedReply):
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, *, wants_nothing: bool = False) -> None:
         super().__init__()
+        self._wants_nothing = wants_nothing
         self._head = {"id": f"msg_{secrets.token_hex(12)}", "type": "message", "role": "assistant", "model": model}
+
+    def take(self, event: ChatEvent) -> Iterator[Json]:
+        if self._wants_nothing and isinstance(event, Finished):
+            event = Finished("length", event.usage and replace(event.usage, completion_tokens=0))
+        if not (self._wants_nothing and isinstance(event, Delta)):
+            yield from super().take(event)
 
     def answer(self) -> Json:
         content = [_block(segment, is_whole=True) for segment in self.segments]
         return self._head | {"content": content, **self._ending(), "usage": self._usage()}
 
     def beginning(self) -> list[Json]:
-        empty: Json = {"content": [], "stop_reason": None, "stop_sequence": None, "usage": _usage(Usage(0, 0))}
+        empty: Json = {
+            "content": [],
+            "stop_reason": None,
+            "stop_sequence": None,
+            "usage": _usage(Usage(self.input_tokens, 0)),
+        }
         return [{"type": "message_start", "message": self._head | empty}]
 
     def opened(self, segment: Segment) -> list[Json]:

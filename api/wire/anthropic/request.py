@@ -22,7 +22,7 @@ from tandem.api.wire.status_lines import without_status_lines
 from tandem.api.wire.steady_prompt import with_content, with_one_system_prompt
 
 _TOOL_CHOICES: dict[str, ToolChoice] = {"auto": "auto", "any": "required", "tool": "required", "none": "none"}
-_THINKING = {"enabled": True, "adaptive": None, "disabled": False}
+_THINKING = {"enabled": True, "adaptive": None, "between_tools": None, "disabled": False}
 _SAYS_IT_FAILED = re.compile(r"error|exit code", re.IGNORECASE)
 
 
@@ -39,7 +39,7 @@ def read_request(body: MessagesBody) -> ChatRequest:
         parallel_tool_calls=choice.type != "tool" and not choice.disable_parallel_tool_use,
         response_schema=output_format.schema_ if output_format else None,
         sampling=Sampling(body.temperature, body.top_p, body.top_k),
-        max_tokens=body.max_tokens,
+        max_tokens=1 if body.max_tokens == 0 else body.max_tokens,
         stop=tuple(filter(None, body.stop_sequences or [])),
         thinking=_THINKING[body.thinking.type if body.thinking else "disabled"],
         thinking_cap_tokens=body.thinking.budget_tokens if body.thinking else None,

@@ -67,28 +67,13 @@ def _limit(request: ChatRequest) -> Json:
     return dict.fromkeys(stated or ["max_tokens"], request.max_tokens)
 
 
-def _named(name: str) -> Json:
-    return {"type": "function", "function": {"name": name}}
-
-
 def _tool_choice(request: ChatRequest) -> Json:
-    choice = request.tool_choice
-    parallel = request.parallel_tool_calls
+    """Servers refuse either key in a request that has no tools."""
     fields: Json = {}
-    if choice == "required" and len(request.allowed_tools) == 1 and not parallel:
-        fields["tool_choice"] = _named(request.allowed_tools[0])
-        if "parallel_tool_calls" in request.spelling:  # a named tool is one call, whatever this says
-            fields["parallel_tool_calls"] = spelling.PARALLEL_CALLS in request.spelling
-        return fields
-
-    # Servers refuse either key in a request that has no tools.
-    if "tool_choice" in request.spelling or (request.tools and choice != "auto"):
-        fields["tool_choice"] = choice
-    if "parallel_tool_calls" in request.spelling or (request.tools and not parallel):
-        fields["parallel_tool_calls"] = parallel
-    if request.allowed_tools and choice != "none":
-        allowed = {"mode": choice, "tools": list(map(_named, request.allowed_tools))}
-        fields["tool_choice"] = {"type": "allowed_tools", "allowed_tools": allowed}
+    if "tool_choice" in request.spelling or (request.tools and request.tool_choice != "auto"):
+        fields["tool_choice"] = request.tool_choice
+    if "parallel_tool_calls" in request.spelling or (request.tools and not request.parallel_tool_calls):
+        fields["parallel_tool_calls"] = request.parallel_tool_calls
     return fields
 
 

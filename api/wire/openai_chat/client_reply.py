@@ -9,6 +9,7 @@ from pydantic_core import to_json
 from tandem.actors.chat.events import ChatEvent, Delta, Finished, Logprob, ToolCallDelta, Usage, joined_calls
 from tandem.actors.chat.request import Json
 from tandem.actors.errors import TandemError
+from tandem.api.wire.format import ReplyWriter
 
 DONE = b"data: [DONE]\n\n"
 _MIN_LOGPROB = -9999.0
@@ -89,7 +90,7 @@ def _delta(event: Delta) -> Json:
     return delta
 
 
-class DataStream:
+class DataStream(ReplyWriter):
     """How a stream of bare `data:` lines idles and ends."""
 
     def keep_alive(self) -> bytes:

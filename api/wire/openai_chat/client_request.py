@@ -148,8 +148,6 @@ def _spelling(body: ChatBody, wire: Json) -> frozenset[str]:
     names = {key for key in _KNOWN_KEYS if wire.get(key) is not None}
     if isinstance(body.stop, str):
         names.add(spelling.ONE_STOP)
-    if body.parallel_tool_calls:
-        names.add(spelling.PARALLEL_CALLS)
     if _thinking_switch(body) is not None:
         names.add(spelling.ENABLE_THINKING)
     if body.response_format:

@@ -10,7 +10,6 @@ from tandem.actors.chat.request import Json, Role
 ONE_STOP = "stop as a string"
 JSON_OBJECT = "json_object"
 ENABLE_THINKING = "enable_thinking"
-PARALLEL_CALLS = "parallel_tool_calls: true"
 
 # Of a message.
 NO_CONTENT = "no content"

@@ -18,19 +18,6 @@ class ItemPart(Lenient):
 ItemParts = Annotated[list[ItemPart], Field(max_length=MAX_PARTS, fail_fast=True)]
 
 
-class Item(Lenient):
-    type: str = "message"
-    role: Literal["system", "developer", "user", "assistant"] | None = None
-    content: str | ItemParts | None = None
-    summary: ItemParts | None = None
-    call_id: str | None = None
-    namespace: str | None = None
-    name: str | None = None
-    arguments: str | Json | None = None
-    input: str | None = None
-    output: str | ItemParts | None = None
-
-
 class Grammar(Lenient):
     syntax: str = ""
     definition: str = ""
@@ -43,10 +30,25 @@ class InnerTool(Lenient):
     parameters: Json | None = None
     format: Grammar | None = None
     annotations: Json | None = None  # MCP's
+    execution: str | None = None  # of a search for tools: `client` or `server`
 
 
 class ListedTool(InnerTool):
     tools: list[InnerTool] = Field([], max_length=MAX_TOOLS, fail_fast=True)  # a namespace's
+
+
+class Item(Lenient):
+    type: str = "message"
+    role: Literal["system", "developer", "user", "assistant"] | None = None
+    content: str | ItemParts | None = None
+    summary: ItemParts | None = None
+    call_id: str | None = None
+    namespace: str | None = None
+    name: str | None = None
+    arguments: str | Json | None = None
+    input: str | None = None
+    output: str | ItemParts | None = None
+    tools: list[ListedTool] = Field([], max_length=MAX_TOOLS, fail_fast=True)  # that a search has found
 
 
 class ChosenTool(Lenient):

@@ -7,9 +7,9 @@ from itertools import count
 
 from tandem.actors.chat.events import Usage
 from tandem.actors.chat.request import Json, ToolCall
-from tandem.actors.errors import TandemError
+from tandem.actors.errors import ContextLengthError, TandemError
 from tandem.api.wire.responses.body import ResponsesBody
-from tandem.api.wire.responses.tools import CUSTOM_ARGUMENT, client_tools
+from tandem.api.wire.responses.tools import CUSTOM_ARGUMENT, TOOL_SEARCH, client_tools
 from tandem.api.wire.segments import Segment, SegmentedReply, named_events
 
 _ID_PREFIXES = {"reasoning": "rs", "text": "msg", "call": "fc"}
@@ -91,6 +91,8 @@ class ResponseReply(SegmentedReply):
             return [_about(segment, "reasoning_summary_text.delta", delta=text)]
         if segment.call is None:
             return [_about(segment, "output_text.delta", delta=text, logprobs=[])]
+        if self._is_a_search(segment.call):
+            return []
         if (custom := self._custom_input(segment.call)) is not None:
             return [_about(segment, "custom_tool_call_input.delta", delta=custom)]
         return [_about(segment, "function_call_arguments.delta", delta=text)]
@@ -103,6 +105,8 @@ class ResponseReply(SegmentedReply):
         elif item["type"] == "message":
             events = [_about(segment, "output_text.done", text=segment.text, logprobs=[])]
             events.append(_about(segment, "content_part.done", part=_part(segment)))
+        elif item["type"] == "tool_search_call":
+            events = []
         elif item["type"] == "custom_tool_call":
             events = [_about(segment, "custom_tool_call_input.done", input=item["input"])]
         else:
@@ -113,6 +117,10 @@ class ResponseReply(SegmentedReply):
         """An event, since a comment does not reset Codex's idle timer."""
         return self.send([self._progress("response.in_progress")])
 
+    def streams(self, refusal: Exception) -> bool:
+        """Codex compacts only on a failed response with this error's code."""
+        return isinstance(refusal, ContextLengthError)
+
     def end(self, error: TandemError | None = None) -> bytes:
         response = self.answer()
         if error:
@@ -122,9 +130,12 @@ class ResponseReply(SegmentedReply):
     def _progress(self, kind: str) -> Json:
         return {"type": kind, "response": self._head | {"status": "in_progress", "output": []}}
 
+    def _is_a_search(self, call: ToolCall) -> bool:
+        return call.name in self._tools and self._tools[call.name].type == TOOL_SEARCH
+
     def _custom_input(self, call: ToolCall) -> str | None:
         tool = self._tools.get(call.name)
-        if tool is None or not tool.is_custom:
+        if tool is None or tool.type != "custom":
             return None
         text = call.parsed_arguments().get(CUSTOM_ARGUMENT)
         return text if isinstance(text, str) else call.arguments
@@ -136,6 +147,9 @@ class ResponseReply(SegmentedReply):
             return item | {"type": "reasoning", "summary": parts}
         if segment.call is None:
             return item | {"type": "message", "role": "assistant", "content": parts}
+        if self._is_a_search(segment.call):
+            search = {"call_id": segment.call.id, "execution": "client", "arguments": segment.call.parsed_arguments()}
+            return item | {"type": "tool_search_call"} | search
         item |= {"call_id": segment.call.id, "name": segment.call.name}
         if (tool := self._tools.get(segment.call.name)) and tool.namespace:
             item |= {"namespace": tool.namespace, "name": tool.name}

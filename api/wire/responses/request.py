@@ -19,12 +19,13 @@ from tandem.actors.errors import BadRequestError
 from tandem.api.wire.checks import check_request
 from tandem.api.wire.openai_chat.spelling import ANY_OBJECT, thinking_implied_by
 from tandem.api.wire.responses.body import Choice, Item, ItemPart, ResponsesBody
-from tandem.api.wire.responses.tools import CUSTOM_ARGUMENT, client_tools, flat_name, hosted_tools
+from tandem.api.wire.responses.tools import CUSTOM_ARGUMENT, TOOL_SEARCH, client_tools, flat_name, hosted_tools, listed
 from tandem.api.wire.status_lines import without_status_lines
 from tandem.api.wire.steady_prompt import with_content, with_one_system_prompt
 
-_CALLS = ("function_call", "custom_tool_call")
+_CALLS = ("function_call", "custom_tool_call", "tool_search_call")
 _RESULTS = ("function_call_output", "custom_tool_call_output")
+_COMPACTED = "[Earlier messages are left out: another server has compacted them into a form that only it can read.]"
 _NOT_STORED = "this server stores no responses. Send the whole history in `input`."
 
 
@@ -94,7 +95,8 @@ def _read_call(item: Item) -> ToolCall:
     arguments = {CUSTOM_ARGUMENT: item.input or ""} if item.type == "custom_tool_call" else item.arguments or {}
     if not isinstance(arguments, str):
         arguments = json.dumps(arguments, ensure_ascii=False)
-    return ToolCall(item.call_id or "", flat_name(item.namespace, item.name or ""), arguments)
+    name = TOOL_SEARCH if item.type == "tool_search_call" else item.name or ""
+    return ToolCall(item.call_id or "", flat_name(item.namespace, name), arguments)
 
 
 def _read_answer(items: Sequence[Item]) -> ChatMessage:
@@ -111,6 +113,12 @@ def _read_answer(items: Sequence[Item]) -> ChatMessage:
 def _read_prompt(item: Item) -> ChatMessage:
     if item.type in _RESULTS:
         return with_content(ChatMessage("tool", tool_call_id=item.call_id or ""), _parts(item.output))
+    if item.type == "tool_search_output":
+        found = ", ".join(flat_name(namespace, tool.name) for namespace, tool in listed(item.tools) if tool.name)
+        text = f"These tools can now be called: {found}" if found else "No tool was found."
+        return ChatMessage("tool", text, tool_call_id=item.call_id or "")
+    if item.type in ("compaction", "compaction_summary"):
+        return ChatMessage("system", _COMPACTED)
     if item.type == "item_reference":
         raise BadRequestError(f"An `item_reference` cannot be used: {_NOT_STORED}", param="input")
     if item.type != "message" or item.role is None:

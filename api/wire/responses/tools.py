@@ -1,13 +1,14 @@
 """This format's tools as plain functions, which is all that a model's template knows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from tandem.actors.chat.request import Tool, annotated_effect
 from tandem.actors.errors import BadRequestError
 from tandem.api.wire.checks import MAX_TOOLS
-from tandem.api.wire.responses.body import InnerTool, ResponsesBody
+from tandem.api.wire.responses.body import InnerTool, ListedTool, ResponsesBody
 
+TOOL_SEARCH = "tool_search"
 CUSTOM_ARGUMENT = "input"  # a custom tool takes free text, which the model writes as this one argument
 
 _CUSTOM_SCHEMA = {"type": "object", "properties": {CUSTOM_ARGUMENT: {"type": "string"}}, "required": [CUSTOM_ARGUMENT]}
@@ -23,12 +24,12 @@ def flat_name(namespace: str | None, name: str) -> str:
 class ClientTool:
     namespace: str | None
     name: str
-    is_custom: bool
+    type: str
     function: Tool
 
 
-def _listed(body: ResponsesBody) -> Iterator[tuple[str | None, InnerTool]]:
-    for tool in body.tools or []:
+def listed(tools: Iterable[ListedTool]) -> Iterator[tuple[str | None, InnerTool]]:
+    for tool in tools:
         if tool.type == "namespace":
             yield from ((tool.name, inner) for inner in tool.tools)
         else:
@@ -36,12 +37,12 @@ def _listed(body: ResponsesBody) -> Iterator[tuple[str | None, InnerTool]]:
 
 
 def _is_the_clients(tool: InnerTool) -> bool:
-    return tool.type in ("function", "custom")
+    return tool.type in ("function", "custom") or (tool.type == TOOL_SEARCH and tool.execution == "client")
 
 
 def _function(name: str, tool: InnerTool) -> Tool:
     description = tool.description or ""
-    if tool.type == "function":
+    if tool.type != "custom":
         return Tool(name, description, tool.parameters or {}, effect=annotated_effect(tool.annotations))
     if tool.format and tool.format.definition:
         description += f"\n`{CUSTOM_ARGUMENT}` follows this {tool.format.syntax} grammar:\n{tool.format.definition}"
@@ -49,21 +50,33 @@ def _function(name: str, tool: InnerTool) -> Tool:
 
 
 def client_tools(body: ResponsesBody) -> dict[str, ClientTool]:
-    """By the name that the model sees."""
+    """By the name that the model sees. Those that the client's searches have found come after the listed ones."""
     tools: dict[str, ClientTool] = {}
-    for namespace, tool in _listed(body):
-        if not _is_the_clients(tool):
-            continue
-        if not tool.name:
-            raise BadRequestError(f"A {tool.type} tool needs a `name` beside its `type`.", param="tools")
-        name = flat_name(namespace, tool.name)
-        if name in tools:
-            raise BadRequestError(f"There are two tools named {name!r}. Rename one.", param="tools")
-        if len(tools) == MAX_TOOLS:
-            raise BadRequestError(f"A request may have {MAX_TOOLS} tools, in all its namespaces.", param="tools")
-        tools[name] = ClientTool(namespace, tool.name, tool.type == "custom", _function(name, tool))
+    for tool in _clients_among(body.tools or []):
+        if tool.function.name in tools:
+            raise BadRequestError(f"There are two tools named {tool.function.name!r}. Rename one.", param="tools")
+        _add(tools, tool)
+    for item in [] if isinstance(body.input, str) else body.input:
+        for tool in _clients_among(item.tools):
+            if tool.function.name not in tools:
+                _add(tools, tool)
     return tools
 
 
+def _add(tools: dict[str, ClientTool], tool: ClientTool) -> None:
+    if len(tools) == MAX_TOOLS:
+        raise BadRequestError(f"A request may have {MAX_TOOLS} tools, in all its namespaces.", param="tools")
+    tools[tool.function.name] = tool
+
+
+def _clients_among(tools: Iterable[ListedTool]) -> Iterator[ClientTool]:
+    for namespace, tool in listed(tools):
+        if not _is_the_clients(tool):
+            continue
+        if not (name := TOOL_SEARCH if tool.type == TOOL_SEARCH else tool.name):
+            raise BadRequestError(f"A {tool.type} tool needs a `name` beside its `type`.", param="tools")
+        yield ClientTool(namespace, name, tool.type, _function(flat_name(namespace, name), tool))
+
+
 def hosted_tools(body: ResponsesBody) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(tool.type for _, tool in _listed(body) if not _is_the_clients(tool)))
+    return tuple(dict.fromkeys(tool.type for _, tool in listed(body.tools or []) if not _is_the_clients(tool)))

@@ -54,7 +54,7 @@ async def _replayed(session: Session, place: int, meanings: Meanings, *, is_coac
     guards = GUARDS | CHECKS if is_coached else GUARDS
     review = Review(Ledger(asked, {}, meanings), dict(GuardModes()), step.outcomes.__setitem__, guards)
     coach = Coach(review) if is_coached else None
-    async for _ in GuardedTurn(review, recording, step.told.append, coach, is_local=True).events():
+    async for _ in GuardedTurn(review, recording, step.told.append, coach, is_steered=True).events():
         pass
     step.outcomes = {guard: outcome for guard, outcome in step.outcomes.items() if outcome != "steered"}
     step.told[:0] = [request.messages[-1].text for request in requests[1:2]]

@@ -25,7 +25,9 @@ BUILDS = {
 
 def output_of(folder, compiler, target, emulator=()):
     program = folder / "run_kernels"
-    subprocess.run([compiler, target, *FLAGS, "-I", SOURCE.parent, PROGRAM, "-o", program, "-lm"], check=True)
+    subprocess.run(
+        [compiler, target, *FLAGS, "-fopenmp", "-I", SOURCE.parent, PROGRAM, "-o", program, "-lm"], check=True
+    )
     return np.frombuffer(subprocess.run([*emulator, program], capture_output=True, check=True).stdout, np.float32)
 
 

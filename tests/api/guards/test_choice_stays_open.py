@@ -43,7 +43,7 @@ def turns(draw):
 
 @settings(max_examples=400)
 @given(turns(), st.randoms(use_true_random=False), st.booleans(), st.booleans())
-def test_no_retry_obliges_or_names_a_tool_that_changes_anything(turn, chance, is_coached, is_local):
+def test_no_retry_obliges_or_names_a_tool_that_changes_anything(turn, chance, is_coached, is_steered):
     request, answers = turn
     asked, written = [], []
 
@@ -59,7 +59,7 @@ def test_no_retry_obliges_or_names_a_tool_that_changes_anything(turn, chance, is
         yield [Delta(words, tool_calls=pieces), Finished("stop", Usage(5, written[-1]))]
 
     async def delivered():
-        guarded = GuardedTurn(review, model, print, Coach(review) if is_coached else None, is_local=is_local)
+        guarded = GuardedTurn(review, model, print, Coach(review) if is_coached else None, is_steered=is_steered)
         return [event async for batch in guarded.events() for event in batch]
 
     ledger = Ledger(request, {}, Meanings(decider, {}))

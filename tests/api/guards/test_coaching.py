@@ -38,7 +38,7 @@ def turn(request, *answers, **modes):
 
     async def events():
         review = Review(review_of(request).ledger, dict(GuardModes(**modes)), lambda *_: None, GUARDS | CHECKS)
-        guarded = GuardedTurn(review, model, print, Coach(review), is_local=True)
+        guarded = GuardedTurn(review, model, print, Coach(review), is_steered=True)
         return [event async for batch in guarded.events() for event in batch if isinstance(event, Delta)]
 
     deltas = asyncio.run(events())

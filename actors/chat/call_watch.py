@@ -1,17 +1,21 @@
 """Under `auto` a model is free until it opens a call. This watches its answer for that moment."""
 
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
 from tandem.actors.chat.dialects.base import Dialect
 from tandem.actors.chat.request import ChatRequest
-from tandem.actors.llm.sampling.constraint import Constraint
-from tandem.actors.llm.sampling.vocabulary import Vocabulary
+
+Constraint = TypeVar("Constraint")
 
 _FENCE = "```"
 _KEPT_CHARS = 320  # of the current line: an opening and a tool's name fit
 
 
-class CallWatch:
-    def __init__(self, request: ChatRequest, vocabulary: Vocabulary, dialect: Dialect) -> None:
-        self._block = Constraint.of_one_block(request, vocabulary, dialect)
+class CallWatch(Generic[Constraint]):
+    def __init__(self, request: ChatRequest, dialect: Dialect, after: Callable[[str], Constraint | None]) -> None:
+        """`after` gives the grammar of one block of calls once it has read a text, if it allows that text."""
+        self._after = after
         self._openings = dialect.openings
         self._names = [tool.name for tool in request.callable_tools]
         self._line = ""
@@ -29,9 +33,9 @@ class CallWatch:
         if self._begun is not None:
             self._begun += text
         self._look_for_opening(text)
-        if self._block is None or not self._begun:
+        if not self._begun:
             return None
-        constraint = self._block.after(self._begun)
+        constraint = self._after(self._begun)
         if constraint is None:
             self._begun = None
         elif self._is_on_its_own_line or any(name in self._begun for name in self._names):

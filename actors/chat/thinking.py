@@ -3,10 +3,23 @@
 import math
 import time
 
+from tandem.actors.chat.dialects.base import Dialect
 from tandem.actors.chat.request import ChatRequest
 
 # A client that asks for more effort gets this many times the server's limit.
 _TIME_FACTORS = {"medium": 4.0, "high": math.inf, "xhigh": math.inf, "max": math.inf}
+# Cut off without a word, a model goes on thinking in its answer.
+_ENOUGH_THINKING = "\n\nMy time to think is up, so I will now give my final answer directly."
+_MIN_ROOM_TO_SAY_SO = 64
+
+
+def end_of_thinking(dialect: Dialect, room_tokens: int, *, is_free: bool) -> str:
+    """What is written in the model's place. `is_free` says that only words can follow."""
+    markers = dialect.reasoning
+    text = markers.padding + markers.closing
+    if room_tokens >= _MIN_ROOM_TO_SAY_SO:
+        text = _ENOUGH_THINKING + text
+    return text + markers.after_closing + dialect.before_answer if is_free else text
 
 
 class ThinkingCap:

@@ -1,0 +1,1 @@
+"""Steering a backend that takes a raw prompt: Tandem writes the prompt, holds the grammar and reads the answer."""

@@ -1,0 +1,92 @@
+"""A backend's model whose template Tandem knows: which requests it steers, and their prompts."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+
+from tandem.actors.chat.dialects.grammar import as_schema
+from tandem.actors.chat.loosening import is_within_limits
+from tandem.actors.chat.markers import SEAM
+from tandem.actors.chat.prompt import PromptText, PromptWriter
+from tandem.actors.chat.request import ChatMessage, ChatRequest
+from tandem.actors.chat.templates.heads import ChatHeads
+from tandem.actors.chat.templates.source import TemplateSource
+from tandem.actors.chat.templates.traits import TemplateTraits, probe_template
+from tandem.actors.errors import StartupError
+from tandem.api.reasoners.steering.engine import Description, NotSteerableError, RawEngine
+
+_MARKER = re.compile(r"<[^\s<>]{1,40}>|\[/?[A-Z_]{2,30}\]")
+_BARRED_MARKER = "<[|\N{FULLWIDTH VERTICAL LINE}][^\\s<>]{1,40}>"  # the form of most control tokens
+_PLAIN_CHAT = [{"role": role, "content": "-"} for role in ("user", "assistant", "user")]
+_TOOL_TEMPERATURE = 0.2
+# Fields that say nothing about the answer. Any other that Tandem does not know is left to the chat route.
+_IDLE_FIELDS = frozenset(
+    {"metadata", "n", "prompt_cache_key", "prompt_cache_retention", "safety_identifier", "service_tier", "store"}
+    | {"stream_options", "response_format", "user", "verbosity"}
+)
+
+
+@lru_cache(maxsize=32)
+def _probed(text: str, special_tokens: tuple[tuple[str, str], ...], text_for_tools: str) -> TemplateTraits:
+    return probe_template(TemplateSource(text, dict(special_tokens), text_for_tools))
+
+
+def _traits_of(source: TemplateSource) -> TemplateTraits:
+    try:
+        traits = _probed(source.text, tuple(source.special_tokens.items()), source.text_for_tools)
+    except StartupError:
+        raise NotSteerableError("Tandem cannot run its chat template") from None
+    if not traits.has_tools and source.has("tool_calls"):
+        raise NotSteerableError("its tool calls have a form that Tandem does not know")
+    return traits
+
+
+class SteeredModel:
+    def __init__(self, engine: RawEngine, description: Description, heads: ChatHeads) -> None:
+        """Raises NotSteerableError."""
+        self.engine = engine
+        self._description = description
+        self._traits = traits = _traits_of(description.template)
+        self.dialect = traits.dialect
+        self.markers = tuple(sorted({*_MARKER.findall(self.dialect.markup), *self.dialect.markup.split("\n")}))
+        if description.hides_control_texts and description.control_texts.intersection(self.markers):
+            raise NotSteerableError("it leaves the markers of this model's calls or thoughts out of a raw answer")
+        # Where the vocabulary is not known, the markers between the turns of a plain chat stand for it.
+        between_turns = _MARKER.findall(traits.render.tried(_PLAIN_CHAT))
+        controls = description.control_texts or set(between_turns).difference(self.markers)
+        controls = {*controls, *description.template.special_tokens.values()} - {""}
+        others = (re.escape(text) for text in controls if not re.fullmatch(_BARRED_MARKER, text))
+        self._control_text = re.compile("|".join([_BARRED_MARKER, *others]))
+        self._writer = PromptWriter(traits, self._escape, heads)
+
+    def _escape(self, text: str) -> str:
+        """The engine would read an `<|im_end|>` in a file as the end of a turn. The seam is taken out of answers."""
+        text = text.encode(errors="replace").decode()
+        return self._control_text.sub(lambda found: found[0][0] + SEAM + found[0][1:], text)
+
+    def takes(self, request: ChatRequest) -> bool:
+        """Otherwise the backend's chat route can do something for it that a raw prompt cannot."""
+        if request.is_plain_text or request.ignore_eos or request.top_logprobs is not None:
+            return False
+        if request.sampling.logit_bias or any(message.has_attachments for message in request.messages):
+            return False
+        extra = {key: value for key, value in (request.extra or {}).items() if value not in (None, {}, [], "")}
+        if as_schema(extra.get("chat_template_kwargs")).keys() <= {"enable_thinking"}:
+            extra.pop("chat_template_kwargs", None)
+        is_known = extra.keys() <= _IDLE_FIELDS | self.engine.own_fields
+        return is_known and is_within_limits(request.response_schema or {})
+
+    def with_defaults(self, request: ChatRequest) -> ChatRequest:
+        if self._description.system and request.messages[0].role != "system":
+            request = replace(request, messages=(ChatMessage("system", self._description.system), *request.messages))
+        if request.callable_tools and not self._traits.has_tools and request.sampling.temperature is None:
+            request = replace(request, sampling=replace(request.sampling, temperature=_TOOL_TEMPERATURE))
+        return request
+
+    def write(self, request: ChatRequest) -> PromptText:
+        written = self._writer.write(request)
+        return replace(written, text=written.text.removeprefix(self._description.added_opening))
+
+    def write_to_count(self, request: ChatRequest) -> str:
+        written = self._writer.write_to_count(self.with_defaults(request))
+        return written.text.removeprefix(self._description.added_opening)
