@@ -1,6 +1,6 @@
 # What the manual shows, and a program may rely on. A line goes only with an upgrade step in CHANGELOG.md.
 commands:
-  serve: --model --backend --precision --deciders --skills --library --workforce --context --cache-gib --host --port --allow-host --allow-origin --insecure --home --ray-address --replicas --guidance --coaching --fit-clients --config
+  serve: --model --backend --steering --engine --precision --deciders --skills --library --workforce --context --cache-gib --host --port --allow-host --allow-origin --insecure --home --ray-address --replicas --guidance --coaching --fit-clients --config
   inspect: --precision --context --cache-gib --home --json
   chat: --url --model --raw --max-tokens
   ask: ''

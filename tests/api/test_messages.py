@@ -123,3 +123,18 @@ def test_a_users_own_tags_stay_and_half_a_character_is_mended(proxy, backend):
     backend.script = [[call("Bash", command="\ud83d")]]
     assert ask(proxy, True, messages=[user(words)], tools=[BASH]).content[0].input == {"command": "\ufffd"}
     assert backend.sent[0]["content"].startswith(words)
+
+
+def test_a_stream_opens_with_the_prompts_tokens_and_a_begun_answer_is_continued(local):
+    messages = [user("Count to five."), {"role": "assistant", "content": "1, 2,"}]
+    with sdk(local).messages.stream(**ASK, messages=messages, extra_body={"temperature": 0}) as stream:
+        opened = next(iter(stream)).message.usage.input_tokens
+        message = stream.get_final_message()
+    assert opened == message.usage.input_tokens + message.usage.cache_read_input_tokens
+    assert message.content[0].text.startswith(" 3")
+
+
+@pytest.mark.parametrize("streamed", [False, True])
+def test_no_tokens_at_all_only_fills_the_cache(proxy, streamed):
+    message = ask(proxy, streamed, messages=[user(unique("Hi"))], max_tokens=0, thinking={"type": "between_tools"})
+    assert (message.content, message.stop_reason, message.usage.output_tokens) == ([], "max_tokens", 0)

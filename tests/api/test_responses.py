@@ -74,7 +74,22 @@ def test_a_local_model_is_cut_and_overflows(local):
     cut = respond(local, True, input="Tell a long story.", max_output_tokens=3)
     assert (cut.status, cut.incomplete_details.reason) == ("incomplete", "max_output_tokens")
     with pytest.raises(openai.BadRequestError, match="maximum context length"):
-        respond(local, True, input="word " * 9000)
+        respond(local, False, input="word " * 9000)
+    failed = respond(local, True, input="word " * 9000)
+    assert (failed.status, failed.error.code) == ("failed", "context_length_exceeded")
+
+
+@pytest.mark.parametrize("streamed", [False, True])
+def test_a_client_searches_for_tools_itself_in_a_compacted_chat(proxy, backend, streamed):
+    search = {"type": "tool_search", "execution": "client", "parameters": {"properties": {"query": {"type": "string"}}}}
+    backend.script = [[call("tool_search", query="docs")], [call("get")]]
+    history = [{"type": "compaction", "encrypted_content": "gAAAA"}, user(unique("Hello"))]
+    (asked,) = respond(proxy, streamed, input=history, tools=[search]).output
+    assert (asked.type, asked.execution, asked.arguments) == ("tool_search_call", "client", {"query": "docs"})
+    found = {"type": "tool_search_output", "call_id": asked.call_id, "execution": "client", "tools": [GROUP]}
+    (made,) = respond(proxy, streamed, input=[*history, asked, found], tools=[search]).output
+    assert (made.namespace, made.name) == ("mcp__docs", "get")
+    assert "mcp__docs__get" in backend.sent[-1]["content"]
 
 
 def test_a_text_is_continued_as_it_is(local):

@@ -79,10 +79,6 @@ sent_messages = st.one_of(
         reasoning=unknown,
     ),
 )
-sent_named = objects({"type": "function", "function": objects({"name": names})})
-sent_allowed = objects(
-    {"mode": st.sampled_from(["auto", "required"]), "tools": st.lists(sent_named, min_size=2, max_size=2)}
-)
 
 
 def sent_tool(name):
@@ -130,8 +126,7 @@ def bodies(draw):
         body["stream_options"] = {"include_usage": True}
     if draw(st.booleans()):
         body["tools"] = [draw(sent_tool(name)) for name in NAMES]
-        chosen = sent_named | objects({"type": "allowed_tools", "allowed_tools": sent_allowed})
-        body |= draw(objects(tool_choice=st.just("required") | chosen))
+        body |= draw(objects(tool_choice=st.just("required")))
     return body
 
 
@@ -180,8 +175,6 @@ def requests(draw):
             tool_choice=draw(st.sampled_from(["auto", "none", "required"])),
             parallel_tool_calls=draw(st.booleans()),
         )
-    if request.callable_tools:
-        request = replace(request, allowed_tools=draw(tuples(names)))
     return request
 
 

@@ -100,3 +100,17 @@ def test_a_long_chain_of_references_is_not_followed():
     chain = {f"d{n}": {"$ref": f"#/$defs/d{n + 1}"} for n in range(1500)} | {"d1500": TEXT}
     tool = Tool("odd", "", {"properties": {"value": {"$ref": "#/$defs/d0"}}, "$defs": chain})
     assert enforceable(tool).parameters["properties"] == {"value": {}}
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        {"type": "array", "items": {"type": "string"}, "uniqueItems": True},
+        {"type": "array", "items": {"type": "object", "propertyNames": {"pattern": "^a"}}},
+        {"type": "array", "items": {"type": "string", "format": "colour"}},
+        {"type": "array", "items": {"type": "string", "pattern": "^(?!x)"}},
+    ],
+)
+def test_an_answers_schema_is_held_as_far_as_a_grammar_can(schema):
+    model, _ = quick_model_with(TEMPLATES["hermes"])
+    assert attempt(model, ChatRequest(GO, response_schema=schema, max_tokens=20), "No.")[0] == "[]"

@@ -7,8 +7,12 @@ from dataclasses import replace
 
 import pytest
 
+from tandem.actors.chat.dialects.base import Call
+from tandem.actors.chat.dialects.hermes import Hermes
 from tandem.actors.chat.events import Delta, Finished, ToolCallDelta, joined_calls
+from tandem.actors.chat.grammars import block_grammar
 from tandem.actors.chat.request import ChatMessage, ToolCall
+from tandem.actors.chat.text_constraint import TextConstraint
 from tandem.api.chat.guarded_turn import GuardedTurn
 from tandem.api.coaching.checks import CHECKS
 from tandem.api.coaching.coach import Coach
@@ -195,3 +199,25 @@ def test_a_change_that_has_just_worked_is_questioned_once_and_then_believed():
 def test_talk_in_place_of_an_ordered_change_is_asked_again_once_but_a_question_stands(tmp_path, words, requests):
     asked, _, said = turn(surveyed(tmp_path, "Change the size to 2.", {"a.py": "SIZE = 1"}), words)
     assert (len(asked), said, asked[-1].tool_choice) == (requests, words, "auto")
+
+
+def test_a_json_result_is_shown_with_its_characters_and_a_file_as_it_is():
+    written = json.dumps([{"name": "Müller 🌱", "folder": "C:\\u00fc", "gap": "\u2028"}])
+    (sent,), _, _ = turn(chat("Who?", (call("find_plants"), written), tools=GARDEN), "Shall I?")
+    assert "Müller 🌱" in sent.messages[-1].text
+    assert json.loads(sent.messages[-1].text) == json.loads(written)
+    (sent,), _, _ = turn(chat("Who?", (call("read", path="a.json"), written)), "Shall I?")
+    assert sent.messages[-1].text == written
+
+
+def test_an_edit_can_only_replace_lines_that_the_file_has_once():
+    edit = tool("edit", "path", "old", "new")
+    seen = (call("read", path="a.ini"), "x = 1\nport = 80\nx = 1")
+    (sent, *_), _, _ = turn(chat("Use port 81.", seen, tools=(FILES[0], edit)), "Shall I?")
+    block = TextConstraint.of(block_grammar(sent, Hermes(), {}))
+
+    def can_write(path, old):
+        return block.after(Hermes().write_calls([Call("edit", {"path": path, "old": old, "new": "?"})])) is not None
+
+    assert [can_write("a.ini", old) for old in ("port = 80", "port = 80\nx = 1", "port: 80", "x = 1")] == [1, 1, 0, 0]
+    assert [can_write(path, "anything") for path in ("a.in", "a.ini2", "b.ini")] == [True] * 3

@@ -162,3 +162,25 @@ def test_the_published_slips():
         expected = [(call["name"], call["arguments"]) for call in case["calls"]]
         expected *= 3 if case["about"] == "the same call three times" else 1  # a guard asks about that
         assert mended(case["answer"], request=chat("Hello?", tools=tools)) == expected, case["about"]
+
+
+DAYS = {"type": "object", "properties": {"days": {"type": "integer"}}}
+
+
+@pytest.mark.parametrize("plan", [{"$ref": "#/$defs/plan"}, {"anyOf": [DAYS, {"type": "null"}]}, {"allOf": [DAYS]}])
+def test_a_value_is_mended_behind_a_reference_or_a_nullable_choice(plan):
+    water = Tool("water", "", {"properties": {"plan": plan}, "$defs": {"plan": {"anyOf": [{"type": "null"}, DAYS]}}})
+    assert mended([call("water", plan={"days": "7"})], request=chat("Go", tools=(water,))) == [
+        ("water", {"plan": {"days": 7}})
+    ]
+
+
+@pytest.mark.parametrize("ending", ["</function>", "</function>\n</tool_call>"])
+def test_the_last_values_closing_tag_may_be_missing(ending):
+    assert mended(f"<tool_call>\n<function=run_command>\n<parameter=command>\nls\n{ending}") == LISTED
+
+
+@pytest.mark.parametrize(("servers", "meant"), [(["garden"], "mcp__garden__water_bed"), (["a", "b"], "water_bed")])
+def test_a_tool_is_found_without_its_servers_name_if_only_one_has_it(servers, meant):
+    request = chat("Go", tools=tuple(tool(f"mcp__{server}__water_bed") for server in servers))
+    assert mended([call("water_bed")], request=request) == [(meant, {})]

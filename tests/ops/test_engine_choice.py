@@ -1,0 +1,89 @@
+"""Which engine runs a GGUF file, and what llama.cpp is expected to take for it."""
+
+import gguf
+import pytest
+
+from tandem.actors.errors import StartupError
+from tandem.actors.gguf_header import read_keys
+from tandem.actors.gguf_names import OWN_ARCHITECTURES
+from tandem.actors.llama_cpp.program import Accelerator, find_accelerator, needs_of
+from tandem.actors.settings import Settings
+from tandem.ops import engine_choice
+from tandem.ops.engine_choice import chosen_engine
+
+CARDS = "  CUDA0: GeForce (24000 MiB, 100 MiB free)\n  CUDA1: GeForce (24000 MiB, 28 MiB free)"
+MAC = "  BLAS: Accelerate (0 MiB, 0 MiB free)\n  MTL0: Apple M2 (10922 MiB, 10921 MiB free)"
+
+
+def header(folder, architecture):
+    writer = gguf.GGUFWriter(folder / "m.gguf", architecture)
+    writer.add_context_length(262_144)
+    writer.add_embedding_length(64)
+    writer.add_block_count(3)
+    writer.add_head_count(4)
+    writer.add_head_count_kv([2, 0, 2])
+    writer.add_token_list([f"t{number}" for number in range(2_000)])
+    writer.add_token_types([1] * 2_000)
+    writer.add_chat_template("{{ größe }}")
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.close()
+    return folder / "m.gguf"
+
+
+def program(folder, devices):
+    path = folder / "llama-server"
+    if devices is not None:
+        path.write_text(f"#!/bin/sh\necho 'Available devices:\n{devices}'\n")
+        path.chmod(0o755)
+    return str(path)
+
+
+@pytest.mark.parametrize(
+    ("architecture", "devices", "fields", "engine"),
+    [
+        ("llama", "", {}, "tandem"),
+        ("llama", CARDS, {}, "llama.cpp"),
+        ("llama", MAC, {}, "llama.cpp"),
+        ("llama", CARDS, {"device": "cpu"}, "tandem"),
+        ("llama", CARDS, {"engine": "tandem"}, "tandem"),
+        ("llama", "", {"engine": "llama.cpp"}, "llama.cpp"),
+        ("granitehybrid", "", {}, "llama.cpp"),
+    ],
+)
+def test_llama_cpp_runs_what_tandem_would_widen_or_cannot_run(tmp_path, architecture, devices, fields, engine):
+    settings = Settings(model=str(header(tmp_path, architecture)), llama_server=program(tmp_path, devices), **fields)
+    assert chosen_engine(settings) == engine
+
+
+def test_without_the_program_one_line_says_how_to_get_it(tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(engine_choice, "gpu_gib", lambda: 24.0)
+    fields = {"model": str(header(tmp_path, "llama")), "llama_server": program(tmp_path, None)}
+    assert chosen_engine(Settings(**fields)) == "tandem"
+    (line,) = caplog.messages
+    assert "brew install llama.cpp" in line
+    with pytest.raises(StartupError, match="brew install"):
+        chosen_engine(Settings(engine="llama.cpp", **fields))
+
+
+@pytest.mark.parametrize(("devices", "found"), [(CARDS, Accelerator("cuda", 2**27)), (MAC, Accelerator("mps", None))])
+def test_cards_count_together_and_a_macs_memory_is_main_memory(tmp_path, devices, found):
+    assert find_accelerator(program(tmp_path, devices), Settings()) == found
+
+
+def test_the_header_gives_the_cache_and_a_damaged_one_is_named(tmp_path):
+    file = header(tmp_path, "granitehybrid")
+    assert read_keys(file)["tokenizer.chat_template"] == "{{ größe }}"
+    needs = needs_of(file, Settings())
+    assert (needs.context_tokens, needs.cache_bytes) == (32_768, 32_768 * 4 * 2 * 16 * 2)
+    whole = file.read_bytes()
+    for damaged in (b"", b"<html>", whole[:30], whole[:-9_000], whole[:24] + b"\xff" * 64):
+        file.write_bytes(damaged)
+        with pytest.raises(StartupError, match="is damaged"):
+            read_keys(file)
+
+
+def test_the_list_of_tandems_own_architectures_is_its_engines():
+    from tandem.actors.llm.weights.gguf.architectures import ARCHITECTURES
+
+    assert ARCHITECTURES.keys() == OWN_ARCHITECTURES
