@@ -20,6 +20,7 @@ import psutil
 from tandem.actors.actor import Actor, Message, Pulse, Reply, Subscription
 from tandem.actors.deadlines import reply_deadline_s
 from tandem.actors.errors import ActorLateError, ActorLostError, StartupError, TandemError, first_line
+from tandem.actors.reaper import SCRATCH_VARIABLE
 
 # Ray reads these as it is imported.
 os.environ.update(
@@ -97,7 +98,7 @@ def private_cluster(home: Path) -> Iterator[None]:
         raise StartupError(f"{token} cannot be written ({error.strerror}); free some space.") from None
     os.environ["RAY_AUTH_TOKEN_PATH"] = str(token)
     # A longer path overflows Ray's socket names.
-    scratch = tempfile.mkdtemp(prefix="tandem-", dir="/tmp")
+    scratch = os.environ[SCRATCH_VARIABLE] = tempfile.mkdtemp(prefix="tandem-", dir="/tmp")
     # As a script, it imports nothing of Tandem and stays small.
     command = [sys.executable, "-P", str(Path(__file__).with_name("reaper.py")), scratch]
     reaper = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)

@@ -11,6 +11,8 @@ import sys
 
 import psutil
 
+SCRATCH_VARIABLE = "TANDEM_SCRATCH"  # tells actors of a folder that goes when the server does
+
 _LOOK_EVERY_S = 1.0
 
 

@@ -97,7 +97,7 @@ class Watchdog:
 
     def beat(self) -> str:
         if self._pulse.is_broken:
-            return "the thread that does its work has ended"
+            return "the thread or the process that does its work has stopped"
         self._silent_s += PULSE_EVERY_S
         self._step_s = min(self._step_s + PULSE_EVERY_S, self._pulse.step_s)
         self._idle_s += PULSE_EVERY_S

@@ -15,6 +15,7 @@ import psutil
 from tandem.actors.actor import in_background
 from tandem.actors.chat.request import Json
 from tandem.actors.errors import FailedError, StartupError, first_line
+from tandem.actors.reaper import SCRATCH_VARIABLE
 
 _KEEPER = Path(__file__).with_name("keeper.py")
 _LOOK_EVERY_S = 0.1
@@ -46,7 +47,7 @@ class Child:
 
     async def start(self, command: list[str]) -> None:
         """Returns once it has loaded its model."""
-        scratch = tempfile.mkdtemp(prefix="tandem-llama-")
+        scratch = tempfile.mkdtemp(prefix="llama-", dir=os.environ.get(SCRATCH_VARIABLE))
         self.socket = f"{scratch}/server.sock"
         # Ray gives an actor one OpenMP thread.
         environment = {key: value for key, value in os.environ.items() if key not in {"OMP_NUM_THREADS", *_OVERRULED}}

@@ -29,4 +29,7 @@ def keep(scratch: str, command: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    keep(sys.argv[1], sys.argv[2:])
+    if os.fork():  # Ray kills an ending actor's own children, which would leave the program to itself
+        os.wait()
+    else:
+        keep(sys.argv[1], sys.argv[2:])

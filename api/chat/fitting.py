@@ -1,5 +1,6 @@
 """The stage that fits a coding agent's prompt and tools to a small model, and hands its calls back in its own form."""
 
+import posixpath
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
@@ -12,11 +13,11 @@ from tandem.api.coaching.eligibility import is_coached
 from tandem.api.conductor.conductor import Conductor
 from tandem.api.facts.files import files_seen
 from tandem.api.facts.results import steps_in
+from tandem.api.facts.words import own_words
 from tandem.api.fitting.clients import Client, client_of
 from tandem.api.fitting.familiar import Bridge, UnsendableError
 from tandem.api.fitting.fitted import fitted
-from tandem.api.guards.notices import notice
-from tandem.api.guards.verdict import Objection
+from tandem.api.guards.notices import MARK
 from tandem.api.reasoners.reasoner import Events
 
 
@@ -61,8 +62,18 @@ async def _handed_back(bridge: Bridge, request: ChatRequest, events: Events) -> 
             yield passed
 
 
+def _files_now(request: ChatRequest) -> dict[str, str]:
+    """Since the user last spoke. The latest read counts even if it is cut or has failed, as another would be too."""
+    spoken_at = max((place for place, message in enumerate(request.messages) if own_words(message)), default=-1)
+    steps = [step for step in steps_in(request) if step.place > spoken_at]
+    files = files_seen(steps)
+    if steps and (last := steps[-1]).read_file:
+        files.setdefault(posixpath.normpath(last.read_file), "" if last.failed else last.file_text)
+    return files
+
+
 def _ending(bridge: Bridge, request: ChatRequest, calls: list[ToolCallDelta], finished: Finished) -> list[ChatEvent]:
-    files = files_seen(steps_in(request)) if calls else {}
+    files = _files_now(request) if calls else {}
     events: list[ChatEvent] = []
     for delta in calls:
         call = ToolCall(delta.id, delta.name, delta.arguments)
@@ -72,6 +83,6 @@ def _ending(bridge: Bridge, request: ChatRequest, calls: list[ToolCallDelta], fi
             try:
                 call = bridge.to_client(call, files)
             except UnsendableError as error:
-                return [Delta(f"\n\n{notice(Objection(str(error), 'withheld'))}"), replace(finished, reason="stop")]
+                return [Delta(f"\n\n{MARK} A call was withheld. {error}"), replace(finished, reason="stop")]
         events.append(Delta(tool_calls=(replace(delta, name=call.name, arguments=call.arguments),)))
     return [*events, finished]

@@ -97,9 +97,9 @@ class GuardedTurn:
             if (answer := await self._another_answer(self._for_a_retry(sent))) is None:
                 break
             latest = await self._judged(answer)
-        if latest.objections and latest.proposal.calls and in_words:  # a faulty call that a retry drew out
-            return in_words
-        return latest
+        # A retry may draw out a faulty call, or nothing at all.
+        is_worse = latest.objections if latest.proposal.calls else not latest.proposal.words.strip()
+        return in_words if in_words and is_worse else latest
 
     def _may_ask_again(self, latest: _Try, objection: Objection) -> bool:
         are_words_out = objection.outcome == "marked" and (not self.coach or self._answers[0].shown_chars)

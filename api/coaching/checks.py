@@ -16,6 +16,7 @@ _ASK_ME = (
     "ask me for it in one sentence, with no apology."
 )
 _MAX_FAILURES = 1
+_MAX_LOOKS_OBLIGED = 5  # in one request
 _QUESTION_MARKS = set("?\N{FULLWIDTH QUESTION MARK}\N{ARABIC QUESTION MARK}")
 
 
@@ -41,6 +42,8 @@ def look_it_up(ledger: Ledger, proposal: Proposal) -> Objection | None:
             fact = f"No result has given `{value[:80]}` for `{key[:80]}`."
             is_an_address = "@" in value and not ledger.only_looks(action)
             looks = looks_to_take(ledger, "email address" if is_an_address else key)
+            if len(ledger.steps) >= _MAX_LOOKS_OBLIGED:
+                looks = ()
             if is_an_address:
                 return Objection(fact, "withheld", held_to=None if "@" in ledger.task else looks or None)
             return Objection(fact, ask_once=True, held_to=looks or None)

@@ -53,6 +53,8 @@ def _grounded(tool: Tool, spans: dict[str, list[str]]) -> Tool:
     path = path_argument(tool) or ""
     ways = [_with(_replacing(tool.parameters, held), {path: {"const": name}}) for name, held in spans.items()]
     ways.append(_with(tool.parameters, {path: {"type": "string", "pattern": f"^{_none_of(set(spans))}$"}}))
+    for key in (key for key in tool.properties if name_words(key) == {"replace", "all"}):  # then no text is unique
+        ways.append(_with(tool.parameters, {key: {"const": True}}) | {"required": [*tool.required, key]})
     parameters = {"type": "object", "anyOf": ways, "additionalProperties": True}
     return replace(tool, parameters=parameters) if len(json.dumps(parameters)) <= MAX_SCHEMA_CHARS else tool
 

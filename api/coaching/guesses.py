@@ -22,21 +22,24 @@ def is_from_an_example(ledger: Ledger, value: object) -> bool:
     return MARK in str(value).casefold() and not any(MARK in text.casefold() for text in given)
 
 
-def _is_known(ledger: Ledger, value: str) -> bool:
-    """A plain word of the user's is a thing's name, and not its id."""
+def _is_known(ledger: Ledger, action: Action, value: str) -> bool:
+    """A plain word of the user's is mostly a thing's name, and not its id. So a change waits for one look."""
     whole = re.compile(rf"(?<![A-Za-z0-9_]){re.escape(value)}(?![A-Za-z0-9_])", re.IGNORECASE)
-    is_a_name = value.replace(" ", "").isalpha()
-    roles = ("system",) if is_a_name else ("system", "user")
-    texts = [message.text for message in ledger.request.messages if message.role in roles]
-    texts += [step.result.text for step in ledger.past if not step.failed]
-    return any(map(whole.search, texts)) or (not is_a_name and bool(whole.search(repr(ledger.request.tools))))
+    messages = ledger.request.messages
+    is_a_name = value.replace(" ", "").isalpha() and not ledger.steps and not ledger.only_looks(action)
+    texts = [
+        message.text for message in messages if message.role == "system" or (message.role == "user" and not is_a_name)
+    ]
+    texts += [step.plain_text for step in ledger.past if not step.failed]
+    texts.append(repr(action.tool.parameters if value.isalpha() else ledger.request.tools))
+    return any(map(whole.search, texts)) or any(message.has_attachments for message in messages)
 
 
 def unknown_references(ledger: Ledger, action: Action) -> dict[str, str]:
     """Ids and addresses, by their arguments."""
     if action.kind != "other":
         return {}
-    unknown = {key: value for key, value in references(action.arguments) if not _is_known(ledger, value)}
+    unknown = {key: value for key, value in references(action.arguments) if not _is_known(ledger, action, value)}
     texts = {key: value for key, value in action.arguments.items() if isinstance(value, str) and value}
     names = {key: text for key, text in texts.items() if _FOR_AN_ADDRESS.search(key) and "@" not in text}
     return unknown | names if names and not ledger.only_looks(action) else unknown

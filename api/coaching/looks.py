@@ -1,5 +1,6 @@
 """Looks that Tandem takes in a small model's place. It asks the client for them, so the client's permissions hold."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, takewhile
@@ -10,6 +11,7 @@ from tandem.api.coaching.guesses import guessed_arguments
 from tandem.api.facts.abilities import name_words, path_argument
 from tandem.api.facts.actions import Kind
 from tandem.api.facts.ledger import Ledger
+from tandem.api.facts.meanings import FORBIDS
 from tandem.api.facts.results import Step
 from tandem.api.guards.review import MAX_CALLS_REVIEWED
 from tandem.api.guards.rules.files import is_listed
@@ -18,6 +20,14 @@ from tandem.api.guards.verdict import Proposal
 _MIN_WORD_CHARS = 3
 _MAX_STEPS_WIDENED = 5  # of one request
 _MOST_REQUIRED: dict[Kind, int] = {"shell": 1, "read": 1, "write": 2, "edit": 3}
+_MAY_BE_SECRET = re.compile(
+    r"secret|credential|passw|token|private|keys?(?![a-z])|service.?account|id_(?:[rd]sa|ec|ed)|\.(?:env|pem|p12|pfx|netrc)\b",
+    re.IGNORECASE,
+)
+
+
+def may_be_secret(path: str) -> bool:
+    return bool(_MAY_BE_SECRET.search(path))
 
 
 def tool_of(ledger: Ledger, kind: Kind) -> Tool | None:
@@ -54,7 +64,8 @@ def read_first(ledger: Ledger, proposal: Proposal) -> tuple[ToolCall, ...]:
         return ()
     action = ledger.action(proposal.calls[0])
     for path in [action.path] if action.kind == "edit" else action.overwritten_files:
-        if path and not any(ledger.naming(path)) and (action.kind == "edit" or is_listed(ledger, path)):
+        is_unseen = path and not any(ledger.naming(path)) and (action.kind == "edit" or is_listed(ledger, path))
+        if is_unseen and not may_be_secret(path) and not ledger.task_has(FORBIDS):
             return (ToolCall(new_call_id(), reader.name, to_json({path_argument(reader): path})),)
     return ()
 
@@ -75,11 +86,17 @@ def unguessed(ledger: Ledger, proposal: Proposal) -> tuple[ToolCall, ...]:
     return tuple(calls.values())
 
 
-def _wider(search: Step) -> Iterator[Json]:
-    """With one filter fewer, and then with the first word of each text. Without any, rows would mislead."""
+def _wider(search: Step, task: str) -> Iterator[Json]:
+    """With one filter fewer, and then with the first word of each text.
+
+    Something that the user has named must stay, or the rows would mislead.
+    """
     given = search.arguments
-    if not search.failed and len(given) > 1:
-        for dropped in (key for key in given if key not in search.tool.required):
+    named = {
+        key for key, value in given.items() if isinstance(value, str) and value and value.casefold() in task.casefold()
+    }
+    for dropped in () if search.failed else given:
+        if dropped not in search.tool.required and named - {dropped}:
             yield {key: value for key, value in given.items() if key != dropped}
     yield {key: _first_word(value) for key, value in given.items()}
 
@@ -96,5 +113,5 @@ def widen(ledger: Ledger) -> tuple[ToolCall, ...]:
         return ()
     if not (last.failed or last.rows == []) or not ledger.only_looks(last):
         return ()
-    calls = (ToolCall(new_call_id(), last.tool.name, to_json(arguments)) for arguments in _wider(last))
+    calls = (ToolCall(new_call_id(), last.tool.name, to_json(arguments)) for arguments in _wider(last, ledger.task))
     return tuple(islice((call for call in calls if not any(map(ledger.action(call).repeats, ledger.steps))), 1))

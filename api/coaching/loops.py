@@ -36,7 +36,9 @@ def end_loop(ledger: Ledger, proposal: Proposal) -> Objection | None:
         used = {step.call.name for step in steps}
         untried = tuple(name for name in looks_to_take(ledger) if name not in used) if steps[-1].rows == [] else ()
         fact = "This call keeps giving the same result. Tell me where things stand."
-        return Objection(fact, ask_once=True, held_to=untried)
+        last = next(filter(action.repeats, reversed(steps)))
+        may_be_meant = last.kind in ("other", "shell") and not last.failed and last.rows != []  # a poll, or a key press
+        return Objection(fact, ask_once=True, held_to=None if may_be_meant else untried)
     if action.repeats(steps[-1]) and not steps[-1].failed and not ledger.only_looks(action):
         return Objection("This very call has just been made, and it has worked.", ask_once=True)
     return None

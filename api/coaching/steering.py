@@ -13,7 +13,7 @@ from tandem.api.facts.ledger import Ledger
 from tandem.api.facts.words import own_words, users_words
 from tandem.packages.note import defused
 
-_TOOL_LIST = "<tools>"
+_TOOL_LIST = "<tools>\n{"
 _MAX_STOPS = 4  # that some backends take
 _REMINDER = (
     '\n\nMy request was: "{task}"\nIf a step is left, call the tool for it now. If all is done, give me the answer.'
@@ -38,10 +38,13 @@ def no_echo(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
 def reminder(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
     """A small model acts on what it has read last, so the request follows each batch of results."""
     messages = list(request.messages)
+    denied = {step.place for step in ledger.past if step.was_denied}
     task = ""
     for place, message in enumerate(messages):
         if words := own_words(message):
             task = defused(users_words(words))
+        elif place in denied:  # it would urge the call that the user has just stopped
+            task = ""
         ends_a_batch = place + 1 == len(messages) or messages[place + 1].role != "tool"
         if task and message.role == "tool" and ends_a_batch:
             messages[place] = replace(message, note=message.note + _REMINDER.format(task=task))

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import ChatRequest, Tool, ToolCall
-from tandem.api.coaching.looks import tool_of
+from tandem.api.coaching.looks import may_be_secret, tool_of
 from tandem.api.facts.abilities import command_argument, path_argument
 from tandem.api.facts.ledger import Ledger
 from tandem.api.facts.meanings import FORBIDS
@@ -30,7 +30,6 @@ LISTING = (
 _ID = "call_survey"
 _LISTED = re.compile(r"^(?: *\S+ +){6}(\d{1,15}) +(?:\S+ +){3}\./(.+)$", re.MULTILINE)  # its size and its path
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|[ \"\\])")
-_MAY_BE_SECRET = re.compile(r"secret|credential|passw|token|id_rsa|id_ed25519|\.(?:env|key|pem|p12)$", re.IGNORECASE)
 
 
 def _call(tool: Tool, argument: str | None, value: str) -> ToolCall:
@@ -52,10 +51,12 @@ def _sizes(listing: Step) -> dict[str, int]:
     return dict(sorted((_unescaped(path), int(size)) for size, path in found))
 
 
-def _worth_reading(sizes: dict[str, int], task: str) -> list[str]:
-    """The files that the request names, or else a whole project that is small."""
-    harmless = [path for path in sizes if not _MAY_BE_SECRET.search(path)]
-    named = [path for path in harmless if posixpath.basename(path) in task]
+def _worth_reading(sizes: dict[str, int], ledger: Ledger) -> list[str]:
+    """The files that the request names, or else a whole project that is small. Standing rules may forbid one."""
+    opening = ledger.request.messages[: ledger.spoken_at + 1]
+    rules = "\n".join(message.text.replace(ledger.task, "") for message in opening)
+    harmless = [path for path in sizes if not may_be_secret(path) and posixpath.basename(path) not in rules]
+    named = [path for path in harmless if posixpath.basename(path) in ledger.task]
     for paths in (named, harmless):
         if paths and len(paths) <= MAX_READ and sum(sizes[path] for path in paths) <= MAX_READ_BYTES:
             return paths
@@ -72,7 +73,7 @@ def survey(ledger: Ledger) -> tuple[ToolCall, ...]:
         return (_call(shell, command_argument(shell), LISTING),) if is_wanted else ()
     if not reader or len(ledger.steps) != 1 or not is_own(ledger.steps[0].call):
         return ()
-    paths = _worth_reading(_sizes(ledger.steps[0]), ledger.task)
+    paths = _worth_reading(_sizes(ledger.steps[0]), ledger)
     return tuple(_call(reader, path_argument(reader), path) for path in paths)
 
 
@@ -85,9 +86,11 @@ def overview(paths: list[str], texts: dict[str, str]) -> str:
 def folded(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
     """Takes the survey's calls out of the history, and puts what they found before the user's words."""
     steps = [step for step in ledger.past if is_own(step.call)]
-    if not steps or steps[0].kind != "shell" or any(step.was_refused for step in steps):
+    if not steps or steps[0].kind != "shell" or any(step.was_denied for step in steps):
         return None
     listing, *reads = steps
+    if listing.failed and not _sizes(listing):  # a hook or a rule may have said why
+        return None
     places = {step.place for step in steps}
     messages = [
         message
@@ -97,6 +100,7 @@ def folded(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
     asked_at = next((place for place in reversed(range(listing.place)) if request.messages[place].role == "user"), None)
     if asked_at is not None and (paths := list(_sizes(listing))):
         found = overview(paths, {step.path: step.file_text for step in reads if not step.failed})
+        found += "".join(dict.fromkeys(step.clients_reminders for step in steps))
         before, words, after = messages[asked_at].text.rpartition(own_words(messages[asked_at]) or "\0")
         messages[asked_at] = replace(messages[asked_at], text=f"{before}{found}\n\n{words}{after}")
     return replace(request, messages=tuple(messages))

@@ -26,8 +26,16 @@ _REFUSAL = re.compile(
     re.IGNORECASE,
 )
 _INSTRUCTION = re.compile(r"\b(?:said|feedback):")
-_LINE_NUMBER = re.compile(r"^ *\d+(?:\t|: |\| ?|\N{RIGHTWARDS ARROW})", re.MULTILINE)
+_NOT_SHOWN_AGAIN = re.compile(r"File unchanged since|Wasted call")  # Claude Code's answer to a second read
+_SAYS_IT_NUMBERS = re.compile(r"line number|cat -n", re.IGNORECASE)
+_LINE_NUMBER = re.compile(r"^ *(\d{1,9})(?:\t|: |\| ?|\N{RIGHTWARDS ARROW})", re.MULTILINE)
+_BLANK_ESCAPE = re.compile(r"\\[nrt]")
 _REMINDER = re.compile(r"\n*<system-reminder>.*", re.DOTALL)
+
+
+def _counts_up(text: str) -> bool:
+    numbers = list(map(int, _LINE_NUMBER.findall(text)))
+    return bool(_LINE_NUMBER.match(text)) and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
 @dataclass(frozen=True)
@@ -57,11 +65,20 @@ class Step(Action):
         found = _EXIT_CODE.search(text, max(0, len(text) - _EDGE_CHARS)) or _EXIT_CODE.search(text[: 2 * _EDGE_CHARS])
         return int((found[1] or found[2])[:9]) if found else None
 
+    @property
+    def was_denied(self) -> bool:
+        """By the user, who may have said what to do instead."""
+        return bool(_REFUSAL.match(self.result.text))
+
     @cached_property
     def was_refused(self) -> bool:
         """By the user, who gave no other instruction."""
-        opening = self.result.text[:_MAX_ERROR_CHARS]
-        return self.kind != "read" and bool(_REFUSAL.match(opening)) and not _INSTRUCTION.search(opening)
+        return self.kind != "read" and self.was_denied and not _INSTRUCTION.search(self.result.text[:_MAX_ERROR_CHARS])
+
+    @property
+    def clients_reminders(self) -> str:
+        """Which may hold the user's rules for a folder."""
+        return found[0] if (found := _REMINDER.search(self.result.text)) else ""
 
     @property
     def file_text(self) -> str:
@@ -69,15 +86,21 @@ class Step(Action):
         text = str(self._fields["content"]) if {"content", "total_lines"} <= self._fields.keys() else self.result.text
         if text.startswith("<path>") and "<content>" in text:
             text = text.partition("<content>")[2].rpartition("</content>")[0].partition("\n(End of file")[0]
+        is_wrapped = text != self.result.text
         text = _REMINDER.sub("", _CODEX_HEADER.sub("", text)).strip("\n")
-        return _LINE_NUMBER.sub("", text) if _LINE_NUMBER.match(text) else text
+        return _LINE_NUMBER.sub("", text) if (is_wrapped or self._numbers_lines) and _counts_up(text) else text
+
+    @property
+    def _numbers_lines(self) -> bool:
+        """A file may have a first column of numbers itself, so the tool must be one that adds them."""
+        return "file_path" in self.tool.properties or bool(_SAYS_IT_NUMBERS.search(self.tool.description))
 
     @property
     def shows_all(self) -> bool:
         """Of a file. A client that cuts one says so in brackets, or in a field."""
         text = self.file_text.rstrip()
         is_cut = text.endswith("]") or "truncated" in text or self._fields.get("truncated")
-        is_cut = is_cut or text.rpartition("\n")[2].startswith("(")
+        is_cut = is_cut or text.rpartition("\n")[2].startswith("(") or _NOT_SHOWN_AGAIN.match(text)
         return self.asks_for_all and not is_cut and text.count("\n") < _MAX_WHOLE_LINES
 
     @property
@@ -88,6 +111,11 @@ class Step(Action):
     @property
     def is_json(self) -> bool:
         return self._value is not None
+
+    @cached_property
+    def plain_text(self) -> str:
+        """Without JSON's escapes, which would run into the words beside them."""
+        return _BLANK_ESCAPE.sub(" ", json.dumps(self._value, ensure_ascii=False)) if self.is_json else self.result.text
 
     @property
     def _fields(self) -> Json:

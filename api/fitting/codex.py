@@ -64,7 +64,9 @@ class Codex(Bridge):
             case "write", {"path": str(path), "content": str(content)}:
                 return self._patching(call, patches.writing(path, content))
             case "edit", {"path": str(path), "old": str(old), "new": str(new)}:
-                return self._patching(call, patches.editing(path, old, new, files.get(posixpath.normpath(path))))
+                if (text := files.get(posixpath.normpath(path))) is None:
+                    return renamed(call, _SHELL, {"cmd": _READ + shlex.quote(path)})
+                return self._patching(call, patches.editing(path, old, new, text))
         raise UnsendableError(f"The call of `{call.name}` lacks an argument.")
 
     def _patching(self, call: ToolCall, patch: str) -> ToolCall:

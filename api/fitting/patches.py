@@ -27,15 +27,15 @@ def writing(path: str, content: str) -> str:
     return _patch("Add", path, _marked("+", content))
 
 
-def editing(path: str, old: str, new: str, file_text: str | None) -> str:
-    """A patch replaces whole lines, and takes the first match. Without the file's text, `old` must be whole lines."""
-    if not old or (file_text is not None and file_text.count(old) != 1):
+def editing(path: str, old: str, new: str, file_text: str) -> str:
+    """A patch replaces whole lines, and takes the first that are alike, so it needs the file's text."""
+    file_text = file_text.removesuffix("\n") + "\n"
+    if not old or file_text.count(old) != 1:
         raise UnsendableError(f"The text to be replaced does not stand exactly once in {path[:200]}.")
-    if file_text is not None:
-        before, _, after = file_text.partition(old)
-        head = before.rpartition("\n")[2]
-        tail = "" if old.endswith("\n") and (not new or new.endswith("\n")) else after.partition("\n")[0]
-        old, new = head + old + tail, head + new + tail
+    before, _, after = file_text.partition(old)
+    head = before.rpartition("\n")[2]
+    tail = "" if old.endswith("\n") and (not new or new.endswith("\n")) else after.partition("\n")[0]
+    old, new = head + old + tail, head + new + tail
     return _patch("Update", path, "@@\n" + _marked("-", old) + _marked("+", new))
 
 

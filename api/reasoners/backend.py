@@ -45,6 +45,7 @@ class Backend:
         listing = await read_listing(self._connection)
         if listing.problem:
             listing = replace(before, problem=listing.problem)
+            self._routes.forget()
         elif listing.program in ("Ollama", "LM Studio"):  # they state a model's context only while that is loaded
             contexts = {name: tokens or before.contexts.get(name) for name, tokens in listing.contexts.items()}
             listing = replace(listing, contexts=contexts)
@@ -78,10 +79,8 @@ class Backend:
         return stated if isinstance(stated, int) else route.parameters if route else 0
 
     def context_tokens(self, model: str) -> int | None:
-        """The lower of what it says and what --context does. A steered Ollama is told which to use."""
+        """The lower of what it says and what --context does."""
         listing, stated = self.listing or Listing(), self._settings.context
-        if listing.program == "Ollama" and stated and self.is_steered(model):
-            return stated
         known = [tokens for tokens in (listing.context_of(model), stated) if tokens]
         return min(known, default=OLLAMA_CONTEXT_TOKENS if listing.program == "Ollama" else None)
 

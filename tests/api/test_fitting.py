@@ -85,7 +85,7 @@ def test_a_few_mcp_tools_are_all_shown_and_among_many_those_that_fit_the_request
     ],
 )
 def test_a_call_goes_out_in_the_clients_form_and_comes_back_as_the_model_wrote_it(system, tools, made):
-    sent = bridge_of(request(system, tools)).to_client(made, {})
+    sent = bridge_of(request(system, tools)).to_client(made, {"a.txt": "x = 1\ny = 2"})
     own = next(one for one in tools if one.name == sent.name)
     assert json.loads(sent.arguments).keys() == set(own.required)
     assert shown(request(system, tools, *exchange(sent, "ok"))).messages[2].tool_calls == (made,)
@@ -121,3 +121,11 @@ def test_a_patch_takes_in_whole_lines_and_is_refused_where_it_could_hit_another_
 def test_codexs_results_lose_their_headers(result, text, is_error):
     last = shown(request(CODEX, CODEX_TOOLS, *exchange(call("exec_command", cmd="make"), result))).messages[-1]
     assert (last.text, last.is_error) == (text, is_error)
+
+
+def test_an_edit_waits_for_the_files_text_and_may_end_on_its_last_line_break():
+    bridge = bridge_of(request(CODEX, CODEX_TOOLS))
+    edit = call("edit", path="a.py", old="return 1\n", new="return 2\n")
+    assert bridge.to_client(edit, {}).parsed_arguments() == {"cmd": "cat -- a.py"}
+    patch = bridge.to_client(edit, {"a.py": "def f():\n    return 1"}).parsed_arguments()["cmd"]
+    assert "\n-    return 1\n+    return 2\n" in patch

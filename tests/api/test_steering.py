@@ -179,6 +179,7 @@ def test_what_a_raw_prompt_cannot_do_goes_by_the_chat_route(engine, fields):
     [
         ("llama.cpp", {"template": TEMPLATES["built-in"]}, "a form that Tandem does not know"),
         ("llama.cpp", {"template": "{% broken"}, "cannot run its chat template"),
+        ("llama.cpp", {"own_template": "{{ messages }}"}, "otherwise than its template alone"),
         ("Ollama", {"template": "{{ .Prompt }}"}, "Go's syntax"),
         ("Ollama", {"controls": ["<tool_call>"]}, "leaves the markers"),
         ("Ollama", {"pages": {"/api/version": {"version": "0.9.6"}}}, "0.12.11"),
@@ -198,13 +199,13 @@ def test_steering_can_be_switched_off(engine):
     assert (Answer(engine, ASKED, steering=False).words, engine.runs) == ("Done.", [])
 
 
-def test_ollama_keeps_its_owners_system_prompt_and_is_told_the_context(running):
+def test_ollama_keeps_its_owners_system_prompt_and_is_given_no_cause_to_load_again(running):
     running.reset("Ollama")
     running.shown = {"system": "Speak Norwegian."}
     Answer(running, ASKED, context=20_000)
     (run,) = running.runs
     assert "Speak Norwegian." in run["prompt"]
-    assert (run["raw"], run["truncate"], run["options"]["num_ctx"]) == (True, False, 20_000)
+    assert (run["raw"], run["truncate"], "num_ctx" in run["options"], "shift" in run) == (True, False, False, False)
 
 
 def test_backends_of_the_served_model_share_its_chats_and_each_chat_stays(running):
@@ -233,3 +234,38 @@ def test_backends_of_the_served_model_share_its_chats_and_each_chat_stays(runnin
     with RawEngine() as other:
         assert asyncio.run(homes()) == "abbabb"
         other.shutdown()
+
+
+def test_words_only_goes_on_past_a_bracket(engine):
+    engine.answers = ["See items[0] now.", "See items 0 now."]
+    assert Answer(engine, replace(ASKED, words_only=True)).words == "See items 0 now."
+
+
+@pytest.mark.parametrize("size", [2, 3, 7, 100])
+def test_pieces_of_many_tokens_are_held_alike(running, size):
+    running.reset("vLLM")
+    running.tokens_in_a_piece = size
+    running.answers = [f"{called('Oslo')}\n{called(city)}" for city in ("Paris", "東京")]
+    assert [arguments["city"] for _, arguments in Answer(running, ASKED).calls] == ["Oslo", "東京"]
+    running.answers = ["<think>\nHm.</think>\n\nSure"]
+    answer = Answer(running, ChatRequest(ASKED.messages, response_schema=CITY, thinking=True))
+    assert (answer.thoughts, json.loads(answer.words).keys()) == ("Hm.", {"city"})
+
+
+def test_the_end_of_a_turn_is_never_written_as_text(running):
+    running.reset("vLLM")
+    running.answers = ['"hi', '"hi<|im_end|>', '"hi"']
+    assert Answer(running, ChatRequest(ASKED.messages, response_schema={"type": "string"})).words == '"hi"'
+
+
+def test_a_server_that_was_told_not_to_think_does_not(running):
+    running.reset()
+    running.template += "{% if enable_thinking is false %}<think></think>{% endif %}"
+    running.template_options = {"enable_thinking": False}
+    Answer(running, ASKED)
+    assert running.runs[0]["prompt"].endswith("<think></think>")
+
+
+def test_ollama_keeps_an_answer_whose_prompt_turns_out_to_be_long(running):
+    running.reset("Ollama")
+    assert Answer(running, replace(ASKED, min_room_tokens=4_000), context=4_000).words == "Done."

@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -118,7 +117,7 @@ def as_a_child(file, home):
         return [
             one
             for one in psutil.process_iter(["name", "cmdline"])
-            if one.info["name"] == "llama-server" and file in one.info["cmdline"]
+            if one.info["name"] == "llama-server" and file in (one.info["cmdline"] or ())
         ]
 
     with Server(home, "--model", file, "--engine", "llama.cpp", "--context", 2048, "--deciders", "self") as server:
@@ -130,9 +129,11 @@ def as_a_child(file, home):
             os.kill(before.pid if harmed == "child" else server.actor("llm")["pid"], number)
             assert server.chat("Hello.", **GREEDY).status_code in (200, 503)
             eventually(lambda gone=before: not gone.is_running() and server.chat("Hello.", **GREEDY).is_success, 120)
-        assert len(children()) == 1
+        (last,) = children()
+        socket = Path(last.cmdline()[-1])
+        assert list(socket.parents[1].glob("llama-*")) == [socket.parent]
         server.process.kill()
-        eventually(lambda: not children() and not list(Path(tempfile.gettempdir()).glob("tandem-llama-*")))
+        eventually(lambda: not children() and not socket.parent.exists())
 
 
 CASES = {"behind_llama_cpp": "llama-server", "behind_ollama": "ollama", "as_a_child": "llama-server"}

@@ -14,7 +14,7 @@ OPENING = "<|im_start|>assistant\n"
 
 
 def tokens_of(text):
-    return re.findall(r"</?\w+>|\w+|.", text, re.DOTALL)
+    return re.findall(r"<[/|]?\w+\|?>|\w+|.", text, re.DOTALL)
 
 
 class RawHandler(Handler):
@@ -45,6 +45,9 @@ class RawHandler(Handler):
                 else text
             )
             return self.send_json(200, {"tokens": tokens_of(text)})
+        if self.path == "/apply-template":
+            render = Renderer(TemplateSource(engine.own_template or engine.template))
+            return self.send_json(200, {"prompt": render.tried(body["messages"], **engine.template_options)})
         if self.path == "/api/show":
             keys = {"tokenizer.ggml.tokens": engine.controls, "tokenizer.ggml.token_type": [3] * len(engine.controls)}
             return self.send_json(200, {"template": engine.template, "model_info": keys} | engine.shown)
@@ -71,7 +74,9 @@ class RawHandler(Handler):
     def send_tokens(self, tokens, read, is_cut):
         self.send_deltas()
         reason = "length" if is_cut else "stop"
-        pieces = [(token, count, False) for count, token in enumerate(tokens, start=1)]
+        size = self.server.tokens_in_a_piece
+        starts = range(0, len(tokens), size)
+        pieces = [("".join(tokens[start : start + size]), min(start + size, len(tokens)), False) for start in starts]
         for text, count, is_last in [*pieces, *[("", len(tokens), True)] * (not self.server.breaks_off)]:
             if self.server.program == "Ollama":
                 last = {"done_reason": reason, "eval_count": count, "prompt_eval_count": read} if is_last else {}
@@ -93,4 +98,5 @@ class RawEngine(Backend):
         super().reset()
         self.program, self.template, self.own_template = program, TEMPLATES["hermes"] + "{# <think> #}", None
         self.pages, self.shown, self.controls = {}, {}, ["<|im_start|>", "<|im_end|>"]
+        self.template_options, self.tokens_in_a_piece = {}, 1
         self.answers, self.runs, self.breaks_off = ["Done."], [], False

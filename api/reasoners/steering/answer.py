@@ -74,6 +74,8 @@ class SteeredAnswer:
         if self._constraint is None or self.parser.in_reasoning:
             return True
         part = self._constraint.allowed_part(piece)
+        if self._request.words_only and piece not in self._dialect.openings:  # words may end anywhere
+            return part == piece
         return part == piece or bool((after := self._constraint.after(part)) and after.may_end)
 
     def add(self, piece: str) -> Delta:

@@ -51,6 +51,10 @@ class Routes:
     def known(self, model: str) -> Route | None:
         return self._found.get(model)
 
+    def forget(self) -> None:
+        """A backend that was down may come back with other settings."""
+        self._searches.clear()
+
     async def of(self, model: str, listing: Listing) -> Route:
         if not self._settings.steering:
             return _by_chat("steering is off")
@@ -59,9 +63,11 @@ class Routes:
         entry = listing.entry_of(model)
         if not entry and listing.program != "llama.cpp":
             return _by_chat("it does not list this model")
+        if listing.program != "Ollama":  # the others give the time of the request, and a status
+            entry = {key: entry.get(key) for key in ("id", "root", "meta")}
         searched, search = self._searches.get(model, (None, None))
         if search is None or searched != entry or (search.done() and not search.result().is_settled):
-            engine = ENGINES[listing.program](self._connection, model, entry, self._settings.context)
+            engine = ENGINES[listing.program](self._connection, model, entry)
             search = in_background(self._find(model, listing.program, engine))
             self._searches[model] = entry, search
         return await asyncio.shield(search)

@@ -13,6 +13,7 @@ from tandem.actors.errors import BackendError
 from tandem.api.reasoners.connection import Connection, overflow_in
 from tandem.api.wire.openai_chat.backend_reply import error_of
 
+PLAIN_CHAT = [{"role": role, "content": "Hello."} for role in ("user", "assistant", "user")]
 CANDIDATES = 20  # the most that vLLM and Ollama give
 
 
@@ -28,6 +29,7 @@ class Description:
     added_opening: str = ""  # what it puts before any prompt by itself
     system: str = ""  # its owner's, for a chat that has none
     parameters: int = 0
+    own_prompt: str | None = None  # for PLAIN_CHAT, as its chat route would write it
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,12 +73,11 @@ class RawEngine(ABC):
 
     own_fields: ClassVar[frozenset[str]] = frozenset()  # of a chat's body, which its raw route takes too
 
-    def __init__(self, connection: Connection, model: str, entry: Json, stated_context: int | None) -> None:
+    def __init__(self, connection: Connection, model: str, entry: Json) -> None:
         """`entry` is the model's in the backend's list."""
         self._connection = connection
         self._model = model
         self._entry = entry
-        self._stated_context = stated_context
 
     @abstractmethod
     async def describe(self) -> Description:

@@ -109,14 +109,19 @@ class _Generation:
                         yield Reading(piece.read_tokens, piece.prompt_tokens)
                     continue
                 # An answer that has ended is read on while no text comes, since the last piece has the counts.
-                if piece.text and (self._answer.has_ended or not self._may_add(piece.text)):
+                parts = self._model.parts_of(piece.text)
+                if parts and not self._may_add(parts[0]):
                     break
-                is_first = not self._usage.completion_tokens
+                if not self._usage.completion_tokens:
+                    yield Delta()  # the first token is counted when it comes, even if its text is held back
                 self._count(max(0, piece.written_tokens - written_tokens))
-                written_tokens, self._ending = piece.written_tokens, piece.ending
-                delta = self._answer.add(piece.text) if piece.text else Delta()
-                if is_first or delta != Delta():
-                    yield delta
+                written_tokens = piece.written_tokens
+                while parts and not self._answer.has_ended and self._answer.allows(parts[0]):
+                    if (delta := self._answer.add(parts.pop(0))) != Delta():
+                        yield delta
+                if parts:
+                    break
+                self._ending = piece.ending
             else:
                 if not self._ending:
                     raise BackendError("The backend's reply broke off before its end. Try again.")
@@ -127,21 +132,23 @@ class _Generation:
         is_thinking = self._answer.parser.in_reasoning
         if is_thinking and self._thinking_cap.is_reached(self._usage.reasoning_tokens):
             return False
-        return self._room_tokens > 0 and self._answer.allows(text)
+        return self._room_tokens > 0 and not self._answer.has_ended and self._answer.allows(text)
 
     async def _correction(self) -> tuple[str, int]:
         """A text, and its tokens."""
         if self._answer.parser.in_reasoning:
             text = end_of_thinking(self._model.dialect, self._room_tokens, is_free=self._answer.is_free)
         elif not (text := self._answer.forced()):
-            return self._answer.best_of(await self._model.engine.candidates(self._next_run())), 1
+            candidates = await self._model.engine.candidates(self._next_run())
+            return self._answer.best_of(list(filter(self._model.is_writable, candidates))), 1
         return text, 1 + len(text) // _CHARS_PER_TOKEN
 
     def _note_prompt(self, piece: Piece, earlier_tokens: int) -> None:
         if piece.prompt_tokens and not self._usage.prompt_tokens:
             tokens = piece.prompt_tokens - earlier_tokens
-            if self._context_tokens and tokens + self._request.min_room_tokens > self._context_tokens:
-                raise ContextLengthError.of(tokens, self._context_tokens)
+            context = None if self._usage.completion_tokens else self._context_tokens  # Ollama counts only at the end
+            if context and tokens + self._request.min_room_tokens > context:
+                raise ContextLengthError.of(tokens, context)
             self._usage = replace(self._usage, prompt_tokens=tokens)
         if piece.cached_tokens and not earlier_tokens:
             self._usage = replace(self._usage, cached_tokens=piece.cached_tokens)

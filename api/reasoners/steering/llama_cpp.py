@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+from http import HTTPStatus
 from urllib.parse import urlencode
 
 from tandem.actors.chat.request import Json
@@ -10,6 +11,7 @@ from tandem.actors.chat.templates.source import TemplateSource
 from tandem.actors.errors import BackendError
 from tandem.api.reasoners.steering.engine import (
     CANDIDATES,
+    PLAIN_CHAT,
     Description,
     NotSteerableError,
     Piece,
@@ -33,12 +35,17 @@ class LlamaCpp(RawEngine):
         return f"{self._connection.root_url}/{route}?{urlencode({'model': self._model})}"
 
     async def describe(self) -> Description:
-        _, props = await self._connection.ask(self._url("props"))
+        status, props = await self._connection.ask(self._url("props"))
+        if status == HTTPStatus.SERVICE_UNAVAILABLE:
+            raise BackendError("it is loading")
         if not isinstance(template := props.get("chat_template"), str) or not template:
             raise NotSteerableError("it does not show its chat template")
         tokens = {key: str(props.get(key) or "") for key in ("bos_token", "eos_token")}
         source = TemplateSource(template, tokens, str(props.get("chat_template_tool_use") or ""))
-        return Description(source, added_opening=tokens["bos_token"] if await self.count("") else "")
+        chat = {"model": self._model, "messages": PLAIN_CHAT}
+        _, applied = await self._connection.ask(f"{self._connection.root_url}/apply-template", chat)
+        opening = tokens["bos_token"] if await self.count("") else ""
+        return Description(source, added_opening=opening, own_prompt=str(applied.get("prompt") or "") or None)
 
     async def count(self, text: str) -> int | None:
         body = {"model": self._model, "content": text, "add_special": True}

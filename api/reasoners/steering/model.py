@@ -11,13 +11,12 @@ from tandem.actors.chat.prompt import PromptText, PromptWriter
 from tandem.actors.chat.request import ChatMessage, ChatRequest
 from tandem.actors.chat.templates.heads import ChatHeads
 from tandem.actors.chat.templates.source import TemplateSource
-from tandem.actors.chat.templates.traits import TemplateTraits, probe_template
+from tandem.actors.chat.templates.traits import TemplateTraits, probe_template, thinking_variables
 from tandem.actors.errors import StartupError
-from tandem.api.reasoners.steering.engine import Description, NotSteerableError, RawEngine
+from tandem.api.reasoners.steering.engine import PLAIN_CHAT, Description, NotSteerableError, RawEngine
 
 _MARKER = re.compile(r"<[^\s<>]{1,40}>|\[/?[A-Z_]{2,30}\]")
 _BARRED_MARKER = "<[|\N{FULLWIDTH VERTICAL LINE}][^\\s<>]{1,40}>"  # the form of most control tokens
-_PLAIN_CHAT = [{"role": role, "content": "-"} for role in ("user", "assistant", "user")]
 _TOOL_TEMPERATURE = 0.2
 # Fields that say nothing about the answer. Any other that Tandem does not know is left to the chat route.
 _IDLE_FIELDS = frozenset(
@@ -41,28 +40,52 @@ def _traits_of(source: TemplateSource) -> TemplateTraits:
     return traits
 
 
+def _is_thinking_off(traits: TemplateTraits, description: Description) -> bool:
+    """A server may have settings for its template, which show only in the prompts that it writes itself."""
+    if description.own_prompt is None:
+        return False
+    for thinking in (None, True, False):
+        ours = traits.render.tried(PLAIN_CHAT, **thinking_variables(thinking))
+        if (
+            ours.removeprefix(description.added_opening).split()
+            == description.own_prompt.removeprefix(description.added_opening).split()
+        ):
+            return thinking is False
+    raise NotSteerableError("it writes prompts otherwise than its template alone does")
+
+
 class SteeredModel:
     def __init__(self, engine: RawEngine, description: Description, heads: ChatHeads) -> None:
         """Raises NotSteerableError."""
         self.engine = engine
         self._description = description
         self._traits = traits = _traits_of(description.template)
+        self._is_thinking_off = _is_thinking_off(traits, description)
         self.dialect = traits.dialect
-        self.markers = tuple(sorted({*_MARKER.findall(self.dialect.markup), *self.dialect.markup.split("\n")}))
+        self.markers = tuple(sorted({*_MARKER.findall(self.dialect.markup), *self.dialect.markup.split("\n")} - {""}))
         if description.hides_control_texts and description.control_texts.intersection(self.markers):
             raise NotSteerableError("it leaves the markers of this model's calls or thoughts out of a raw answer")
         # Where the vocabulary is not known, the markers between the turns of a plain chat stand for it.
-        between_turns = _MARKER.findall(traits.render.tried(_PLAIN_CHAT))
+        between_turns = _MARKER.findall(traits.render.tried(PLAIN_CHAT))
         controls = description.control_texts or set(between_turns).difference(self.markers)
         controls = {*controls, *description.template.special_tokens.values()} - {""}
         others = (re.escape(text) for text in controls if not re.fullmatch(_BARRED_MARKER, text))
         self._control_text = re.compile("|".join([_BARRED_MARKER, *others]))
+        self._marker = re.compile("(" + "|".join(map(re.escape, sorted(self.markers, key=len, reverse=True))) + ")")
         self._writer = PromptWriter(traits, self._escape, heads)
 
     def _escape(self, text: str) -> str:
         """The engine would read an `<|im_end|>` in a file as the end of a turn. The seam is taken out of answers."""
         text = text.encode(errors="replace").decode()
         return self._control_text.sub(lambda found: found[0][0] + SEAM + found[0][1:], text)
+
+    def parts_of(self, piece: str) -> list[str]:
+        """A piece may hold several tokens, and what is allowed changes at each marker."""
+        return list(filter(None, self._marker.split(piece)))
+
+    def is_writable(self, token: str) -> bool:
+        """Some engines spell the end of a turn out among the candidates."""
+        return token in self.markers or not self._control_text.fullmatch(token)
 
     def takes(self, request: ChatRequest) -> bool:
         """Otherwise the backend's chat route can do something for it that a raw prompt cannot."""
@@ -79,6 +102,8 @@ class SteeredModel:
     def with_defaults(self, request: ChatRequest) -> ChatRequest:
         if self._description.system and request.messages[0].role != "system":
             request = replace(request, messages=(ChatMessage("system", self._description.system), *request.messages))
+        if self._is_thinking_off and (request.thinking is None or request.thinking_is_advice):
+            request = replace(request, thinking=False)
         if request.callable_tools and not self._traits.has_tools and request.sampling.temperature is None:
             request = replace(request, sampling=replace(request.sampling, temperature=_TOOL_TEMPERATURE))
         return request

@@ -73,13 +73,14 @@ class Ollama(RawEngine):
         return None
 
     def _request(self, run: Run, *, for_candidates: bool) -> tuple[str, Json]:
-        """Left to itself, it would cut a prompt that is too long, and take thoughts out of the text."""
+        """Left to itself, it would cut a prompt that is too long, and take thoughts out of the text.
+
+        It gets neither `num_ctx` nor `shift`: any request with other values would have it load the model again.
+        """
         options = sampling_fields(run.request.sampling, "repeat_penalty") | {"seed": run.seed}
         options["num_predict"] = 1 if for_candidates else run.max_tokens or -1
-        if self._stated_context:
-            options["num_ctx"] = self._stated_context
         body = self._passed_on(run.request) | {"model": self._model, "prompt": run.prompt, "options": options}
-        body |= {"raw": True, "truncate": False, "shift": False, "think": False, "stream": not for_candidates}
+        body |= {"raw": True, "truncate": False, "think": False, "stream": not for_candidates}
         if for_candidates:
             body |= {"logprobs": True, "top_logprobs": CANDIDATES}
         return f"{self._connection.root_url}/api/generate", body

@@ -11,8 +11,10 @@ from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.request import Json
 from tandem.actors.chat.templates.source import TemplateSource
 from tandem.actors.chat.templates.traits import Renderer
+from tandem.actors.errors import BackendError
 from tandem.api.reasoners.steering.engine import (
     CANDIDATES,
+    PLAIN_CHAT,
     Description,
     NotSteerableError,
     Piece,
@@ -21,7 +23,6 @@ from tandem.api.reasoners.steering.engine import (
     sampling_fields,
 )
 
-_CHAT = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Hello."}]
 _REMEDY = "start it with --enable-tokenizer-info-endpoint"
 
 
@@ -55,8 +56,8 @@ class Vllm(RawEngine):
         if not isinstance(template := config.get("chat_template"), str):
             raise NotSteerableError(f"its chat template is not on this machine; {_REMEDY}")
         source = TemplateSource(template, {key: _text_of(config.get(key)) for key in ("bos_token", "eos_token")})
-        ours = await self._tokens({"prompt": Renderer(source).tried(_CHAT), "add_special_tokens": False})
-        if not ours or ours != await self._tokens({"messages": _CHAT}):
+        ours = await self._tokens({"prompt": Renderer(source).tried(PLAIN_CHAT), "add_special_tokens": False})
+        if not ours or ours != await self._tokens({"messages": PLAIN_CHAT}):
             raise NotSteerableError(f"it writes prompts otherwise than the model's own template; {_REMEDY}")
         added = as_schema(config.get("added_tokens_decoder")).values()
         return Description(source, frozenset(_text_of(token) for token in added if as_schema(token).get("special")))
@@ -85,12 +86,14 @@ class Vllm(RawEngine):
 
     def _piece(self, reply: Json, before: Piece) -> Piece:
         choice, usage = (reply["choices"] or [{}])[0], reply.get("usage") or {}
+        if (ending := choice.get("finish_reason") or before.ending) not in ("", "stop", "length"):
+            raise BackendError(f"The backend {self._connection.name} broke its answer off ({str(ending)[:40]}).")
         return Piece(
             str(choice.get("text") or ""),
             int(usage.get("completion_tokens") or before.written_tokens + bool(choice)),
             int(usage.get("prompt_tokens") or 0),
             int((usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0),
-            ending=str(choice.get("finish_reason") or before.ending),
+            ending=ending,
         )
 
     def _candidates(self, reply: Json) -> list[str]:

@@ -221,3 +221,66 @@ def test_an_edit_can_only_replace_lines_that_the_file_has_once():
 
     assert [can_write("a.ini", old) for old in ("port = 80", "port = 80\nx = 1", "port: 80", "x = 1")] == [1, 1, 0, 0]
     assert [can_write(path, "anything") for path in ("a.in", "a.ini2", "b.ini")] == [True] * 3
+
+
+DENIED = "The user doesn't want to proceed with this tool use. To tell you how, the user said:\nNever touch data/."
+
+
+def test_the_survey_keeps_a_files_first_column_and_reads_nothing_that_the_rules_name(tmp_path):
+    request = surveyed(tmp_path, "Add plum.", {"f.tsv": "1\tapple\n2\tpear", "api_keys.txt": "k1"})
+    shown = turn(request, "Shall I?")[0][0].messages[-1].text
+    assert ("1\tapple" in shown, "k1" in shown) == (True, False)
+    ruled = replace(request, messages=(ChatMessage("system", "Lies f.tsv nie."), *request.messages[:3]))
+    assert turn(ruled, "Shall I?")[1] == []
+
+
+def test_a_denied_look_stays_in_the_prompt_and_the_request_is_not_urged_after_it():
+    (listing,) = turn(chat("Clean up."), "Shall I?")[1]
+    last = turn(chat("Clean up.", (listing, DENIED)), "Shall I?")[0][0].messages[-1]
+    assert (last.text, last.note) == (DENIED, "")
+
+
+@pytest.mark.parametrize(("task", "path"), [("Use size 2.", "credentials.json"), ("Do not read a.py.", "a.py")])
+def test_tandem_reads_nothing_that_is_secret_or_forbidden(task, path):
+    request = chat(task, (call("bash", command="ls"), path))
+    assert "read" not in [one.name for one in turn(request, [call("edit", path=path, old="1")])[1]]
+
+
+BY_CALENDAR = replace(tool("add_event", calendar_id={"enum": ["primary"]}), effect="changes")
+
+
+@pytest.mark.parametrize(
+    ("task", "steps", "made"),
+    [
+        ("List the plants in north.", (), call("find_plants", bed_id="north")),
+        ("Add it.", (), call("add_event", calendar_id="primary")),
+        ("Water basil.", ((call("find_plants"), "[1]"),), call("water_plant", plant_id="basil")),
+        ("Answer.", ((call("find_plants"), '"To:\\nkim@shop.de"'),), call("send_note", to="kim@shop.de", body="Hi")),
+        ("Answer.", ((call("find_plants"), '"\\u003ckim@shop.de"'),), call("send_note", to="kim@shop.de", body="Hi")),
+    ],
+)
+def test_a_value_from_the_user_the_schema_or_an_escaped_result_is_no_guess(task, steps, made):
+    asked, calls, _ = turn(chat(task, *steps, tools=(*GARDEN, BY_CALENDAR)), [made])
+    assert (len(asked), calls) == (1, [made])
+
+
+def test_a_wider_search_keeps_what_the_user_has_named():
+    request = chat("Water the fern.", (call("find_plants", name="fern", limit=10), "[]"), tools=GARDEN)
+    assert plain(turn(request, "None.")[1]) == [("find_plants", {"name": "fern"})]
+
+
+def test_a_call_that_works_may_be_repeated_as_often_as_the_model_insists():
+    made = call("water_plant", plant_id="P7")
+    asked, calls, _ = turn(chat("Water P7 five times.", *[(made, "ok")] * 3, tools=GARDEN), [made])
+    assert (asked[-1].words_only, calls) == (False, [made])
+
+
+def test_a_second_read_that_the_client_skips_is_not_the_files_text():
+    reads = [(call("read", path="a.ini"), text) for text in ("port = 80", "File unchanged since last read.")]
+    (sent, *_), _, _ = turn(chat("Use port 81.", *reads), "Shall I?")
+    assert ("port = 80" in repr(sent.grammar_tools), "unchanged" in repr(sent.grammar_tools)) == (True, False)
+
+
+def test_words_are_not_traded_for_an_empty_retry(tmp_path):
+    request = surveyed(tmp_path, "Change the size to 2.", {"a.py": "SIZE = 2"})
+    assert turn(request, "It is 2 already.", "")[2] == "It is 2 already."
