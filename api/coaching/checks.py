@@ -76,14 +76,17 @@ def nothing_done(ledger: Ledger, proposal: Proposal) -> Objection | None:
         return None
     if not all(step.failed for step in steps) or not ledger.task_has(MAY_ORDER):
         return None
-    looks = looks_to_take(ledger) if steps and _blames_a_value(steps[0]) else ()
+    blamed = _blamed_values(steps[0]) if steps else []
+    if any(value in ledger.task for value in blamed):  # what the user has asked for cannot be done
+        return None
+    looks = looks_to_take(ledger) if blamed else ()
     fact = f'No call has changed anything yet. My request was: "{users_words(ledger.task)}"'
     return Objection(fact, ask_once=True, held_to=looks or None)
 
 
-def _blames_a_value(failure: Step) -> bool:
-    texts = (value for value in failure.arguments.values() if isinstance(value, str) and value.strip())
-    return failure.kind == "other" and any(text in failure.result.text for text in texts)
+def _blamed_values(failure: Step) -> list[str]:
+    texts = (str(value) for value in failure.arguments.values() if type(value) in (str, int) and str(value).strip())
+    return [text for text in texts if failure.kind == "other" and text in failure.result.text]
 
 
 CHECKS: dict[str, Guard] = {

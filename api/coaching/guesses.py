@@ -66,9 +66,11 @@ def unstated_values(ledger: Ledger, action: Action) -> dict[str, str]:
     if any(message.has_attachments for message in messages):
         return {}
     said = _stems(" ".join(message.text + message.note for message in messages))
+    has_numbers = any(character.isdigit() for character in ledger.task)  # 6 pm may be 18:00
     return {
         key: value
         for key, value in action.arguments.items()
         if key in action.tool.required and isinstance(value, str) and not name_words(key) & _COMPOSED
+        if not has_numbers or any(character.isalpha() for character in value)
         if "enum" not in as_schema(action.tool.properties.get(key)) and said.isdisjoint(_stems(value))
     }

@@ -135,10 +135,15 @@ def test_an_overflow_is_what_clients_compact_on(local):
 def test_a_guided_second_turn_reads_only_its_new_tokens(local):
     local.save("packages", lambda document: document["packages"]["coding"].update(text="Think first. " * 40))
     messages = [user(unique("Write a Python function that sorts a list."))]
-    first, raw = (local.chat(messages, headers, tools=AGENT, max_tokens=4) for headers in ({}, {"X-Tandem": "raw"}))
+    at_once = {"X-Tandem-Guards-Off": "survey"}  # which would answer the first turn itself
+    first, raw = (
+        local.chat(messages, headers, tools=AGENT, max_tokens=4) for headers in (at_once, {"X-Tandem": "raw"})
+    )
     assert first.headers["x-tandem-class"] == "code_edit"
     assert first.json()["usage"]["prompt_tokens"] > raw.json()["usage"]["prompt_tokens"] + 100
-    second = local.chat([*messages, assistant(), user("Now add tests.")], tools=AGENT, max_tokens=4).json()["usage"]
+    second = local.chat([*messages, assistant(), user("Now add tests.")], at_once, tools=AGENT, max_tokens=4).json()[
+        "usage"
+    ]
     assert second["prompt_tokens_details"]["cached_tokens"] >= first.json()["usage"]["prompt_tokens"]
 
 

@@ -15,7 +15,7 @@ def test_promtool_accepts_it_all_and_every_dashboard_query_returns_data(local, t
     local.save("packages", lambda document: document["packages"]["coding"].update(text="Use tabs.")).raise_for_status()
 
     def traffic():
-        local.chat(unique("Write a Python function."), tools=AGENT, max_tokens=4)
+        local.chat(unique("Write a Python function."), {"X-Tandem-Coaching": "off"}, tools=AGENT, max_tokens=4)
         local.http.post("/v1/laya/ask", json={"question": "Which?", "choices": ["a", "b"], "text": "a"})
         local.http.get("/v1/library/git")
 

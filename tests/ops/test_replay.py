@@ -17,12 +17,12 @@ OWN = CASES / "sessions.jsonl"
 
 
 async def shares_touched(path, *, is_coached=False):
-    """By source and outcome."""
+    """By source and outcome. The survey comes before the first answer of every project, and judges none."""
     steps = await replay(read_sessions(path), minilm(), is_coached=is_coached)
     assert not any(step.is_forced for step in steps)
     groups = {}
     for step in steps:
-        groups.setdefault((step.source, step.success), []).append(bool(step.outcomes))
+        groups.setdefault((step.source, step.success), []).append(bool(step.outcomes.keys() - {"survey"}))
     return {group: sum(touched) / len(touched) for group, touched in groups.items()}
 
 

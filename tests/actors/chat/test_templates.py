@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from tandem.actors.chat import thinking
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Tool
 from tandem.actors.llm.engine.generation import Generation
-from tandem.actors.llm.sampling import thinking
 from tests.support.chats import ANSWER, CALL, ODD_CHATS, RESULT, SYSTEM, TOOLS, TWO_CALLS, USER, set_clock
 from tests.support.templates import TEMPLATES, joined, prompt_of, quick_model_with, spoken
 

@@ -74,6 +74,7 @@ def test_a_draft_outlasts_screens_reloads_sign_ins_and_a_save_in_flight(page, pr
     page.keyboard.press("Enter")
     expect(page.get_by_role("dialog")).to_have_count(0)
     press(page, "Review changes")
+    expect(page.get_by_label("Note")).to_be_focused()  # or the review takes the focus in the middle of the typing below
     held = []
     page.route("**/documents/packages", lambda route: held.append(route), times=1)
     press(page, "Save")
