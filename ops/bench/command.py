@@ -19,6 +19,7 @@ SUITES = {
     "engine": "bench.engine:measure",
     "restart": "bench.restart:measure",
     "proxy": "bench.proxy:measure",
+    "steering": "bench.steering:measure",
     "costs": "bench.costs:measure",
     "hangs": "bench.hangs:measure",
     "store": "bench.store:measure",

@@ -31,7 +31,7 @@ async def test_a_proposal_is_applied_once_even_if_two_saves_race(tmp_path):
 async def test_a_broken_file_costs_no_other(tmp_path):
     await StoreActor(tmp_path, 30).receive(store.AddMemory('a "title": with ---', "The cat is called Miso.", ""))
     (tmp_path / "memory" / "broken.md").write_text("no frontmatter")
-    ((memory, _),) = await StoreActor(tmp_path, 30).receive(store.SearchMemories("cat", 5))
+    ((memory, _),) = await StoreActor(tmp_path, 30).receive(store.SearchMemories("cat", 5, None))
     assert (memory.title, memory.text) == ('a "title": with ---', "The cat is called Miso.")
 
 
