@@ -56,7 +56,7 @@ def words_of(reply):
 
 
 def check_steering(server, *, counts_its_cache):
-    assert "steered on" in server.log.read_text()
+    eventually(lambda: "steered on" in server.log.read_text())
     assert "Paris" in words_of(server.chat("What is the capital of France?", **GREEDY))
     begun = [user("Count to five."), assistant("1, 2,")]
     assert words_of(server.chat(begun, **GREEDY)).startswith(" 3")

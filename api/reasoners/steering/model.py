@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import datetime
 from functools import lru_cache
 
 from tandem.actors.chat.dialects.grammar import as_schema
@@ -44,8 +45,9 @@ def _is_thinking_off(traits: TemplateTraits, description: Description) -> bool:
     """A server may have settings for its template, which show only in the prompts that it writes itself."""
     if description.own_prompt is None:
         return False
+    today = f"{datetime.now():%d %b %Y}"  # llama.cpp gives it to Llama 3.1's template
     for thinking in (None, True, False):
-        ours = traits.render.tried(PLAIN_CHAT, **thinking_variables(thinking))
+        ours = traits.render.tried(PLAIN_CHAT, date_string=today, **thinking_variables(thinking))
         if (
             ours.removeprefix(description.added_opening).split()
             == description.own_prompt.removeprefix(description.added_opening).split()
