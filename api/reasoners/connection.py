@@ -5,6 +5,7 @@ import contextlib
 import json
 import re
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from functools import partial
 from typing import Any
 
 import aiohttp  # httpx would add 2 ms to every turn
@@ -95,7 +96,13 @@ class Connection:
         if (key := self._key or callers_key) and not self._has_password:
             headers["authorization"] = f"Bearer {key}"
         method, data = ("GET", None) if body is None else ("POST", to_json(body))
-        return await self._session.request(method, url, data=data, headers=headers, allow_redirects=False)
+        request = partial(self._session.request, method, url, data=data, headers=headers, allow_redirects=False)
+        # llama.cpp closes a connection after a stream, unannounced, and the next request may already be on it.
+        with contextlib.suppress(
+            aiohttp.ServerDisconnectedError, aiohttp.ClientOSError, aiohttp.ClientConnectionResetError
+        ):
+            return await request()
+        return await request()
 
     async def ask(self, url: str, body: Json | None = None, within_s: float = ASKING_S) -> tuple[int, Json]:
         """The status, and the reply if that is a JSON object. Raises BackendError only if there is none at all."""

@@ -9,6 +9,7 @@ from tandem.ops.client import Client
 from tandem.ops.measure.figures import Figure, Options, medians
 
 _STEPS = 15  # in a round
+_HEADERS = {"Connection": "close"}  # llama.cpp closes it after a stream anyway, and does not say so
 _SETTINGS = {"tools": AGENT_TOOLS, "temperature": 0, "max_tokens": 1}
 
 
@@ -16,9 +17,9 @@ def _turns(client: Client, chance: random.Random) -> tuple[Timed, Timed, list[fl
     """A chat's first and second turn. The second is then repeated, so that the model has nothing left to read."""
     history = [{"role": "system", "content": filler(1_000, chance)}, user("Add a --quiet flag to the export command.")]
     history += tool_turn(0, filler(100, chance))
-    first = timed(client, _SETTINGS | {"messages": history})
+    first = timed(client, _SETTINGS | {"messages": history}, _HEADERS)
     body = _SETTINGS | {"messages": history + tool_turn(1, "Done.")}
-    return first, timed(client, body), [timed(client, body).total_s * 1000 for _ in range(_STEPS)]
+    return first, timed(client, body, _HEADERS), [timed(client, body, _HEADERS).total_s * 1000 for _ in range(_STEPS)]
 
 
 def measure(options: Options) -> Iterator[Figure]:

@@ -8,7 +8,7 @@ import pytest
 
 from tandem.actors.chat.events import Delta
 from tandem.actors.chat.request import ChatMessage, ChatRequest, ImagePart, Sampling, TextPart
-from tandem.actors.errors import ContextLengthError
+from tandem.actors.errors import BackendError, ContextLengthError
 from tandem.actors.settings import Settings
 from tandem.api.reasoners.backend import Backend
 from tests.support.guards import call, chat
@@ -124,3 +124,12 @@ def test_lm_studio_is_known_by_its_own_route(backend):
     backend.pages = {"/v1/models": {"data": [{"id": "m"}]}, "/api/v1/models": {"models": [loaded]}}
     assert ask(backend, replace(HISTORY, sampling=Sampling(repetition_penalty=1.2)))[2] == 4096
     assert backend.requests[0]["repeat_penalty"] == 1.2
+
+
+def test_a_connection_that_closes_before_any_answer_is_tried_once_more(backend):
+    backend.script = [lambda _: None]
+    assert ask(backend, HISTORY)[1] == "Done."
+    backend.default = lambda _: None
+    with pytest.raises(BackendError):
+        ask(backend, HISTORY)
+    assert len(backend.requests) == 4
