@@ -1,9 +1,11 @@
-"""A GGUF file's keys, for processes without torch. The gguf package's reader takes many seconds over a vocabulary."""
+"""A GGUF file's header. The gguf package's reader takes many seconds, and transformers' does not know MXFP4."""
 
-import mmap
+import contextlib
 import struct
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from tandem.actors.errors import StartupError, first_line
 
@@ -13,41 +15,101 @@ _NUMBERS = {0: "B", 1: "b", 2: "H", 3: "h", 4: "I", 5: "i", 6: "f", 7: "?", 10: 
 _TEXT, _LIST = 8, 9
 _MAX_TEXT_BYTES = 64 * 2**20
 _MAX_ITEMS = 4_000_000
+_MAX_DIMENSIONS = 4
+_VOCABULARY = "tokenizer.ggml.tokens"
+_LENGTH = struct.Struct("<Q")
+
+
+@dataclass(frozen=True, slots=True)
+class TensorEntry:
+    name: str
+    shape: tuple[int, ...]  # as numpy has it
+    ggml_type: int
+    offset: int  # from the start of the data
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    keys: dict[str, Any]
+    tensors: list[TensorEntry]
+    data_start: int
 
 
 class _Cursor:
-    def __init__(self, content: mmap.mmap) -> None:
-        self._content = content
+    def __init__(self, file: BinaryIO) -> None:
+        self._read = file.read
+        if self._read(4) != b"GGUF":
+            raise ValueError("it does not begin as one")
+        if (version := self.number("I")) not in (2, 3):
+            raise ValueError(f"it is of version {version}")
+        self.tensor_count, self.key_count = self.count(_MAX_ITEMS), self.count(_MAX_ITEMS)
 
     def number(self, code: str) -> Any:
-        return struct.unpack(f"<{code}", self._content.read(struct.calcsize(code)))[0]
+        return struct.unpack(f"<{code}", self._read(struct.calcsize(code)))[0]
 
     def count(self, most: int) -> int:
-        count: int = self.number("Q")
+        count: int = _LENGTH.unpack(self._read(8))[0]
         if count > most:
             raise ValueError(f"it states a length of {count}")
         return count
 
-    def value(self, kind: int) -> Any:
+    def text(self) -> str:
+        length = self.count(_MAX_TEXT_BYTES)
+        if len(content := self._read(length)) < length:
+            raise ValueError("it is cut short")
+        return content.decode(errors="replace")
+
+    def value(self, kind: int, *, whole: bool) -> Any:
         if kind == _TEXT:
-            return self._content.read(self.count(_MAX_TEXT_BYTES)).decode(errors="replace")
+            return self.text()
         if kind != _LIST:
             return self.number(_NUMBERS[kind])
         inner, count = self.number("I"), self.count(_MAX_ITEMS)
-        if count > MAX_LISTED and inner in _NUMBERS:
-            self._content.seek(count * struct.calcsize(_NUMBERS[inner]), 1)
-            return []
-        items = [self.value(inner) for _ in range(count)]
-        return items if count <= MAX_LISTED else []
+        if inner in _NUMBERS:
+            numbers = struct.Struct(f"<{count}{_NUMBERS[inner]}")
+            items = list(numbers.unpack(self._read(numbers.size)))
+        else:
+            items = [self.value(inner, whole=whole) for _ in range(count)]
+        return items if whole or count <= MAX_LISTED else []
+
+    def keys(self, *, whole: bool = False, until: Collection[str] = ()) -> dict[str, Any]:
+        keys = {}
+        for _ in range(self.key_count):
+            if (key := self.text()) in until:
+                break
+            keys[key] = self.value(self.number("I"), whole=whole)
+        return keys
+
+    def tensor(self) -> TensorEntry:
+        name = self.text()
+        if (dimensions := self.number("I")) > _MAX_DIMENSIONS:
+            raise ValueError(f"a tensor has {dimensions} dimensions")
+        shape = [self.number("Q") for _ in range(dimensions)]
+        return TensorEntry(name, tuple(reversed(shape)), self.number("I"), self.number("Q"))
+
+
+@contextlib.contextmanager
+def naming_damage(name: object) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, LookupError, TypeError, ZeroDivisionError, struct.error, RecursionError) as error:
+        raise StartupError(f"{name} is damaged, or no GGUF file that Tandem can read ({first_line(error)}).") from None
 
 
 def read_keys(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-            cursor = _Cursor(content)
-            if content.read(4) != b"GGUF" or cursor.number("I") not in (2, 3):
-                raise ValueError("it does not begin as one")
-            cursor.number("Q")  # of tensors
-            return {cursor.value(_TEXT): cursor.value(cursor.number("I")) for _ in range(cursor.count(_MAX_ITEMS))}
-    except (OSError, ValueError, KeyError, struct.error, RecursionError) as error:
-        raise StartupError(f"{path} is damaged, or no GGUF file that Tandem can read ({first_line(error)}).") from None
+    with naming_damage(path), path.open("rb") as file:
+        return _Cursor(file).keys()
+
+
+def read_opening_keys(file: BinaryIO) -> dict[str, Any]:
+    """Those before the vocabulary, which describe the architecture. That takes a few kilobytes of a file."""
+    return _Cursor(file).keys(until=[_VOCABULARY])
+
+
+def read_header(path: Path) -> Header:
+    with naming_damage(path), path.open("rb") as file:
+        cursor = _Cursor(file)
+        keys = cursor.keys(whole=True)
+        tensors = [cursor.tensor() for _ in range(cursor.tensor_count)]
+        alignment = keys.get("general.alignment", 32)
+        return Header(keys, tensors, -(-file.tell() // alignment) * alignment)

@@ -1,17 +1,33 @@
 """What the names of GGUF files say: which quantisation each is, and which belong together."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from tandem.actors.errors import StartupError
 
 # Those that Tandem's own engine runs. `llm/weights/gguf/architectures.py` has their details, and needs torch.
-OWN_ARCHITECTURES = frozenset({"gemma3", "granite", "llama", "mistral3", "phi3", "qwen2", "qwen3", "smollm3"})
+_DENSE = {"gemma3", "granite", "llama", "mistral3", "phi3", "qwen2", "qwen3", "qwen35", "smollm3"}
+_SPARSE = {"gemma4", "gpt-oss", "qwen35moe", "qwen3moe"}  # these may have experts
+OWN_ARCHITECTURES = frozenset(_DENSE | _SPARSE)
 
 _PART = re.compile(r"-(\d{5})-of-(\d{5})\.gguf$")
 _QUANT = re.compile(r"(?<![a-z\d])(?:UD-)?(?:[IT]?Q\d(?:_[a-z\d]+)*|B?FP?(?:16|32)|MXFP4\w*)(?![a-z\d])", re.IGNORECASE)
 _HUB_NAME = re.compile(r"(?:hf\.co/|huggingface\.co/)?(\w[\w.-]*/[\w.-]+):([\w.-]+)")
+
+
+def is_own_architecture(keys: Mapping[str, Any]) -> bool:
+    """By a file's keys."""
+    name = keys.get("general.architecture")
+    return name in (*_SPARSE, "gptoss") or (name in _DENSE and not keys.get(f"{name}.expert_count"))
+
+
+def foreign_architecture(name: str, architecture: object) -> StartupError:
+    return StartupError(
+        f"{name} is a GGUF file of the architecture {str(architecture)[:40]!r}, and Tandem's own engine reads only "
+        f"{', '.join(sorted(OWN_ARCHITECTURES))}; install llama-server, which Tandem then has run it."
+    )
 
 
 def repository_and_quant(name: str) -> tuple[str, str] | None:
@@ -37,11 +53,48 @@ def parts_of(file: Path) -> list[Path]:
     return parts
 
 
+def _is_projector(name: str) -> bool:
+    return "mmproj" in name.lower()
+
+
+def stem_of(name: str) -> str:
+    return _PART.sub("", name).removesuffix(".gguf")
+
+
+def quant_of(name: str) -> str:
+    return str(next(reversed(_QUANT.findall(name)), "")).upper()
+
+
+def models_among(file_names: Iterable[str]) -> list[str]:
+    """Each model's file, or its first part. A vision projector is no model."""
+    names = (name for name in file_names if name.endswith(".gguf") and not _is_projector(name))
+    return list(dict.fromkeys(part_names(name)[0] for name in names))
+
+
 def by_quant(file_names: Iterable[str]) -> dict[str, str]:
-    """Each quantisation's file, or its first part. A vision projector is no model."""
     files: dict[str, str] = {}
-    for name in sorted(file_names, key=len):
-        quants = _QUANT.findall(name)
-        if name.endswith(".gguf") and "mmproj" not in name.lower() and quants:
-            files.setdefault(quants[-1].upper(), part_names(name)[0])
+    for name in models_among(sorted(file_names, key=len)):
+        if quant := quant_of(name):
+            files.setdefault(quant, name)
     return files
+
+
+def only_model_in(folder: Path) -> Path | None:
+    """The GGUF file of a folder that has just one model."""
+    names = models_among(file.name for file in folder.glob("*.gguf"))
+    return folder / names[0] if len(names) == 1 and not any(folder.glob("*.safetensors")) else None
+
+
+def _base_name(name: str) -> str:
+    """What a model's quantisations and its projectors have in common."""
+    stem = stem_of(name.rpartition("/")[2]).lower()
+    return re.sub(r"mmproj|model|[\W_]", "", _QUANT.sub("", stem))
+
+
+def projector_among(file_names: Iterable[str], model: str) -> str | None:
+    """One that bears the model's name, or one that bears none where there is only this model. 16 bits are preferred."""
+    names = sorted(name for name in file_names if name.endswith(".gguf"))
+    is_alone = {_base_name(name) for name in models_among(names)} <= {_base_name(model)}
+    wanted = {_base_name(model), ""} if is_alone else {_base_name(model)}
+    fitting = [name for name in names if _is_projector(name) and _base_name(name) in wanted]
+    return min(fitting, key=lambda name: "16" not in quant_of(name), default=None)

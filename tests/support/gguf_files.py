@@ -8,13 +8,21 @@ import torch
 from transformers import AutoTokenizer
 
 from tandem.actors.hub import model_folder
+from tests.support.gguf_layouts import own_keys, stored_weights
 from tests.support.server import SMALL
 
 TYPES = gguf.GGMLQuantizationType
 # Where a block's halves lie, and values for them that give weights of a usual size.
 _HALVES = {"Q4_K": (0, [1e-4, 8e-4]), "Q5_K": (0, [5e-5, 8e-4]), "Q6_K": (208, [2e-5]), "Q2_K": (80, [2e-3, 3e-3])}
-_ARCHITECTURES = {"gemma3_text": "gemma3", "ministral3": "mistral3"}
-_PAIRED = ("llama", "smollm3", "granite", "mistral3")
+_ARCHITECTURES = {
+    "gemma3_text": "gemma3",
+    "gemma4_text": "gemma4",
+    "gpt_oss": "gpt-oss",
+    "ministral3": "mistral3",
+    "qwen3_5_moe_text": "qwen35moe",
+    "qwen3_5_text": "qwen35",
+    "qwen3_moe": "qwen3moe",
+}
 
 
 def blocks_of(values, type_name):
@@ -34,12 +42,12 @@ def blocks_of(values, type_name):
 def _describe(writer, config):
     writer.add_context_length(config.max_position_embeddings)
     writer.add_embedding_length(config.hidden_size)
-    writer.add_feed_forward_length(config.intermediate_size)
+    writer.add_feed_forward_length(getattr(config, "intermediate_size", 0))
     writer.add_block_count(config.num_hidden_layers)
     writer.add_head_count(config.num_attention_heads)
-    writer.add_head_count_kv(config.num_key_value_heads)
-    writer.add_key_length(config.head_dim)
-    writer.add_rope_dimension_count(config.head_dim)
+    writer.add_head_count_kv(config.per_layer_config[0].num_key_value_heads)
+    writer.add_key_length(config.per_layer_config[config.num_hidden_layers - 1].head_dim)
+    writer.add_rope_dimension_count(config.per_layer_config[0].head_dim)
     writer.add_layer_norm_rms_eps(config.rms_norm_eps)
     writer.add_rope_freq_base(config.rope_parameters.get("full_attention", config.rope_parameters)["rope_theta"])
     if getattr(config, "sliding_window", None):
@@ -65,28 +73,26 @@ def _add_tokenizer(writer):
     writer.add_chat_template(tokenizer.chat_template)
 
 
-def save_gguf(model, path, type_of, *, architecture=None, **options):
-    """`model`'s weights become what the file holds, by the gguf package's dequantisation."""
+def save_gguf(model, path, type_of, *, architecture=None, keys=None, **options):
+    """`model`'s weights become what the file holds, by the gguf package's dequantisation. A key of None is left out."""
     config = model.config
     own = _ARCHITECTURES.get(config.model_type, config.model_type)
-    number = next(number for number, name in gguf.MODEL_ARCH_NAMES.items() if name == own)
-    names = gguf.get_tensor_name_map(number, config.num_hidden_layers)
     writer = gguf.GGUFWriter(path, architecture or own, **options)
     _describe(writer, config)
     _add_tokenizer(writer)
-    for name, weight in model.named_parameters():
-        stored_name = names.get_name(name, try_suffixes=(".weight", ".bias"))
-        order = torch.arange(len(weight))
-        if own in _PAIRED and (".q_proj" in name or ".k_proj" in name):
-            order = order.view(-1, 2, config.head_dim // 2).transpose(1, 2).flatten()
-        values = weight[order].numpy()
-        if weight.ndim == 1:
-            writer.add_tensor(stored_name, values + np.float32(own == "gemma3"))
+    for short_key, value in (own_keys(config) | (keys or {})).items():
+        key = short_key if short_key.startswith("tokenizer.") else f"{writer.arch}.{short_key}"
+        writer.kv_data[0].pop(key, None)
+        if value is not None:
+            writer.add_key_value(key, value, gguf.GGUFValueType.get_type(value))
+    for name, values, take_back in stored_weights(model, own):
+        if take_back is None:
+            writer.add_tensor(name, values.contiguous().numpy())
             continue
-        type_name = type_of(stored_name)
-        blocks = blocks_of(values, type_name)
-        writer.add_tensor(stored_name, blocks, raw_dtype=TYPES[type_name])
-        weight[order] = torch.tensor(gguf.dequantize(blocks, TYPES[type_name]))
+        type_name = type_of(name)
+        blocks = blocks_of(values.flatten(0, -2).contiguous().numpy(), type_name)
+        writer.add_tensor(name, blocks.reshape(*values.shape[:-1], -1), raw_dtype=TYPES[type_name])
+        take_back(torch.tensor(gguf.dequantize(blocks, TYPES[type_name])).view(values.shape))
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

@@ -83,6 +83,7 @@ ARCHITECTURES = {
         "position_embedding_type": "rope",
         "mamba_n_heads": 4,
     },
+    "gpt_oss": {"num_local_experts": 4, "num_experts_per_tok": 2, "sliding_window": 24, "swiglu_limit": 1.0},
     "lfm2": {"layer_types": ["conv", "full_attention"]},
 }
 
@@ -96,16 +97,23 @@ def tiny_model(name, **fields):
     return with_exact_weights(AutoModelForCausalLM.from_config(tiny_config(name, **fields)))
 
 
+def _make_exact(weight):
+    weight.copy_((weight * 128).round().clamp(-127, 127) / 512)
+    weight[torch.arange(len(weight)), torch.randint(weight.shape[1], (len(weight),))] = 127 / 512
+
+
 def with_exact_weights(model):
     """Weights that bf16 and int8 hold exactly, so that only the arithmetic differs between runners."""
     model.eval().requires_grad_(False)
     for name, weight in model.state_dict().items():
         # As they start, ones and zeros would hide a norm, a bias or a scale that is left out.
-        if "norm" in name or name.endswith(("proj.bias", "layer_scalar")):
+        if "norm" in name or name.endswith(("proj.bias", "proj_bias", "layer_scalar", "scale")):
             weight += 0.2 * torch.randn_like(weight)
         if weight.ndim == 2:
-            weight.copy_((weight * 128).round().clamp(-127, 127) / 512)
-            weight[torch.arange(len(weight)), torch.randint(weight.shape[1], (len(weight),))] = 127 / 512
+            _make_exact(weight)
+        elif ".experts." in name:
+            for expert in weight.mT if model.config.model_type == "gpt_oss" else weight:
+                _make_exact(expert)
         weight.copy_(weight.bfloat16())
     return model
 

@@ -44,11 +44,11 @@ static void remember(const Layer *layer, const Step *step, const Span *span, int
     }
 }
 
-// Turns the scores of positions [from, to) into weights and zeroes the rest. Returns their sum.
-static float weigh(float *scores, int count, int from, int to) {
+// Turns the scores of positions [from, to) into weights and zeroes the rest. Returns their sum, and the sink's.
+static float weigh(float *scores, int count, int from, int to, float sink) {
     for (int k = 0; k < from; k++) scores[k] = -INFINITY;
     for (int k = to; k < count; k++) scores[k] = -INFINITY;
-    Floats peaks = all(-INFINITY);
+    Floats peaks = all(sink);
     for (int k = 0; k < count; k += LANES) peaks = larger(peaks, *(Floats *)(scores + k));
     const float peak = largest_lane(peaks);
     Sum sum = {0};
@@ -58,7 +58,7 @@ static float weigh(float *scores, int count, int from, int to) {
             *weights = exponential(*weights - peak);
             sum.parts[part] += *weights;
         }
-    return total_of(&sum);
+    return total_of(&sum) + exponential(all(sink - peak))[0];
 }
 
 INLINE int visible_begin(const Layer *layer, const Span *span, int token) {
@@ -90,7 +90,8 @@ static void attend(const Layer *layer, const Step *step, const Span *span, int i
     for (int r = 0; r < rows; r++) {
         const int token = (first + r) / group;
         const int from = visible_begin(layer, span, token) - begin, to = visible_end(layer, step, span, token) - begin;
-        sums[r] = weigh(scores + r * count, count, from, to);
+        const float sink = layer->sinks ? layer->sinks[kv_head * group + (first + r) % group] : -INFINITY;
+        sums[r] = weigh(scores + r * count, count, from, to, sink);
     }
     if (step->cache_bits == 8) mix_bytes(rows, scores, count, filled, cache.values, size, mixed[0]);
     else mix_halves(rows, scores, count, filled, (const Half *)cache.values, size, mixed[0]);

@@ -20,6 +20,7 @@ typedef enum {
     Q4_K,  // block: d, dmin.  group: bytes s, m.     d * s * code - dmin * m
     Q5_K,  // the same
     Q6_K,  // block: d.  group: a byte s for each 16. d * s * (code - 32)
+    MXFP4, // group: a signed byte e.                 2^e * (FP4_CODES[code] - 32)
 } Format;
 
 typedef struct {
@@ -29,8 +30,11 @@ typedef struct {
 
 static const Layout LAYOUTS[] = {
     [INT8] = {8, 1, 0, 0}, [Q8_0] = {8, 1, 0, 2}, [Q4_0] = {4, 1, 0, 2}, [Q4_1] = {4, 1, 0, 4},
-    [Q4_K] = {4, 8, 4, 2}, [Q5_K] = {5, 8, 4, 2}, [Q6_K] = {6, 8, 2, 2},
+    [Q4_K] = {4, 8, 4, 2}, [Q5_K] = {5, 8, 4, 2}, [Q6_K] = {6, 8, 2, 2}, [MXFP4] = {4, 1, 0, 1},
 };
+
+// Twice the value of each 4-bit float, plus 32.
+static const uint8_t FP4_CODES[16] = {32, 33, 34, 35, 36, 38, 40, 44, 32, 31, 30, 29, 28, 26, 24, 20};
 
 typedef struct {
     uint8_t *panels;

@@ -5,6 +5,8 @@
 #include <omp.h>
 
 #include "attention.h"
+#include "experts.h"
+#include "gating.h"
 #include "multiply.h"
 #include "pack.h"
 
@@ -47,25 +49,12 @@ void attention(const Layer *layer, const Step *step, int index, float *scores, i
     }
 }
 
-// SiLU is x * sigmoid(x), and GELU in its tanh form is x * sigmoid of a cubic.
-INLINE Floats activate(Floats x, int gelu) {
-    Floats logit = x;
-    if (gelu) logit = 1.59576912f * (x + 0.044715f * x * x * x);
-    return x / (1 + exponential(-logit));
-}
-
 void feed_forward(const Layer *layer, const Step *step) {
-    const int size = layer->down.inputs;
 #pragma omp parallel
     {
         quantise(step, step->x, layer->gate_up.inputs, layer->mlp_norm, layer->epsilon);
         multiply(step, &layer->gate_up, step->wide, 0);
-#pragma omp for
-        for (int row = 0; row < step->rows; row++) {
-            Floats *gate = (Floats *)(step->wide + (size_t)row * 2 * size), *up = gate + size / LANES;
-            for (int k = 0; k < size / LANES; k++) gate[k] = activate(gate[k], layer->gelu) * up[k];
-            quantise_row(quantised_row(step, row, size), (float *)gate, size, terms_of(step));
-        }
+        gate_rows(layer, step);
         add_projection(layer, step, &layer->down);
     }
 }

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 ALIGNMENT = 32  # the widest PANEL, and a GROUP; sizes are multiples of it
 TILE_ROWS = 6
 MAX_MATRICES = 4
-FORMATS = ("INT8", "Q8_0", "Q4_0", "Q4_1", "Q4_K", "Q5_K", "Q6_K")  # as formats.h numbers them
+FORMATS = ("INT8", "Q8_0", "Q4_0", "Q4_1", "Q4_K", "Q5_K", "Q6_K", "MXFP4")  # as formats.h numbers them
 
 SOURCE = Path(__file__).with_name("kernels.c")
 FLAGS = ["-O3", "-ffp-contract=off", "-fPIC"]
@@ -52,9 +52,9 @@ class CLinear(ctypes.Structure):
 class CLayer(ctypes.Structure):
     _fields_ = (
         _fields(CLinear, "qkv out gate_up down")
-        + _fields(c_void_p, "attention_norm query_norm key_norm value_norm mlp_norm output_norm")
-        + _fields(c_int, "heads kv_heads head_size window writes_cache gated sees_whole_images gelu")
-        + _fields(c_float, "epsilon scale residual_scale")
+        + _fields(c_void_p, "attention_norm query_norm key_norm value_norm mlp_norm output_norm sinks")
+        + _fields(c_int, "heads kv_heads head_size window writes_cache gated sees_whole_images activation")
+        + _fields(c_float, "epsilon scale residual_scale limit")
     )
 
 
@@ -68,6 +68,14 @@ class CStep(ctypes.Structure):
         + _fields(POINTER(CSpan), "spans")
         + _fields(c_int, "rows span_count rotary_size activation_bits cache_bits")
     )
+
+
+class CRouter(ctypes.Structure):
+    _fields_ = _fields(c_void_p, "weights bias norm expert_scales") + _fields(c_int, "experts chosen renormalises")
+
+
+class CRouting(ctypes.Structure):
+    _fields_ = _fields(CStep, "copies") + _fields(c_void_p, "logits shares places")
 
 
 def aligned(size: int) -> int:
@@ -134,5 +142,6 @@ def load_kernels(folder: Path) -> ctypes.CDLL | None:
     kernels.pack_blocks.argtypes = [POINTER(CMatrix), c_void_p, c_int, c_int, c_int]
     kernels.attention.argtypes = [POINTER(CLayer), POINTER(CStep), c_int, c_void_p, c_int]
     kernels.feed_forward.argtypes = [POINTER(CLayer), POINTER(CStep)]
+    kernels.mixture.argtypes = [POINTER(CLayer), POINTER(CRouter), POINTER(CStep), POINTER(CRouting), c_void_p]
     kernels.project.argtypes = [POINTER(CLinear), POINTER(CStep), c_void_p, c_float]
     return kernels

@@ -20,13 +20,23 @@ INLINE void copy_halves(uint8_t *header, int column, const uint8_t *from, int co
     for (int field = 0; field < count; field++) ((Half *)header)[field * PANEL + column] = ((const Half *)from)[field];
 }
 
-// Q4_0 and Q4_1: the halves, then byte k with inputs k and k + 16.
-INLINE void repack_nibbles(Place to, const uint8_t *block, int halves) {
-    const uint8_t *from = block + 2 * halves;
+// Byte k has inputs k and k + 16.
+INLINE void store_nibbles(Place to, const uint8_t *from) {
     uint8_t codes[GROUP];
     for (int k = 0; k < 16; k++) codes[k] = from[k] & 15, codes[k + 16] = from[k] >> 4;
-    copy_halves(to.group_header, to.column, block, halves);
     store_codes(4, to.planes, codes);
+}
+
+// Q4_0 and Q4_1: the halves, then the codes.
+INLINE void repack_nibbles(Place to, const uint8_t *block, int halves) {
+    copy_halves(to.group_header, to.column, block, halves);
+    store_nibbles(to, block + 2 * halves);
+}
+
+// MXFP4: an exponent, then the codes. The two smallest exponents give no normal float, and stand for 0.
+INLINE void repack_small_floats(Place to, const uint8_t *block) {
+    to.group_header[to.column] = MAX(block[0], 1) - 128;
+    store_nibbles(to, block + 1);
 }
 
 // Q4_K and Q5_K: d, dmin, 12 bytes of 6-bit scales and minimums, Q5_K's 32 bytes of high bits, 128 of low bits.
@@ -70,6 +80,7 @@ void pack_blocks(const Matrix *to, const uint8_t *from, int row_bytes, int first
                 case Q4_K: repack_with_minimums(place, source + group / 8 * 144, group % 8, 4); break;
                 case Q5_K: repack_with_minimums(place, source + group / 8 * 176, group % 8, 5); break;
                 case Q6_K: repack_six_bits(place, source + group / 8 * 210, group % 8); break;
+                case MXFP4: repack_small_floats(place, source + group * 17); break;
                 case Q8_0:
                     copy_halves(place.group_header, place.column, source + group * 34, 1);
                     store_codes(8, place.planes, source + group * 34 + 2);

@@ -23,6 +23,7 @@ INLINE Floats fused(Floats a, Floats b, Floats sum) { return vfmaq_f32(sum, a, b
 INLINE Floats larger(Floats a, Floats b) { return vmaxq_f32(a, b); }
 INLINE Floats smaller(Floats a, Floats b) { return vminq_f32(a, b); }
 INLINE Ints rounded(Floats x) { return vcvtnq_s32_f32(x); }
+INLINE Ints looked_up(const uint8_t table[16], Ints bytes) { return (Ints)vqtbl1q_u8(vld1q_u8(table), (uint8x16_t)bytes); }
 
 typedef union {
     __fp16 value;

@@ -11,6 +11,7 @@ enum { ROWS = 6 };
 INLINE Floats from_halves(const void *p) { return _mm512_cvtph_ps(_mm256_loadu_si256(p)); }
 INLINE Floats from_bytes(const void *p) { return _mm512_cvtepi32_ps(_mm512_cvtepi8_epi32(_mm_loadu_si128(p))); }
 INLINE void store_bytes(void *p, Ints x) { _mm_storeu_si128(p, _mm512_cvtepi32_epi8((Register)x)); }
+INLINE Register in_every_lane(const void *p) { return _mm512_broadcast_i32x4(_mm_loadu_si128(p)); }
 INLINE float largest_lane(Floats x) { return _mm512_reduce_max_ps(x); }
 INLINE int lanes_added(Ints x) { return _mm512_reduce_add_epi32((Register)x); }
 #else
@@ -20,6 +21,7 @@ enum { ROWS = 4 };  // there are only 16 registers
 
 INLINE Floats from_halves(const void *p) { return _mm256_cvtph_ps(_mm_loadu_si128(p)); }
 INLINE Floats from_bytes(const void *p) { return _mm256_cvtepi32_ps(_mm256_cvtepi8_epi32(_mm_loadl_epi64(p))); }
+INLINE Register in_every_lane(const void *p) { return _mm256_broadcastsi128_si256(_mm_loadu_si128(p)); }
 
 INLINE void store_bytes(void *p, Ints x) {
     const Register low = (Register)(x & 0xff);
@@ -44,6 +46,7 @@ INLINE Floats fused(Floats a, Floats b, Floats sum) { return X86(fmadd_ps)(a, b,
 INLINE Floats larger(Floats a, Floats b) { return X86(max_ps)(a, b); }
 INLINE Floats smaller(Floats a, Floats b) { return X86(min_ps)(a, b); }
 INLINE Ints rounded(Floats x) { return (Ints)X86(cvtps_epi32)(x); }
+INLINE Ints looked_up(const uint8_t table[16], Ints bytes) { return (Ints)X86(shuffle_epi8)(in_every_lane(table), (Register)bytes); }
 INLINE Half to_half(float x) { return _cvtss_sh(MAX(MIN(x, 65504.0f), -65504.0f), 0); }
 INLINE float from_half(Half x) { return _cvtsh_ss(x); }
 

@@ -14,8 +14,9 @@ typedef struct {
 typedef struct {
     Linear qkv, out, gate_up, down;
     float *attention_norm, *query_norm, *key_norm, *value_norm, *mlp_norm, *output_norm;
-    int heads, kv_heads, head_size, window, writes_cache, gated, sees_whole_images, gelu;
-    float epsilon, scale, residual_scale;
+    float *sinks;  // for each head, or NULL: the score of a position that has no value
+    int heads, kv_heads, head_size, window, writes_cache, gated, sees_whole_images, activation;
+    float epsilon, scale, residual_scale, limit;
 } Layer;  // its attention or its MLP: see decoder.py
 
 typedef struct {

@@ -21,6 +21,8 @@ INLINE void fetch_early(const Format format, const uint8_t *group, const int qua
         __builtin_prefetch(group + line * 64);
 }
 
+INLINE int has_nibbles(const Format format) { return LAYOUTS[format].bits == 4 && format != MXFP4; }
+
 // Adds the products of quads `from` to `to` of one group. Row r's group is x[r * stride].
 INLINE void add_quads(const int rows, const Format format, const uint8_t *header, size_t ahead, const Group *x,
                       size_t stride, const int from, const int to, Ints sums[ROWS][2]) {
@@ -30,10 +32,11 @@ INLINE void add_quads(const int rows, const Format format, const uint8_t *header
         fetch_early(format, header + ahead, quad);
         Ints codes[2];
         EACH_HALF codes[h] = codes_of(bits, planes + h * sizeof(Ints), quad);
+        if (format == MXFP4) EACH_HALF codes[h] = looked_up(FP4_CODES, codes[h]);
         EACH_ROW {
             const Ints inputs = (Ints){0} + x[r * stride].quads[quad];
             EACH_HALF {
-                if (bits == 4) sums[r][h] = dot_nibbles(sums[r][h], codes[h], inputs);
+                if (has_nibbles(format)) sums[r][h] = dot_nibbles(sums[r][h], codes[h], inputs);
                 else if (bits == 8) sums[r][h] = dot_bytes(sums[r][h], codes[h], inputs);
                 else sums[r][h] = dot_six_bits(sums[r][h], codes[h], inputs);
             }
@@ -43,6 +46,7 @@ INLINE void add_quads(const int rows, const Format format, const uint8_t *header
 
 INLINE Ints starting_sums(const Format format, const Group *x) {
     if (LAYOUTS[format].bits == 8 && BYTE_ZERO) return (Ints){0} + x->less_bytes;
+    if (format == MXFP4) return (Ints){0} + (x->less_32[0] + x->less_32[1]);
     return (Ints){0} + (format == Q4_0 ? x->less_8 : 0);
 }
 
@@ -52,23 +56,23 @@ INLINE Floats bytes_at(const uint8_t *header, int field, int h) { return from_by
 
 INLINE void add_group(const int rows, const Format format, const uint8_t *block, const uint8_t *header, size_t ahead,
                       const Group *x, size_t stride, Totals totals) {
-    const int bits = LAYOUTS[format].bits;
     const int is_k = format == Q4_K || format == Q5_K;
     Ints sums[ROWS][2];
     EACH_ROW EACH_HALF {
         sums[r][h] = starting_sums(format, x + r * stride);
-        if (bits == 4) sums[r][h] = nibbles_begun(sums[r][h]);
+        if (has_nibbles(format)) sums[r][h] = nibbles_begun(sums[r][h]);
     }
     add_quads(rows, format, header, ahead, x, stride, 0, QUADS, sums);
     EACH_HALF {
         Floats scales = {0}, minimums = {0};
         if (is_k) scales = halves_at(block, 0, h) * bytes_at(header, 0, h);
+        else if (format == MXFP4) scales = (Floats)((rounded(bytes_at(header, 0, h)) + 127) << 23);
         else if (format != INT8) scales = halves_at(header, 0, h);
         if (is_k) minimums = -(halves_at(block, 1, h) * bytes_at(header, 1, h));
         else if (format == Q4_1) minimums = halves_at(header, 1, h);
         EACH_ROW {
             const Group *own = x + r * stride;
-            if (bits == 4) sums[r][h] = nibbles_ended(sums[r][h], starting_sums(format, own));
+            if (has_nibbles(format)) sums[r][h] = nibbles_ended(sums[r][h], starting_sums(format, own));
             Floats products = as_floats(sums[r][h]);
             if (format != INT8) products *= scales;
             totals[r][h] = fused(products, all(own->scale), totals[r][h]);
@@ -122,5 +126,6 @@ DEFINE_TILE(Q4_1)
 DEFINE_TILE(Q4_K)
 DEFINE_TILE(Q5_K)
 DEFINE_TILE(Q6_K)
+DEFINE_TILE(MXFP4)
 
-static Tile *const TILES[] = {tile_INT8, tile_Q8_0, tile_Q4_0, tile_Q4_1, tile_Q4_K, tile_Q5_K, tile_Q6_K};
+static Tile *const TILES[] = {tile_INT8, tile_Q8_0, tile_Q4_0, tile_Q4_1, tile_Q4_K, tile_Q5_K, tile_Q6_K, tile_MXFP4};

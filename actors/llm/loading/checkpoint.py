@@ -24,6 +24,7 @@ from tandem.actors.llm.runners.rotary import long_rope_switch
 from tandem.actors.llm.sampling.vocabulary import Vocabulary, template_of
 from tandem.actors.llm.vision.encoder import Vision, can_run_images
 from tandem.actors.llm.vision.processors import load_processor
+from tandem.actors.llm.weights.families import expert_size
 from tandem.actors.llm.weights.gguf.weights import GgufWeights
 from tandem.actors.llm.weights.packed_files import PackedFiles
 from tandem.actors.llm.weights.packer import Packer
@@ -116,7 +117,8 @@ class Checkpoint:
     def _read_weights(self, choice: RunnerChoice) -> Any:
         """What is only to be packed is left as it is stored, so that the model is never whole in memory."""
         packs_all = choice.kind == "native" and not self.weights.quantisation
-        if choice.keeps_quantisation or packs_all or (choice.is_integer and self.weights.folder.is_file()):
+        is_dense_file = self.weights.folder.is_file() and not expert_size(self.weights.config)
+        if choice.keeps_quantisation or packs_all or (choice.is_integer and is_dense_file):
             return self.weights.read(None, self.device)
         return self.weights.read(choice.weight_dtype, self.device)
 

@@ -127,7 +127,7 @@ class BatchedRunner(PagedStates):
         else:
             sublayers.append(self._attention(layer.mixer))
         if isinstance(layer.mlp, Experts):
-            sublayers.append(torch_blocks.experts(layer.mlp.forward))
+            sublayers.append(self._experts(layer.mlp))
         else:
             sublayers.append(self._feed_forward(layer.mlp))
         if layer.layer_input:
@@ -141,6 +141,9 @@ class BatchedRunner(PagedStates):
 
     def _feed_forward(self, source: FeedForward) -> Sublayer:
         return torch_blocks.feed_forward(source, self._arithmetic, self._residual_scale)
+
+    def _experts(self, source: Experts) -> Sublayer:
+        return torch_blocks.experts(source.forward)
 
     def _output_head(self, decoder: Decoder) -> Projection:
         norm = self._arithmetic.norm(decoder.norm)

@@ -16,7 +16,7 @@ from tandem.actors.llm.runners.generic import GenericRunner
 from tandem.actors.llm.runners.int8 import Quantiser, torch_int8
 from tandem.actors.llm.runners.native import NativeRunner, cache_dtype_of, fits_kernels
 from tandem.actors.llm.runners.native_linear import WIDE, NativeLinear
-from tandem.actors.llm.weights.families import has_fast_path
+from tandem.actors.llm.weights.families import family_of
 from tandem.actors.llm.weights.packer import Packer
 from tandem.actors.llm.weights.safetensors import Weights
 from tandem.actors.settings import Settings
@@ -45,7 +45,8 @@ class RunnerChoice:
     def kind(self) -> RunnerKind:
         if self.is_integer and self.kernels and fits_kernels(self.config):
             return "native"
-        return "packed" if has_fast_path(self.config) else "generic"
+        family = family_of(self.config)
+        return "packed" if family and not family.native_only else "generic"
 
     @property
     def keeps_quantisation(self) -> bool:

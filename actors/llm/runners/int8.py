@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from tandem.actors.llm.runners.native_linear import NativeLinear
+from tandem.actors.llm.weights.gguf.modules import GgufLinear
 
 Quantiser = Callable[[Sequence[nn.Linear]], nn.Module]  # the layers' outputs come side by side
 
@@ -122,13 +123,14 @@ def best_quantiser(kernels: ctypes.CDLL | None) -> Quantiser:
 
 
 def _suits_int8(layer: nn.Linear) -> bool:
-    return min(layer.weight.shape) >= _MIN_SIDE and layer.in_features % 2 == 0
+    is_large = min(layer.in_features, layer.out_features) >= _MIN_SIDE
+    return is_large and layer.in_features % 2 == 0
 
 
 def quantise_in_place(model: nn.Module, quantise: Quantiser) -> None:
     for parent in list(model.modules()):
         for name, child in list(parent.named_children()):
-            if type(child) is nn.Linear and _suits_int8(child):
+            if isinstance(child, GgufLinear) or (type(child) is nn.Linear and _suits_int8(child)):
                 setattr(parent, name, quantise([child]))
     for parameter in model.parameters():  # a view left of the mapped checkpoint would keep all of it resident
         parameter.data = parameter.data.clone()

@@ -20,20 +20,21 @@ from tandem.actors.llm.kernels.library import (
 )
 from tandem.actors.llm.runners.batch import Batch
 from tandem.actors.llm.runners.batched import BatchedRunner
+from tandem.actors.llm.runners.native_experts import NativeExperts
 from tandem.actors.llm.runners.native_linear import WIDE, NativeLinear
 from tandem.actors.llm.runners.torch_blocks import Projection, Step, Sublayer
-from tandem.actors.llm.weights.decoder import Attention, Decoder, FeedForward, Norm
-from tandem.actors.llm.weights.families import has_fast_path
+from tandem.actors.llm.weights.decoder import ACTIVATIONS, Attention, Decoder, Experts, FeedForward, Norm
+from tandem.actors.llm.weights.families import expert_size, has_fast_path
 from tandem.actors.llm.weights.packer import Packer
+
+_MLP_SIZES = ("intermediate_size", "shared_intermediate_size", "shared_expert_intermediate_size")
 
 
 def fits_kernels(config: Any) -> bool:
     if not has_fast_path(config):
         return False
     text = config.get_text_config()
-    if "moe_text" in text.model_type or text.model_type.endswith("_moe") or getattr(text, "enable_moe_block", False):
-        return False
-    sizes = [text.hidden_size, getattr(text, "shared_intermediate_size", text.intermediate_size)]
+    sizes = [text.hidden_size, expert_size(config), *(getattr(text, name, 0) or 0 for name in _MLP_SIZES)]
     for index in range(text.num_hidden_layers):
         layer = text.per_layer_config[index]
         sizes.append(getattr(layer, "head_dim", None) or text.hidden_size // text.num_attention_heads)
@@ -53,6 +54,7 @@ class _NativeStep:
 
     def __init__(self, step: Step, widest: int, kernels: ctypes.CDLL, widths: Widths) -> None:
         rows = len(step.x)
+        self.routing: Any = None  # made by the first layer that has experts
         self._spans = (CSpan * len(step.batch.spans))()
         for place, (span, own_rows) in enumerate(step.batch.spans):
             layers = span.state.layers
@@ -98,6 +100,7 @@ class NativeRunner(BatchedRunner):
             key_norm=self._weights_of(source.key_norm),
             value_norm=self._weights_of(source.value_norm),
             output_norm=self._weights_of(source.output_norm),
+            sinks=_address(source.sinks),
             heads=source.heads,
             kv_heads=source.shape.kv_heads,
             head_size=source.shape.head_size,
@@ -109,6 +112,7 @@ class NativeRunner(BatchedRunner):
             scale=source.scale,
             residual_scale=self._residual_scale,
         )
+        self._pointed_to.append(source.sinks)
         return partial(self._attend, layer, source.cache, source.rotary)
 
     def _attend(self, layer: CLayer, cache: int, rotary: str | None, step: Step) -> None:
@@ -127,11 +131,14 @@ class NativeRunner(BatchedRunner):
             down=self._linear([source.down]),
             mlp_norm=self._weights_of(source.norm),
             output_norm=self._weights_of(source.output_norm),
-            gelu=source.activation == "gelu_tanh",
+            activation=ACTIVATIONS.index(source.activation),
             epsilon=source.norm.epsilon,
             residual_scale=self._residual_scale,
         )
         return lambda step: self._kernels.feed_forward(layer, step.native.struct)
+
+    def _experts(self, source: Experts) -> Sublayer:
+        return NativeExperts(source.mixture(), self._kernels, self._quantise, self._widths)
 
     def _output_head(self, decoder: Decoder) -> Projection:
         head: Any = decoder.head

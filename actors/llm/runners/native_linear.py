@@ -28,12 +28,12 @@ class NativeLinear(nn.Module):
         for place, matrix in enumerate(self._matrices):
             self.struct.weights[place] = matrix.struct
             self.struct.outputs += matrix.struct.outputs
-        self._bias = torch.zeros(self.struct.outputs)
-        self.struct.bias = self._bias.data_ptr()
+        self.bias = torch.zeros(self.struct.outputs)
+        self.struct.bias = self.bias.data_ptr()
         first = 0
         for part in parts:
             if part.bias is not None:
-                self._bias[first : first + part.out_features] = part.bias.detach()
+                self.bias[first : first + part.out_features] = part.bias.detach()
             first += part.out_features
 
     def forward(self, x: Tensor, norm: Tensor | None = None, epsilon: float = 0.0) -> Tensor:

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from tandem.actors.llm.runners.batch import Batch
 from tandem.actors.llm.weights.decoder import Decoder
+from tandem.actors.llm.weights.families import FAMILIES
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,7 @@ class Rotary:
         self._kinds = {attention.rotary for attention in decoder.attentions if attention.rotary is not None}
         self._switch = long_rope_switch(decoder.config)
         self._rope = decoder.config.rope_parameters or {}
+        self._has_half_angles = FAMILIES[decoder.config.model_type].half_angles
 
     def angles(self, batch: Batch, like: Tensor) -> dict[str, Angles]:
         """For each kind of layer."""
@@ -58,4 +60,6 @@ class Rotary:
     def _at(self, kind: str, positions: list[Any], like: Tensor) -> Angles:
         kinds = [kind] if kind else []
         cos, sin = self._module(like, torch.tensor(positions, device=like.device), *kinds)
+        if self._has_half_angles:
+            cos, sin = cos.tile(2), sin.tile(2)
         return Angles(cos[0].contiguous(), sin[0].contiguous())

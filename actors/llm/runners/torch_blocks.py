@@ -157,16 +157,26 @@ class TorchAttention:
         return step.masks[key]
 
 
-def feed_forward(source: FeedForward, arithmetic: Arithmetic, residual_scale: float) -> Sublayer:
-    norm = arithmetic.norm(source.norm)
+def mlp(source: FeedForward, arithmetic: Arithmetic) -> Projection:
+    """Of rows that are normed already."""
     gate_up = arithmetic.projection(source.gate_up)
     down = arithmetic.projection([source.down])
     activation = _ACTIVATIONS[source.activation]
     output_norm = arithmetic.norm(source.output_norm)
 
+    def run(normed: Tensor) -> Tensor:
+        gate, up = gate_up(normed).chunk(2, dim=-1)
+        return output_norm(down(activation(gate).mul_(up)))
+
+    return run
+
+
+def feed_forward(source: FeedForward, arithmetic: Arithmetic, residual_scale: float) -> Sublayer:
+    norm = arithmetic.norm(source.norm)
+    block = mlp(source, arithmetic)
+
     def run(step: Step) -> None:
-        gate, up = gate_up(norm(step.x)).chunk(2, dim=-1)
-        step.x.add_(output_norm(down(activation(gate).mul_(up))), alpha=residual_scale)
+        step.x.add_(block(norm(step.x)), alpha=residual_scale)
 
     return run
 

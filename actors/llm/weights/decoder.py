@@ -5,11 +5,12 @@ It holds transformers' own modules, which may be on the meta device: then it tel
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from torch import Tensor, nn
 
-Activation = Literal["silu", "gelu_tanh"]
+Activation = Literal["silu", "gelu_tanh", "clamped_swish"]
+ACTIVATIONS = get_args(Activation)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,7 @@ class Attention:
     output_norm: Norm | None
     gated: bool
     sees_whole_images: bool  # an image's tokens attend to its later ones too
+    sinks: Tensor | None  # for each head, the score of a position that has no value
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,10 +68,31 @@ class FeedForward:
 
 
 @dataclass(frozen=True, slots=True)
-class Experts:
-    """Runs as transformers wrote it."""
+class Router:
+    """Chooses the experts with the highest scores, and weighs them by a softmax. All its tensors are float32."""
 
-    forward: Callable[[Tensor], Tensor]  # [tokens, hidden] to what is added to it, norms included
+    norm: Norm
+    weight: Tensor  # [experts, hidden]
+    bias: Tensor
+    expert_scales: Tensor
+    chosen: int
+    renormalises: bool  # the softmax is over the chosen alone
+
+
+@dataclass(frozen=True, slots=True)
+class Mixture:
+    router: Router
+    stacked: FeedForward  # each of its layers has all experts' outputs, one expert after another
+    limit: float = 0.0  # of a clamped activation
+    shared: FeedForward | None = None  # for every token, beside the chosen ones
+    shared_gate: Tensor | None = None  # [hidden]
+    output_norm: Norm | None = None  # of the sum of both
+
+
+@dataclass(frozen=True, slots=True)
+class Experts:
+    forward: Callable[[Tensor], Tensor]  # as transformers wrote it: [tokens, hidden] to what is added to it
+    mixture: Callable[[], Mixture]  # for the kernels; it may copy weights
 
 
 @dataclass(frozen=True, slots=True)

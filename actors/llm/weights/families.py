@@ -1,11 +1,10 @@
 """The families that have a fast path, and how transformers' modules of each map onto a `Decoder`."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from tandem.actors.llm.weights.decoder import (
     Activation,
@@ -20,6 +19,8 @@ from tandem.actors.llm.weights.decoder import (
     Norm,
     Recurrence,
 )
+from tandem.actors.llm.weights.linears import half_of_each_head
+from tandem.actors.llm.weights.mixtures import experts_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,8 @@ class Family:
     sandwich_norms: bool = False  # each block is normed on its way out too
     gated_attention: bool = False  # the second half of each query head gates that head's output
     window_in_config: bool = False  # all layers slide
+    native_only: bool = False  # torch's attention has no sinks
+    half_angles: bool = False  # its rotary module gives each angle once
 
 
 _QWEN3_5 = Family(norm_offset=1.0, gated_attention=True)
@@ -38,6 +41,7 @@ _QWEN3_5 = Family(norm_offset=1.0, gated_attention=True)
 FAMILIES = {
     "gemma3_text": Family(norm_offset=1.0, sandwich_norms=True),
     "gemma4_text": Family(sandwich_norms=True),
+    "gpt_oss": Family(native_only=True, half_angles=True),
     "granite": Family(),
     "granitemoehybrid": Family(),
     "llama": Family(),
@@ -83,6 +87,14 @@ def family_of(model_config: Any) -> Family | None:
 
 def has_fast_path(config: Any) -> bool:
     return family_of(config) is not None
+
+
+def expert_size(model_config: Any) -> int:
+    """0 for a dense model."""
+    config = model_config.get_text_config()
+    if not (getattr(config, "num_experts", 0) and getattr(config, "enable_moe_block", True)):
+        return 0
+    return int(getattr(config, "moe_intermediate_size", None) or config.intermediate_size)
 
 
 def window_of(attention: Any, config: Any) -> int | None:
@@ -184,6 +196,7 @@ class _LayerReader:
             output_norm=output_norm,
             gated=self._family.gated_attention,
             sees_whole_images=self._sees_whole_images(kind),
+            sinks=attention.sinks.detach().float().clone() if hasattr(attention, "sinks") else None,
         )
 
     def _projections(self, attention: Any, writes_cache: bool) -> list[nn.Module]:
@@ -194,7 +207,7 @@ class _LayerReader:
         keys_and_values = [attention.k_proj, attention.v_proj or attention.k_proj]
         if not self._family.gated_attention:
             return [attention.q_proj, *keys_and_values]
-        queries, gate = (_half_of_each_head(attention.q_proj, attention.head_dim, half) for half in (0, 1))
+        queries, gate = (half_of_each_head(attention.q_proj, attention.head_dim, half) for half in (0, 1))
         return [queries, *keys_and_values, gate]
 
     def _sees_whole_images(self, kind: str) -> bool:
@@ -203,46 +216,17 @@ class _LayerReader:
         return bool(self._config.model_type == "gemma3_text")
 
     def _mlp(self, source: Any) -> FeedForward | Experts:
-        if getattr(source, "enable_moe_block", False):
-            return Experts(partial(_gemma_experts, source))
+        activation = _activation(self._config) or "silu"
+        if experts := experts_of(source, self.norm, activation):
+            return experts
         mlp = getattr(source, "shared_mlp", None) or source.mlp
-        if hasattr(mlp, "experts"):
-            return Experts(partial(_qwen_experts, source.post_attention_layernorm, mlp))
         if hasattr(mlp, "gate_proj"):
             gate_up, down = [mlp.gate_proj, mlp.up_proj], mlp.down_proj
         elif hasattr(mlp, "gate_up_proj"):
             gate_up, down = [mlp.gate_up_proj], mlp.down_proj
         else:
             gate_up, down = [mlp.input_linear], mlp.output_linear
-        activation = _activation(self._config) or "silu"
         if self._family.sandwich_norms:
             output_norm = self.norm(source.post_feedforward_layernorm)
             return FeedForward(self.norm(source.pre_feedforward_layernorm), gate_up, down, activation, output_norm)
         return FeedForward(self.norm(source.post_attention_layernorm), gate_up, down, activation, None)
-
-
-def _half_of_each_head(linear: nn.Linear, head_size: int, half: int) -> nn.Linear:
-    def rows(parameter: Tensor) -> nn.Parameter:
-        taken = parameter.unflatten(0, (-1, 2, head_size))[:, half].flatten(0, 1)
-        return nn.Parameter(taken.clone(), requires_grad=False)
-
-    part = nn.Linear(linear.in_features, linear.out_features // 2, bias=False, device="meta")
-    part.weight = rows(linear.weight)
-    if linear.bias is not None:
-        part.bias = rows(linear.bias)
-    return part
-
-
-def _qwen_experts(norm: Any, mlp: Any, x: Tensor) -> Tensor:
-    output: Tensor = mlp(norm(x[None].to(norm.weight.dtype)))
-    return output[0].to(x.dtype)
-
-
-def _gemma_experts(layer: Any, x: Tensor) -> Tensor:
-    """A dense MLP and the experts side by side, each between norms of its own."""
-    rows = x.to(layer.pre_feedforward_layernorm.weight.dtype)
-    dense = layer.post_feedforward_layernorm_1(layer.mlp(layer.pre_feedforward_layernorm(rows)))
-    _, weights, chosen = layer.router(rows)
-    sparse = layer.experts(layer.pre_feedforward_layernorm_2(rows), chosen, weights)
-    output: Tensor = layer.post_feedforward_layernorm(dense + layer.post_feedforward_layernorm_2(sparse))
-    return output.to(x.dtype)

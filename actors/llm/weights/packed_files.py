@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 Bytes = NDArray[np.uint8]
 
-MAX_MODELS_KEPT = 3
+MAX_MODELS_KEPT = 8
 MIN_FREE_DISK_BYTES = 2**30
 _CHECKSUM_BYTES = 8
 

@@ -41,8 +41,8 @@ class Weights:
 
     @cached_property
     def identity(self) -> str:
-        """It changes when a file or the configuration does."""
-        files = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in self.files]
+        """It changes when a file or the configuration does, and not with a file's name."""
+        files = [(stat.st_ino, stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, self.files)]
         return hashlib.sha256(repr([files, self.config.to_json_string()]).encode()).hexdigest()[:32]
 
     @property

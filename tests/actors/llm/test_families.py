@@ -52,10 +52,9 @@ def test_output_equals_generate(name, kernels):
 
 
 @pytest.mark.parametrize("name", ARCHITECTURES)
-def test_each_dense_family_is_on_the_native_path(name):
+def test_each_family_is_on_the_native_path(name):
     kind = RunnerChoice(tiny_config(name), CPU, "int8", kernels=object()).kind
-    sparse = ["qwen3_moe", "qwen3_5_moe_text", "gemma4_text, with experts"]
-    assert kind == (dict.fromkeys(sparse, "packed") | {"lfm2": "generic"}).get(name, "native")
+    assert kind == ("generic" if name == "lfm2" else "native")
 
 
 def test_every_family_in_the_table_is_tested():

@@ -19,6 +19,7 @@ from tandem.actors.llm.runners.base import Span
 from tandem.actors.llm.runners.native_linear import NativeLinear
 from tandem.actors.llm.weights.gguf.file import GgufTensor
 from tandem.actors.llm.weights.gguf.modules import GgufLinear
+from tandem.actors.llm.weights.gguf.tokenizer import generation_config_of, tokenizer_of
 from tandem.actors.llm.weights.packer import Packer
 from tandem.actors.settings import Settings
 from tests.support.engine import load
@@ -26,8 +27,11 @@ from tests.support.gguf_files import TYPES, blocks_of, save_gguf
 from tests.support.models import tiny_model
 from tests.support.server import SMALL
 
-NATIVE_TYPES = ["Q4_0", "Q4_1", "Q4_K", "Q5_K", "Q6_K", "Q8_0"]
+NATIVE_TYPES = ["Q4_0", "Q4_1", "Q4_K", "Q5_K", "Q6_K", "Q8_0", "MXFP4"]
 TOKENS = list(range(100, 9000, 200))
+YARN = {"rope_type": "yarn", "rope_theta": 1e4, "factor": 64.0, "original_max_position_embeddings": 32}
+YARN["attention_factor"] = 1.1
+MORE_VALUE_HEADS = {"linear_num_value_heads": 6, "linear_value_head_dim": 32}
 MIXTURE = {"attn_q": "Q4_K", "attn_k": "Q5_K", "attn_v": "Q6_K", "ffn_gate": "Q4_0", "ffn_down": "Q8_0"}
 
 
@@ -89,13 +93,106 @@ def test_a_mixture_of_types_gives_the_logits_of_its_weights(saved, home, precisi
         ("granite", {}),
         ("phi3", {}),
         ("gemma3_text", {"num_hidden_layers": 6, "layer_types": None, "query_pre_attn_scalar": 32}),
+        ("qwen3, with YaRN", {"rope_parameters": YARN}),
+        ("qwen3_moe", {"norm_topk_prob": True}),
+        ("qwen3_5_text", MORE_VALUE_HEADS),
+        ("qwen3_5_moe_text", MORE_VALUE_HEADS),
+        ("gemma4_text", {"tie_word_embeddings": True}),
+        ("gemma4_text, with shared caches", {}),
+        ("gemma4_text, with experts", {}),
+        ("gpt_oss", {"swiglu_limit": 7.0}),
     ],
 )
 def test_each_architecture(name, fields, home, tmp_path):
     plain = tiny_model(name, **fields)
-    path = save_gguf(plain, tmp_path / "tiny.gguf", lambda _: "Q8_0")
+    path = save_gguf(plain, tmp_path / "tiny.gguf", lambda name: "MXFP4" if "_exps" in name else "Q8_0")
     expected = plain(torch.tensor([TOKENS])).logits[0]
-    assert (logits_of(load(path, home, precision="auto", device="cpu")) - expected).abs().max() < 0.03 * expected.std()
+    native = load(path, home, precision="auto", device="cpu")
+    assert native.info.runner == "native"
+    assert (logits_of(native) - expected).abs().max() < 0.03 * expected.std()
+    assert (logits_of(load(path, home, device="cpu")) - expected).abs().max() < 0.001 * expected.std()
+
+
+def test_experts_stay_packed_and_a_rows_result_does_not_depend_on_its_neighbours(home, tmp_path):
+    plain = tiny_model("qwen3_moe", hidden_size=256, moe_intermediate_size=256, num_experts=16, head_dim=64)
+    path = save_gguf(plain, tmp_path / "tiny.gguf", lambda _: "Q4_K")
+    model = load(path, home, precision="auto", device="cpu")
+    embedding_bytes = 49152 * 144
+    assert sum(file.stat().st_size for file in home.glob("packed/*/*")) < path.stat().st_size - embedding_bytes
+    state = model.runner.new_state()
+    one_by_one = torch.cat([model.runner.run([Span(state, [token], 1)]) for token in TOKENS])
+    assert torch.equal(one_by_one, logits_of(model))
+
+
+def test_a_key_with_a_value_for_each_layer(home, tmp_path):
+    plain = tiny_model("granite")
+    path = save_gguf(plain, tmp_path / "tiny.gguf", lambda _: "F32", keys={"attention.head_count_kv": [2, 2]})
+    assert torch.allclose(logits_of(load(path, home, device="cpu")), plain(torch.tensor([TOKENS])).logits[0], atol=1e-4)
+
+
+def test_ollamas_keys(home, tmp_path):
+    def checkpoint_of(plain, keys, **options):
+        path = save_gguf(plain, tmp_path / f"{plain.config.model_type}.gguf", lambda _: "F16", keys=keys, **options)
+        return Checkpoint("tiny", path, Settings(home=home))
+
+    keys = {"rope.scaling_beta": 0.5, "tokenizer.ggml.pre": None, "tokenizer.chat_template": "{{ .Prompt }}"}
+    mistral = checkpoint_of(tiny_model("ministral3"), keys).weights
+    assert mistral.config.rope_parameters["llama_4_scaling_beta"] == 0.5
+    assert r"\p{Lu}" in mistral.tokenizer().backend_tokenizer.to_str()
+    chat = [{"role": "user", "content": "Hi"}]
+    prompt = mistral.tokenizer().apply_chat_template(chat, tokenize=False, add_generation_prompt=True)
+    assert prompt == "<|im_start|>user\nHi<|im_end|>\n<|im_start|>assistant\n"
+
+    keys = {"rope.freq_base": None, "attention.layer_norm_rms_epsilon": None, "context_length": 131072}
+    rope = checkpoint_of(tiny_model("gemma3_text"), keys).weights.config.rope_parameters["full_attention"]
+    assert (rope["rope_theta"], rope["factor"]) == (1e6, 8)
+
+    keys = {"rope.scaling.type": None}
+    config = checkpoint_of(tiny_model("gpt_oss"), keys, architecture="gptoss").weights.config
+    assert (config.model_type, config.rope_parameters["rope_type"]) == ("gpt_oss", "yarn")
+
+
+def sentencepiece_keys(architecture):
+    tokens = ["<unk>", "<s>", "</s>", "<|user|>", "\u2581", "a", "\u2581a", "\u2581\u2581"]
+    keys = {
+        "model": "llama",
+        "tokens": tokens,
+        "scores": [0, 0, 0, 0, -3, -4, -1, -2],
+        "token_type": [2, 3, 3, 3, 1, 1, 1, 1],
+    }
+    return {f"tokenizer.ggml.{key}": value for key, value in keys.items()} | {"general.architecture": architecture}
+
+
+@pytest.mark.parametrize(
+    ("architecture", "text", "tokens"),
+    [
+        ("llama", " a", [4, 6]),
+        ("llama", "<|user|>a", [3, 6]),
+        ("llama", "<|user|> a", [3, 4, 6]),
+        ("phi3", "<|user|>\n a", [3, 6]),
+    ],
+)
+def test_sentencepiece_has_spaces_where_llama_cpp_does(architecture, text, tokens):
+    assert tokenizer_of(sentencepiece_keys(architecture)).encode(text, add_special_tokens=False) == tokens
+
+
+@pytest.mark.parametrize(
+    ("tokens", "endings"),
+    [
+        (["a", "</s>", "<eos>", "<|end_of_text|>", "<|end|>"], {1, 2, 3, 4}),
+        (["<|channel|>", "<|end|>", "<|call|>"], {2}),
+    ],
+)
+def test_what_ends_a_turn(tokens, endings):
+    keys = {"tokenizer.ggml.tokens": tokens, "tokenizer.ggml.token_type": [3] * len(tokens)}
+    assert set(generation_config_of(keys).eos_token_id) == endings
+
+
+def test_a_file_under_another_name_is_not_packed_again(saved, home, tmp_path):
+    load(saved[0], home, precision="auto", device="cpu")
+    (tmp_path / "other.gguf").symlink_to(saved[0])
+    load(tmp_path / "other.gguf", home, precision="auto", device="cpu")
+    assert len(list((home / "packed").iterdir())) == 1
 
 
 def test_a_split_file_is_read_whole_and_a_missing_part_is_named(home, tmp_path):
@@ -138,10 +235,10 @@ def test_a_second_start_maps_what_the_first_one_packed(saved, home, monkeypatch)
     ("damage", "said"),
     [
         (lambda data: b"", "damaged"),
-        (lambda data: b"<html>Not found</html>", "magic"),
+        (lambda data: b"<html>Not found</html>", "does not begin as one"),
         (lambda data: data[:5000], "damaged"),
         (lambda data: data[:-5000], "cut short"),
-        (lambda data: data[:4] + b"\x09" + data[5:], "v9"),
+        (lambda data: data[:4] + b"\x09" + data[5:], "version 9"),
         (lambda data: data[:8] + b"\xff" * 16 + data[24:], "damaged"),
         (lambda data: data.replace(b"llama", b"mamba"), "'mamba'"),
         (lambda data: data.replace(b"blk.1.ffn_up", b"blk.1.ffn_no"), "no tensor blk.1.ffn_up"),

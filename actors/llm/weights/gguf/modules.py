@@ -44,3 +44,23 @@ class GgufEmbedding(nn.Module):
 
     def forward(self, tokens: Tensor) -> Tensor:
         return self._tensor.floats(tokens.numpy()) * self._scale
+
+
+class GgufExperts(nn.Module):
+    """For the packer alone. The gate and the other half are one stack, or two."""
+
+    def __init__(self, gate_up: list[GgufLinear], down: GgufLinear) -> None:
+        super().__init__()
+        self.gate_up = nn.ModuleList(gate_up)
+        self.down = down
+
+
+class Reordering(nn.Module):
+    """Stands before a layer whose inputs the file has in another order, since a block of weights cannot be parted."""
+
+    def __init__(self, order: Tensor) -> None:
+        super().__init__()
+        self._order = order
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x[..., self._order]

@@ -8,6 +8,7 @@ from transformers import GenerationConfig, PreTrainedTokenizerFast
 from transformers.integrations.gguf.gguf_tokenizer_mapping import GGUF_PRE_TOKENIZER_SPLITS, convert_gguf_tokenizer
 
 from tandem.actors.chat.request import Json
+from tandem.actors.llm.weights.gguf.plain_templates import is_in_gos_syntax, plain_template
 
 _PREFIX = "tokenizer.ggml."
 # By the name of a pre-tokenizer, where transformers' table of patterns does not tell all.
@@ -16,7 +17,10 @@ _SPLIT_AT_DIGITS = ("smollm", "refact", "starcoder")
 _WHOLE_WORDS_FIRST = ("llama3", "llama-v3", "llama-bpe", "smaug-bpe", "falcon3", "tekken", "pixtral")
 _COMPOSED = ("qwen2", "deepseek-r1-qwen")
 # A file has one end of sequence. A chat model's turn may end with another token, which llama.cpp knows by name.
-_TURN_ENDINGS = ("<|im_end|>", "<|eot_id|>", "<|eom_id|>", "<end_of_turn>", "<|end|>", "<|endoftext|>")
+_TURN_ENDINGS = {"<|im_end|>", "<|eot_id|>", "<|eom_id|>", "<end_of_turn>", "<|end|>", "<|endoftext|>"}
+_TURN_ENDINGS |= {"<|end_of_text|>", "</s>", "<eos>", "<turn|>", "<|return|>", "<|call|>", "<end_of_utterance>"}
+_SPACE = "\u2581"
+_KEEPING_SPACES_IN_PHI = ("<unk>", "<s>", "<|endoftext|>")
 _SAMPLING = {
     "temp": "temperature",
     "top_p": "top_p",
@@ -60,9 +64,26 @@ def _byte_level(keys: Json) -> Any:
     return encoder
 
 
+def _sentencepiece(keys: Json, architecture: str) -> Any:
+    encoder, _ = convert_gguf_tokenizer(architecture, keys | {"tokenizer_type": keys["model"]})
+    if keys["model"] != "llama" or architecture == "gemma3":
+        return encoder
+    # llama.cpp puts a space before the text and after each control token, even if one stands there already.
+    opening = [normalizers.Prepend(_SPACE)] if keys.get("add_space_prefix", True) else []
+    encoder.normalizer = normalizers.Sequence([*opening, normalizers.Replace(" ", _SPACE)])
+    encoder.pre_tokenizer = None
+    if architecture == "phi3":
+        added = encoder.get_added_tokens_decoder().values()
+        markers = [token for token in added if token.content not in _KEEPING_SPACES_IN_PHI]
+        encoder.add_tokens([AddedToken(t.content, rstrip=True, normalized=False, special=t.special) for t in markers])
+    return encoder
+
+
 def _templates(metadata: Json) -> str | dict[str, str] | None:
-    default = metadata.get("tokenizer.chat_template")
-    if default and (for_tools := metadata.get("tokenizer.chat_template.tool_use")):
+    default: str | None = metadata.get("tokenizer.chat_template")
+    if not default or is_in_gos_syntax(default):
+        return plain_template(metadata[f"{_PREFIX}tokens"])
+    if for_tools := metadata.get("tokenizer.chat_template.tool_use"):
         return {"default": default, "tool_use": for_tools}
     return default
 
@@ -72,7 +93,7 @@ def tokenizer_of(metadata: Json) -> Any:
     if keys["model"] == "gpt2":
         encoder = _byte_level(keys)
     else:
-        encoder, _ = convert_gguf_tokenizer(metadata["general.architecture"], keys | {"tokenizer_type": keys["model"]})
+        encoder = _sentencepiece(keys, metadata["general.architecture"])
     named = {
         f"{end}_token": keys["tokens"][keys[f"{end}_token_id"]] for end in ("bos", "eos") if f"{end}_token_id" in keys
     }
@@ -89,5 +110,8 @@ def generation_config_of(metadata: Json) -> Any:
     for number, (token, kind) in enumerate(zip(keys["tokens"], keys["token_type"], strict=True)):
         if kind == TokenType.CONTROL and token in _TURN_ENDINGS:
             endings.add(number)
+    endings.update(map(int, keys.get("eos_token_ids", ())))
+    if "<|channel|>" in keys["tokens"]:  # in Harmony it parts the messages of one turn
+        endings -= {number for number in endings if keys["tokens"][number] == "<|end|>"}
     sampling = {field: metadata.get(f"general.sampling.{key}") for key, field in _SAMPLING.items()}
     return GenerationConfig(eos_token_id=list(endings), do_sample=True, **sampling)
