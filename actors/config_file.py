@@ -13,7 +13,7 @@ from tandem.actors.errors import StartupError
 MAX_BYTES = 2**20
 
 _FIELDS_OF_FLAGS = {"deciders": "decider_models"}
-_PATH_FIELDS = ("home", "workforce", "skills")
+_PATH_FIELDS = ("home", "workforce", "skills", "model_folders")
 
 
 def default_config_path() -> Path:
@@ -43,6 +43,12 @@ def _from(folder: Path, value: Any) -> Any:
     return value
 
 
+def _with_model_from(folder: Path, options: Any) -> Any:
+    if isinstance(options, dict):
+        return {key: _with_model_from(folder, value) if key == "model" else value for key, value in options.items()}
+    return _from(folder, options) if str(options).startswith(".") or str(options).endswith(".gguf") else options
+
+
 def read_config(given: str | Path | None, fields: Collection[str]) -> dict[str, Any]:
     """By field. Only the default file may be absent. A relative folder is taken from the file's own."""
     path = Path(given).expanduser().absolute() if given else default_config_path()
@@ -57,4 +63,6 @@ def read_config(given: str | Path | None, fields: Collection[str]) -> dict[str, 
             raise StartupError(f"{path} has `{key[:80]}`, which is no setting; {hint}")
         is_path = field in _PATH_FIELDS or (field == "model" and str(value).startswith("."))
         values[field] = _from(path.parent, value) if is_path else value
+    if isinstance(models := values.get("models"), dict):
+        values["models"] = {name: _with_model_from(path.parent, options) for name, options in models.items()}
     return values

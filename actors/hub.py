@@ -6,13 +6,24 @@ import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-from huggingface_hub import errors, list_repo_files, snapshot_download
+from huggingface_hub import HfFileSystem, errors, list_repo_files, snapshot_download
 from safetensors import SafetensorError, safe_open
 
 from tandem.actors.errors import StartupError, first_line
-from tandem.actors.gguf_names import by_quant, part_names, parts_of, repository_and_quant
-from tandem.actors.settings import LAYA_SUBFOLDERS, MINILM, Settings
+from tandem.actors.gguf_header import naming_damage, read_opening_keys
+from tandem.actors.gguf_names import (
+    by_quant,
+    only_model_in,
+    part_names,
+    parts_of,
+    projector_among,
+    repository_and_quant,
+)
+from tandem.actors.local_models.catalog import in_another_programs_store
+from tandem.actors.local_models.model import module_folders
+from tandem.actors.settings import LAYA_SUBFOLDERS, MINILM, Settings, is_a_path
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +36,7 @@ _OLLAMA_NAME = re.compile(r"[\w.-]+:[\w.-]+|(?:llama|qwen|gemma|mistral|phi|deep
 _SUBFOLDERS = ["*/*"]
 _INDEX = "model.safetensors.index.json"
 _SINGLE_FILE = "model.safetensors"
+_OPENING_BYTES = 2**18
 
 
 def model_folder(name: str, *, download: bool = True) -> Path:
@@ -37,9 +49,22 @@ def model_folder(name: str, *, download: bool = True) -> Path:
         return _download_gguf(*wanted)
     # The weights come last, so whole weights mean a whole copy. Only those that transformers reads are fetched.
     folder = _download(name, _SMALL_FILES, _SUBFOLDERS)
-    folder = _download(name, _weight_names(folder))
+    folder = _download(name, [*_weight_names(folder), *_module_files(folder)])
     _require_weights(name, folder)
     return folder
+
+
+def _module_files(folder: Path) -> list[str]:
+    return [f"{module}/*{ending}" for module in module_folders(folder) for ending in (".json", ".safetensors")]
+
+
+def remote_gguf_keys(repository: str, quant: str) -> dict[str, Any]:
+    """Only the file's first bytes are fetched."""
+    first, _ = _remote_gguf(repository, quant)
+    with _hub_errors(repository):
+        file = HfFileSystem().open(f"{repository}/{first}", "rb", block_size=_OPENING_BYTES)
+    with naming_damage(f"{first} of {repository}"), file:
+        return read_opening_keys(file)
 
 
 def is_on_disk(name: str) -> bool:
@@ -91,7 +116,14 @@ def multilingual_folder(settings: Settings, *, download: bool = True) -> Path | 
 def fetch_decider(name: str, settings: Settings) -> None:
     decider_folder(name, settings)
     if name == MINILM:
-        multilingual_folder(settings)
+        with contextlib.suppress(StartupError):  # only embeddings by its name need them
+            complete_modules(_MULTILINGUAL_MINILM, multilingual_folder(settings))
+
+
+def complete_modules(repository: str, folder: Path | None) -> None:
+    """Fetches a sentence-transformers model's pooling, for a copy that was made without it."""
+    if folder and not all((folder / module).is_dir() for module in module_folders(folder)):
+        _download(repository, _module_files(folder))
 
 
 def weight_files(folder: Path) -> list[Path]:
@@ -114,8 +146,12 @@ def _on_disk(name: str) -> Path | None:
     path = Path(name).expanduser()
     if path.is_file():
         return parts_of(path.absolute())[0]
+    if path.is_dir() and (file := only_model_in(path.absolute())):
+        return parts_of(file)[0]
     if wanted := repository_and_quant(name):
-        return _local_gguf(*wanted)
+        return _local_gguf(*wanted) or in_another_programs_store(name)
+    if not path.is_dir() and (file := in_another_programs_store(name)):
+        return file
     folder = _own_folder(name)
     if folder is None:
         folder = _local_copy(name, _SMALL_FILES, _SUBFOLDERS)
@@ -129,12 +165,12 @@ def _own_folder(name: str) -> Path | None:
     path = Path(name).expanduser()
     if path.is_dir():
         return path
-    if name.startswith(("/", ".", "~")) or name.endswith(".gguf"):
+    if is_a_path(name):
         raise StartupError(f"The model {name} is not a folder or a file; give its folder, GGUF file or id on the hub.")
     if _OLLAMA_NAME.fullmatch(name):
         raise StartupError(
-            f"{name} is a name in Ollama's style. Give a Hugging Face id, such as HuggingFaceTB/SmolLM3-3B, or let "
-            f"Ollama run it: --backend ollama=http://127.0.0.1:11434/v1 --model backend:ollama/{name}"
+            f"{name} is a name in Ollama's style, and is not in Ollama's store. Get it with `ollama pull {name}`, "
+            "or give a Hugging Face id, such as HuggingFaceTB/SmolLM3-3B."
         )
     return None
 
@@ -149,13 +185,21 @@ def _local_gguf(repository: str, quant: str) -> Path | None:
     return folder / first
 
 
-def _download_gguf(repository: str, quant: str) -> Path:
+def _remote_gguf(repository: str, quant: str) -> tuple[str, str | None]:
+    """Its first part, and its projector."""
     with _hub_errors(repository):
-        files = by_quant(list_repo_files(repository))
+        listed = list_repo_files(repository)
+    files = by_quant(listed)
     if quant.upper() not in files:
         others = ", ".join(sorted(files)) or "none"
         raise StartupError(f"{repository} has no GGUF file in {quant}; it has {others}.")
-    first = files[quant.upper()]
+    return files[quant.upper()], projector_among(listed, files[quant.upper()])
+
+
+def _download_gguf(repository: str, quant: str) -> Path:
+    first, projector = _remote_gguf(repository, quant)
+    if projector:  # first, so that a whole model means a whole copy
+        _download(repository, [projector])
     return _download(repository, part_names(first)) / first
 
 

@@ -4,10 +4,10 @@ import ipaddress
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, HttpUrl, SecretStr, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, HttpUrl, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from tandem.actors.config_file import read_config
@@ -19,11 +19,15 @@ LAYA_SUBFOLDERS = {"laya-english": "", "laya-multilingual": "multilingual", "lay
 
 _RESERVED = re.compile(r"self|auto|none|api|store|library|residency|llm(-\d+)?")
 _DECIDER_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,63}")
+_OTHERS_CACHE_SHARE = 0.1
+_RESERVED_MODEL = re.compile(r"tandem(:latest)?|(worker/|backend:).*", re.IGNORECASE)
 _DEFAULT_DECIDERS = ("laya-english", MINILM, SELF)
 
 Precision = Literal["auto", "fp32", "bf16", "fp16", "int8", "int4"]
 Guidance = Literal["auto", "lean", "full"]
 Coaching = Literal["auto", "on", "off"]
+Engine = Literal["auto", "tandem", "llama.cpp"]
+ModelStore = Literal["huggingface", "ollama", "lm-studio"]
 LibraryMode = Literal["off", "shadow", "on"]
 
 
@@ -67,6 +71,37 @@ def backend_model(name: str | None) -> tuple[str, str] | None:
     return found[1], found[2]
 
 
+def is_a_path(name: str) -> bool:
+    return name.startswith(("/", ".", "~")) or name.endswith(".gguf")
+
+
+class ModelOptions(BaseModel, extra="forbid", frozen=True):
+    """One table under `[models]`. Its name is an alias of `model`, or else the name of a model on this machine."""
+
+    model: str | None = None
+    context: int | None = Field(None, ge=64)
+    precision: Precision | None = None
+    cache_gib: float | None = Field(None, gt=0, allow_inf_nan=False)
+    engine: Engine | None = None
+    guidance: Guidance | None = None
+    coaching: Coaching | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _short_form(cls, given: Any) -> Any:
+        if isinstance(given, dict):
+            return {key.replace("-", "_"): value for key, value in given.items()}
+        return {"model": given} if isinstance(given, str) else given
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.model_dump(exclude={"model"}, exclude_none=True)
+
+
+def _unless_none(value: Any) -> Any:
+    return [item for item in _items(value) if item != "none"]
+
+
 _Bits = Annotated[Literal[8, 16], BeforeValidator(int)]
 _FoldersByName = Annotated[dict[str, Path | None], NoDecode, BeforeValidator(_pairs)]
 
@@ -75,17 +110,21 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="TANDEM_", env_ignore_empty=True, frozen=True)
 
     model: str | None = None
+    models: dict[str, ModelOptions] = {}
+    model_folders: Annotated[tuple[Path, ...], NoDecode, BeforeValidator(_items)] = ()
+    model_stores: Annotated[tuple[ModelStore, ...], NoDecode, BeforeValidator(_unless_none)] = get_args(ModelStore)
     backend: Annotated[dict[str, HttpUrl], NoDecode, BeforeValidator(_pairs)] = {}
     backend_key: SecretStr | None = None
     pass_client_key: bool = False
     backend_timeout_s: float = Field(600, gt=0)
     steering: bool = True
-    engine: Literal["auto", "tandem", "llama.cpp"] = "auto"
+    engine: Engine = "auto"
     llama_server: str = "llama-server"
     precision: Precision = "auto"
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     context: int | None = Field(None, ge=64)
     cache_gib: float | None = Field(None, gt=0, allow_inf_nan=False)
+    cache_share: float = Field(0.4, ge=0, le=1)
     cache_bits: _Bits = 8
     activation_bits: _Bits = 8
     disk_cache_gib: float = Field(4, ge=0, allow_inf_nan=False)
@@ -134,6 +173,11 @@ class Settings(BaseSettings):
         """The deciders that are actors of their own."""
         return [name for name in self.decider_models if name != SELF]
 
+    def for_another_model(self, name: str, options: ModelOptions) -> Self:
+        """What was said of the served model's size and arithmetic does not hold for it."""
+        fresh = {"context": None, "cache_gib": None, "precision": "auto", "engine": "auto", "replicas": 1}
+        return self.model_copy(update=fresh | {"model": name, "cache_share": _OTHERS_CACHE_SHARE} | options.settings)
+
     def key_of_backend(self, backend_id: str) -> str | None:
         spelled = re.sub(r"[^A-Z0-9]", "_", backend_id.upper())
         if own := os.environ.get(f"TANDEM_BACKEND_{spelled}_KEY"):
@@ -152,10 +196,20 @@ class Settings(BaseSettings):
     def _absolute(cls, path: Path) -> Path:
         return path.expanduser().absolute()
 
-    @field_validator("skills")
+    @field_validator("skills", "model_folders")
     @classmethod
-    def _skill_folders(cls, paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    def _folders(cls, paths: tuple[Path, ...]) -> tuple[Path, ...]:
         return tuple(map(_folder, paths))
+
+    @field_validator("models")
+    @classmethod
+    def _free_names(cls, models: dict[str, ModelOptions]) -> dict[str, ModelOptions]:
+        for name, options in models.items():
+            if _RESERVED_MODEL.fullmatch(name) or not 0 < len(name) <= 256:
+                raise ValueError(f"{name[:80]!r} cannot name a model; choose another name")
+            if backend_model(options.model) and options.settings:
+                raise ValueError(f"{name} runs on its backend, so it takes no settings but `model`")
+        return models
 
     @field_validator("workforce")
     @classmethod

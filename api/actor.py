@@ -8,6 +8,7 @@ from collections.abc import Generator, Mapping
 import uvicorn
 
 from tandem.actors.actor import Actor, handles, in_background
+from tandem.actors.local_models.model import ACTOR_PREFIX
 from tandem.actors.messages.api import (
     AwaitReady,
     DeclaredClaim,
@@ -17,6 +18,7 @@ from tandem.actors.messages.api import (
     Greeting,
     Listen,
     NextDesiredState,
+    Vacate,
 )
 from tandem.actors.settings import GIB, MINILM, SELF, Settings
 from tandem.api.app import build_app
@@ -81,6 +83,10 @@ class ApiActor(Actor):
     async def next_desired_state(self, _: NextDesiredState) -> DesiredState:
         return await self.services.peers.desired_states.get()
 
+    @handles(Vacate)
+    async def vacate(self, message: Vacate) -> None:
+        await self.services.reasoners.leases.vacate(message.name)
+
     @handles(DeclaredClaim)
     async def declared_claim(self, message: DeclaredClaim) -> int:
         documents = self.services.documents
@@ -94,6 +100,8 @@ class ApiActor(Actor):
         """A role served by `auto` is sized for Laya, so it does not count against the others."""
         if actor in self.services.settings.reasoner_names:
             return {SELF}
+        if actor.startswith(ACTOR_PREFIX):
+            return set()
         if actor == MINILM:
             return {MINILM}
         return {actor, "auto"}

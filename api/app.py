@@ -18,11 +18,14 @@ from tandem.api.routes import (
     kit,
     laya,
     library,
+    local_models,
     memory,
     models,
+    ollama,
     overview,
     packages,
     proposals,
+    rerank,
     status,
     systemone,
     trial,
@@ -41,8 +44,8 @@ def build_app(services: Services) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.services = services
-    modules = [chat, models, embeddings, status, library, kit, memory]
-    modules += [documents, packages, proposals, journal, actors, overview, trial, dashboard]
+    modules = [chat, models, embeddings, rerank, ollama, status, library, kit, memory]
+    modules += [documents, packages, proposals, journal, actors, local_models, overview, trial, dashboard]
     if services.settings.decider_models:
         modules += [laya, systemone]
     for module in modules:

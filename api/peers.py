@@ -6,6 +6,7 @@ from typing import Any
 
 from tandem.actors.actor import Address, Message, Reply
 from tandem.actors.errors import FailedError, LoadingError, RefusedError, RetryLaterError
+from tandem.actors.local_models.model import ACTOR_PREFIX, LocalModel
 from tandem.actors.messages.api import DesiredState, Directory, Peer
 
 
@@ -20,7 +21,7 @@ class Peers:
         return self._directory.peers
 
     def __getitem__(self, name: str) -> Peer:
-        return self.all.get(name) or Peer(name, "", "unloaded")
+        return self.all.get(name) or Peer(name, "", "unloaded", on_demand=name.startswith(ACTOR_PREFIX))
 
     def update(self, directory: Directory) -> None:
         if directory.version > self._directory.version:
@@ -38,11 +39,11 @@ class Peers:
         await self.until(lambda: self[name].address and self[name].starts >= min_starts)
         return self[name]
 
-    async def start(self, name: str, *, evictable: bool = True) -> Address:
+    async def start(self, name: str, *, evictable: bool = True, model: LocalModel | None = None) -> Address:
         """Has the driver start an on-demand actor, unless it is running."""
         before = self[name]
         if before.state != "ready":
-            self.desired_states.put_nowait(DesiredState(name, "loaded", evictable))
+            self.desired_states.put_nowait(DesiredState(name, "loaded", evictable, model))
             min_starts = before.starts
             if before.state != "loading":
                 min_starts += 1

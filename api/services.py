@@ -17,6 +17,7 @@ from tandem.api.deciding.asking import Asking
 from tandem.api.deciding.deciders import Deciders
 from tandem.api.deciding.drives import Drives
 from tandem.api.deciding.reading import Reading
+from tandem.api.deciding.vectors import Vectors
 from tandem.api.devices.devices import Devices
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.documents.texts import PackageTexts
@@ -31,6 +32,7 @@ from tandem.api.rate import Rate
 from tandem.api.reasoners.backend import Backend
 from tandem.api.reasoners.reasoner import Reasoners
 from tandem.api.web.chat_handler import ChatHandler
+from tandem.api.web.model_names import ModelNames
 from tandem.api.web.sign_in import SignIn
 from tandem.api.workers.calls import Calls
 from tandem.api.workers.loop import ToolLoop
@@ -63,6 +65,7 @@ class Services:
         self.reasoners = reasoners = Reasoners(settings, peers, devices, backends)
         self.deciders = Deciders(settings, peers, devices, documents, backends, reasoners.child)
         self.asking = Asking(self.deciders, documents, peers, metrics)
+        self.vectors = Vectors(settings, self.asking, reasoners, backends)
         self.classifier = Classifier(settings, self.asking)
         parameters = reasoners.served_backends_parameters
         self.conductor = Conductor(settings, documents, peers, self.classifier, journal, parameters)
@@ -82,8 +85,9 @@ class Services:
             run_worker=self._worker_stage(reasoners),
             guard=GuardAnswer(settings.coaching, documents, self.conductor, reading, journal, metrics),
         )
+        self.names = ModelNames(settings, roster, reasoners.backend_models, reasoners.local)
         chained = chain(stages, completions.for_turn)
-        self.chats = ChatHandler(settings, self.sign_in, roster, chained, reasoners.backend_models)
+        self.chats = ChatHandler(settings, self.sign_in, self.names, chained)
         self._writer = MemoryWriter(documents, self.asking, reasoners, completions, peers, journal, self.traffic)
         self._warm = False
 
@@ -130,7 +134,7 @@ class Services:
     def _absent_actors(self) -> list[str]:
         absent = [name for name in ("store", "library") if not self.peers[name].address]
         replicas = self.settings.reasoner_names
-        if not any(self.peers[name].address for name in replicas):
+        if not any(self.peers[name].address or self.peers[name].on_demand for name in replicas):
             absent += replicas
         if self.documents.loaded.is_set():
             absent += self.deciders.still_loading()

@@ -14,7 +14,7 @@ from typer import Argument, Option
 
 from tandem.actors.errors import StartupError, TandemError
 from tandem.actors.settings import Settings
-from tandem.ops import models_command, packages_command
+from tandem.ops import models_command, packages_command, server_commands
 from tandem.ops.agents.command import launch
 from tandem.ops.bench.command import bench
 from tandem.ops.client import Client
@@ -62,6 +62,7 @@ def serve(
     model: Annotated[
         str | None, Option(help="A hub id, HUB_ID:QUANT, a folder, a GGUF file, or backend:ID/NAME.")
     ] = None,
+    model_folders: Annotated[list[Path] | None, Option(help="A folder of more models, loaded on demand.")] = None,
     backend: Backends = None,
     steering: Annotated[
         str | None, Option(metavar="on|off", help="Write a backend's prompts, where it takes raw ones.")
@@ -122,7 +123,7 @@ def inspect(
 @app.command()
 def chat(
     url: Url = None,
-    model: Annotated[str, Option(help="tandem, or worker/<id>.")] = "tandem",
+    model: Annotated[str, Option(help="tandem, another model, or worker/<id>.")] = "tandem",
     raw: Annotated[bool, Option("--raw", help="Send the prompt with no guidance.")] = False,
     max_tokens: int | None = None,
 ) -> None:
@@ -259,6 +260,9 @@ def mcp(url: Url = None) -> None:
     mcp_server(Client(url)).run()
 
 
+app.command()(server_commands.status)
+app.command()(server_commands.stop)
+app.command()(server_commands.logs)
 app.command("launch")(launch)
 app.add_typer(models_command.app, name="models")
 app.command("bench")(bench)

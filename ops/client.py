@@ -32,6 +32,8 @@ def _own_url(settings: Settings) -> str:
 def _refusal(response: httpx.Response, url: str) -> ServerError:
     try:
         said = response.json()["error"]
+        if isinstance(said, str):  # from a route of Ollama's
+            said = {"message": said, "type": TandemError.type}
         refusal = ServerError(said["message"])
         refusal.type = said["type"]
     except (ValueError, LookupError, TypeError):

@@ -5,7 +5,7 @@ import sys
 
 from tandem.actors.errors import StartupError
 from tandem.actors.gguf_header import read_keys
-from tandem.actors.gguf_names import OWN_ARCHITECTURES
+from tandem.actors.gguf_names import is_own_architecture
 from tandem.actors.hub import model_folder
 from tandem.actors.llama_cpp.program import HOW_TO_GET, find_accelerator, find_program, require_program
 from tandem.actors.settings import Settings
@@ -32,7 +32,7 @@ def chosen_engine(settings: Settings) -> str:
     program = find_program(settings)
     keys = read_keys(file)
     architecture = keys.get("general.architecture")
-    if architecture not in OWN_ARCHITECTURES or keys.get(f"{architecture}.expert_count"):
+    if not is_own_architecture(keys):
         reason = f"Tandem's own engine lacks the architecture {architecture}"
     elif find_accelerator(program, settings) if program else _has_a_gpu(settings):
         reason = "on a GPU, Tandem's own engine widens a GGUF file to 16 bits"

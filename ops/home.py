@@ -7,11 +7,14 @@ import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
+import psutil
+
 from tandem.actors.errors import StartupError
 from tandem.actors.settings import Settings
 from tandem.actors.store.schema import check_version
 
 _LOCK = "server.lock"
+_PID = "server.pid"
 _ADMIN_TOKEN = "admin-token"
 
 
@@ -39,6 +42,7 @@ def locked(home: Path, url: str = "") -> Iterator[None]:
         lock.truncate(0)
         with contextlib.suppress(OSError):  # a full disk must not stop a start
             os.write(lock.fileno(), url.encode())
+            (home / _PID).write_text(str(os.getpid()))
         yield
 
 
@@ -46,6 +50,15 @@ def server_url(home: Path) -> str | None:
     """Where the server that last ran on this home listened."""
     with contextlib.suppress(OSError):
         return (home / _LOCK).read_text() or None
+    return None
+
+
+def server_process(home: Path) -> psutil.Process | None:
+    """The one that holds the lock: a number alone may have passed to another process."""
+    with contextlib.suppress(OSError, ValueError, psutil.Error):
+        process = psutil.Process(int((home / _PID).read_text()))
+        if str((home / _LOCK).resolve()) in {file.path for file in process.open_files()}:
+            return process
     return None
 
 

@@ -9,8 +9,9 @@ import sys
 from pathlib import Path
 
 from tandem.actors.errors import StartupError
-from tandem.actors.gguf_names import repository_and_quant
-from tandem.actors.hub import description_folder, is_on_disk, model_folder
+from tandem.actors.gguf_names import foreign_architecture, is_own_architecture, repository_and_quant
+from tandem.actors.hub import description_folder, is_on_disk, model_folder, remote_gguf_keys
+from tandem.actors.llama_cpp.program import find_program
 from tandem.actors.model_report import ModelReport
 from tandem.actors.settings import Settings
 
@@ -53,9 +54,21 @@ def as_text(report: ModelReport) -> str:
     return "\n".join(f"{label:<8} {text}" for label, text in rows.items())
 
 
+def refuse_a_foreign_gguf(name: str, settings: Settings) -> None:
+    """One on the hub that nothing here could run, by its header."""
+    wanted = repository_and_quant(name)
+    if wanted and (settings.engine == "tandem" or not find_program(settings)):
+        keys = remote_gguf_keys(*wanted)
+        if not is_own_architecture(keys):
+            raise foreign_architecture(name, keys.get("general.architecture"))
+
+
 def fetch_model(name: str, settings: Settings) -> Path:
     """Its folder. A model that is on disk is not checked here, since the LLM actor does that as it starts."""
-    if not is_on_disk(name) and not repository_and_quant(name):
+    if is_on_disk(name):
+        return model_folder(name)
+    refuse_a_foreign_gguf(name, settings)
+    if not repository_and_quant(name):
         description_folder(name)  # a wrong name is refused without waiting for torch
         report = _inspect_in_own_process(name, settings)
         if not report.fits and not settings.ray_address:  # on a cluster, another machine may run it

@@ -1,4 +1,4 @@
-"""`tandem models`: the models in Hugging Face's cache, which is where Tandem keeps them."""
+"""`tandem models`: the models on this machine. Tandem keeps its own in Hugging Face's cache, and deletes no others."""
 
 import contextlib
 import json
@@ -10,8 +10,11 @@ from typer import Option
 
 from tandem.actors.errors import StartupError, TandemError
 from tandem.actors.gguf_names import by_quant, repository_and_quant
-from tandem.actors.hub import is_on_disk
+from tandem.actors.hub import complete_modules, description_folder, is_on_disk, model_folder
+from tandem.actors.local_models.catalog import read_catalog
+from tandem.actors.local_models.model import use_of
 from tandem.actors.settings import GIB, Settings
+from tandem.ops.inspection import inspect_model, refuse_a_foreign_gguf
 from tandem.ops.options import AsJson
 
 app = typer.Typer(help="List, download and delete models.", no_args_is_help=True, rich_markup_mode=None)
@@ -48,26 +51,39 @@ def _rows(repo: CachedRepoInfo) -> list[tuple[str, int, bool]]:
 
 @app.command("list")
 def list_models(as_json: AsJson = False) -> None:
-    """Show the downloaded models, and their sizes."""
+    """Show the models on this machine, and their sizes."""
     rows = [row for _, repo in sorted(_cached().items()) for row in _rows(repo)]
+    cached = {name for name, *_ in rows}
+    others = {model.name: model for model in read_catalog(Settings()).models if model.name not in cached}
+    rows += [(name, model.size_bytes, True) for name, model in others.items()]
     if as_json:
         print(json.dumps({"models": [{"name": name, "bytes": size, "whole": whole} for name, size, whole in rows]}))
         return
     if not rows:
         print("There are no models yet; get one with `tandem models pull HUB_ID`.")
     for name, size, whole in rows:
-        print(f"{size / GIB:6.1f} GiB  {name}" + ("" if whole else "  (not whole, or in another format)"))
+        remark = others[name].store if name in others else "" if whole else "not whole, or in another format"
+        print(f"{size / GIB:6.1f} GiB  {name}" + (f"  ({remark})" if remark else ""))
 
 
 @app.command()
 def pull(model: str) -> None:
     """Download a model from the hub. One that was cut off goes on."""
-    from tandem.actors.hub import model_folder
-    from tandem.ops.inspection import inspect_model
+    if not is_on_disk(model):
+        _refuse_what_cannot_run(model)
+    folder = model_folder(model)
+    complete_modules(model, folder)
+    print(f"{model} is in {folder}")
 
-    if not is_on_disk(model) and not repository_and_quant(model):
-        inspect_model(model, Settings())  # refuses one that cannot run, before its weights are fetched
-    print(f"{model} is in {model_folder(model)}")
+
+def _refuse_what_cannot_run(model: str) -> None:
+    """Before its weights are fetched."""
+    if repository_and_quant(model):
+        refuse_a_foreign_gguf(model, Settings())
+        return
+    described = description_folder(model)
+    if use_of(described) != "reranking" and not (described / "modules.json").exists():
+        inspect_model(model, Settings())
 
 
 @app.command("rm")

@@ -4,8 +4,7 @@ import asyncio
 import contextlib
 import logging
 import signal
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -14,15 +13,17 @@ from pydantic import SecretStr
 from tandem.actors import cluster
 from tandem.actors.actor import Address
 from tandem.actors.errors import StartupError, TandemError
-from tandem.actors.hub import fetch_decider
 from tandem.actors.messages.api import AwaitReady, Drain
-from tandem.actors.settings import GIB, Settings, backend_model
+from tandem.actors.settings import Settings, backend_model
 from tandem.api.listener import bind
 from tandem.ops import home
+from tandem.ops.actor_specs import first_specs, later_spec
 from tandem.ops.banner import banner
+from tandem.ops.configured_models import check_configured_models, with_configured_model
 from tandem.ops.default_model import with_default_model
 from tandem.ops.engine_choice import chosen_engine
 from tandem.ops.inspection import fetch_model
+from tandem.ops.server_log import keep_log
 from tandem.ops.supervisor import ActorSpec, Supervisor
 from tandem.ops.workforce import Hired, hire
 from tandem.packages.workforce.profile import WorkerProfile
@@ -31,31 +32,23 @@ log = logging.getLogger(__name__)
 
 _DRAIN_ON_CTRL_C_S = 1.0
 _LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-_LLAMA_CPP_FACTORY = "tandem.actors.llama_cpp.actor:LlamaCppActor"
-_FACTORIES = {
-    "llm": "tandem.actors.llm.actor:LlmActor",
-    "api": "tandem.api.actor:ApiActor",
-    "store": "tandem.actors.store.actor:StoreActor",
-    "library": "tandem.actors.library.actor:LibraryActor",
-    "residency": "tandem.actors.residency.actor:ResidencyActor",
-    "decider": "tandem.actors.decider.actor:DeciderActor",
-    "worker": "tandem.actors.worker.actor:WorkerActor",
-}
 
 
 def serve(settings: Settings) -> None:
     """Everything that can be refused cheaply is, before Ray starts."""
     with bind(settings.host, settings.port) as listener:
         settings = settings.model_copy(update={"port": listener.getsockname()[1]})
+    check_configured_models(settings)
     hired = None
     if settings.workforce:
         hired = hire(settings.workforce, settings.skills)
     roster = _roster(hired, settings)
     with home.locked(settings.home, _url(settings)):
+        keep_log(settings.home)
         token = SecretStr(home.ensure_admin_token(settings))
         settings = _with_its_model(settings)
         settings = settings.model_copy(update={"admin_token": token, "engine": chosen_engine(settings)})
-        specs = _specs(settings, roster)
+        specs = first_specs(settings, roster)
         log.info("Starting the actors")
         with _cluster(settings):
             asyncio.run(_supervise(settings, specs, hired))
@@ -74,8 +67,9 @@ def _roster(hired: Hired | None, settings: Settings) -> dict[str, WorkerProfile]
 
 def _with_its_model(settings: Settings) -> Settings:
     if not settings.model:
-        return with_default_model(settings)
-    if settings.reasoner_names:
+        return with_configured_model(with_default_model(settings))
+    settings = with_configured_model(settings)
+    if settings.model and settings.reasoner_names:
         log.info("Finding %s", settings.model)
         fetch_model(settings.model, settings)
     return settings
@@ -87,34 +81,8 @@ def _cluster(settings: Settings) -> contextlib.AbstractContextManager[None]:
     return cluster.private_cluster(settings.home)
 
 
-def _specs(settings: Settings, roster: Mapping[str, WorkerProfile]) -> dict[str, ActorSpec]:
-    floor_bytes = int(settings.memory_floor_gib * GIB)
-    specs = [_spec(name, "llm", settings.model, settings) for name in settings.reasoner_names]
-    if settings.engine == "llama.cpp":
-        specs = [replace(spec, factory=_LLAMA_CPP_FACTORY) for spec in specs]
-    specs.append(_spec("api", "api", settings, roster))
-    specs.append(_spec("store", "store", settings.home, settings.retention_days))
-    specs.append(_spec("library", "library", settings.skills))
-    specs.append(_spec("residency", "residency", floor_bytes))
-    for name in settings.decider_names:
-        download = partial(fetch_decider, name, settings)
-        specs.append(_spec(name, "decider", name, settings, download=download))
-    return {spec.name: spec for spec in specs}
-
-
-def _worker_spec(settings: Settings, hired: Hired | None, name: str) -> ActorSpec:
-    if hired is None:
-        raise StartupError(f"There is no {name}; start the server with --workforce.")
-    record = hired.records[name.partition("/")[2]]
-    return _spec(name, "worker", record, hired.registry, settings, _url(settings))
-
-
-def _spec(name: str, kind: str, *arguments: object, download: Callable[[], object] | None = None) -> ActorSpec:
-    return ActorSpec(name, kind, _FACTORIES[kind], arguments, download)
-
-
 async def _supervise(settings: Settings, specs: Mapping[str, ActorSpec], hired: Hired | None) -> None:
-    supervisor = Supervisor(specs, partial(_worker_spec, settings, hired))
+    supervisor = Supervisor(specs, partial(later_spec, settings, hired, _url(settings)))
     signals = _listen_for_signals()
     supervisor.start()
     greeter = asyncio.create_task(_greet(supervisor, settings))
@@ -146,6 +114,7 @@ def _listen_for_signals() -> asyncio.Queue[signal.Signals]:
 
 async def _greet(supervisor: Supervisor, settings: Settings) -> None:
     greeting = await supervisor.ask("api", AwaitReady())
+    log.info("Ready at %s", _url(settings))
     print(banner(_url(settings), settings, supervisor.peers, greeting), flush=True)
 
 

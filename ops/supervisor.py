@@ -1,6 +1,7 @@
 """Runs in the driver: starts every actor, loads models through the planner, and replaces whatever dies or hangs."""
 
 import asyncio
+import contextlib
 import logging
 import threading
 from collections import Counter
@@ -9,6 +10,8 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
+
+import psutil
 
 from tandem.actors import cluster
 from tandem.actors.actor import Message, Reply, in_background
@@ -21,7 +24,7 @@ from tandem.actors.errors import (
     TandemError,
     first_line,
 )
-from tandem.actors.messages.api import DeclaredClaim, Directory, Listen, NextDesiredState, Peer
+from tandem.actors.messages.api import DeclaredClaim, DesiredState, Directory, Listen, NextDesiredState, Peer, Vacate
 from tandem.actors.messages.llm import CancelAll
 from tandem.actors.messages.model import EstimateClaim, Load, ModelInfo
 from tandem.actors.messages.residency import Admit, Amend, Claim, Loaded, Release
@@ -30,8 +33,11 @@ from tandem.ops.watchdog import LocalProcess, Watchdog
 log = logging.getLogger(__name__)
 
 _MAX_BACKOFF_S = 30
-_ON_DEMAND = ("decider", "worker")
-_WITH_WEIGHTS = ("llm", "decider")
+_END_OF_PROCESS_S = 10
+_ON_DEMAND = ("decider", "worker", "model", "retriever")
+_CHAT_MODELS = ("llm", "model")
+_LEASED = (*_CHAT_MODELS, "retriever")  # the API actor knows who uses these
+_WITH_WEIGHTS = (*_LEASED, "decider")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +50,13 @@ class ActorSpec:
     arguments: tuple[Any, ...]
     # Run in the driver, where its progress can be seen.
     download: Callable[[], object] | None = None
+    choose_factory: Callable[[], str] | None = None  # where only the model's files tell
+    takes_turns: bool = False
 
 
-async def _in_daemon_thread(work: Callable[[], object]) -> None:
+async def _in_daemon_thread(work: Callable[[], Reply]) -> Reply:
     """Unlike asyncio's own threads, this one does not hold up Ctrl-C."""
-    done: Future[object] = Future()
+    done: Future[Reply] = Future()
     done.set_running_or_notify_cancel()
 
     def run() -> None:
@@ -58,12 +66,12 @@ async def _in_daemon_thread(work: Callable[[], object]) -> None:
             done.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
-    await asyncio.wrap_future(done)
+    return await asyncio.wrap_future(done)
 
 
 def _first_peer(name: str, kind: str) -> Peer:
     if kind in _ON_DEMAND:
-        return Peer(name, kind, "unloaded")
+        return Peer(name, kind, "unloaded", on_demand=True)
     return Peer(name, kind, "loading")
 
 
@@ -76,13 +84,14 @@ def _problem(name: str, error: Exception) -> str:
 
 
 class Supervisor:
-    def __init__(self, specs: Mapping[str, ActorSpec], spec_for: Callable[[str], ActorSpec]) -> None:
-        """`spec_for` describes an actor that is listed only while it runs: a worker's."""
+    def __init__(self, specs: Mapping[str, ActorSpec], spec_for: Callable[[DesiredState], ActorSpec]) -> None:
+        """`spec_for` describes an actor that is not known at the start: a worker's, or another model's."""
         self._specs = dict(specs)
         self._spec_for = spec_for
         self._monitors: dict[str, asyncio.Task[None]] = {}
         self._claims: dict[str, Claim] = {}
         self._evictable: dict[str, bool] = {}
+        self._evictions: dict[str, asyncio.Task[None]] = {}
         self._version = 0
         self._changed = asyncio.Event()
         self.peers = {name: _first_peer(name, spec.kind) for name, spec in specs.items()}
@@ -114,17 +123,36 @@ class Supervisor:
         if monitor := self._monitors.pop(name, None):
             monitor.cancel()
             await asyncio.wait([monitor])
-            self._publish(name, state="unloaded", address=None, pid=None, problem="")
+            self._publish(name, state="unloaded", address=None, pid=None, problem="", on_demand=True)
+
+    def _evict(self, name: str) -> asyncio.Task[None]:
+        """It goes on even if whoever wanted the room has left, since the model's new requests wait for its end."""
+        if name not in self._evictions:
+            self._evictions[name] = in_background(self._stop_when_unused(name))
+        return self._evictions[name]
+
+    async def _stop_when_unused(self, name: str) -> None:
+        try:
+            if self._specs[name].kind in _LEASED:
+                await self.ask("api", Vacate(name))
+            peer = self.peers[name]
+            await self._stop(name)
+        finally:
+            del self._evictions[name]
+        if peer.pid and peer.node == cluster.own_node():  # its memory comes back as its process ends
+            with contextlib.suppress(psutil.Error):
+                await asyncio.to_thread(LocalProcess(peer.pid).wait, _END_OF_PROCESS_S)
 
     async def _reconcile(self) -> None:
         while True:
             desired = await self.ask("api", NextDesiredState())
-            if desired.name not in self._specs:
-                spec = self._spec_for(desired.name)
-                self._specs[desired.name] = spec
-                self.peers[desired.name] = Peer(desired.name, spec.kind, "unloaded")
+            if desired.name not in self._specs or desired.model:
+                spec = self._specs[desired.name] = self._spec_for(desired)
+                self.peers.setdefault(desired.name, _first_peer(desired.name, spec.kind))
             self._evictable[desired.name] = desired.evictable
-            if desired.state == "unloaded":
+            if desired.state == "unloaded" and self._specs[desired.name].kind in _LEASED:
+                self._evict(desired.name)
+            elif desired.state == "unloaded":
                 await self._stop(desired.name)
             elif desired.name not in self._monitors or self._monitors[desired.name].done():
                 self._start(self._specs[desired.name])
@@ -156,18 +184,20 @@ class Supervisor:
         problem = _problem(spec.name, error)
         state = "refused" if isinstance(error, RefusedError) else "failed"
         self._publish(spec.name, state=state, address=None, pid=None, problem=problem)
-        has_run = self.peers[spec.name].restarts > 0
-        if spec.kind not in _ON_DEMAND and not has_run:
+        peer = self.peers[spec.name]
+        has_run = peer.restarts > 0
+        if not (peer.on_demand or has_run):
             if not self.fatal.done():
                 self.fatal.set_exception(StartupError(problem))
             return False
         log.warning("Going on without %s: %s", spec.name, problem)
-        return has_run and spec.kind != "worker"
+        return has_run and (spec.kind == "decider" or not peer.on_demand)
 
     async def _run(self, spec: ActorSpec) -> None:
         """One instance of an actor. Returns when it dies, and raises if it never gets ready."""
         if spec.download:
             await _in_daemon_thread(spec.download)
+        factory = await _in_daemon_thread(spec.choose_factory) if spec.choose_factory else spec.factory
         node = self._place(spec)
         self._publish(spec.name, node=node)
         address = cluster.spawn(spec.name, node)
@@ -183,7 +213,7 @@ class Supervisor:
             if spec.kind == "residency":
                 granted = list(self._claims.values())
                 arguments += (granted,)
-            await address.build(spec.factory, arguments)
+            await address.build(factory, arguments)
             model = None
             if spec.kind in _WITH_WEIGHTS:
                 model = await self._load(spec, address)
@@ -228,19 +258,21 @@ class Supervisor:
                     peer.address.tell(CancelAll())
 
     def _reasoners(self) -> list[Peer]:
-        return [peer for peer in self.peers.values() if peer.kind == "llm"]
+        return [peer for peer in self.peers.values() if peer.kind in _CHAT_MODELS]
 
     def _place(self, spec: ActorSpec) -> str:
         """Models go where there are fewest reasoners. The rest stays here, with the home and the users' folders."""
-        if spec.kind not in _WITH_WEIGHTS:
+        if spec.kind not in ("llm", "decider"):
             return cluster.own_node()
-        reasoners = Counter(peer.node for peer in self._reasoners() if peer.name != spec.name)
+        reasoners = Counter(peer.node for peer in self.peers.values() if peer.kind == "llm" and peer.name != spec.name)
         return min(cluster.live_nodes(), key=reasoners.__getitem__)
 
+    def _is_served_model_starting(self) -> bool:
+        return any(peer.state == "loading" and not (peer.restarts or peer.on_demand) for peer in self._reasoners())
+
     async def _load(self, spec: ActorSpec, address: cluster.RayAddress) -> ModelInfo:
-        if spec.kind == "decider":  # the reasoner has the first call on memory
-            while any(peer.state == "loading" and not peer.restarts for peer in self._reasoners()):
-                await self._changed.wait()
+        while spec.kind != "llm" and self._is_served_model_starting():  # it has the first call on memory
+            await self._changed.wait()
         estimated_bytes = await address.ask(EstimateClaim())
         declared_bytes = await self.ask("api", DeclaredClaim(spec.name))
         claim = Claim(
@@ -249,12 +281,12 @@ class Supervisor:
             bytes=max(estimated_bytes, declared_bytes),
             evictable=self._evictable.get(spec.name, False),
             node=self.peers[spec.name].node or "",
+            takes_turns=spec.takes_turns,
         )
         while evicted := await self.ask("residency", Admit(claim)):
             for name in evicted:
                 log.info("Unloading %s to make room for %s", name, spec.name)
-                await self._stop(name)
-            await asyncio.sleep(0.5)  # their memory comes back as their processes end
+            await asyncio.wait([self._evict(name) for name in evicted])
         self._claims[spec.name] = claim
         log.info("Loading %s", spec.arguments[0])
         model = await address.ask(Load())

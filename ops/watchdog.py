@@ -39,6 +39,11 @@ class LocalProcess:
             return self._process.status() == psutil.STATUS_STOPPED
         return False
 
+    def wait(self, timeout_s: float) -> None:
+        """Until it has ended."""
+        with contextlib.suppress(psutil.Error):
+            self._process.wait(timeout_s)
+
     def has_worked(self) -> bool:
         """Since the last call, with its children, such as a compiler. One that waits for a core counts too."""
         with contextlib.suppress(psutil.Error):

@@ -10,7 +10,8 @@ from tandem.actors.actor import Actor, Pulse, handles
 from tandem.actors.decider.embedder import Embedder
 from tandem.actors.devices import choose_device, report_memory, use_all_cores
 from tandem.actors.errors import StartupError, first_line
-from tandem.actors.hub import decider_folder, multilingual_folder
+from tandem.actors.hub import decider_folder, multilingual_folder, weight_files
+from tandem.actors.local_models.model import LocalModel
 from tandem.actors.messages.decider import Answers, DropJob, Job, RunSlice
 from tandem.actors.messages.model import EstimateClaim, Load, Memory, ModelInfo, ReportMemory
 from tandem.actors.settings import GIB, MINILM, Settings
@@ -32,8 +33,9 @@ class DeciderActor(Actor):
     Being a process of its own, it has its own CUDA memory pool, and all of that is returned when it is unloaded.
     """
 
-    def __init__(self, name: str, settings: Settings) -> None:
-        folder = decider_folder(name, settings)
+    def __init__(self, name: str, settings: Settings, retriever: LocalModel | None = None) -> None:
+        self._retriever = retriever
+        folder = retriever.path if retriever else decider_folder(name, settings)
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         self._slicer = Slicer(self._decide)
@@ -42,8 +44,8 @@ class DeciderActor(Actor):
         self._settings = settings
         # MiniLM takes milliseconds on a CPU, less than a CUDA context is worth.
         self._device = choose_device("cpu" if name == MINILM else settings.device)
-        self._weights = folder / "model.safetensors"
-        if not self._weights.is_file():
+        self._weights = weight_files(folder)
+        if not self._weights:
             raise StartupError(f"{folder} has no model.safetensors, so it is not a decision model's folder.")
 
     def pulse(self) -> Pulse:
@@ -51,7 +53,7 @@ class DeciderActor(Actor):
 
     @handles(EstimateClaim)
     async def estimate_claim(self, _: EstimateClaim) -> int:
-        return self._weights.stat().st_size * _PEAK_PER_FILE_BYTE + _WORKING_BYTES
+        return sum(file.stat().st_size for file in self._weights) * _PEAK_PER_FILE_BYTE + _WORKING_BYTES
 
     @handles(ReportMemory)
     async def report_memory(self, _: ReportMemory) -> Memory:
@@ -82,6 +84,10 @@ class DeciderActor(Actor):
     def _read(self) -> Decider:
         # An OpenMP pool left on this thread would stop the jobs' pools from spinning.
         torch.set_num_threads(1)
+        if self._retriever:
+            from tandem.actors.decider.retriever import Retriever  # its library takes seconds to import
+
+            return Retriever(self._retriever, self._device)
         if self._name == MINILM:
             multilingual = multilingual_folder(self._settings, download=False)
             return Embedder(self._name, self._folder, multilingual, self._settings.home / "cache" / "examples")

@@ -52,12 +52,9 @@ class Embedder:
         return self._english.embed(texts)
 
     def _embedding(self, text: str) -> Answer:
-        """A text that is too long gets no vector."""
         tokens = self._english.count_tokens(text)
-        if tokens > self._english.positions:
-            return Answer((), tokens, truncated=True)
         [(vector, _)] = self._english.forward([text], self._english.positions)
-        return Answer((), tokens, vector=tuple(vector.tolist()))
+        return Answer((), tokens, truncated=tokens > self._english.positions, vector=tuple(vector.tolist()))
 
     def _encoder(self, question: Question) -> Encoder:
         return self._multilingual if question.any_language else self._english

@@ -14,6 +14,7 @@ from tandem.actors.errors import FailedError
 from tandem.actors.hub import model_folder
 from tandem.actors.llama_cpp.child import Child
 from tandem.actors.llama_cpp.program import find_accelerator, needs_of, require_program
+from tandem.actors.local_models.folders import projector_of
 from tandem.actors.messages.llm import CancelAll, CountTokens, EngineStats, Hold, ReadStats, Resume
 from tandem.actors.messages.model import EstimateClaim, Load, Memory, ModelInfo, ReportMemory
 from tandem.actors.settings import GIB, Settings
@@ -29,7 +30,7 @@ class LlamaCppActor(Actor):
     def __init__(self, name: str, settings: Settings) -> None:
         self._name = name
         self._settings = settings
-        self._file = model_folder(name)
+        self._file = model_folder(settings.model or name)
         self._program = require_program(settings)
         self._needs = needs_of(self._file, settings)
         self._accelerator = find_accelerator(self._program, settings)
@@ -102,6 +103,8 @@ class LlamaCppActor(Actor):
             "--parallel": self._settings.batch_size,
             "--cache-ram": _SAVED_PROMPTS_MIB,
         }
+        if projector := projector_of(self._file):
+            options["--mmproj"] = projector
         if self._settings.device == "cpu":
             options["--device"] = "none"
         flags = [str(part) for option in options.items() for part in option]

@@ -11,6 +11,7 @@ from typing import Any
 from tandem.actors.errors import StartupError
 from tandem.actors.gguf_header import read_keys
 from tandem.actors.gguf_names import parts_of
+from tandem.actors.local_models.folders import projector_of
 from tandem.actors.settings import GIB, Settings
 
 HOW_TO_GET = "get it with `brew install llama.cpp`, from conda-forge, or from github.com/ggml-org/llama.cpp"
@@ -85,5 +86,5 @@ def needs_of(file: Path, settings: Settings) -> Needs:
     if settings.cache_gib and token_bytes:
         context = min(context, int(settings.cache_gib * GIB) // token_bytes)
     context = settings.context or context
-    weight_bytes = sum(part.stat().st_size for part in parts_of(file))
+    weight_bytes = sum(part.stat().st_size for part in filter(None, [*parts_of(file), projector_of(file)]))
     return Needs(context, weight_bytes + context * token_bytes + _WORKING_BYTES, context * token_bytes)

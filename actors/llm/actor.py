@@ -60,7 +60,7 @@ class LlmActor(Actor):
 
     def __init__(self, name: str, settings: Settings) -> None:
         self._settings = settings
-        self._checkpoint = Checkpoint(name, model_folder(name), settings)
+        self._checkpoint = Checkpoint(name, model_folder(settings.model or name), settings)
         self._outboxes: dict[str, _Outbox] = {}
         self._cancelled_early: deque[str] = deque(maxlen=1024)  # a Cancel may overtake its Generate
         self._is_loaded = False

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tandem.actors.actor import Address, Message
+from tandem.actors.local_models.model import LocalModel
 from tandem.actors.messages.model import ModelInfo
 
 State = Literal["unloaded", "loading", "ready", "refused", "failed"]
@@ -23,6 +24,7 @@ class Peer:
     problem: str = ""  # why it was refused or failed, or what it goes on in spite of
     model: ModelInfo | None = None
     hangs: int = 0
+    on_demand: bool = False  # it was unloaded, or never loaded, and a request may have it loaded
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +50,19 @@ class DesiredState:
     name: str
     state: Literal["loaded", "unloaded"]
     evictable: bool = True
+    model: LocalModel | None = None  # of an actor that is named after one
 
 
 @dataclass(frozen=True, slots=True)
 class NextDesiredState(Message[DesiredState]):
     """The driver has no mailbox, so it asks which actor to start or stop next."""
+
+
+@dataclass(frozen=True, slots=True)
+class Vacate(Message[None]):
+    """Answered when a model's requests have ended. New ones wait until it has been unloaded, and loaded again."""
+
+    name: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,7 +38,7 @@ class Job:
 
     texts: tuple[Text, ...]
     questions: tuple[Question, ...]
-    embed: bool = False  # in their place, an embedder gives each text one answer with its vector
+    embed: bool = False  # in their place, each text gets one answer with its vector, or each pair with its score
 
 
 @dataclass(frozen=True, slots=True)

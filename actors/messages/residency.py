@@ -12,6 +12,7 @@ class Claim:
     bytes: int
     evictable: bool
     node: str = ""
+    takes_turns: bool = False  # with others that do: it gives way to them once its chats have ended
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,20 +27,20 @@ class ResidencyActor(Actor):
     async def admit(self, message: Admit) -> tuple[str, ...]:
         claim = message.claim
         turn = self._line[claim.name] = asyncio.Event()
-        if len(self._line) > 1:
+        if next(iter(self._line)) != claim.name:
             await turn.wait()
-        granted = False
+        keeps_its_place = False  # also while others make room, which is then its own
         try:
             others = await self._residents(self._other_claims_on_node(claim))
             evict = make_room(await self._measure(claim), others, self._floor_bytes)
-            granted = not evict and self._line.get(claim.name) is turn
-            if granted:
+            keeps_its_place = self._line.get(claim.name) is turn
+            if keeps_its_place and not evict:
                 self._claims[claim.name] = claim
             return evict
         except ActorLostError:  # as it is, the driver would take it for this actor's own death
             raise FailedError(f"The {claim.name} actor died while it waited to load.") from None
         finally:
-            if not granted and self._line.get(claim.name) is turn:
+            if not keeps_its_place and self._line.get(claim.name) is turn:
                 self._leave_line(claim.name)
 
     @handles(Loaded)
@@ -90,9 +90,7 @@ class ResidencyActor(Actor):
         """Each actor measures itself, since only it knows its device."""
         memory = await claim.address.ask(ReportMemory())
         idle_for_s = time.monotonic() - self._used_until.get(claim.name, 0.0)
-        if claim.evictable and idle_for_s >= 0:
-            return Resident(claim.name, claim.bytes, memory, idle_for_s)
-        return Resident(claim.name, claim.bytes, memory)
+        return Resident(claim.name, claim.bytes, memory, idle_for_s, claim.takes_turns, claim.evictable)
 
     async def _residents(self, claims: list[Claim]) -> list[Resident]:
         residents = []

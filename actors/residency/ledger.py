@@ -13,12 +13,20 @@ class Resident:
     name: str
     claim_bytes: int
     memory: Memory
-    idle_for_s: float | None = None  # None: it may not be evicted now
+    idle_for_s: float | None = None  # None: it is never evicted for room. Below 0: it is in use
+    takes_turns: bool = False
+    is_evictable: bool = True  # by any other, while it is idle
 
     @property
     def promised_bytes(self) -> int:
         """Granted but not yet taken, so still counted as free by the device."""
         return max(0, self.claim_bytes - self.memory.resident)
+
+
+def _gives_way(resident: Resident, newcomer: Resident) -> bool:
+    if resident.idle_for_s is None:
+        return False
+    return (resident.takes_turns and newcomer.takes_turns) or (resident.is_evictable and resident.idle_for_s >= 0)
 
 
 def make_room(newcomer: Resident, residents: Sequence[Resident], floor_bytes: int) -> tuple[str, ...]:
@@ -28,7 +36,7 @@ def make_room(newcomer: Resident, residents: Sequence[Resident], floor_bytes: in
     promised = sum(resident.promised_bytes for resident in neighbours)
     room = device.free - floor_bytes - promised
     evicted: list[str] = []
-    evictable = [resident for resident in neighbours if resident.idle_for_s is not None]
+    evictable = [resident for resident in neighbours if _gives_way(resident, newcomer)]
     evictable.sort(key=lambda resident: resident.idle_for_s or 0, reverse=True)
     for resident in evictable:
         if room >= newcomer.promised_bytes:

@@ -31,7 +31,7 @@ class FitClient:
         return self._run(turn, request, rest, client) if client else rest(turn, request)
 
     async def _run(self, turn: Turn, request: ChatRequest, rest: Rest, client: Client) -> Events:
-        ration = await self.conductor.ration(bool(turn.reasoner and turn.reasoner.is_served))
+        ration = await self.conductor.ration(turn.reasoner.other if turn.reasoner else None)
         # Full guidance describes the client's own tools, and is for a model that can bear a long prompt.
         if ration.lean and is_coached(self.settings.coaching, turn.caller, ration):
             bridge = client.bridge(request)

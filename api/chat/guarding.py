@@ -47,7 +47,7 @@ class GuardAnswer:
     async def _run(
         self, turn: Turn, request: ChatRequest, rest: Rest, profile: str, modes: dict[str, GuardMode]
     ) -> Events:
-        ration = await self.conductor.ration(bool(turn.reasoner and turn.reasoner.is_served))
+        ration = await self.conductor.ration(turn.reasoner.other if turn.reasoner else None)
         coached = is_coached(self.coaching, turn.caller, ration)
         effects = guarding_profile(profile, (turn.documents or self.documents.current).profiles).effects
         effects = effects | {shown: effects[own] for shown, own in turn.stands_for.items() if own in effects}

@@ -17,18 +17,19 @@ class PlanTurn:
     reasoners: Reasoners
 
     async def __call__(self, turn: Turn, request: ChatRequest, rest: Rest) -> Events:
-        turn.reasoner = self.reasoners.choose(request, turn.model, turn.caller.backend_key)
-        started_at = time.monotonic()
-        # Keeps idle questions from slipping in between routing and the completion.
-        with turn.reasoner.device.chat():
-            turn.plan = await self.conductor.plan(
-                request,
-                turn.caller,
-                context_tokens=turn.reasoner.context_tokens,
-                is_served_model=turn.reasoner.is_served,
-                documents=turn.documents,
-            )
-            turn.planning_ms = (time.monotonic() - started_at) * 1000
-            async with aclosing(rest(turn, request)) as batches:
-                async for batch in batches:
-                    yield batch
+        async with self.reasoners.held(request, turn.model, turn.caller.backend_key) as reasoner:
+            turn.reasoner = reasoner
+            started_at = time.monotonic()
+            # Keeps idle questions from slipping in between routing and the completion.
+            with reasoner.device.chat():
+                turn.plan = await self.conductor.plan(
+                    request,
+                    turn.caller,
+                    context_tokens=reasoner.context_tokens,
+                    other=reasoner.other,
+                    documents=turn.documents,
+                )
+                turn.planning_ms = (time.monotonic() - started_at) * 1000
+                async with aclosing(rest(turn, request)) as batches:
+                    async for batch in batches:
+                        yield batch

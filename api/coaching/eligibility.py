@@ -10,7 +10,7 @@ HEADER = "X-Tandem-Coaching"
 
 
 def is_coached(setting: Coaching, caller: Caller, ration: Ration) -> bool:
-    wanted = caller.headers.get(HEADER.lower(), setting).strip().lower()
+    wanted = caller.headers.get(HEADER.lower(), ration.coaching or setting).strip().lower()
     if wanted not in ("auto", "on", "off"):
         raise BadRequestError(f"The {HEADER} header takes auto, on or off.", param=HEADER)
     return is_coached_under(wanted, ration)

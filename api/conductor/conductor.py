@@ -30,6 +30,7 @@ from tandem.api.facts.abilities import abilities
 from tandem.api.facts.words import side_request, users_words
 from tandem.api.journal import Journal, digest
 from tandem.api.peers import Peers
+from tandem.api.reasoners.reasoner import OtherModel
 from tandem.packages.package import Capability, estimate_tokens
 
 ASSUMED_CONTEXT_TOKENS = 32_768  # of a backend, when --context does not say
@@ -98,10 +99,10 @@ class Conductor:
         *,
         keep: bool = True,
         context_tokens: int | None = None,
-        is_served_model: bool = True,
+        other: OtherModel | None = None,
         documents: Documents | None = None,
     ) -> Plan:
-        """With `keep` false, nothing is stored or journaled. `context_tokens` is a backend's."""
+        """With `keep` false, nothing is stored or journaled. `context_tokens` is a backend's, or another model's."""
         documents = documents or self._documents.current
         # Whatever `tool_choice` says this turn, or a session would change its profile.
         can = abilities(request.tools)
@@ -146,7 +147,7 @@ class Conductor:
             has_new_words=last_spoken > saved_at,
             words=tuple(users_words(message.text) for _, message in latest),
             keep=keep,
-            ration=await self.ration(is_served_model, has_tools=bool(request.tools)),
+            ration=await self.ration(other, has_tools=bool(request.tools)),
             context_tokens=context_tokens or self._context_tokens(),
             is_opening=is_opening,
             fallbacks=plan.fallbacks,
@@ -165,10 +166,11 @@ class Conductor:
             return package
         return "skill"
 
-    async def ration(self, is_served_model: bool = True, *, has_tools: bool = False) -> Ration:
+    async def ration(self, other: OtherModel | None = None, *, has_tools: bool = False) -> Ration:
         guidance = self._settings.guidance
-        if not is_served_model:  # neither its size nor what helps it is known
-            return Ration(guidance, is_lean(guidance, 0))
+        if other:  # only the served model has been measured
+            guidance = other.guidance or guidance
+            return Ration(guidance, is_lean(guidance, other.parameters), {}, other.parameters, other.coaching)
         model = self._local_model()
         parameters = model.parameters if model else self._backends_parameters()
         verdicts = await self.evidence.verdicts(has_tools=has_tools)

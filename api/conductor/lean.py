@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from tandem.actors.settings import Guidance
+from tandem.actors.settings import Coaching, Guidance
 from tandem.api.conductor.evidence import COACHING, Verdicts
 from tandem.api.documents.router import Policy
 from tandem.api.documents.whole import Documents, shipped_documents
@@ -45,6 +45,7 @@ class Ration:
     lean: bool = False
     verdicts: Verdicts = field(default_factory=dict)
     parameters: int = 0  # the model's, where they are known
+    coaching: Coaching | None = None  # the model's own setting
 
     @property
     def helpful(self) -> set[str]:

@@ -7,6 +7,7 @@ import { keptDrafts } from "./drafts.js";
 import { evals } from "./evals.js";
 import { journal } from "./journal.js";
 import { memories } from "./memories.js";
+import { models } from "./models.js";
 import { overview } from "./overview.js";
 import { packages } from "./packages.js";
 import { proposals } from "./proposals.js";
@@ -16,6 +17,7 @@ import { failure, fill, h, heading, row } from "./ui.js";
 
 const LISTED = {
   overview: ["Overview", overview],
+  models: ["Models", models],
   packages: ["Packages", packages],
   classes: ["Classes", classes],
   try: ["Try a prompt", tryPrompt],

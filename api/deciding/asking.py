@@ -41,6 +41,7 @@ class Inquiry:
     clip: bool = True
     asker: str = ""  # a stale answer goes only to the session that got it fresh
     embed: bool = False
+    actor: str = ""  # of a model on this machine that the caller holds loaded, in place of a decider
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +94,8 @@ class Asking:
         return verdict
 
     async def _find_decider(self, role: Role, inquiry: Inquiry, budget_s: float) -> DeciderHandle:
+        if inquiry.actor:
+            return self._deciders.of_actor(inquiry.actor)
         name = inquiry.model or role.served_by
         try:
             async with asyncio.timeout(budget_s):
@@ -109,7 +112,7 @@ class Asking:
         if inquiry.clip or not decider.truncates:
             clipped = any(len(as_string(text)) > decider.read_chars for text in texts)
             texts = tuple(head_and_tail(as_string(text), decider.read_chars) for text in texts)
-        evictable = self._deciders.load_policy(decider.name) == "on_demand"
+        evictable = not inquiry.actor and self._deciders.load_policy(decider.name) == "on_demand"
         if evictable:
             self._peers.tell("residency", Used(decider.name, budget_s))
         decider.device.scheduler.share = self._documents.current.roles.in_decode_share

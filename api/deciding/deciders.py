@@ -104,6 +104,10 @@ class Deciders:
             raise self._peers.absence(name)
         return await self._named(name)
 
+    def of_actor(self, actor: str) -> DeciderHandle:
+        device = self._devices.of_actor(actor)
+        return DeciderHandle(actor, self._peers.address(actor), device, self.read_chars(actor) or 0, truncates=True)
+
     async def _first_suited(self, questions: Sequence[Question]) -> DeciderHandle:
         switched_on = [name for name in self._settings.decider_models if self.load_policy(name) != "off"]
         suited = [name for name in switched_on if suits(name, questions)]

@@ -42,5 +42,5 @@ class Devices:
         """On CUDA a decider has a stream of its own, and the engine need not stand still."""
         if key.endswith("/cuda"):
             return []
-        reasoners = (self._peers[name] for name in self._settings.reasoner_names)
+        reasoners = (peer for peer in self._peers.all.values() if peer.kind in ("llm", "model"))
         return [peer.address for peer in reasoners if peer.address and self._key(peer) == key]

@@ -106,6 +106,8 @@ class MemoryWriter:
             self.journal.write("memory", session=session, by="writer", error=type(error).__name__)
 
     async def _hidden_turn(self, text: str, model: str) -> list[str]:
+        if self.reasoners.is_unloaded(model):  # no model that somebody is using makes room for a hidden turn
+            return []
         prompt = f"<conversation>\n{text}\n</conversation>\n\n{_TASK}"
         request = ChatRequest(
             (ChatMessage("user", prompt),),

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.events import ChatEvent
-from tandem.actors.chat.request import ChatRequest
+from tandem.actors.chat.request import ChatRequest, Json
 from tandem.actors.errors import BackendError, ContextLengthError
 from tandem.actors.settings import Settings, backend_model
 from tandem.api.reasoners.chat_route import ChatRoute
@@ -35,6 +35,11 @@ class Backend:
     def of(cls, backend_id: str, settings: Settings) -> "Backend":
         url, key = str(settings.backend[backend_id]), settings.key_of_backend(backend_id)
         return cls(Connection(backend_id, url, key, settings.backend_timeout_s), settings)
+
+    async def embed(self, body: Json, callers_key: str | None) -> bytes:
+        """Its reply to a request for OpenAI's embeddings."""
+        url = f"{self._connection.base_url}/embeddings"
+        return b"".join([reply async for reply in self._connection.replies(url, body, callers_key)])
 
     async def close(self) -> None:
         await self._connection.close()

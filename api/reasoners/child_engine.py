@@ -1,4 +1,4 @@
-"""The LLM actor's own `llama-server`, as a backend. Each start of it has a new socket."""
+"""An LLM actor's own `llama-server`, as a backend. Each start of it has a new socket."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -18,16 +18,17 @@ _SERVER_ERROR = 500
 
 
 class ChildEngine:
-    def __init__(self, settings: Settings, peers: Peers) -> None:
+    def __init__(self, settings: Settings, peers: Peers, actor: str) -> None:
+        self._actor = actor
         self._settings = settings
         self._peers = peers
         self._socket = ""
         self._backend: Backend | None = None
 
     async def backend(self) -> Backend:
-        peer = self._peers["llm"]
+        peer = self._peers[self._actor]
         if not peer.address or not peer.model:
-            raise self._peers.absence("llm")
+            raise self._peers.absence(self._actor)
         if self._backend is None or self._socket != peer.model.socket:
             if self._backend:
                 in_background(self._backend.close())

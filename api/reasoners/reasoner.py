@@ -3,26 +3,37 @@
 import contextlib
 import re
 import secrets
-from collections.abc import AsyncGenerator, Callable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from tandem.actors.chat.events import ChatEvent, Finished
 from tandem.actors.chat.request import ChatRequest
 from tandem.actors.errors import FailedError, NotFoundError, RetryLaterError
 from tandem.actors.messages.llm import Cancel, CountPrompt, Generate
-from tandem.actors.settings import Settings, backend_model
+from tandem.actors.settings import Coaching, Guidance, Settings, backend_model
 from tandem.api.devices.device import Device
 from tandem.api.devices.devices import Devices
+from tandem.api.leases import Leases
 from tandem.api.peers import Peers
 from tandem.api.reasoners.backend import Backend
 from tandem.api.reasoners.child_engine import MODEL, ChildEngine
 from tandem.api.reasoners.homes import Homes
+from tandem.api.reasoners.local_models import LocalModels
 
 Events = AsyncGenerator[list[ChatEvent], None]
 
 _RESERVED_NAME = re.compile(r"tandem$|worker/|backend:")
+
+
+@dataclass(frozen=True, slots=True)
+class OtherModel:
+    """What decides how much help it gets. None leaves that to the server's setting."""
+
+    parameters: int = 0  # where they are known
+    guidance: Guidance | None = None
+    coaching: Coaching | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +44,7 @@ class Reasoner:
     is_local: bool = False  # it is Tandem's own engine
     is_steered: bool = False  # Tandem writes its prompt and holds its grammar
     context_tokens: int | None = None
-    is_served: bool = True  # it is the model that the server was started with
+    other: OtherModel | None = None  # None: it is the model that the server was started with
 
 
 class Reasoners:
@@ -49,7 +60,28 @@ class Reasoners:
         self._devices = devices
         self._backends = backends
         self._homes = Homes()
-        self.child = ChildEngine(settings, peers) if settings.engine == "llama.cpp" else None
+        self._children: dict[str, ChildEngine] = {}
+        self.child = self._child_of("llm") if settings.engine == "llama.cpp" else None
+        self.local = LocalModels(settings)
+        self.leases = Leases(peers, settings.batch_size + settings.queue_size)
+
+    @contextlib.asynccontextmanager
+    async def held(self, request: ChatRequest, model: str, backend_key: str | None = None) -> AsyncIterator[Reasoner]:
+        """For a whole turn. A model on this machine is loaded if need be, and stays so until the block ends."""
+        if local := self.local.of_actor(model):
+            async with self.leases.using(local.actor, local):
+                info = self._peers[local.actor].model
+                other = OtherModel(info.parameters if info else 0, local.options.guidance, local.options.coaching)
+                yield replace(self._on_actor(local.actor), context_tokens=self.context_tokens(model), other=other)
+        elif self._is_leased(model):
+            async with self.leases.using("llm"):
+                yield self._on_actor("llm")
+        else:
+            yield self.choose(request, model, backend_key)
+
+    def _is_leased(self, model: str | None) -> bool:
+        """Replicas are never unloaded."""
+        return not backend_model(model) and self._settings.reasoner_names == ["llm"]
 
     def choose(
         self,
@@ -57,14 +89,35 @@ class Reasoners:
         model: str | None = None,
         backend_key: str | None = None,
     ) -> Reasoner:
-        """`model` may name a backend's; anything else is the served model."""
+        """`model` may name a backend's; anything else is the served model, which is held for each completion."""
         if remote := backend_model(model) or backend_model(self._settings.model):
             return self._on_backend(request, model, *remote, backend_key)
-        replica = self._replica(request)
-        device = self._devices.of_actor(replica)
-        if self.child:
-            return Reasoner(replica, device, self.child.generate, is_steered=True)
-        return Reasoner(replica, device, partial(self._generate, replica), is_local=True, is_steered=True)
+        if self._is_leased(model):
+            return replace(self._on_actor("llm"), generate=self._generate_under_a_lease)
+        return self._on_actor(self._replica(request))
+
+    def is_unloaded(self, model: str | None) -> bool:
+        return self._is_leased(model) and not self._peers["llm"].address
+
+    async def _generate_under_a_lease(self, request: ChatRequest) -> Events:
+        async with self.leases.using("llm"), aclosing(self._on_actor("llm").generate(request)) as batches:
+            async for batch in batches:
+                yield batch
+
+    def _on_actor(self, actor: str) -> Reasoner:
+        device = self._devices.of_actor(actor)
+        if self._has_child(actor):
+            return Reasoner(actor, device, self._child_of(actor).generate, is_steered=True)
+        return Reasoner(actor, device, partial(self._generate, actor), is_local=True, is_steered=True)
+
+    def _has_child(self, actor: str) -> bool:
+        info = self._peers[actor].model
+        return bool(info and info.socket)
+
+    def _child_of(self, actor: str) -> ChildEngine:
+        if actor not in self._children:
+            self._children[actor] = ChildEngine(self._settings, self._peers, actor)
+        return self._children[actor]
 
     def _on_backend(
         self, request: ChatRequest, model: str | None, backend_id: str, name: str, key: str | None
@@ -83,7 +136,7 @@ class Reasoners:
             partial(self._generate_on_backend, backend_id, name, key),
             is_steered=backend.is_steered(name),
             context_tokens=backend.context_tokens(name),
-            is_served=is_served,
+            other=None if is_served else OtherModel(backend.parameters(name)),
         )
 
     def _sharing(self, backend_id: str, name: str) -> list[str]:
@@ -107,6 +160,9 @@ class Reasoners:
         return self._backends[remote[0]].parameters(remote[1]) if remote else 0
 
     def context_tokens(self, model: str | None = None) -> int | None:
+        if local := self.local.of_actor(model):
+            info = self._peers[local.actor].model
+            return info.context_tokens if info else local.options.context
         if remote := backend_model(model) or backend_model(self._settings.model):
             backend = self._backends.get(remote[0])
             return backend.context_tokens(remote[1]) if backend else None
@@ -123,13 +179,14 @@ class Reasoners:
                 models[full_name if is_taken else name] = full_name
         return models
 
-    async def count_tokens(self, request: ChatRequest, model: str | None) -> int:
-        if remote := backend_model(model) or backend_model(self._settings.model):
+    async def count_tokens(self, request: ChatRequest, model: str) -> int:
+        if not self.local.of_actor(model) and (remote := backend_model(model) or backend_model(self._settings.model)):
             backend = self._backends.get(remote[0])
             return await backend.count_tokens(remote[1], request) if backend else request.estimated_tokens
-        if self.child:
-            return await (await self.child.backend()).count_tokens(MODEL, request)
-        return await self._peers.ask(self._replica(request), CountPrompt(request.without_extras()))
+        async with self.held(request, model) as reasoner:
+            if self._has_child(reasoner.name):
+                return await (await self._child_of(reasoner.name).backend()).count_tokens(MODEL, request)
+            return await self._peers.ask(reasoner.name, CountPrompt(request.without_extras()))
 
     def _replica(self, request: ChatRequest) -> str:
         ready = [name for name in self._settings.reasoner_names if self._peers[name].address]

@@ -21,7 +21,7 @@ _MEMORY_FIELDS = ("claim_bytes", "resident_bytes", "peak_bytes")
 async def list_actors(server: Server) -> Json:
     actors = []
     for peer in server.peers.all.values():
-        if peer.kind == "worker" and peer.state == "unloaded":
+        if peer.kind in ("worker", "model", "retriever") and peer.state == "unloaded":
             continue
         row = {name: getattr(peer, name) for name in _ACTOR_FIELDS}
         row["model"] = asdict(peer.model) if peer.model else None

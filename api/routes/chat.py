@@ -11,7 +11,7 @@ from tandem.api.guards.modes import guard_modes
 from tandem.api.routes.common import Server, new_router
 from tandem.api.wire.anthropic.body import MessagesBody
 from tandem.api.wire.format import WireFormat
-from tandem.api.wire.formats import ANTHROPIC_MESSAGES, FORMATS, OPENAI_CHAT
+from tandem.api.wire.formats import ANTHROPIC_MESSAGES, FORMATS, OLLAMA_FORMATS, OPENAI_CHAT
 from tandem.api.wire.openai_chat.body import ChatBody
 
 router = new_router()
@@ -27,7 +27,8 @@ def add_chat_route(router: APIRouter, wire_format: WireFormat[Any]) -> None:
 
 
 for _format in FORMATS:
-    add_chat_route(router, _format)
+    if _format not in OLLAMA_FORMATS:  # routes/ollama.py has those, which also load and unload a model
+        add_chat_route(router, _format)
 
 
 @router.post("/v1/conductor/explain")
@@ -43,5 +44,5 @@ async def explain(body: ChatBody, request: Request, server: Server) -> Json:
 
 @router.post(f"{ANTHROPIC_MESSAGES.path}/count_tokens")
 async def count_tokens(body: MessagesBody, server: Server) -> Json:
-    _, model = server.chats.find_model(body.model)
+    _, model = await server.names.find(body.model)
     return {"input_tokens": await server.reasoners.count_tokens(ANTHROPIC_MESSAGES.read(body, {}), model)}

@@ -49,6 +49,12 @@ async def to_the_dashboard() -> Response:
     return RedirectResponse("/dashboard")
 
 
+@front_door.head("/", include_in_schema=False)
+async def answer_a_heartbeat() -> Response:
+    """Ollama's command asks this before anything else."""
+    return Response()
+
+
 @router.get("")
 @router.get("/", include_in_schema=False)
 async def page() -> Response:

@@ -8,7 +8,6 @@ from tandem.api.chat.turn import WORKER
 from tandem.api.coaching.eligibility import is_coached_under
 from tandem.api.routes.common import Server, new_router
 from tandem.api.services import Services
-from tandem.api.web.model_names import SERVED_MODEL
 
 router = new_router("/v1/models")
 
@@ -17,15 +16,16 @@ _NO_RELEASE_DATE = "1970-01-01"  # typesafe-sdk needs one, and a checkpoint on d
 
 def _model(server: Services, name: str, model: str, fits_served: bool) -> Json:
     """`model` is its name for the stages."""
+    local = server.reasoners.local.of_actor(model)
     root = server.roster[name.removeprefix(WORKER)].model if name.startswith(WORKER) else model
     if not backend_model(root):
-        root = server.settings.model
+        root = local.name if local else server.settings.model
     entry: Json = {"id": name, "object": "model", "created": 0, "owned_by": "tandem", "root": root}
-    if not backend_model(root) and (loaded := server.peers["llm"].model):
+    if not backend_model(root) and (loaded := server.peers[model if local else "llm"].model):
         entry |= {"runner": loaded.runner, "dialect": loaded.dialect, "sees_images": loaded.sees_images}
-    if context := server.reasoners.context_tokens(root):
+    if context := server.reasoners.context_tokens(model if local else root):
         entry |= {"max_model_len": context, "context_length": context}
-    if fits_served and root == server.settings.model and not name.startswith(WORKER):
+    if fits_served and not local and root == server.settings.model and not name.startswith(WORKER):
         entry["fits_clients"] = True
     return entry
 
@@ -46,8 +46,7 @@ def _decider(name: str) -> Json:
 @router.get("")
 async def list_models(server: Server) -> Json:
     await asyncio.gather(*(backend.refresh() for backend in server.backends.values()))
-    own = [SERVED_MODEL, *(WORKER + worker for worker in server.roster)]
-    models = {name: name for name in own} | server.reasoners.backend_models()
+    models = await server.names.for_chat()
     fits_served = await _fits_clients(server)
     return {
         "object": "list",
@@ -58,4 +57,4 @@ async def list_models(server: Server) -> Json:
 
 @router.get("/{name:path}")
 async def read_model(name: str, server: Server) -> Json:
-    return _model(server, *server.chats.find_model(name), await _fits_clients(server))
+    return _model(server, *await server.names.find(name), await _fits_clients(server))

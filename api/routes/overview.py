@@ -41,7 +41,8 @@ def _guard_counts(server: Services) -> list[Json]:
 @router.get("/overview")
 async def overview(server: Server) -> Json:
     engines, turns = await asyncio.gather(engine_stats(server), _turns(server))
-    silent = [name for name in server.settings.reasoner_names if name not in engines]
+    expected = [name for name in server.settings.reasoner_names if server.peers[name].state != "unloaded"]
+    silent = [name for name in expected if name not in engines]
     if turns is None:
         silent.append("store")
     problems = dict.fromkeys(silent, "It does not answer.")

@@ -19,7 +19,7 @@ router = new_router()
 
 async def engine_stats(server: Services) -> dict[str, EngineStats]:
     stats = {}
-    for name in server.settings.reasoner_names:
+    for name in [peer.name for peer in server.peers.all.values() if peer.kind in ("llm", "model")]:
         with contextlib.suppress(TandemError, TimeoutError):
             stats[name] = await asyncio.wait_for(server.peers.ask(name, ReadStats()), REPORT_S)
     return stats

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
 
 from fastapi.routing import APIRoute
+from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive
@@ -12,6 +13,7 @@ from starlette.types import Receive
 from tandem.actors.errors import BusyError, TooLargeError
 from tandem.api.documents.plain import refuse_bad_json
 from tandem.api.web.errors import bad_input
+from tandem.api.wire.formats import OLLAMAS_ROUTES
 from tandem.api.wire.json_text import read_json
 
 Result = TypeVar("Result")
@@ -87,10 +89,13 @@ class JsonRoute(APIRoute):
         handle = super().get_route_handler()
 
         async def handle_json(request: Request) -> Response:
+            if request.scope["path"].startswith(OLLAMAS_ROUTES):
+                # Its manual's examples send no type. A page's request names its origin, which has been checked.
+                MutableHeaders(scope=request.scope)["content-type"] = "application/json"
             read = _ReadRequest(request.scope, request.receive)
             if request.method in ("POST", "PUT") and (content := await _content(request)):
                 read.content = content
-                read.value = _json_value(request, content)
+                read.value = _json_value(read, content)
             return await handle(read)
 
         return handle_json

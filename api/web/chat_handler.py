@@ -1,7 +1,6 @@
 """The one handler of chats, whatever their wire format."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from starlette.requests import Request
@@ -14,7 +13,7 @@ from tandem.api.chat.turn import Turn
 from tandem.api.conductor.caller import Caller
 from tandem.api.web.chat_response import TurnResponse
 from tandem.api.web.identity import account_of, caller_id, same_secret, user_ids
-from tandem.api.web.model_names import SERVED_MODEL, find_model
+from tandem.api.web.model_names import ModelNames
 from tandem.api.web.sign_in import SignIn
 from tandem.api.wire.format import Body, WireFormat
 
@@ -25,20 +24,16 @@ _HEADER_SAFE = re.compile(r"[!-~]+")
 class ChatHandler:
     settings: Settings
     sign_in: SignIn
-    worker_ids: Collection[str]
+    names: ModelNames
     stages: Rest
-    backend_models: Callable[[], Mapping[str, str]]
 
     async def answer(self, wire_format: WireFormat[Body], body: Body, request: Request) -> Response:
-        shown, model = self.find_model(wire_format.model(body))
+        shown, model = await self.names.find(wire_format.model(body))
         sent = await request.json()
         chat = wire_format.read(body, sent)
         turn = Turn(chat, self.caller(wire_format, request, sent), model)
         reply = wire_format.reply(body, shown)
         return TurnResponse(turn, self.stages(turn, chat), reply, stream=chat.stream)
-
-    def find_model(self, name: str | None) -> tuple[str, str]:
-        return find_model(name or SERVED_MODEL, self.settings.model or "", self.worker_ids, self.backend_models())
 
     def caller(self, wire_format: WireFormat[Body], request: Request, sent: Json) -> Caller:
         credential = wire_format.credential(request.headers)

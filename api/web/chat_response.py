@@ -24,7 +24,6 @@ UNREAD_S = 30.0  # a client that takes nothing for this long is dropped
 
 _PATIENCE_S = 10.0  # until a request is accepted it may still be refused, and deserves a real status
 _STREAM_HEADERS = {
-    "content-type": "text/event-stream",
     "cache-control": "no-cache",
     "x-accel-buffering": "no",
 }
@@ -96,7 +95,7 @@ class TurnResponse(Response):
     async def _send_piece(self, send: Send, body: bytes, *, last: bool = False) -> None:
         self._sent_at = time.monotonic()
         if not self._started:
-            await self._start(send, _STREAM_HEADERS)
+            await self._start(send, {"content-type": self._reply.media_type} | _STREAM_HEADERS)
         if not body:
             return
         try:

@@ -10,9 +10,9 @@ from tandem.actors.chat.request import Json
 from tandem.actors.errors import BadRequestError, RetryLaterError, TandemError, UnprocessableError
 from tandem.api.documents.live import FaultsError
 from tandem.api.documents.plain import plain_reason
-from tandem.api.wire.formats import chat_format_of, format_of
+from tandem.api.wire.formats import OLLAMAS_ROUTES, chat_format_of, format_of
 
-_REFUSE_AS_CHATS_DO = ("/v1/conductor/explain", "/v1/embeddings")
+_REFUSE_AS_CHATS_DO = ("/v1/conductor/explain", "/v1/embeddings", "/v1/rerank")
 _MAX_PROBLEMS = 5
 
 
@@ -33,7 +33,7 @@ def error_response(error: TandemError, path: str = "") -> JSONResponse:
 
 
 def bad_input(path: str, message: str, param: str | None = None) -> BadRequestError:
-    if chat_format_of(path) or path in _REFUSE_AS_CHATS_DO:
+    if chat_format_of(path) or path in _REFUSE_AS_CHATS_DO or path.startswith(OLLAMAS_ROUTES):
         return BadRequestError(message, param=param)
     return UnprocessableError(message, param=param)
 

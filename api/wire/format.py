@@ -13,7 +13,9 @@ Body = TypeVar("Body", bound=BaseModel)
 
 
 class ReplyWriter(Protocol):
-    """Writes one answer: by `whole`, or as a stream of server-sent events by the rest."""
+    """Writes one answer: by `whole`, or as a stream by the rest."""
+
+    media_type: str = "text/event-stream"
 
     def whole(self, events: Sequence[ChatEvent]) -> Json: ...
 

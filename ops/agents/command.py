@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from typing import Annotated, Any
+from urllib.parse import quote
 
 import typer
 from typer import Argument, Option
@@ -79,9 +80,16 @@ def _entry(server: Client, model: str | None) -> Json:
     for key in ("id", "root"):
         for entry in entries:
             if entry.get(key) == (model or "tandem"):
-                return entry
+                return entry if "context_length" in entry else _loaded(server, entry["id"])
     served = ", ".join(entry["id"] for entry in entries[:20])
     raise TandemError(f"The running server has no model {model}; it has {served}.")
+
+
+def _loaded(server: Client, name: str) -> Json:
+    """A model on this machine has a context only once it is loaded."""
+    server.call("POST", "/api/generate", {"model": name})
+    entry: Json = server.call("GET", f"/v1/models/{quote(name)}")
+    return entry
 
 
 def _run(command: list[str], environment: dict[str, str]) -> int:

@@ -18,6 +18,7 @@ SUITES = {
     "windows": "bench.windows:measure",
     "engine": "bench.engine:measure",
     "restart": "bench.restart:measure",
+    "swaps": "bench.swaps:measure",
     "proxy": "bench.proxy:measure",
     "steering": "bench.steering:measure",
     "costs": "bench.costs:measure",

@@ -1,5 +1,6 @@
 import asyncio
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -76,3 +77,14 @@ async def test_a_paused_job_is_overtaken_and_resumes_without_redoing_work():
     assert await slicer.run(RunSlice(2, Job(("urgent",), ()), None)) == (("urgent",),)
     assert await slicer.run(RunSlice(1, None, None)) == (("slow",),)
     assert done == [("slow", 0), ("urgent", 0), ("urgent", 1), ("urgent", 2), ("slow", 1), ("slow", 2)]
+
+
+def test_a_model_in_use_gives_way_last_and_only_to_another_that_takes_turns():
+    def model(name, idle):
+        return replace(resident(name, 3, 3, idle=idle), takes_turns=True)
+
+    others = [model("busy", -5), model("idle", 1)]
+    newcomer = replace(resident("new", 15), takes_turns=True)
+    assert make_room(newcomer, others, 0) == ("idle", "busy")
+    with pytest.raises(RefusedError):
+        make_room(resident("decider", 15), others, 0)

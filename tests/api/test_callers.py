@@ -8,8 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tandem.actors.errors import NotFoundError
+from tandem.actors.settings import Settings
+from tandem.api.reasoners.local_models import LocalModels
 from tandem.api.web.identity import user_ids
-from tandem.api.web.model_names import find_model
+from tandem.api.web.model_names import ModelNames
 from tandem.api.wire.json_text import read_json
 from tests.support.backend import call
 from tests.support.server import AGENT, assistant, eventually, tool, unique, user
@@ -201,13 +203,15 @@ def test_a_clients_key_stays_away_from_the_backend(proxy, backend):
         ("tandme", None),
     ],
 )
-def test_a_mistyped_model_is_not_answered_by_another(name, meant):
+async def test_a_mistyped_model_is_not_answered_by_another(name, meant):
     listed = {name: f"backend:up/{name}" for name in ("gemma3:12b", "phi:latest")}
+    settings = Settings(model="Qwen/Qwen3-8B", model_stores="none")
+    names = ModelNames(settings, (), lambda: listed, LocalModels(settings))
     if meant:
-        assert find_model(name, "Qwen/Qwen3-8B", (), listed)[1] == meant
+        assert (await names.find(name))[1] == meant
     else:
         with pytest.raises(NotFoundError, match=name):
-            find_model(name, "Qwen/Qwen3-8B", (), listed)
+            await names.find(name)
 
 
 def test_a_workers_steps_share_the_limit_on_tokens(proxy, backend):

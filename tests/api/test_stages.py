@@ -1,6 +1,7 @@
 """The server's own list of stages and its chat handler, with no server: the model and the actors are fakes."""
 
 import asyncio
+import contextlib
 import json
 import math
 from contextlib import aclosing
@@ -34,6 +35,7 @@ from tandem.api.reasoners.reasoner import Reasoner
 from tandem.api.routes.chat import add_chat_route
 from tandem.api.routes.common import new_router
 from tandem.api.web.chat_handler import ChatHandler
+from tandem.api.web.model_names import ModelNames
 from tandem.api.web.sign_in import SignIn
 from tandem.api.wire.formats import FORMATS
 from tandem.api.workers.calls import Calls
@@ -105,7 +107,8 @@ class Chats:
         self.answered = []
         self.traffic.on_answered.append(self.answered.append)
         self.device = Device(list, self.metrics, Activity())
-        reasoners = SimpleNamespace(choose=lambda *_: Reasoner("fake", self.device, self.model.generate))
+        reasoner = Reasoner("fake", self.device, self.model.generate)
+        reasoners = SimpleNamespace(choose=lambda *_: reasoner, held=lambda *_: contextlib.nullcontext(reasoner))
         roles = SimpleNamespace(roles={"reasoner": SimpleNamespace(latency_budget_ms=None)}, mode=lambda _: "off")
         documents = SimpleNamespace(current=SimpleNamespace(roles=roles, profiles=SimpleNamespace(profiles={})))
         lookup = SimpleNamespace(name="lookup", description="", parameters={}, annotations=None)
@@ -310,7 +313,7 @@ async def test_a_second_wire_format_needs_only_its_registration(chats, request):
     FORMATS.append(plain := PlainFormat())
     request.addfinalizer(FORMATS.pop)
     settings, sign_in = Settings(api_key="the-key"), SignIn("admin")
-    handler = ChatHandler(settings, sign_in, (), chain(chats.stages, chats.ask_model), dict)
+    handler = ChatHandler(settings, sign_in, ModelNames(settings, (), dict, None), chain(chats.stages, chats.ask_model))
     app = build_app(SimpleNamespace(settings=settings, sign_in=sign_in, metrics=chats.metrics, chats=handler))
     add_chat_route(router := new_router(), plain)
     app.include_router(router)

@@ -13,6 +13,11 @@ class Hub:
         self._cache = cache
         monkeypatch.setattr(hub, "list_repo_files", self._list)
         monkeypatch.setattr(hub, "snapshot_download", self._download)
+        monkeypatch.setattr(hub, "HfFileSystem", lambda: self)
+
+    def open(self, path, mode, **_):
+        publisher, model, name = path.split("/", 2)
+        return (self.repositories[f"{publisher}/{model}"] / name).open(mode)
 
     @property
     def fetched_weights(self):

@@ -15,12 +15,13 @@ from tests.support.homes import with_kernels
 
 ADMIN = "admin-token-for-tests"
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+_DEFAULTS = {"TANDEM_ADMIN_TOKEN": ADMIN, "TANDEM_MODEL_STORES": "none"}  # not the contributor's own models
 _numbers = count()
 
 
 class Server(Launched):
     def __init__(self, home, *arguments, **environment):
-        super().__init__(with_kernels(home), *arguments, environment={"TANDEM_ADMIN_TOKEN": ADMIN} | environment)
+        super().__init__(with_kernels(home), *arguments, environment=_DEFAULTS | environment)
         key = environment.get("TANDEM_API_KEY")
         # A full httpx pool closes idle connections that another thread has just been given.
         options = {"base_url": self.url, "timeout": 120, "trust_env": False, "limits": httpx.Limits()}

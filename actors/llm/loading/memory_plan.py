@@ -10,13 +10,12 @@ from tandem.actors.errors import StartupError
 from tandem.actors.llm.runners.choice import GGUF, RunnerChoice
 from tandem.actors.llm.runners.kv_states import token_bytes as paged_token_bytes
 from tandem.actors.llm.runners.rotary import long_rope_switch
-from tandem.actors.llm.weights.families import describe
+from tandem.actors.llm.weights.families import describe, expert_size
 from tandem.actors.llm.weights.safetensors import Weights
 from tandem.actors.settings import GIB, Settings
 
 _WORKING_BYTES = GIB * 3 // 4  # the interpreter, torch and one step's activations
 _DEFAULT_CONTEXTS_CACHED = 4
-_DEFAULT_SHARE_OF_FREE = 0.4
 _MIN_DEFAULT_CONTEXT = 2048
 _USEFUL_CONTEXT = 16_384  # an agent needs it, so it may take more than that share
 _MIN_CONTEXT = 256
@@ -54,7 +53,7 @@ def plan_memory(weights: Weights, choice: RunnerChoice, settings: Settings, free
     else:
         spare = free_bytes - weight_bytes - _WORKING_BYTES
         useful = min(token_bytes * min(context, _USEFUL_CONTEXT), spare - int(settings.memory_floor_gib * GIB))
-        share = max(useful, int(spare * _DEFAULT_SHARE_OF_FREE))
+        share = max(useful, int(spare * settings.cache_share))
         floor = token_bytes * (settings.context or min(context, _MIN_DEFAULT_CONTEXT))
         ceiling = token_bytes * max(context * _DEFAULT_CONTEXTS_CACHED, 8192)
         budget = max(floor, min(ceiling, share))
@@ -84,9 +83,9 @@ def _weight_bytes(weights: Weights, choice: RunnerChoice) -> int:
         return int(2 * embeddings + (total - embeddings) * _quantised_bits(weights, choice) / 8)
     if not choice.is_integer:
         return int(total * choice.weight_dtype.itemsize)
-    if choice.precision == GGUF:
+    if choice.precision == GGUF and (choice.kind == "native" or not expert_size(weights.config)):
         return weights.packed_bytes
-    # Embeddings are looked up and experts are no plain linear layers, so both stay in bf16.
+    # Embeddings are looked up and transformers joins experts in memory as it reads them, so both count in bf16.
     body = model.get_decoder()
     linear = sum(module.weight.numel() for module in body.modules() if isinstance(module, nn.Linear))
     head = model.get_output_embeddings().weight

@@ -1,0 +1,36 @@
+"""An embedding model or a reranker, as sentence-transformers runs it. No code that comes with a model is run."""
+
+from typing import Any
+
+import torch
+from sentence_transformers import CrossEncoder, SentenceTransformer
+from transformers.modeling_layers import GradientCheckpointingLayer
+
+from tandem.actors.devices import pause_before
+from tandem.actors.local_models.model import LocalModel
+from tandem.actors.messages.decider import Answer, Answers, Job
+from tandem.actors.messages.model import ModelInfo
+
+_BATCH_SIZE = 8
+
+
+class Retriever:
+    def __init__(self, source: LocalModel, device: torch.device) -> None:
+        self._reranks = source.use == "reranking"
+        kind = CrossEncoder if self._reranks else SentenceTransformer
+        options = {"device": device.type, "local_files_only": True, "model_kwargs": {"dtype": torch.float32}}
+        self._model: Any = kind(str(source.path), **options).eval()
+        pause_before(self._model, GradientCheckpointingLayer, device)  # the base class of every encoder layer
+        self.info = ModelInfo(source.name, device.type, "fp32", self._model.max_seq_length)
+
+    def decide(self, job: Job) -> Answers:
+        options = {"batch_size": _BATCH_SIZE, "show_progress_bar": False}
+        if self._reranks:
+            vectors = self._model.predict(list(job.texts), **options).reshape(len(job.texts), -1)
+        else:
+            vectors = self._model.encode(list(job.texts), **options)
+        answers = []
+        for text, vector in zip(job.texts, vectors.tolist(), strict=True):
+            tokens = len(self._model.tokenizer(*(text if self._reranks else [text]), verbose=False)["input_ids"])
+            answers.append((Answer((), tokens, truncated=tokens > self.info.context_tokens, vector=tuple(vector)),))
+        return tuple(answers)

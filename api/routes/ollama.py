@@ -1,0 +1,173 @@
+"""Ollama's API, for the programs that speak only that."""
+
+import hashlib
+import math
+import time
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import Request
+from starlette.responses import JSONResponse, Response
+
+from tandem.actors.chat.request import Json
+from tandem.actors.errors import BadRequestError
+from tandem.actors.local_models.model import LocalModel
+from tandem.actors.settings import MINILM
+from tandem.api.routes.common import Server, new_router
+from tandem.api.routes.embeddings import Text, Texts
+from tandem.api.routes.local_models import load, local_models, unload
+from tandem.api.routes.status import ledger
+from tandem.api.services import Services
+from tandem.api.web.bodies import while_connected
+from tandem.api.web.model_names import SERVED_MODEL
+from tandem.api.wire.checks import Lenient, ModelName
+from tandem.api.wire.formats import OLLAMA_CHAT, OLLAMA_GENERATE
+from tandem.api.wire.ollama.body import GenerateBody, OllamaBody, OllamaChatBody
+
+router = new_router("/api")
+
+API_VERSION = "0.24.0"  # clients turn features on by it, so it is that of the Ollama whose API this follows
+_NEVER = "2999-01-01T00:00:00Z"  # a model stays until its room is wanted
+
+
+class EmbedBody(Lenient):
+    model: ModelName | None = None
+    input: Text | Texts
+    truncate: bool | None = None
+    dimensions: int | None = None
+
+
+class OneEmbeddingBody(Lenient):
+    model: ModelName | None = None
+    prompt: Text
+
+
+class ShowBody(Lenient):
+    model: ModelName | None = None
+    name: ModelName | None = None
+
+
+async def _load_or_unload(server: Services, body: OllamaBody, request: Request) -> Response:
+    """What a request with no prompt asks for."""
+    shown, model = await server.names.find(body.model)
+    actor = "llm" if model == SERVED_MODEL and server.settings.reasoner_names == ["llm"] else model
+    if actor == "llm" or server.reasoners.local.of_actor(actor):
+        await while_connected(request.receive, (unload if body.asks_to_unload else load)(server, actor))
+    ending = {"done": True, "done_reason": "unload" if body.asks_to_unload else "load"}
+    return JSONResponse(OLLAMA_CHAT.reply(body, shown).piece() | ending)
+
+
+@router.post("/chat")
+async def chat(body: OllamaChatBody, request: Request, server: Server) -> Response:
+    if not body.messages:
+        return await _load_or_unload(server, body, request)
+    return await server.chats.answer(OLLAMA_CHAT, body, request)
+
+
+@router.post("/generate")
+async def generate(body: GenerateBody, request: Request, server: Server) -> Response:
+    if not body.prompt and not body.images:
+        return await _load_or_unload(server, body, request)
+    return await server.chats.answer(OLLAMA_GENERATE, body, request)
+
+
+def _of_length_one(vector: tuple[float, ...]) -> list[float]:
+    length = math.hypot(*vector) or 1.0
+    return [value / length for value in vector]
+
+
+@router.post("/embed")
+async def embed(body: EmbedBody, request: Request, server: Server) -> Json:
+    started_ns = time.monotonic_ns()
+    texts = [body.input] if isinstance(body.input, str) else body.input
+    key = server.chats.caller(OLLAMA_CHAT, request, {}).backend_key
+    truncate = body.truncate is not False
+    work = server.vectors.embed(body.model, texts, dimensions=body.dimensions, truncate=truncate, key=key)
+    embedded = await while_connected(request.receive, work)
+    return {
+        "model": body.model or embedded.model,
+        "embeddings": list(map(_of_length_one, embedded.vectors)),
+        "total_duration": time.monotonic_ns() - started_ns,
+        "prompt_eval_count": embedded.tokens,
+    }
+
+
+@router.post("/embeddings")
+async def embed_one(body: OneEmbeddingBody, request: Request, server: Server) -> Json:
+    key = server.chats.caller(OLLAMA_CHAT, request, {}).backend_key
+    work = server.vectors.embed(body.model, [body.prompt], dimensions=None, truncate=True, key=key)
+    return {"embedding": (await while_connected(request.receive, work)).vectors[0]}
+
+
+def _files_of(server: Services, model: str) -> LocalModel | None:
+    local = server.reasoners.local
+    return local.served if model == SERVED_MODEL else local.of_actor(model)
+
+
+def _entry(name: str, files: LocalModel | None) -> Json:
+    details: Json = {"parent_model": "", "format": "", "family": "", "families": []}
+    details |= {"parameter_size": "", "quantization_level": ""}
+    if files:
+        details |= {"format": "safetensors" if files.path.is_dir() else "gguf", "family": files.family}
+        details |= {"families": [files.family], "parameter_size": files.parameter_size}
+        details["quantization_level"] = files.quantisation
+    stamp = repr([name, files and (files.size_bytes, files.modified_at)])
+    return {
+        "name": name,
+        "model": name,
+        "modified_at": datetime.fromtimestamp(files.modified_at if files else 0, UTC).isoformat(),
+        "size": files.size_bytes if files else 0,
+        "digest": hashlib.sha256(stamp.encode(errors="replace")).hexdigest(),
+        "details": details,
+    }
+
+
+@router.get("/tags")
+async def list_models(server: Server) -> Json:
+    entries = [_entry(name, _files_of(server, model)) for name, model in (await server.names.for_chat()).items()]
+    embedders = [model for model in server.reasoners.local.catalog.models if model.use == "embedding"]
+    return {"models": entries + [_entry(model.name, model) for model in embedders]}
+
+
+@router.post("/show")
+async def show(body: ShowBody, server: Server) -> Json:
+    name = body.model or body.name
+    if not name:
+        raise BadRequestError("Name a `model`.", param="model")
+    files = (await server.reasoners.local.refresh()).find(name)
+    context = files and files.trained_context
+    capabilities = ["embedding"]
+    if not (files and files.use == "embedding") and name != MINILM:
+        _, model = await server.names.find(name)
+        files = _files_of(server, model)
+        context = server.reasoners.context_tokens(model) or (files and files.trained_context)
+        info = server.peers["llm" if model == SERVED_MODEL else model].model
+        # A model that does not think takes `think` too, and any model can be given tools.
+        capabilities = ["completion", "tools", "thinking", *["vision"] * bool(info and info.sees_images)]
+    family = files.family if files else "unknown"
+    facts: dict[str, Any] = {"general.architecture": family, "general.basename": name}
+    entry = _entry(name, files)
+    return {
+        "details": entry["details"],
+        "modified_at": entry["modified_at"],
+        "model_info": facts | ({f"{family}.context_length": context} if context else {}),
+        "capabilities": capabilities,
+    }
+
+
+@router.get("/ps")
+async def list_loaded(server: Server) -> Json:
+    holdings = await ledger(server)
+    entries = []
+    for name, (actor, files) in (await local_models(server)).items():
+        if (info := server.peers[actor].model) and server.peers[actor].address:
+            size = holdings[actor].claim_bytes if actor in holdings else 0
+            sizes = {"size": size, "size_vram": 0 if info.device == "cpu" else size}
+            entries.append(_entry(name, files) | sizes | {"expires_at": _NEVER, "context_length": info.context_tokens})
+    return {"models": entries}
+
+
+@router.get("/version")
+async def read_version() -> Json:
+    return {"version": API_VERSION, "tandem": version("tandem-conductor")}

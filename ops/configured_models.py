@@ -1,0 +1,35 @@
+"""The configuration's `[models]`, as the server starts."""
+
+import logging
+
+from tandem.actors.errors import StartupError
+from tandem.actors.local_models.catalog import read_catalog
+from tandem.actors.settings import Settings, backend_model
+
+log = logging.getLogger(__name__)
+
+
+def check_configured_models(settings: Settings) -> None:
+    """One that is not there may be on a drive that comes later, so the server starts without it."""
+    catalog = read_catalog(settings) if settings.models else None
+    for name, options in settings.models.items():
+        if remote := backend_model(options.model):
+            if remote[0] not in settings.backend:
+                raise StartupError(f"The model {name} is {options.model}; give --backend {remote[0]}=URL.")
+        elif catalog and catalog.find(name) is None:
+            meant = options.model or name
+            log.warning("%s under [models] is no whole model on this machine; see `tandem models list`", meant)
+
+
+def with_configured_model(settings: Settings) -> Settings:
+    """`--model` may be an alias, or a name in a folder of models. A flag wins over the model's own table."""
+    name = settings.model or ""
+    if name in settings.models and backend_model(settings.models[name].model):
+        return settings.model_copy(update={"model": settings.models[name].model})
+    found = read_catalog(settings).find(name) if settings.models or settings.model_folders else None
+    if found is None:
+        return settings
+    own = {key: value for key, value in found.options.settings.items() if key not in settings.model_fields_set}
+    if found.options.model or found.store == "folder":
+        own["model"] = str(found.path)
+    return settings.model_copy(update=own)
