@@ -1,6 +1,9 @@
 # What the manual shows, and a program may rely on. A line goes only with an upgrade step in CHANGELOG.md.
 commands:
-  serve: --model --backend --steering --engine --precision --deciders --skills --library --workforce --context --cache-gib --host --port --allow-host --allow-origin --insecure --home --ray-address --replicas --guidance --coaching --fit-clients --config
+  status: --home --json
+  stop: --home
+  logs: --home --lines -n --follow -f
+  serve: --model --model-folders --backend --steering --engine --precision --deciders --skills --library --workforce --context --cache-gib --host --port --allow-host --allow-origin --insecure --home --ray-address --replicas --guidance --coaching --fit-clients --config
   inspect: --precision --context --cache-gib --home --json
   chat: --url --model --raw --max-tokens
   ask: ''
@@ -26,6 +29,10 @@ commands:
   packages add: --class --name --replace --url --home
   packages rm: --url --home
 settings:
+- models
+- model_folders
+- model_stores
+- cache_share
 - model
 - backend
 - backend_key
@@ -66,6 +73,18 @@ settings:
 - drain_s
 - config
 routes:
+- POST /v1/rerank
+- POST /api/chat
+- POST /api/generate
+- POST /api/embed
+- POST /api/embeddings
+- GET /api/tags
+- POST /api/show
+- GET /api/ps
+- GET /api/version
+- GET /v1/conductor/models
+- POST /v1/conductor/models/load
+- POST /v1/conductor/models/unload
 - POST /v1/chat/completions
 - POST /v1/messages
 - POST /v1/responses

@@ -77,9 +77,10 @@ class Checkpoint:
         runner = self._build_runner(self.choice, model)
         vision = None
         if self.sees_images:
-            vision = Vision(model, self._processor, self.traits.image_placeholder, self.choice)
+            seeing = self.weights.projector.read(self.device) if self.weights.projector else model
+            vision = Vision(seeing, self._processor, self.traits.image_placeholder, self.choice)
         sampling = _default_sampling(model.generation_config)
-        del model
+        model = seeing = None
         _return_freed_memory()
         runner.run([Span(runner.new_state(), [0], 1)])  # the first call builds kernels
         context = self.plan.context_tokens

@@ -43,6 +43,8 @@ class MemoryPlan:
 
 def plan_memory(weights: Weights, choice: RunnerChoice, settings: Settings, free_bytes: int) -> MemoryPlan:
     weight_bytes = _weight_bytes(weights, choice)
+    if weights.projector:
+        weight_bytes += weights.projector.parameters * choice.float_dtype.itemsize
     token_bytes = _token_bytes(weights, choice)
     limit = trained_context(weights.config, choice)
     context = settings.context or limit

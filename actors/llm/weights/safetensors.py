@@ -13,6 +13,7 @@ from transformers.quantizers import AutoHfQuantizer
 
 from tandem.actors.errors import StartupError, first_line
 from tandem.actors.hub import weight_files
+from tandem.actors.llm.weights.gguf.projector import Projector
 from tandem.actors.llm.weights.mapped_pages import drop_mapped_pages
 
 _MAX_NAMED_WEIGHTS = 3
@@ -21,6 +22,7 @@ _MAX_NAMED_WEIGHTS = 3
 class Weights:
     gguf_type = ""  # of a quantised GGUF file, such as Q4_K_M
     packed_bytes = 0  # of such a file
+    projector: Projector | None = None  # of a GGUF file that sees
 
     def __init__(self, name: str, folder: Path) -> None:
         transformers.logging.set_verbosity_error()

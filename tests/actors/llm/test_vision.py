@@ -62,7 +62,7 @@ def test_each_family_sees_what_transformers_sees(kind, tmp_path, kernels):
     expected = transformers_answer(folder, processor, pictures, 10)
     for precision in ("fp32", "int8") if kernels else ("fp32",):
         model = load(folder, tmp_path, precision=precision, device="cpu")
-        assert model.info.runner == ("native" if precision == "int8" and "moe" not in kind else "packed")
+        assert model.info.runner == ("native" if precision == "int8" else "packed")
         chats = [[showing(*pictures)], [ChatMessage("user", QUESTION)]]
         (tokens, usage), _ = answer(Engine(model, batch_size=2, chunk_tokens=11), model, chats, 10)
         assert len(tokens) == len(expected)

@@ -11,7 +11,7 @@ from tests.support.server import AGENT, assistant, eventually, unique, user, wri
 
 SCREENS = [
     *("overview", "packages", "packages/coding", f"packages/{'long' * 16}", "classes", "classes/writing", "try"),
-    *("proposals", "evals", "deciders", "journal", "session/none", "memories", "documents"),
+    *("proposals", "evals", "models", "deciders", "journal", "session/none", "memories", "documents"),
 ]
 MARKUP = "<img src=x onerror=window.ran=1><script>window.ran=1</script> [link](javascript:window.ran=1)"
 

@@ -11,6 +11,7 @@ from tandem.actors.gguf_names import is_own_architecture
 from tandem.actors.llm.weights.gguf.file import GgufFile
 
 _NOT_TURNED = 1e9
+_SMALL_GEMMA_4_SIZES = (1536, 2560)  # these read an image's tokens in order, and no key says so
 _YARN_KEYS = {
     "beta_fast": "beta_fast",
     "beta_slow": "beta_slow",
@@ -60,6 +61,7 @@ def _gemma4(keys: Json, file: GgufFile) -> Json:
         "use_double_wide_mlp": mlp_sizes[-1] != mlp_sizes[0],
         "hidden_size_per_layer_input": keys.get("embedding_length_per_layer_input", 0),
         "final_logit_softcapping": keys.get("final_logit_softcapping"),
+        "use_bidirectional_attention": None if keys["embedding_length"] in _SMALL_GEMMA_4_SIZES else "vision",
         "rope_parameters": {
             "full_attention": _rope(keys) | {"rope_type": "proportional", "partial_rotary_factor": turned},
             "sliding_attention": {"rope_type": "default", "rope_theta": keys.get("rope.freq_base_swa", 10_000.0)},

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -20,8 +21,12 @@ from tandem.actors.llm.weights.gguf.experts import StoredExperts
 from tandem.actors.llm.weights.gguf.file import GgufFile, GgufTensor
 from tandem.actors.llm.weights.gguf.modules import GgufEmbedding, GgufLinear, Reordering
 from tandem.actors.llm.weights.gguf.names import find_tensor, stored_names
+from tandem.actors.llm.weights.gguf.projector import Projector
 from tandem.actors.llm.weights.gguf.tokenizer import generation_config_of, tokenizer_of
 from tandem.actors.llm.weights.safetensors import Weights
+from tandem.actors.local_models.folders import projector_of
+
+log = logging.getLogger(__name__)
 
 _EMBEDDINGS = "model.embed_tokens.weight"
 _HEAD = "lm_head.weight"
@@ -46,6 +51,7 @@ class GgufWeights(Weights):
             self._experts = self._find_experts()
         self._multiplied = [tensor for name, tensor in self._tensors.items() if "embed_tokens" not in name]
         self._multiplied += [tensor for experts in self._experts.values() for tensor in experts.weights]
+        self.projector = self._find_projector(folder)
         self.gguf_type = self._type_name()
         self.packed_bytes = sum(map(_packed_bytes, self._multiplied))
 
@@ -140,6 +146,16 @@ class GgufWeights(Weights):
         paths = [path for path, _ in self.skeleton.named_modules() if path.endswith(".experts")]
         shape = (getattr(self.config, "num_experts", 0), self.config.hidden_size, expert_size(self.config))
         return {path: StoredExperts(self._file.tensors, int(path.split(".")[2]), shape) for path in paths}
+
+    def _find_projector(self, file: Path) -> Projector | None:
+        if (path := projector_of(file)) is None:
+            return None
+        try:
+            with self._refusing(f"cannot use {path.name}"):
+                return Projector(path, self.config, self._file.metadata["tokenizer.ggml.tokens"])
+        except StartupError as error:
+            log.warning("%s It will read text only.", error.message)
+            return None
 
     def _type_name(self) -> str:
         """Nothing for a file of plain floats."""
