@@ -14,6 +14,7 @@ from tandem.actors.store.schema import DATABASE, check_version
 # What a server makes again by itself, and the database, which SQLite copies.
 _LEFT_OUT = {
     *("cache", "gate", "int8-gate", "kernels", "packed", "prompt-cache", "ray-token", "server.lock"),
+    *("server.log", "server.log.1", "server.pid"),
     *(f"{DATABASE}{suffix}" for suffix in ("", "-wal", "-shm")),
 }
 

@@ -1,6 +1,7 @@
 """Slips that a small model seldom gets over by itself. Each is pointed out once."""
 
 from tandem.api.coaching.guesses import MARK, is_from_an_example, unknown_references, unstated_values
+from tandem.api.coaching.hints import cut_list
 from tandem.api.coaching.looks import looks_to_take
 from tandem.api.coaching.loops import end_loop
 from tandem.api.coaching.survey import is_own
@@ -93,6 +94,7 @@ CHECKS: dict[str, Guard] = {
     "no_echo": empty_answer,
     "examples": copied_example,
     "look_it_up": look_it_up,
+    "hints": cut_list,
     "ask_first": ask_first,
     "end_loop": end_loop,
     "only_asked": only_asked,

@@ -174,6 +174,21 @@ def test_a_list_that_is_as_long_as_its_tools_limit_is_said_to_be_cut(count, is_h
 
 
 @pytest.mark.parametrize(
+    ("task", "names", "requests"),
+    [
+        ("Water the oldest fern.", ["Fern", "Fern"], 2),
+        ("Water the fern.", ["Fern", "Ivy"], 1),
+        ("Water it.", ["Fern"], 1),
+    ],
+)
+def test_a_change_to_a_row_of_a_cut_list_is_questioned_once_unless_the_request_names_that_row(task, names, requests):
+    rows = [{"plant_id": f"p{number}", "name": name} for number, name in enumerate(names)]
+    request = chat(task, (call("find_plants", name="e"), json.dumps(rows)), tools=GARDEN)
+    asked, calls, _ = turn(request, [call("water_plant", plant_id="p0")])
+    assert (len(asked), len(calls)) == (requests, 1)
+
+
+@pytest.mark.parametrize(
     ("task", "requests"), [("Book a table.", 2), ("Book a table in Oslo.", 1), ("Забронируй столик в Осло.", 1)]
 )
 def test_a_value_that_the_user_left_open_is_pointed_out_but_a_translation_is_not(task, requests):
