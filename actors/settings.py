@@ -14,6 +14,7 @@ from tandem.actors.config_file import read_config
 
 GIB = 2**30
 SELF = "self"
+SERVED = "tandem"  # the served model's name
 MINILM = "minilm"
 LAYA_SUBFOLDERS = {"laya-english": "", "laya-multilingual": "multilingual", "laya-typed-decisions": "typed-decisions"}
 
@@ -167,6 +168,11 @@ class Settings(BaseSettings):
             return []
         others = [f"llm-{number}" for number in range(2, self.replicas + 1)]
         return ["llm", *others]
+
+    @property
+    def served_options(self) -> ModelOptions:
+        """The guidance and the coaching in the served model's own table, which no other model inherits."""
+        return self.models.get(SERVED, ModelOptions())
 
     @property
     def decider_names(self) -> list[str]:

@@ -4,7 +4,7 @@ import logging
 
 from tandem.actors.errors import StartupError
 from tandem.actors.local_models.catalog import read_catalog
-from tandem.actors.settings import Settings, backend_model
+from tandem.actors.settings import SERVED, ModelOptions, Settings, backend_model, is_a_path
 
 log = logging.getLogger(__name__)
 
@@ -22,14 +22,15 @@ def check_configured_models(settings: Settings) -> None:
 
 
 def with_configured_model(settings: Settings) -> Settings:
-    """`--model` may be an alias, or a name in a folder of models. A flag wins over the model's own table."""
+    """`--model` may be an alias, or the name of a model on this machine. A flag wins over the model's own table."""
     name = settings.model or ""
     if name in settings.models and backend_model(settings.models[name].model):
         return settings.model_copy(update={"model": settings.models[name].model})
-    found = read_catalog(settings).find(name) if settings.models or settings.model_folders else None
-    if found is None:
+    found = None if is_a_path(name) or backend_model(name) else read_catalog(settings).find(name)
+    is_a_hubs_id = "/" in name and name not in settings.models  # it is downloaded, even if a model here is like it
+    if found is None or (is_a_hubs_id and found.name != name):
         return settings
     own = {key: value for key, value in found.options.settings.items() if key not in settings.model_fields_set}
-    if found.options.model or found.store == "folder":
-        own["model"] = str(found.path)
-    return settings.model_copy(update=own)
+    help_for_it = ModelOptions(guidance=own.pop("guidance", None), coaching=own.pop("coaching", None))
+    model = str(found.path) if found.options.model or found.store == "folder" else found.name
+    return settings.model_copy(update=own | {"model": model, "models": settings.models | {SERVED: help_for_it}})

@@ -27,7 +27,7 @@ from tandem.actors.errors import (
 from tandem.actors.messages.api import DeclaredClaim, DesiredState, Directory, Listen, NextDesiredState, Peer, Vacate
 from tandem.actors.messages.llm import CancelAll
 from tandem.actors.messages.model import EstimateClaim, Load, ModelInfo
-from tandem.actors.messages.residency import Admit, Amend, Claim, Loaded, Release
+from tandem.actors.messages.residency import Admit, Amend, Claim, Loaded, ReadLedger, Release
 from tandem.ops.watchdog import LocalProcess, Watchdog
 
 log = logging.getLogger(__name__)
@@ -213,6 +213,8 @@ class Supervisor:
             if spec.kind == "residency":
                 granted = list(self._claims.values())
                 arguments += (granted,)
+            if spec.kind in _CHAT_MODELS:
+                arguments += (await self._yielded_bytes(spec),)
             await address.build(factory, arguments)
             model = None
             if spec.kind in _WITH_WEIGHTS:
@@ -234,6 +236,15 @@ class Supervisor:
             if watchdog.process and watchdog.process.is_stopped():
                 watchdog.process.kill()
             self._clean_up_after(spec)
+
+    async def _yielded_bytes(self, spec: ActorSpec) -> dict[str, int]:
+        """By device: what those hold who would make room for it. It sizes its cache before they do."""
+        others = {name for name, claim in self._claims.items() if claim.takes_turns and spec.takes_turns}
+        yielded: Counter[str] = Counter()
+        for holding in await self.ask("residency", ReadLedger()) if others else ():
+            if holding.name in others:
+                yielded[holding.device] += holding.resident_bytes
+        return dict(yielded)
 
     async def _end_if_hung(self, address: cluster.RayAddress, watchdog: Watchdog) -> str:
         """From here on a hung actor is a dead one: all who wait for it are told, and it is started again."""

@@ -12,6 +12,7 @@ from tandem.actors.messages.decider import Answer, Answers, Job
 from tandem.actors.messages.model import ModelInfo
 
 _BATCH_SIZE = 8
+_MAX_TOKENS = 2**20  # static embeddings have no limit
 
 
 class Retriever:
@@ -21,7 +22,7 @@ class Retriever:
         options = {"device": device.type, "local_files_only": True, "model_kwargs": {"dtype": torch.float32}}
         self._model: Any = kind(str(source.path), **options).eval()
         pause_before(self._model, GradientCheckpointingLayer, device)  # the base class of every encoder layer
-        self.info = ModelInfo(source.name, device.type, "fp32", self._model.max_seq_length)
+        self.info = ModelInfo(source.name, device.type, "fp32", int(min(self._model.max_seq_length, _MAX_TOKENS)))
 
     def decide(self, job: Job) -> Answers:
         options = {"batch_size": _BATCH_SIZE, "show_progress_bar": False}
@@ -31,6 +32,12 @@ class Retriever:
             vectors = self._model.encode(list(job.texts), **options)
         answers = []
         for text, vector in zip(job.texts, vectors.tolist(), strict=True):
-            tokens = len(self._model.tokenizer(*(text if self._reranks else [text]), verbose=False)["input_ids"])
+            tokens = self._count_tokens(*(text if self._reranks else [text]))
             answers.append((Answer((), tokens, truncated=tokens > self.info.context_tokens, vector=tuple(vector)),))
         return tuple(answers)
+
+    def _count_tokens(self, *texts: Any) -> int:
+        tokenizer = self._model.tokenizer
+        if callable(tokenizer):
+            return len(tokenizer(*texts, verbose=False)["input_ids"])
+        return len(tokenizer.encode(*texts).ids)

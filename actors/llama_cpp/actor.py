@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
+from collections.abc import Mapping
 
 import psutil
 
@@ -27,10 +28,10 @@ _SAVED_PROMPTS_MIB = 1_024  # in main memory, where it would keep 8 GiB
 class LlamaCppActor(Actor):
     """Owns the process: its memory, its pauses and its health. The API actor sends it completions directly."""
 
-    def __init__(self, name: str, settings: Settings) -> None:
+    def __init__(self, name: str, settings: Settings, _yielded_bytes: Mapping[str, int]) -> None:
         self._name = name
         self._settings = settings
-        self._file = model_folder(settings.model or name)
+        self._file = model_folder(settings.model or name, download=False)
         self._program = require_program(settings)
         self._needs = needs_of(self._file, settings)
         self._accelerator = find_accelerator(self._program, settings)

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections import deque
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Mapping
 
 from tandem.actors.actor import Actor, Pulse, handles
 from tandem.actors.chat.events import Accepted, ChatEvent, Finished, Reading
@@ -58,9 +58,12 @@ class LlmActor(Actor):
     _loop: DecodeLoop
     _slicer: Slicer
 
-    def __init__(self, name: str, settings: Settings) -> None:
+    def __init__(self, name: str, settings: Settings, yielded_bytes: Mapping[str, int]) -> None:
+        """Only a cluster's other machines download: the driver has done so here."""
         self._settings = settings
-        self._checkpoint = Checkpoint(name, model_folder(settings.model or name), settings)
+        self._checkpoint = Checkpoint(
+            name, model_folder(settings.model or name, download=bool(settings.ray_address)), settings, yielded_bytes
+        )
         self._outboxes: dict[str, _Outbox] = {}
         self._cancelled_early: deque[str] = deque(maxlen=1024)  # a Cancel may overtake its Generate
         self._is_loaded = False

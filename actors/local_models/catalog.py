@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from tandem.actors.gguf_names import only_model_in
+from tandem.actors.gguf_names import only_model_in, quant_of
 from tandem.actors.local_models.folders import folder_models, lm_studio_models
 from tandem.actors.local_models.hugging_face import hugging_face_models
 from tandem.actors.local_models.model import LocalModel, model_at
-from tandem.actors.local_models.ollama import ollama_models
-from tandem.actors.settings import ModelOptions, Settings, is_a_path
+from tandem.actors.local_models.ollama import OLLAMA, ollama_models
+from tandem.actors.settings import SERVED, ModelOptions, Settings, is_a_path
 
 MAX_MODELS = 1_000
 
@@ -37,12 +37,15 @@ class Catalog:
         wanted = _plain(name)
         if wanted in self._models:
             return self._models[wanted]
-        fitting = [model for own, model in self._models.items() if wanted in _short_names(own)]
+        fitting = [model for model in self._models.values() if wanted in _short_names(model)]
         return fitting[0] if len(fitting) == 1 else None
 
 
-def _short_names(name: str) -> set[str]:
-    return {short for whole in (name, name.partition(":")[0]) for short in (whole, whole.rpartition("/")[2])}
+def _short_names(model: LocalModel) -> set[str]:
+    """A tag of Ollama's is no quantisation: without it, the name means another model."""
+    name = _plain(model.name)
+    without_quant = name.removesuffix(f":{quant_of(name).lower()}") if model.store != OLLAMA else name
+    return {short for whole in (name, without_quant) for short in (whole, whole.rpartition("/")[2])}
 
 
 def _configured(name: str, options: ModelOptions, found: Catalog) -> LocalModel | None:
@@ -58,7 +61,7 @@ def _configured(name: str, options: ModelOptions, found: Catalog) -> LocalModel 
 def read_catalog(settings: Settings) -> Catalog:
     sources = [*map(folder_models, settings.model_folders), *(_STORES[name]() for name in settings.model_stores)]
     found = Catalog(chain(*sources))
-    configured = (_configured(name, options, found) for name, options in settings.models.items())
+    configured = (_configured(name, options, found) for name, options in settings.models.items() if name != SERVED)
     return Catalog([*filter(None, configured), *found.models])
 
 

@@ -56,6 +56,7 @@ def read_object(path: Path) -> dict[str, Any]:
 def model_at(path: Path, name: str, store: str) -> LocalModel | None:
     """None for what is no whole model that Tandem has a use for."""
     with contextlib.suppress(OSError, StartupError, ValueError, TypeError, LookupError, AttributeError):
+        name.encode()  # a file's name need not be text, and no client could send that
         return _in_file(path, name, store) if path.is_file() else _in_folder(path, name, store)
     return None
 

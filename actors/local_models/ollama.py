@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tandem.actors.local_models.model import LocalModel, model_at, read_object
 
-STORE = "ollama"
+OLLAMA = "ollama"
 
 _DIGEST = re.compile(r"sha256:[0-9a-f]{64}")
 _LAYER = "application/vnd.ollama.image."
@@ -48,7 +48,7 @@ def ollama_models() -> Iterator[LocalModel]:
             host, namespace, model, tag = manifest.parts[-4:]
             name = f"{host}/{namespace}/{model}:{tag}".removeprefix("registry.ollama.ai/").removeprefix("library/")
             blob = _layer(root, manifest, "model")
-            found = blob and not _layer(root, manifest, "adapter") and model_at(blob, name, STORE)
+            found = blob and not _layer(root, manifest, "adapter") and model_at(blob, name, OLLAMA)
             if found:
                 config = _blob(root, read_object(manifest).get("config"))
                 stated = read_object(config) if config else {}

@@ -27,6 +27,14 @@ def _is_a_loop(action: Action, steps: list[Step]) -> bool:
     return all(any(map(steps[place].repeats, steps[:place])) for place in later)
 
 
+def _is_in_effect(change: Step) -> bool:
+    """Its result is a record that has all the values that were asked for, and more."""
+    record = change.fields
+    return len(record) > len(change.arguments) and all(
+        record.get(key) == value for key, value in change.arguments.items()
+    )
+
+
 def end_loop(ledger: Ledger, proposal: Proposal) -> Objection | None:
     """After an empty search the way out is a look that has not been tried, and otherwise words."""
     if not proposal.calls or not ledger.steps:
@@ -38,6 +46,12 @@ def end_loop(ledger: Ledger, proposal: Proposal) -> Objection | None:
         fact = "This call keeps giving the same result. Tell me where things stand."
         last = next(filter(action.repeats, reversed(steps)))
         may_be_meant = last.kind in ("other", "shell") and not last.failed and last.rows != []  # a poll, or a key press
+        if _is_in_effect(last) and not ledger.only_looks(action):
+            return Objection(
+                "This change has been made, and making it again changes nothing.", "withheld", ask_once=True, held_to=()
+            )
+        if last.failed and last.kind == "other" and not ledger.only_looks(action):
+            return Objection("This call keeps failing in the same way.", "withheld", ask_once=True, held_to=())
         return Objection(fact, ask_once=True, held_to=None if may_be_meant else untried)
     if action.repeats(steps[-1]) and not steps[-1].failed and not ledger.only_looks(action):
         return Objection("This very call has just been made, and it has worked.", ask_once=True)

@@ -174,7 +174,9 @@ class Conductor:
         model = self._local_model()
         parameters = model.parameters if model else self._backends_parameters()
         verdicts = await self.evidence.verdicts(has_tools=has_tools)
-        return Ration(guidance, is_lean(guidance, parameters), verdicts, parameters)
+        own = self._settings.served_options
+        guidance = own.guidance or guidance
+        return Ration(guidance, is_lean(guidance, parameters), verdicts, parameters, own.coaching)
 
     def _fingerprint(self, request: ChatRequest, caller: Caller, plan: Plan) -> str:
         """What a note's text depends on, beside the history."""

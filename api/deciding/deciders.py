@@ -140,6 +140,8 @@ class Deciders:
         model = self._settings.model if name == SELF else name
         if remote := backend_model(model):
             return self._on_backend(name, *remote)
+        if name == SELF and self._peers["llm"].state == "unloaded":
+            raise RefusedError("The served model is unloaded, and only a chat or the owner loads it again.")
         if name == SELF and self._child:
             decider = BackendDecider(await self._child.backend(), MODEL)
             return DeciderHandle(name, decider, self._devices.of_actor("llm"), _CHAT_MODEL_READS_CHARS, truncates=False)

@@ -56,7 +56,7 @@ class Step(Action):
             return False
         if _ERROR.match(text) or (self.kind != "other" and _FILE_ERROR.match(text)):
             return True
-        return bool(self._fields.get("error")) or self._fields.get("success") is False
+        return bool(self.fields.get("error")) or self.fields.get("success") is False
 
     @property
     def exit_code(self) -> int | None:
@@ -83,7 +83,7 @@ class Step(Action):
     @property
     def file_text(self) -> str:
         """Without what clients wrap it in."""
-        text = str(self._fields["content"]) if {"content", "total_lines"} <= self._fields.keys() else self.result.text
+        text = str(self.fields["content"]) if {"content", "total_lines"} <= self.fields.keys() else self.result.text
         if text.startswith("<path>") and "<content>" in text:
             text = text.partition("<content>")[2].rpartition("</content>")[0].partition("\n(End of file")[0]
         is_wrapped = text != self.result.text
@@ -99,7 +99,7 @@ class Step(Action):
     def shows_all(self) -> bool:
         """Of a file. A client that cuts one says so in brackets, or in a field."""
         text = self.file_text.rstrip()
-        is_cut = text.endswith("]") or "truncated" in text or self._fields.get("truncated")
+        is_cut = text.endswith("]") or "truncated" in text or self.fields.get("truncated")
         is_cut = is_cut or text.rpartition("\n")[2].startswith("(") or _NOT_SHOWN_AGAIN.match(text)
         return self.asks_for_all and not is_cut and text.count("\n") < _MAX_WHOLE_LINES
 
@@ -118,7 +118,7 @@ class Step(Action):
         return _BLANK_ESCAPE.sub(" ", json.dumps(self._value, ensure_ascii=False)) if self.is_json else self.result.text
 
     @property
-    def _fields(self) -> Json:
+    def fields(self) -> Json:
         return self._value if isinstance(self._value, dict) else {}
 
     @cached_property

@@ -49,7 +49,8 @@ class LocalModels:
 
     def is_served(self, model: LocalModel) -> bool:
         """The same files, and nothing in its table that the served model does not have too."""
-        is_alike = all(getattr(self._settings, key) == value for key, value in model.options.settings.items())
+        served = dict(self._settings) | self._settings.served_options.settings
+        is_alike = all(served[key] == value for key, value in model.options.settings.items())
         return is_alike and self.served is not None and _is_same(model.path, self.served.path)
 
 

@@ -4,10 +4,10 @@ from tandem.actors.chat.request import Json
 from tandem.actors.errors import NotFoundError
 from tandem.actors.local_models.model import LocalModel
 from tandem.actors.messages.residency import Holding
+from tandem.actors.settings import SERVED
 from tandem.api.routes.common import Server, new_router
 from tandem.api.routes.status import ledger
 from tandem.api.services import Services
-from tandem.api.web.model_names import SERVED_MODEL
 from tandem.api.wire.checks import Lenient, ModelName
 
 router = new_router("/v1/conductor/models")
@@ -22,7 +22,7 @@ async def local_models(server: Services) -> dict[str, tuple[str, LocalModel | No
     local = server.reasoners.local
     others = [model for model in (await local.refresh()).models if not local.is_served(model)]
     loaded = [local.of_actor(peer.name) for peer in server.peers.all.values() if peer.address]
-    served = {SERVED_MODEL: ("llm", local.served)} if server.settings.reasoner_names else {}
+    served = {SERVED: ("llm", local.served)} if server.settings.reasoner_names else {}
     return served | {model.name: (model.actor, model) for model in [*others, *filter(None, loaded)]}
 
 
@@ -31,7 +31,7 @@ def _row(server: Services, name: str, actor: str, model: LocalModel | None, hold
     info = peer.model if peer.address else None
     return {
         "name": name,
-        "model": server.settings.model if name == SERVED_MODEL else name,
+        "model": server.settings.model if name == SERVED else name,
         "use": model.use if model else "chat",
         "store": model and model.store,
         "size_bytes": model and model.size_bytes,
@@ -56,8 +56,8 @@ async def _actor_of(server: Services, name: str) -> str:
     models = await local_models(server)
     found = server.reasoners.local.catalog.find(name)
     if name not in models and found:
-        name = SERVED_MODEL if server.reasoners.local.is_served(found) else found.name
-    if name not in models or (name == SERVED_MODEL and server.settings.replicas > 1):
+        name = SERVED if server.reasoners.local.is_served(found) else found.name
+    if name not in models or (name == SERVED and server.settings.replicas > 1):
         raise NotFoundError(f"{name[:140]!r} is no model that can be loaded or unloaded; see `tandem models list`.")
     return models[name][0]
 

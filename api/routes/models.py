@@ -32,7 +32,11 @@ def _model(server: Services, name: str, model: str, fits_served: bool) -> Json:
 
 async def _fits_clients(server: Services) -> bool:
     ration = await server.conductor.ration()
-    return server.settings.fit_clients and ration.lean and is_coached_under(server.settings.coaching, ration)
+    return (
+        server.settings.fit_clients
+        and ration.lean
+        and is_coached_under(ration.coaching or server.settings.coaching, ration)
+    )
 
 
 def _decider(name: str) -> Json:

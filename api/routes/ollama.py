@@ -5,22 +5,22 @@ import math
 import time
 from datetime import UTC, datetime
 from importlib.metadata import version
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import Request
+from pydantic import Field
 from starlette.responses import JSONResponse, Response
 
 from tandem.actors.chat.request import Json
 from tandem.actors.errors import BadRequestError
 from tandem.actors.local_models.model import LocalModel
-from tandem.actors.settings import MINILM
+from tandem.actors.settings import MINILM, SERVED
 from tandem.api.routes.common import Server, new_router
-from tandem.api.routes.embeddings import Text, Texts
+from tandem.api.routes.embeddings import MAX_TEXT_CHARS, MAX_TEXTS
 from tandem.api.routes.local_models import load, local_models, unload
 from tandem.api.routes.status import ledger
 from tandem.api.services import Services
 from tandem.api.web.bodies import while_connected
-from tandem.api.web.model_names import SERVED_MODEL
 from tandem.api.wire.checks import Lenient, ModelName
 from tandem.api.wire.formats import OLLAMA_CHAT, OLLAMA_GENERATE
 from tandem.api.wire.ollama.body import GenerateBody, OllamaBody, OllamaChatBody
@@ -33,14 +33,14 @@ _NEVER = "2999-01-01T00:00:00Z"  # a model stays until its room is wanted
 
 class EmbedBody(Lenient):
     model: ModelName | None = None
-    input: Text | Texts
+    input: str | Annotated[list[str], Field(max_length=MAX_TEXTS, fail_fast=True)]
     truncate: bool | None = None
     dimensions: int | None = None
 
 
 class OneEmbeddingBody(Lenient):
     model: ModelName | None = None
-    prompt: Text
+    prompt: str
 
 
 class ShowBody(Lenient):
@@ -51,7 +51,7 @@ class ShowBody(Lenient):
 async def _load_or_unload(server: Services, body: OllamaBody, request: Request) -> Response:
     """What a request with no prompt asks for."""
     shown, model = await server.names.find(body.model)
-    actor = "llm" if model == SERVED_MODEL and server.settings.reasoner_names == ["llm"] else model
+    actor = "llm" if model == SERVED and server.settings.reasoner_names == ["llm"] else model
     if actor == "llm" or server.reasoners.local.of_actor(actor):
         await while_connected(request.receive, (unload if body.asks_to_unload else load)(server, actor))
     ending = {"done": True, "done_reason": "unload" if body.asks_to_unload else "load"}
@@ -83,6 +83,9 @@ async def embed(body: EmbedBody, request: Request, server: Server) -> Json:
     texts = [body.input] if isinstance(body.input, str) else body.input
     key = server.chats.caller(OLLAMA_CHAT, request, {}).backend_key
     truncate = body.truncate is not False
+    if not truncate and any(len(text) > MAX_TEXT_CHARS for text in texts):
+        raise BadRequestError(f"A text may have {MAX_TEXT_CHARS} characters; split it.", param="input")
+    texts = [text[:MAX_TEXT_CHARS] for text in texts]
     work = server.vectors.embed(body.model, texts, dimensions=body.dimensions, truncate=truncate, key=key)
     embedded = await while_connected(request.receive, work)
     return {
@@ -96,13 +99,13 @@ async def embed(body: EmbedBody, request: Request, server: Server) -> Json:
 @router.post("/embeddings")
 async def embed_one(body: OneEmbeddingBody, request: Request, server: Server) -> Json:
     key = server.chats.caller(OLLAMA_CHAT, request, {}).backend_key
-    work = server.vectors.embed(body.model, [body.prompt], dimensions=None, truncate=True, key=key)
+    work = server.vectors.embed(body.model, [body.prompt[:MAX_TEXT_CHARS]], dimensions=None, truncate=True, key=key)
     return {"embedding": (await while_connected(request.receive, work)).vectors[0]}
 
 
 def _files_of(server: Services, model: str) -> LocalModel | None:
     local = server.reasoners.local
-    return local.served if model == SERVED_MODEL else local.of_actor(model)
+    return local.served if model == SERVED else local.of_actor(model)
 
 
 def _entry(name: str, files: LocalModel | None) -> Json:
@@ -142,7 +145,7 @@ async def show(body: ShowBody, server: Server) -> Json:
         _, model = await server.names.find(name)
         files = _files_of(server, model)
         context = server.reasoners.context_tokens(model) or (files and files.trained_context)
-        info = server.peers["llm" if model == SERVED_MODEL else model].model
+        info = server.peers["llm" if model == SERVED else model].model
         # A model that does not think takes `think` too, and any model can be given tools.
         capabilities = ["completion", "tools", "thinking", *["vision"] * bool(info and info.sees_images)]
     family = files.family if files else "unknown"

@@ -11,11 +11,11 @@ from starlette.responses import Response
 from tandem.actors.chat.events import ChatEvent
 from tandem.actors.chat.request import Json
 from tandem.actors.errors import TandemError
+from tandem.actors.settings import SERVED
 from tandem.api.chat.turn import Turn
 from tandem.api.conductor.plan import Plan
 from tandem.api.routes.common import Server, new_router
 from tandem.api.web.chat_response import TurnResponse
-from tandem.api.web.model_names import SERVED_MODEL
 from tandem.api.wire.format import ReplyWriter
 from tandem.api.wire.formats import OPENAI_CHAT
 from tandem.api.wire.openai_chat.body import ChatBody
@@ -64,6 +64,6 @@ async def try_prompt(body: Trial, request: Request, server: Server) -> Response:
     chat = OPENAI_CHAT.read(body, sent)
     caller = server.chats.caller(OPENAI_CHAT, request, sent)
     caller = replace(caller, headers={"x-tandem": "fresh", **caller.headers}, backend_key=None)
-    turn = Turn(chat, caller, SERVED_MODEL, documents=documents)
-    reply = _WithPlan(turn, OPENAI_CHAT.reply(body, SERVED_MODEL))
+    turn = Turn(chat, caller, SERVED, documents=documents)
+    reply = _WithPlan(turn, OPENAI_CHAT.reply(body, SERVED))
     return TurnResponse(turn, server.chats.stages(turn, chat), reply, stream=True)

@@ -7,11 +7,9 @@ from dataclasses import dataclass
 
 from tandem.actors.errors import BadRequestError, NotFoundError
 from tandem.actors.local_models.model import LocalModel
-from tandem.actors.settings import Settings, backend_model
+from tandem.actors.settings import SERVED, Settings, backend_model
 from tandem.api.chat.turn import WORKER
 from tandem.api.reasoners.local_models import LocalModels
-
-SERVED_MODEL = "tandem"
 
 # Clients send these by themselves, for a title or a subagent, whatever their user has chosen.
 _HOSTED_NAME = re.compile(r"(?:(?:openai|anthropic|google)/)?(?:claude-|(?:chat)?gpt-\d|o\d(?:-|$)|codex-|gemini-)")
@@ -32,24 +30,24 @@ class ModelNames:
 
     async def find(self, name: str | None) -> tuple[str, str]:
         """Its name for the client, and for the stages."""
-        name = name or SERVED_MODEL
-        if name.removesuffix(":latest") == SERVED_MODEL:
-            return SERVED_MODEL, SERVED_MODEL
+        name = name or SERVED
+        if name.removesuffix(":latest") == SERVED:
+            return SERVED, SERVED
         if name in self._worker_names or name.startswith("backend:"):
             return name, name
         if name not in self.settings.models and (found := self._on_a_backend_or_served(name)):
             return found
         if remote := self.backend_aliases.get(name):
             return name, remote
-        if model := self.local.catalog.find(name) or (await self.local.refresh()).find(name):
+        if model := (await self.local.refresh()).find(name):
             return self._on_this_machine(model)
-        if name in _own_names(self.settings.model or ""):
-            return SERVED_MODEL, SERVED_MODEL
+        if name in _own_names(self.settings.model or "") or _HOSTED_NAME.match(name):
+            return SERVED, SERVED
         raise self._unknown(name)
 
     async def for_chat(self) -> dict[str, str]:
         """From each name that is listed, to its name for the stages."""
-        own = {name: name for name in (SERVED_MODEL, *self._worker_names)}
+        own = {name: name for name in (SERVED, *self._worker_names)}
         models = [model for model in (await self.local.refresh()).models if model.use == "chat"]
         listed = own | dict(self.backend_models()) | self.backend_aliases
         local = dict(map(self._on_this_machine, models))
@@ -67,19 +65,19 @@ class ModelNames:
         backend_models = self.backend_models()
         if remote := backend_models.get(name) or backend_models.get(f"{name}:latest"):
             return name, remote
-        if name in _own_names(self.settings.model or "") or _HOSTED_NAME.match(name):
-            return SERVED_MODEL, SERVED_MODEL
+        if name in _own_names(self.settings.model or ""):
+            return SERVED, SERVED
         return None
 
     def _on_this_machine(self, model: LocalModel) -> tuple[str, str]:
         if model.use != "chat":
             raise BadRequestError(f"{model.name} is a model for {model.use}, and cannot chat.", param="model")
-        return model.name, SERVED_MODEL if self.local.is_served(model) else model.actor
+        return model.name, SERVED if self.local.is_served(model) else model.actor
 
     def _unknown(self, name: str) -> NotFoundError:
         local = [model.name for model in self.local.catalog.models if model.use == "chat"]
-        known = [SERVED_MODEL, *self._worker_names, *self.backend_models(), *local]
+        known = [SERVED, *self._worker_names, *self.backend_models(), *local]
         alike = difflib.get_close_matches(name[:140], known, n=1)
-        advice = f"Did you mean {alike[0]!r}?" if alike else f"The served one is called {SERVED_MODEL!r}."
+        advice = f"Did you mean {alike[0]!r}?" if alike else f"The served one is called {SERVED!r}."
         message = f"There is no model {name[:140]!r}. {advice} /v1/models lists them all, and a chat downloads none."
         return NotFoundError(message, param="model", code="model_not_found")

@@ -53,6 +53,7 @@ def machine(tmp_path, monkeypatch):
         ".lmstudio/models/pub/Small-GGUF/mmproj-F16.gguf": gguf("clip"),
         "own/deep/mine.gguf": gguf(),
         "own/half-00001-of-00002.gguf": gguf(),
+        "own/caf\udce9.gguf": gguf(),
         "own/page.gguf": "<html>",
         "ollama/manifests/host/library/broken/latest": '{"layers": [{"digest": "../../own/deep/mine.gguf"}]}',
     }
@@ -86,6 +87,7 @@ def test_each_store_is_read_and_what_is_not_whole_is_left_out(machine):
         ("chat:latest", "org/chat"),
         ("org/big-GGUF", None),
         ("qwen3:8b", None),
+        ("ada/tuned", None),
         ("~/own/deep/mine.gguf", None),
     ],
 )
@@ -98,15 +100,16 @@ def test_aliases_and_options_from_a_file(machine, caplog):
     [models]
     quick = "./own/deep"
     gone = "nothing:here"
-    qwen3 = { context = 4096, cache-gib = 1 }
+    qwen3 = { context = 4096, cache-gib = 1, coaching = "off" }
     """
     settings = Settings(config=write_files(machine, {"config.toml": tables}) / "config.toml", context=512)
     catalog = read_catalog(settings)
     assert catalog.find("quick").path == machine / "own/deep/mine.gguf"
     assert settings.for_another_model("", catalog.find("qwen3:latest").options).context == 4096
     assert settings.for_another_model("", catalog.find("quick").options).context is None
-    served = with_configured_model(settings.model_copy(update={"model": "qwen3"}))
-    assert (served.model, served.context, served.cache_gib) == ("qwen3", 512, 1)
+    served = with_configured_model(settings.model_copy(update={"model": "QWEN3"}))
+    assert (served.model, served.context, served.cache_gib) == ("qwen3:latest", 512, 1)
+    assert (served.coaching, served.served_options.coaching) == ("auto", "off")
     check_configured_models(settings)
     assert [record.args for record in caplog.records] == [("nothing:here",)]
 

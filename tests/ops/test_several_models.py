@@ -79,7 +79,7 @@ def test_the_served_model_is_unloaded_only_after_its_chat_and_comes_back_for_the
         server.admin.post("/v1/conductor/models/unload", json={"name": "dense"}).raise_for_status()
         assert '"finish_reason":"length"' in reply.read().decode()
     assert (states(server)["tandem"], server.http.get("/ready").status_code) == ("unloaded", 200)
-    assert server.chat("Hi.", max_tokens=1).status_code == 200
+    assert server.chat("Hi.", model="gpt-4o", max_tokens=1).status_code == 200
 
 
 def test_embeddings_and_scores_are_those_of_sentence_transformers(server):
@@ -87,7 +87,7 @@ def test_embeddings_and_scores_are_those_of_sentence_transformers(server):
     served = [entry.embedding for entry in server.sdk.embeddings.create(model="vectors", input=TEXTS).data]
     assert np.abs(expected - served).max() < 1e-4
     assert server.http.post("/v1/embeddings", json={"model": "vectors", "input": "a b " * 400}).status_code == 400
-    assert len(ollama.Client(server.url).embed("vectors", "a b " * 400).embeddings[0]) == 384
+    assert len(ollama.Client(server.url).embed("vectors", ["", "a b " * 9000]).embeddings[1]) == 384
 
     scores = CrossEncoder(downloaded(RERANKER)).predict([("Where is the lake?", text) for text in TEXTS])
     body = {"query": "Where is the lake?", "documents": TEXTS, "top_n": 2, "return_documents": True}

@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import gc
 import logging
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -40,13 +41,17 @@ _DEFAULT_TEMPERATURE = 0.7
 class Checkpoint:
     """Making one reads no weights, and refuses a model that cannot run. `folder` may be a GGUF file."""
 
-    def __init__(self, name: str, folder: Path, settings: Settings) -> None:
+    def __init__(
+        self, name: str, folder: Path, settings: Settings, yielded_bytes: Mapping[str, int] | None = None
+    ) -> None:
+        """`yielded_bytes` is, by device, what other models would give up for this one."""
         self._settings = settings
         self.weights = GgufWeights(name, folder) if folder.is_file() else Weights(name, folder)
         self.device = choose_device(settings.device)
         self._wanted = choose_runner(self.weights, self.device, settings)
         self._gate = QualityGate(self.weights, self._wanted, settings)
-        self._free_bytes = report_memory(self.device).free
+        memory = report_memory(self.device)
+        self._free_bytes = memory.free + (yielded_bytes or {}).get(memory.device, 0)
         self._adopt(self._gate.settle())
         self._tokenizer = self.weights.tokenizer()
         self._processor = load_processor(self.weights, self._tokenizer)

@@ -9,6 +9,7 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
+from tandem.actors import machine
 from tandem.actors.errors import StartupError
 from tandem.actors.gguf_names import by_quant
 from tandem.actors.hub import model_folder
@@ -270,3 +271,12 @@ def test_a_repositorys_files_by_their_quantisation():
         "Q8_0": files[3],
         "BF16": "BF16/Qwen3-8B-BF16-00001-of-00002.gguf",
     }
+
+
+def test_the_cache_is_sized_for_the_memory_that_other_models_would_give_up(saved, home, monkeypatch):
+    monkeypatch.setattr(machine, "free_bytes", lambda: 0)
+    budgets = [
+        Checkpoint("tiny", saved[0], Settings(home=home, device="cpu"), yielded).plan.cache_bytes
+        for yielded in ({}, {"cpu": 2**33})
+    ]
+    assert budgets[1] == 4 * budgets[0]

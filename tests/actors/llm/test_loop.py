@@ -18,7 +18,7 @@ from tests.support.models import save_tiny_model
 @pytest.fixture(scope="module")
 def actor(tmp_path_factory):
     folder = save_tiny_model("lfm2", tmp_path_factory.mktemp("model"))
-    return LlmActor(str(folder), Settings(home=tmp_path_factory.mktemp("home"), precision="fp32"))
+    return LlmActor(str(folder), Settings(home=tmp_path_factory.mktemp("home"), precision="fp32"), {})
 
 
 @pytest.fixture(scope="module")

@@ -196,6 +196,15 @@ def test_a_value_that_the_user_left_open_is_pointed_out_but_a_translation_is_not
     assert (len(asked), len(calls)) == (requests, 1)
 
 
+@pytest.mark.parametrize(
+    ("result", "delivered"), [({"plant_id": "p1", "is_wet": True}, 0), ({"error": "No tap."}, 0), ({"litres": 1}, 1)]
+)
+def test_an_endless_change_is_withheld_if_it_fails_or_is_in_effect(result, delivered):
+    again = call("water_plant", plant_id="p1")
+    request = chat("Water p1.", *[(again, json.dumps(result))] * 3, tools=GARDEN)
+    assert len(turn(request, [again])[1]) == delivered
+
+
 def test_a_loop_is_held_to_words_unless_something_new_was_tried():
     failing = (call("bash", command="make"), "Command exited with code 2")
     again = [call("bash", command="make")]
