@@ -49,7 +49,7 @@ def test_cors_and_bodies(keyed):
     assert preflight.headers["access-control-allow-origin"] == "https://app.example"
     form = keyed.http.post("/v1/chat/completions", content='{"messages": []}', headers={"content-type": "text/plain"})
     assert "application/json" in form.json()["error"]["message"]
-    assert set(keyed.http.get("/api/tags").json()["error"]) == {"message", "type", "param", "code"}
+    assert set(keyed.http.get("/no/such/route").json()["error"]) == {"message", "type", "param", "code"}
 
 
 def test_with_no_deciders_their_routes_are_absent_and_chat_works(keyed):

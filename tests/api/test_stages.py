@@ -300,6 +300,7 @@ class PlainFormat:
 
     def reply(self, body, model):
         return SimpleNamespace(
+            media_type="text/plain",
             whole=lambda events: {"said": text_of(events)},
             chunks=lambda events: text_of(events).encode(),
             end=lambda error: f"|{error and error.message}".encode(),

@@ -45,8 +45,9 @@ def test_the_version():
 
 
 @pytest.mark.parametrize("name", ["llama3.2:3b", "qwen3"])
-def test_a_name_in_ollamas_style_gets_a_hint(name):
-    with pytest.raises(StartupError, match=f"--model backend:ollama/{name}"):
+def test_a_name_in_ollamas_style_gets_a_hint(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("OLLAMA_MODELS", str(tmp_path))
+    with pytest.raises(StartupError, match=f"ollama pull {name}"):
         model_folder(name)
 
 

@@ -138,7 +138,7 @@ def test_each_image_is_encoded_once_and_one_that_fails_ends_only_its_own_chat(tm
 
 @pytest.mark.parametrize("kind", ["gemma3", "gemma4", "qwen3_vl"])
 def test_the_generic_runner_does_not_claim_to_see_where_it_would_see_wrongly(kind, tmp_path, monkeypatch):
-    monkeypatch.setattr(choice, "has_fast_path", lambda config: False)
+    monkeypatch.setattr(choice, "family_of", lambda config: None)
     folder = save_seeing_model(kind, tmp_path / "model")
     assert not Checkpoint("model", folder, Settings(home=tmp_path, precision="fp32")).sees_images
 
