@@ -121,7 +121,7 @@ def test_three_models_take_turns_in_the_memory_of_two(files, tmp_path):
         "TANDEM_MEMORY_FLOOR_GIB": str(machine.free_bytes() / GIB - beside_gib - room_gib),
         "TANDEM_MODELS": json.dumps({name: {"cache_gib": 2} for name in names}),
     }
-    with server_on(files, tmp_path / "home", **environment) as server, ThreadPoolExecutor(12) as pool:
+    with server_on(files, tmp_path / "home", **environment) as server, ThreadPoolExecutor(24) as pool:
         replies = [pool.submit(server.chat, f"Hi {n}.", model=names[n % 3], max_tokens=4) for n in range(200)]
         most_loaded = 0
         while not all(reply.done() for reply in replies):
