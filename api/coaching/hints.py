@@ -14,15 +14,16 @@ from tandem.packages.note import defused
 _MAX_FILTERS_NAMED = 6
 
 
-def _filters_left(step: Step) -> str:
-    """Of a list that is cut, which is one as long as a number in its tool's description."""
+def _filters_left(ledger: Ledger, step: Step) -> str:
+    """Of a look whose list is cut, which is one as long as a number in its tool's description."""
     count = len(step.rows or ())
     unused = [name for name in step.tool.properties if name not in step.arguments][:_MAX_FILTERS_NAMED]
-    return ", ".join(unused) if count >= 2 and re.search(rf"\b{count}\b", step.tool.description) else ""
+    is_cut = count >= 2 and re.search(rf"(?<![0-9A-Za-z]){count}(?![0-9A-Za-z])", step.tool.description)
+    return ", ".join(unused) if is_cut and ledger.only_looks(step) else ""
 
 
-def _hint(step: Step) -> str:
-    if not (filters := _filters_left(step)):
+def _hint(ledger: Ledger, step: Step) -> str:
+    if not (filters := _filters_left(ledger, step)):
         return ""
     count = len(step.rows or ())
     return defused(f"\n(These are only {count} of more. If what I mean is not among them, search with {filters}.)")
@@ -37,7 +38,7 @@ def _is_singled_out(row: Json, rows: list[Json], task: str) -> bool:
 def cut_list(ledger: Ledger, proposal: Proposal) -> Objection | None:
     """A small model changes one of the rows that it sees, though the one that is meant may be among the rest."""
     last = ledger.steps[-1] if ledger.steps else None
-    if last is None or not (filters := _filters_left(last)):
+    if last is None or not (filters := _filters_left(ledger, last)):
         return None
     rows = [row for row in last.rows or () if isinstance(row, dict)]
     for action in map(ledger.action, proposal.calls):
@@ -52,7 +53,7 @@ def cut_list(ledger: Ledger, proposal: Proposal) -> Objection | None:
 
 
 def hints(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
-    found = {step.place: hint for step in ledger.past if (hint := _hint(step))}
+    found = {step.place: hint for step in ledger.past if (hint := _hint(ledger, step))}
     messages = list(request.messages)
     for place, hint in found.items():
         messages[place] = replace(messages[place], note=messages[place].note + hint)

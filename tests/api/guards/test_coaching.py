@@ -205,6 +205,14 @@ def test_an_endless_change_is_withheld_if_it_fails_or_is_in_effect(result, deliv
     assert len(turn(request, [again])[1]) == delivered
 
 
+@pytest.mark.parametrize(("effect", "requests"), [("looks", 2), ("changes", 1)])
+def test_a_cut_list_is_known_without_spaces_between_words_and_only_a_look_is_named(effect, requests):
+    tools = (replace(FIND, description="最多返回2株植物。", effect=effect), WATER)
+    rows = json.dumps([{"plant_id": "p0"}, {"plant_id": "p1"}])
+    request = chat("给最老的植物浇水。", (call("find_plants", name="e"), rows), tools=tools)
+    assert len(turn(request, [call("water_plant", plant_id="p0")])[0]) == requests
+
+
 def test_a_loop_is_held_to_words_unless_something_new_was_tried():
     failing = (call("bash", command="make"), "Command exited with code 2")
     again = [call("bash", command="make")]
