@@ -83,7 +83,7 @@ class Vectors:
     async def _find(self, name: str | None, use: Use) -> LocalModel:
         """With no name, the only one of its use."""
         local = self.reasoners.local
-        found = (await local.refresh()).find(name or "")
+        found = await local.find(name or "")
         others = [model for model in local.catalog.models if model.use == use]
         if found and found.use == use:
             return found

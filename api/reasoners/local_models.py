@@ -10,18 +10,30 @@ from tandem.actors.hub import model_folder
 from tandem.actors.local_models.catalog import Catalog, read_catalog
 from tandem.actors.local_models.model import ACTOR_PREFIX, LocalModel, model_at
 from tandem.actors.settings import Settings
+from tandem.api.peers import Peers
 
 _FRESH_S = 2.0  # so that requests with unknown names cannot keep the disk busy
 
 
 class LocalModels:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, peers: Peers) -> None:
         self._settings = settings
+        self._peers = peers
         self._reading: asyncio.Future[None] | None = None
         self._read_at = -math.inf
         self._seen: dict[str, LocalModel] = {}  # by actor: a model may be loaded after its files have gone
         self.catalog = Catalog()
         self.served: LocalModel | None = None
+
+    async def find(self, name: str) -> LocalModel | None:
+        """The disk is not read for a model that is running, so no step of an agent waits for that."""
+        known = self.catalog.find(name)
+        if known and self._peers["llm" if self.is_served(known) else known.actor].address:
+            return known
+        return (await self.refresh()).find(name)
+
+    async def last_read(self) -> Catalog:
+        return self.catalog if self._reading and self._reading.done() else await self.refresh()
 
     async def refresh(self) -> Catalog:
         if self._reading is None or (self._reading.done() and time.monotonic() - self._read_at > _FRESH_S):

@@ -62,7 +62,7 @@ class Reasoners:
         self._homes = Homes()
         self._children: dict[str, ChildEngine] = {}
         self.child = self._child_of("llm") if settings.engine == "llama.cpp" else None
-        self.local = LocalModels(settings)
+        self.local = LocalModels(settings, peers)
         self.leases = Leases(peers, settings.batch_size + settings.queue_size)
 
     @contextlib.asynccontextmanager

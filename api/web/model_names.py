@@ -39,9 +39,11 @@ class ModelNames:
             return found
         if remote := self.backend_aliases.get(name):
             return name, remote
-        if model := (await self.local.refresh()).find(name):
+        if _HOSTED_NAME.match(name) and not (await self.local.last_read()).find(name):
+            return SERVED, SERVED
+        if model := await self.local.find(name):
             return self._on_this_machine(model)
-        if name in _own_names(self.settings.model or "") or _HOSTED_NAME.match(name):
+        if name in _own_names(self.settings.model or ""):
             return SERVED, SERVED
         raise self._unknown(name)
 

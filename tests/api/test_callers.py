@@ -8,7 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tandem.actors.errors import NotFoundError
+from tandem.actors.local_models.catalog import Catalog
+from tandem.actors.local_models.model import LocalModel
+from tandem.actors.messages.api import Directory, Peer
 from tandem.actors.settings import Settings
+from tandem.api.peers import Peers
+from tandem.api.reasoners import local_models
 from tandem.api.reasoners.local_models import LocalModels
 from tandem.api.web.identity import user_ids
 from tandem.api.web.model_names import ModelNames
@@ -206,7 +211,7 @@ def test_a_clients_key_stays_away_from_the_backend(proxy, backend):
 async def test_a_mistyped_model_is_not_answered_by_another(name, meant):
     listed = {name: f"backend:up/{name}" for name in ("gemma3:12b", "phi:latest")}
     settings = Settings(model="Qwen/Qwen3-8B", model_stores="none")
-    names = ModelNames(settings, (), lambda: listed, LocalModels(settings))
+    names = ModelNames(settings, (), lambda: listed, LocalModels(settings, Peers()))
     if meant:
         assert (await names.find(name))[1] == meant
     else:
@@ -219,3 +224,19 @@ def test_a_workers_steps_share_the_limit_on_tokens(proxy, backend):
     reply = proxy.chat(unique("Add."), model="worker/lab.tester", max_tokens=6).json()
     assert [request["max_tokens"] for request in backend.requests] == [6, 3]
     assert (reply["choices"][0]["finish_reason"], reply["usage"]["completion_tokens"]) == ("length", 6)
+
+
+async def test_the_disk_is_read_again_only_for_a_model_that_is_not_running(monkeypatch, tmp_path):
+    readings = []
+    catalog = Catalog(LocalModel(name, tmp_path, "folder", "chat", "llama", 0, 0) for name in ("up", "down", "o1-own"))
+    monkeypatch.setattr(local_models, "read_catalog", lambda _: readings.append(1) or catalog)
+    monkeypatch.setattr(local_models, "_FRESH_S", -1)
+    settings, peers = Settings(), Peers()
+    peers.update(Directory(1, {"model/up": Peer("model/up", "model", "ready", address="there")}))
+    names = ModelNames(settings, (), dict, LocalModels(settings, peers))
+    found = [(await names.find(name))[1] for name in ("gpt-4o", "up", "gpt-4o", "up")]
+    assert (found, len(readings)) == (["tandem", "model/up"] * 2, 1)
+    assert ([(await names.find(name))[1] for name in ("down", "o1-own")], len(readings)) == (
+        ["model/down", "model/o1-own"],
+        3,
+    )
