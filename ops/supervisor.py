@@ -24,7 +24,16 @@ from tandem.actors.errors import (
     TandemError,
     first_line,
 )
-from tandem.actors.messages.api import DeclaredClaim, DesiredState, Directory, Listen, NextDesiredState, Peer, Vacate
+from tandem.actors.messages.api import (
+    CHAT_KINDS,
+    DeclaredClaim,
+    DesiredState,
+    Directory,
+    Listen,
+    NextDesiredState,
+    Peer,
+    Vacate,
+)
 from tandem.actors.messages.llm import CancelAll
 from tandem.actors.messages.model import EstimateClaim, Load, ModelInfo
 from tandem.actors.messages.residency import Admit, Amend, Claim, Loaded, ReadLedger, Release
@@ -35,8 +44,7 @@ log = logging.getLogger(__name__)
 _MAX_BACKOFF_S = 30
 _END_OF_PROCESS_S = 10
 _ON_DEMAND = ("decider", "worker", "model", "retriever")
-_CHAT_MODELS = ("llm", "model")
-_LEASED = (*_CHAT_MODELS, "retriever")  # the API actor knows who uses these
+_LEASED = (*CHAT_KINDS, "retriever")  # the API actor knows who uses these
 _WITH_WEIGHTS = (*_LEASED, "decider")
 
 
@@ -213,7 +221,7 @@ class Supervisor:
             if spec.kind == "residency":
                 granted = list(self._claims.values())
                 arguments += (granted,)
-            if spec.kind in _CHAT_MODELS:
+            if spec.kind in CHAT_KINDS:
                 arguments += (await self._yielded_bytes(spec),)
             await address.build(factory, arguments)
             model = None
@@ -269,7 +277,7 @@ class Supervisor:
                     peer.address.tell(CancelAll())
 
     def _reasoners(self) -> list[Peer]:
-        return [peer for peer in self.peers.values() if peer.kind in _CHAT_MODELS]
+        return [peer for peer in self.peers.values() if peer.kind in CHAT_KINDS]
 
     def _place(self, spec: ActorSpec) -> str:
         """Models go where there are fewest reasoners. The rest stays here, with the home and the users' folders."""

@@ -10,6 +10,8 @@ from tandem.actors.messages.model import ModelInfo
 
 State = Literal["unloaded", "loading", "ready", "refused", "failed"]
 
+CHAT_KINDS = ("llm", "model")  # of the served model's actors, and of another's
+
 
 @dataclass(frozen=True, slots=True)
 class Peer:

@@ -1,8 +1,7 @@
 import { action, form, poll, show, view } from "./actions.js";
 import { call } from "./api.js";
-import { badge, bars, card, field, fill, gib, h, heading, row, select, table } from "./ui.js";
+import { actorState, badge, bars, card, field, fill, gib, h, heading, row, select, table } from "./ui.js";
 
-const TONES = { ready: "good", loading: "warn", failed: "bad", refused: "bad" };
 const SHAPES = { "": "yes or no", choices: "one of several choices", scale: "a score, on levels from low to high" };
 const CUT = "The rest, from the middle, did not count towards this answer.";
 
@@ -55,7 +54,7 @@ export async function deciders({ signal }) {
   }
   const columns = {
     Name: (decider) => decider.name,
-    State: (decider) => [badge(decider.state, TONES[decider.state]), h("p.soft", {}, decider.problem)],
+    State: actorState,
     Loads: (decider) => h("span.together", {}, decider.load?.replace("_", " ") ?? "–"),
     Device: (decider) => decider.device ?? "–",
     Claim: (decider) => h("span.together", {}, gib(decider.claim_bytes)),

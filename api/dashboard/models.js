@@ -1,8 +1,7 @@
 import { action, poll, view } from "./actions.js";
 import { call } from "./api.js";
-import { badge, card, fill, gib, h, heading, table } from "./ui.js";
+import { actorState, card, fill, gib, h, heading, table } from "./ui.js";
 
-const TONES = { ready: "good", loading: "warn", failed: "bad", refused: "bad" };
 const LOAD_WAIT_MS = 30 * 60_000;
 
 export async function models({ signal }) {
@@ -21,7 +20,7 @@ export async function models({ signal }) {
     For: (model) => model.use,
     From: (model) => model.store ?? "–",
     "On disk": (model) => h("span.together", {}, gib(model.size_bytes)),
-    State: (model) => [badge(model.state, TONES[model.state]), h("p.soft", {}, model.problem)],
+    State: actorState,
     "Runs in": (model) => (model.precision ? `${model.precision}, ${model.context_tokens} tokens` : "–"),
     Claim: (model) => h("span.together", {}, gib(model.claim_bytes)),
     Requests: (model) => model.requests,

@@ -44,6 +44,8 @@ export const empty = (text) => h("p.empty", {}, text);
 export const notice = (text) => h("p.notice", { role: "status" }, text);
 export const warning = (...children) => h("div.warning", { role: "alert" }, children);
 export const badge = (text, tone = "soft") => h(`span.badge.${tone}`, {}, text);
+const STATE_TONES = { ready: "good", loading: "warn", failed: "bad", refused: "bad" };
+export const actorState = ({ state, problem }) => [badge(state, STATE_TONES[state]), h("p.soft", {}, problem)];
 export const link = (screen, name, text = name) => h("a", { href: `#/${screen}/${encodeURIComponent(name)}` }, text);
 export const gib = (bytes) => (bytes === null ? "–" : `${(bytes / 2 ** 30).toFixed(2)} GiB`);
 export const percent = (share) => (share === null ? "–" : `${Math.round(share * 100)} %`);

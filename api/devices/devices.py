@@ -1,7 +1,7 @@
 """Which device a model computes on, and so whose scheduler it must ask."""
 
 from tandem.actors.actor import Address
-from tandem.actors.messages.api import Peer
+from tandem.actors.messages.api import CHAT_KINDS, Peer
 from tandem.actors.settings import Settings, backend_model, is_loopback
 from tandem.api.activity import Activity
 from tandem.api.devices.device import Device
@@ -42,5 +42,5 @@ class Devices:
         """On CUDA a decider has a stream of its own, and the engine need not stand still."""
         if key.endswith("/cuda"):
             return []
-        reasoners = (peer for peer in self._peers.all.values() if peer.kind in ("llm", "model"))
+        reasoners = (peer for peer in self._peers.all.values() if peer.kind in CHAT_KINDS)
         return [peer.address for peer in reasoners if peer.address and self._key(peer) == key]

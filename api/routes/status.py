@@ -9,6 +9,7 @@ from starlette.responses import Response
 from tandem.actors.chat.request import Json
 from tandem.actors.deadlines import REPORT_S
 from tandem.actors.errors import FailedError, LoadingError, TandemError
+from tandem.actors.messages.api import CHAT_KINDS
 from tandem.actors.messages.llm import EngineStats, ReadStats
 from tandem.actors.messages.residency import Holding, ReadLedger
 from tandem.api.routes.common import Server, new_router
@@ -19,7 +20,7 @@ router = new_router()
 
 async def engine_stats(server: Services) -> dict[str, EngineStats]:
     stats = {}
-    for name in [peer.name for peer in server.peers.all.values() if peer.kind in ("llm", "model")]:
+    for name in [peer.name for peer in server.peers.all.values() if peer.kind in CHAT_KINDS]:
         with contextlib.suppress(TandemError, TimeoutError):
             stats[name] = await asyncio.wait_for(server.peers.ask(name, ReadStats()), REPORT_S)
     return stats
