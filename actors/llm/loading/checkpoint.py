@@ -120,10 +120,15 @@ class Checkpoint:
         self.choice = choice
         self.plan = plan_memory(self.weights, choice, self._settings, self._free_bytes)
 
+    @property
+    def _has_experts_in_a_file(self) -> bool:
+        """Only the kernels compute on those as they are stored."""
+        return self.weights.folder.is_file() and bool(expert_size(self.weights.config))
+
     def _read_weights(self, choice: RunnerChoice) -> Any:
         """What is only to be packed is left as it is stored, so that the model is never whole in memory."""
         packs_all = choice.kind == "native" and not self.weights.quantisation
-        is_dense_file = self.weights.folder.is_file() and not expert_size(self.weights.config)
+        is_dense_file = self.weights.folder.is_file() and not self._has_experts_in_a_file
         if choice.keeps_quantisation or packs_all or (choice.is_integer and is_dense_file):
             return self.weights.read(None, self.device)
         return self.weights.read(choice.weight_dtype, self.device)
@@ -166,7 +171,8 @@ class Checkpoint:
             choice.widths.cache,
         )
         _return_freed_memory()
-        model = self._read_weights(choice if choice.is_integer else self._wanted)
+        is_mapped = not choice.is_integer and not self._has_experts_in_a_file
+        model = self._read_weights(self._wanted if is_mapped else choice)
         runner = self._build_runner(choice, model)
         if isinstance(runner, BatchedRunner):
             runner.after_layer = self.weights.drop_pages

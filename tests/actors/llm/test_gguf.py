@@ -280,3 +280,10 @@ def test_the_cache_is_sized_for_the_memory_that_other_models_would_give_up(saved
         for yielded in ({}, {"cpu": 2**33})
     ]
     assert budgets[1] == 4 * budgets[0]
+
+
+@pytest.mark.parametrize("name", ["qwen3_5_text", "qwen3_5_moe_text", "gemma4_text, with experts", "gpt_oss"])
+def test_a_file_that_is_not_quantised_goes_through_the_quality_gate(name, home, tmp_path):
+    path = save_gguf(tiny_model(name), tmp_path / "tiny.gguf", lambda _: "F16")
+    info = load(path, home, precision="auto", device="cpu").info
+    assert (info.precision, info.runner) == ("int8", "native")
