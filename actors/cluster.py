@@ -34,6 +34,7 @@ os.environ.update(
     # On a loaded board, Ray's processes take longer to start than it allows them.
     RAY_agent_register_timeout_ms="180000",
     RAY_worker_register_timeout_seconds="180",
+    RAY_worker_maximum_startup_concurrency="4",  # or one for each CPU that it is told of, and so one
     RAY_worker_niceness="0",  # at Ray's 15, any other program would starve the model
 )
 os.environ.setdefault("RAY_AUTH_MODE", "token")

@@ -8,7 +8,7 @@ from tandem.actors.actor import Message
 from tandem.actors.messages.api import AwaitReady, DeclaredClaim, Drain, NextDesiredState, Vacate
 from tandem.actors.messages.decider import RunSlice
 from tandem.actors.messages.library import NextCatalog, UsePackages
-from tandem.actors.messages.llm import Hold
+from tandem.actors.messages.llm import Hold, PassGate
 from tandem.actors.messages.model import Load
 from tandem.actors.messages.residency import Admit
 from tandem.actors.messages.worker import BuildTools, RunBlock
@@ -21,7 +21,7 @@ WORKER_START_S = 60.0
 PULSE_EVERY_S = 1.0
 
 # These wait for an event, or for work of any length, and end when the watchdog replaces the actor. So does a stream.
-_WAITS = (AwaitReady, DeclaredClaim, NextDesiredState, NextCatalog, UsePackages, Admit, Load, Vacate)
+_WAITS = (AwaitReady, DeclaredClaim, NextDesiredState, NextCatalog, UsePackages, Admit, Load, Vacate, PassGate)
 # Their senders stop waiting sooner: by the figures above, or by the owner's settings.
 _TIMED_BY_SENDER = (RunSlice, Hold, Drain, BuildTools, RunBlock)
 

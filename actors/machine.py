@@ -1,6 +1,7 @@
 """How much main memory and how many cores there are, as this process is allowed to use them."""
 
 import contextlib
+import ctypes
 import resource
 import sys
 from pathlib import Path
@@ -66,3 +67,9 @@ def peak_bytes() -> int:
     if sys.platform != "darwin":
         peak *= 1024  # only macOS counts it in bytes
     return peak
+
+
+def return_freed_memory() -> None:
+    """glibc keeps what is freed between blocks that are still in use, such as the caches of chats that have gone."""
+    with contextlib.suppress(AttributeError, OSError):
+        ctypes.CDLL(None).malloc_trim(0)

@@ -4,7 +4,7 @@ import logging
 import sys
 
 from tandem.actors.errors import StartupError
-from tandem.actors.gguf_header import read_keys
+from tandem.actors.gguf_header import naming_damage, read_opening_keys
 from tandem.actors.gguf_names import is_own_architecture
 from tandem.actors.hub import model_folder
 from tandem.actors.llama_cpp.program import HOW_TO_GET, find_accelerator, find_program, require_program
@@ -30,7 +30,8 @@ def chosen_engine(settings: Settings) -> str:
     if not file.is_file() or not is_one_process:
         return "tandem"
     program = find_program(settings)
-    keys = read_keys(file)
+    with naming_damage(file), file.open("rb") as opened:
+        keys = read_opening_keys(opened)
     architecture = keys.get("general.architecture")
     if not is_own_architecture(keys):
         reason = f"Tandem's own engine lacks the architecture {architecture}"

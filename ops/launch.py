@@ -75,6 +75,14 @@ class Launched:
                 time.sleep(0.1)
         raise StartupError(f"The server did not get ready:\n{self.log.read_text()[-3000:]}")
 
+    def wait_for_the_gate(self) -> None:
+        """After a large model's first start, the quality gate runs for as long as nothing else does."""
+        client = self.client()
+        while any(
+            (one["model"] or {}).get("awaits_gate") for one in client.call("GET", "/v1/conductor/actors")["actors"]
+        ):
+            time.sleep(1)
+
     def client(self) -> Client:
         return Client(self.url, self.home)
 

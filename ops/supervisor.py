@@ -34,7 +34,7 @@ from tandem.actors.messages.api import (
     Peer,
     Vacate,
 )
-from tandem.actors.messages.llm import CancelAll
+from tandem.actors.messages.llm import CancelAll, PassGate
 from tandem.actors.messages.model import EstimateClaim, Load, ModelInfo
 from tandem.actors.messages.residency import Admit, Amend, Claim, Loaded, ReadLedger, Release
 from tandem.ops.watchdog import LocalProcess, Watchdog
@@ -233,6 +233,8 @@ class Supervisor:
             watchdog.is_loading = False
             if spec.kind == "worker":  # its blocks may hold its mailbox, and have a time limit of their own
                 watching.cancel()
+            if model and model.awaits_gate:
+                in_background(self._follow_the_gate(spec, address, model))
             await death
         except ActorLostError:
             if watching.done() and not watching.cancelled():
@@ -244,6 +246,24 @@ class Supervisor:
             if watchdog.process and watchdog.process.is_stopped():
                 watchdog.process.kill()
             self._clean_up_after(spec)
+
+    async def _follow_the_gate(self, spec: ActorSpec, address: cluster.RayAddress, model: ModelInfo) -> None:
+        log.info("The quality gate goes on for %s while the machine is idle", model.name)
+        try:
+            has_passed = await address.ask(PassGate())
+        except ActorLostError:  # its successor goes on from what is on record
+            return
+        if has_passed is None:
+            log.warning("The quality gate died for %s, and runs again at its next start", model.name)
+            self._publish(spec.name, model=replace(model, awaits_gate=False))
+        elif has_passed:
+            log.info("%s has passed the quality gate", model.name)
+            self._publish(spec.name, model=replace(model, awaits_gate=False))
+        else:
+            log.warning("%s fails the quality gate, and is loaded again in a finer arithmetic", model.name)
+            await self._evict(spec.name)
+            if spec.name not in self._monitors:
+                self._start(spec)
 
     async def _yielded_bytes(self, spec: ActorSpec) -> dict[str, int]:
         """By device: what those hold who would make room for it. It sizes its cache before they do."""

@@ -4,7 +4,6 @@ import asyncio
 from typing import Protocol
 
 import torch
-import transformers
 
 from tandem.actors.actor import Actor, Pulse, handles
 from tandem.actors.decider.embedder import Embedder
@@ -36,8 +35,6 @@ class DeciderActor(Actor):
     def __init__(self, name: str, settings: Settings, retriever: LocalModel | None = None) -> None:
         self._retriever = retriever
         folder = retriever.path if retriever else decider_folder(name, settings)
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
         self._slicer = Slicer(self._decide)
         self._name = name
         self._folder = folder
@@ -84,14 +81,18 @@ class DeciderActor(Actor):
     def _read(self) -> Decider:
         # An OpenMP pool left on this thread would stop the jobs' pools from spinning.
         torch.set_num_threads(1)
-        if self._retriever:
-            from tandem.actors.decider.retriever import Retriever  # its library takes seconds to import
-
-            return Retriever(self._retriever, self._device)
-        if self._name == MINILM:
+        if self._name == MINILM and not self._retriever:
             multilingual = multilingual_folder(self._settings, download=False)
             return Embedder(self._name, self._folder, multilingual, self._settings.home / "cache" / "examples")
-        # Only a Laya actor pays for importing the SDK.
+        # These libraries take seconds to import, so only the actors that need them do.
+        import transformers
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        if self._retriever:
+            from tandem.actors.decider.retriever import Retriever
+
+            return Retriever(self._retriever, self._device)
         from tandem.actors.decider.laya_model import LayaModel
 
         return LayaModel(self._name, self._folder, self._device, self._settings)

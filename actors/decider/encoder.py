@@ -2,22 +2,23 @@
 
 import contextlib
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
 import torch
 from cachetools import LRUCache
-from transformers import AutoModel, AutoTokenizer
+from sentencepiece import SentencePieceProcessor
+from tokenizers import Tokenizer
 
+from tandem.actors.decider.bert import Bert
 from tandem.actors.decider.examples import Vectors
-from tandem.actors.devices import pause_before
 
 _BATCH_CHARS = 2_000
 _FRAME_CHARS = 10  # stands for the tokens around each text
-_MAX_PADDING_CHARS = 100  # about what a forward of its own costs
-_MAX_REMEMBERED = 16_384
+_MAX_REMEMBERED = 4_096
+_XLMR_BEGIN, _XLMR_END, _XLMR_UNKNOWN = 0, 2, 3
 
 
 def _digest(text: str) -> str:
@@ -25,30 +26,36 @@ def _digest(text: str) -> str:
 
 
 def batches(texts: Iterable[str]) -> list[list[str]]:
-    """Longest first. A batch is padded to its longest text, so a much shorter one begins the next."""
+    """Each is small enough for a layer of it to fit in a slice."""
     made: list[list[str]] = []
-    for text in sorted(texts, key=len, reverse=True):
-        if made and _fits(text, made[-1]):
-            made[-1].append(text)
-        else:
-            made.append([text])
+    room = 0
+    for text in sorted(texts):
+        if len(text) + _FRAME_CHARS > room:
+            made.append([])
+            room = _BATCH_CHARS
+        made[-1].append(text)
+        room -= len(text) + _FRAME_CHARS
     return made
 
 
-def _fits(text: str, batch: list[str]) -> bool:
-    longest = len(batch[0])
-    has_room = (len(batch) + 1) * (longest + _FRAME_CHARS) <= _BATCH_CHARS
-    return has_room and longest - len(text) <= _MAX_PADDING_CHARS
+def _tokenizer(folder: Path) -> Callable[[str], list[int]]:
+    """XLM-R's vocabulary takes 290 MB in `tokenizers`. Its ids are SentencePiece's, after a control token more."""
+    if (file := folder / "sentencepiece.bpe.model").exists():
+        pieces = SentencePieceProcessor(str(file))
+        return lambda text: [_XLMR_BEGIN, *(n + 1 if n else _XLMR_UNKNOWN for n in pieces.encode(text)), _XLMR_END]
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return lambda text: list(tokenizer.encode(text).ids)
 
 
 class Encoder:
     def __init__(self, folder: Path, max_tokens: int, cache: Path | None = None) -> None:
         """`cache` is a folder for the examples' vectors, which take seconds to compute."""
-        self._tokenizer = AutoTokenizer.from_pretrained(folder)
-        self._model = AutoModel.from_pretrained(folder, dtype=torch.float32).eval()
-        pause_before(self._model, type(self._model.encoder.layer[0]), torch.device("cpu"))
+        self._model = Bert(folder)
+        self._tokenize = _tokenizer(folder)
         self.max_tokens = max_tokens
-        self.positions: int = self._model.config.max_position_embeddings
+        self.positions = self._model.positions
         self._remembered: LRUCache[str, tuple[Vectors, int]] = LRUCache(_MAX_REMEMBERED)
         self._file = cache and cache / f"{_digest(str(folder.resolve()))}.npz"
         self._examples: dict[str, Vectors] = {}  # by digest, those that this process has used
@@ -74,14 +81,13 @@ class Encoder:
         return np.stack([self._stored[digests[text]] for text in texts])
 
     def forward(self, texts: list[str], max_tokens: int) -> list[tuple[Vectors, int]]:
-        inputs = self._tokenizer(texts, padding=True, truncation=True, max_length=max_tokens, return_tensors="pt")
-        mask = inputs["attention_mask"]
-        summed = (self._model(**inputs).last_hidden_state * mask[..., None]).sum(1)
-        vectors = torch.nn.functional.normalize(summed).numpy()
-        return list(zip(vectors, mask.sum(1).tolist(), strict=True))
+        whole = map(self._tokenize, texts)
+        tokens = [[*ids[:-1][: max_tokens - 1], ids[-1]] for ids in whole]  # the last one marks the end
+        summed = torch.stack([hidden.sum(0) for hidden in self._model(tokens)])
+        return list(zip(torch.nn.functional.normalize(summed).numpy(), map(len, tokens), strict=True))
 
     def count_tokens(self, text: str) -> int:
-        return len(self._tokenizer(text)["input_ids"])
+        return len(self._tokenize(text))
 
     def _read_stored(self) -> dict[str, Vectors]:
         if self._file:

@@ -15,6 +15,7 @@ from tandem.actors.llm.engine.generation import Generation
 from tandem.actors.llm.engine.model import Model
 from tandem.actors.llm.engine.step import Output
 from tandem.actors.llm.loading.checkpoint import Checkpoint
+from tandem.actors.llm.loading.gate_process import run_gate
 from tandem.actors.llm.loop import DecodeLoop, Park
 from tandem.actors.messages.decider import Answers, DropJob, RunSlice
 from tandem.actors.messages.llm import (
@@ -25,6 +26,7 @@ from tandem.actors.messages.llm import (
     EngineStats,
     Generate,
     Hold,
+    PassGate,
     ReadStats,
     Resume,
 )
@@ -91,6 +93,12 @@ class LlmActor(Actor):
         self._slicer = Slicer(FirstTokenDecider(self._model).decide)
         self._is_loaded = True
         return self._model.info
+
+    @handles(PassGate)
+    async def pass_gate(self, _: PassGate) -> bool | None:
+        weights = self._checkpoint.weights
+        await run_gate(weights.name, weights.folder, self._settings)
+        return self._checkpoint.gate_verdict()
 
     @handles(Generate)
     async def generate(self, message: Generate) -> AsyncGenerator[list[ChatEvent], None]:

@@ -4,6 +4,7 @@ import logging
 import queue
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from tandem.actors.llm.engine.generation import Generation
 from tandem.actors.llm.engine.model import Model
 from tandem.actors.llm.engine.step import Engine, Output
 from tandem.actors.llm.loading.checkpoint import Checkpoint
+from tandem.actors.llm.runners.batched import BatchedRunner
+from tandem.actors.machine import return_freed_memory
 from tandem.actors.messages.llm import Cancel, EngineStats, Hold, Resume
 
 log = logging.getLogger(__name__)
@@ -36,6 +39,7 @@ class DecodeLoop(threading.Thread):
         self._hold_number = 0
         self._resumed_number = 0
         self.inbox: queue.SimpleQueue[Generation | Cancel | Park | Resume] = queue.SimpleQueue()
+        self._for_the_engine: deque[Generation | Cancel] = deque()  # they wait for the end of a step
         self.loaded: Future[Model] = Future()
         self.stats = EngineStats()
         self.has_failed = False
@@ -55,11 +59,15 @@ class DecodeLoop(threading.Thread):
             return
         engine = Engine(model, batch_size=self._batch_size)
         engine.on_reading = lambda request_id, reading: self._send([(request_id, [reading])])
+        if isinstance(model.runner, BatchedRunner):
+            model.runner.after_layer = self._give_way
         self.loaded.set_result(model)
         try:
             while True:
                 self._read_inbox(engine)
                 self._send(engine.step())
+                if not engine.busy and self.inbox.empty():
+                    return_freed_memory()
         except BaseException:
             log.exception("The decode thread has failed")
             self.has_failed = True
@@ -67,26 +75,43 @@ class DecodeLoop(threading.Thread):
     def _read_inbox(self, engine: Engine) -> None:
         """Returns when there is a step to make, and nothing holds it back."""
         while True:
-            self.stats = engine.stats()
-            wait_s = None
-            if engine.busy:
-                wait_s = max(0.0, self._held_until - time.monotonic())
-            self._working_since = None
-            try:
-                item = self.inbox.get(timeout=wait_s)
-            except queue.Empty:
-                return
-            finally:
-                self._working_since = time.monotonic()
-            match item:
-                case Generation():
+            while self._for_the_engine:
+                item = self._for_the_engine.popleft()
+                if isinstance(item, Generation):
                     engine.add(item)
-                case Cancel():
+                else:
                     engine.remove(item.id)
-                case Park():
-                    self._park(item)
-                case Resume():
-                    self._resume(item)
+            self.stats = engine.stats()
+            if not self._receive(self._held_s if engine.busy else None):
+                return
+
+    def _give_way(self) -> None:
+        """Between two layers: a step of a prompt takes seconds, which is longer than the router may wait."""
+        is_own_step = threading.current_thread() is self  # the decider `self` uses the runner too
+        while is_own_step and (self._held_s or not self.inbox.empty()):
+            self._receive(self._held_s)
+
+    @property
+    def _held_s(self) -> float:
+        return max(0.0, self._held_until - time.monotonic())
+
+    def _receive(self, wait_s: float | None) -> bool:
+        """Whether a message came in that time."""
+        self._working_since = None
+        try:
+            item = self.inbox.get(timeout=wait_s)
+        except queue.Empty:
+            return False
+        finally:
+            self._working_since = time.monotonic()
+        match item:
+            case Park():
+                self._park(item)
+            case Resume():
+                self._resume(item)
+            case _:
+                self._for_the_engine.append(item)
+        return True
 
     def _park(self, park: Park) -> None:
         if park.hold.number != self._resumed_number:  # its Resume may have overtaken it

@@ -28,7 +28,7 @@ class CancelAll(Message[None]):
 
 @dataclass(frozen=True, slots=True)
 class Hold(Message[None]):
-    """Answered once the engine stands between two steps. It stays there until `Resume`, or until the lease ends."""
+    """Answered once the engine stands between two steps or layers. It stays until `Resume`, or the lease ends."""
 
     number: int
     lease_ms: float
@@ -61,3 +61,8 @@ class CountTokens(Message[list[int]]):
 @dataclass(frozen=True, slots=True)
 class CountPrompt(Message[int]):
     request: ChatRequest
+
+
+@dataclass(frozen=True, slots=True)
+class PassGate(Message[bool | None]):
+    """Runs the quality gate in idle time, and answers whether the loaded arithmetic passes. None: the run has died."""

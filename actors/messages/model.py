@@ -18,6 +18,7 @@ class ModelInfo:
     parameters: int = 0
     activation_bits: int = 0  # on integer kernels
     cache_bits: int = 0
+    awaits_gate: bool = False  # its arithmetic has passed only a glance so far
     socket: str = ""  # of the `llama-server` that runs it, if one does
 
 

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 MAX_WAITING = 256
 
-_GAP_WAIT_URGENT_S = 0.15  # longer than a decode step; a prefill chunk is not waited for
+_GAP_WAIT_URGENT_S = 0.15  # longer than a layer of a prompt, or a decode step
 _GAP_WAIT_S = 0.5
 _last_id = time.time_ns()  # from the clock, so that ids keep rising across a restart of this actor
 

@@ -12,6 +12,7 @@ from tandem.ops.measure.figures import Options
 
 SUITES = {
     "speed": "bench.speed:measure",
+    "steps": "bench.steps:measure",
     "router": "bench.router:measure",
     "library": "bench.library:measure",
     "deciders": "measure.suites.deciders:measure",
@@ -49,7 +50,7 @@ def _parse_peers(pairs: list[str]) -> dict[str, str]:
 def bench(
     suites: Annotated[list[str] | None, Argument(help=f"Of {', '.join(SUITES)}. [default: speed]")] = None,
     url: Annotated[
-        str | None, Option(help="The server, for speed, router, deciders, workers, tasks and calls.")
+        str | None, Option(help="The server, for speed, steps, router, deciders, workers, tasks and calls.")
     ] = None,
     home: Annotated[Path | None, Option(help="That server's home, for its admin token.")] = None,
     peer: Annotated[list[str] | None, Option(metavar="NAME=URL", help="Another OpenAI-compatible server.")] = None,

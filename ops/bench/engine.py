@@ -1,9 +1,11 @@
 """What the server costs around its engine: memory, Ray and HTTP. And plain transformers, for scale."""
 
+import ctypes
 import random
 import statistics
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,13 +20,15 @@ from tandem.actors.llm.engine.model import Model
 from tandem.actors.llm.engine.step import Engine
 from tandem.actors.llm.loading.checkpoint import Checkpoint
 from tandem.actors.settings import GIB, Settings
-from tandem.ops.bench.traffic import story, timed, user
+from tandem.ops.bench.traffic import filler, story, timed, user
 from tandem.ops.default_model import cpu_choice
 from tandem.ops.launch import Launched
 from tandem.ops.measure.figures import Figure, Options, alternating, medians, scratch, seconds
 from tandem.ops.measure.subjects import RAW
 
 _TOKENS = 48
+_PROMPT_TOKENS = 600
+_PEAK_ROUNDS = 300_000_000
 _GREETING = "Say hello."  # cached after its first use, so its first token takes one step and overheads stand out
 
 
@@ -40,10 +44,31 @@ def _in_process(engine: Engine, model: Model, prompt: str, tokens: int, seed: in
     return (first_at - started_at) * 1000, (tokens - 1) / (time.perf_counter() - first_at)
 
 
-def _read_rate() -> float:
+def _read_rate(block: torch.Tensor) -> float:
     """GB/s with every core reading: what bounds a decode step."""
-    block = torch.from_numpy(np.ones(GIB // 4, np.float32))
-    return GIB / 1e9 / min(seconds(block.sum) for _ in range(8))
+    return block.nbytes / 1e9 / statistics.median(seconds(block.sum) for _ in range(16))
+
+
+def _peak_rate(kernels: ctypes.CDLL) -> float:
+    """Billions of 8-bit products a second with no memory to wait for: what bounds a prompt."""
+    started_at = time.perf_counter()
+    return float(kernels.multiply_at_peak(_PEAK_ROUNDS) / 1e9 / (time.perf_counter() - started_at))
+
+
+def _prefill_rate(engine: Engine, model: Model, chance: random.Random) -> float:
+    return 1000 * _PROMPT_TOKENS / _in_process(engine, model, filler(_PROMPT_TOKENS, chance), 2)[0]
+
+
+def _share_of_peak(checkpoint: Checkpoint, engine: Engine, model: Model, rounds: int) -> Iterator[Figure]:
+    """Only the layers' weights count as work. The two are measured in turns, since a shared machine's speed varies."""
+    if not (kernels := checkpoint.choice.kernels) or model.has_experts:
+        return
+    weights = checkpoint.weights.skeleton.num_parameters(exclude_embeddings=True)
+    runs = {"peak": partial(_peak_rate, kernels), "prefill": partial(_prefill_rate, engine, model, random.Random(2))}
+    peak, prefill = map(statistics.median, alternating(runs, rounds).values())
+    yield Figure("integer peak", "machine", peak, "G products/s")
+    yield Figure(f"prefill of {_PROMPT_TOKENS} tokens", "in-process", prefill, "tokens/s")
+    yield Figure("prefill's share of that peak", "tandem", 100 * prefill * weights / 1e9 / peak, "%")
 
 
 def _packed_bytes(home: Path) -> int:
@@ -65,6 +90,7 @@ def measure(options: Options) -> Iterator[Figure]:
     name = options.model or cpu_choice(Settings()).name
     use_all_cores()
     with scratch() as folder, Launched(folder / "home", "--model", name) as server:
+        server.wait_for_the_gate()
         client, chance = server.client(), random.Random(0)
         timed(client, story(chance, 8))
         cache_bytes = client.call("GET", "/v1/conductor/overview")["cache_bytes"]
@@ -74,7 +100,8 @@ def measure(options: Options) -> Iterator[Figure]:
             (server.memory_bytes() - cache_bytes) / 1e9,
             "GB",
         )
-        model = Checkpoint(name, model_folder(name), Settings(home=folder / "home")).load()
+        checkpoint = Checkpoint(name, model_folder(name), Settings(home=folder / "home"))
+        model = checkpoint.load()
         engine, ours, theirs = Engine(model, batch_size=8), random.Random(1), random.Random(1)
 
         def decode_in_process() -> float:
@@ -85,7 +112,10 @@ def measure(options: Options) -> Iterator[Figure]:
             "HTTP": lambda: timed(client, story(ours, _TOKENS), RAW).decode_rate,
             "in-process": decode_in_process,
         }
-        rates = alternating(decode, options.rounds * 2)
+        block = torch.from_numpy(np.ones(GIB // 4, np.float32))
+        rates = alternating(decode | {"machine": partial(_read_rate, block)}, options.rounds * 2)
+        bandwidth = statistics.median(rates.pop("machine"))
+        yield from _share_of_peak(checkpoint, engine, model, options.rounds * 2)
         yield from medians("decode", rates, "tokens/s")
         packed_bytes = _packed_bytes(folder / "home")
         first = {
@@ -97,7 +127,6 @@ def measure(options: Options) -> Iterator[Figure]:
         yield from medians("first token of a cached prompt", alternating(first, options.rounds * 7), "ms")
     if model_folder(name).is_dir():
         yield Figure("decode", "transformers", _plain_rate(name), "tokens/s in bf16")
-    bandwidth = _read_rate()
     yield Figure("memory bandwidth, reading", "machine", bandwidth, "GB/s")
     if packed_bytes:
         share = packed_bytes / 1e9 * statistics.median(rates["HTTP"]) / bandwidth

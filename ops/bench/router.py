@@ -1,15 +1,20 @@
 """The router's accuracy on cases that it was never fitted to, and the time that it takes."""
 
+import random
+import time
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 
 from tandem.actors.chat.request import Json
 from tandem.ops.bench.instant_backend import instant_backend, serve_arguments
-from tandem.ops.bench.traffic import AGENT_TOOLS, timed, tool_turn, user
+from tandem.ops.bench.traffic import AGENT_TOOLS, filler, story, timed, tool_turn, user
 from tandem.ops.client import Client
 from tandem.ops.launch import Launched
-from tandem.ops.measure.figures import CASES, Figure, Options, json_lines, medians, scratch
+from tandem.ops.measure.figures import CASES, Figure, Options, json_lines, medians, scratch, share
+from tandem.ops.measure.subjects import RAW
 
+_BUSY_TOKENS = 2_000
 # The public set's categories are not Tandem's classes; these are the classes that count as right for each.
 _VICUNA = {"coding": {"code_edit"}, "writing": {"writing"}, "roleplay": {"chat", "writing"}}
 _VICUNA_QUESTIONS = {"research", "chat"}
@@ -62,6 +67,22 @@ def measure(options: Options) -> Iterator[Figure]:
         yield from _arena_accuracy(client, arena, options.half)
         prompts = [case["turns"][0] for case in arena]
     yield from _planning_time(prompts)
+    yield from _beside_a_long_prompt(client, prompts)
+
+
+def _beside_a_long_prompt(client: Client, prompts: list[str]) -> Iterator[Figure]:
+    """Reading a prompt is the busiest that the device gets."""
+    chance = random.Random()
+    plans, times_ms = [], []
+    with ThreadPoolExecutor(1) as pool:
+        reading = pool.submit(timed, client, story(chance, 1, after=filler(_BUSY_TOKENS, chance)), RAW)
+        while not wait([reading], timeout=0.5).done:
+            started_at = time.perf_counter()
+            plans.append(_explain(client, f"{chance.choice(prompts)} ({len(plans)})"))
+            times_ms.append((time.perf_counter() - started_at) * 1000)
+    if plans:
+        yield share("routed while a prompt is read", "tandem", ["router" not in plan["fallbacks"] for plan in plans])
+        yield from medians("planning meanwhile", {"tandem": times_ms}, "ms")
 
 
 def _planning_time(prompts: list[str]) -> Iterator[Figure]:

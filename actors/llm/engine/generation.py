@@ -2,7 +2,6 @@
 
 import codecs
 from dataclasses import replace
-from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +13,7 @@ from tandem.actors.chat.request import ChatRequest
 from tandem.actors.chat.thinking import ThinkingCap, end_of_thinking
 from tandem.actors.errors import BadRequestError
 from tandem.actors.llm.cache.sequence import Sequence
-from tandem.actors.llm.engine.lookup import Lookup
+from tandem.actors.llm.engine.drafts import Drafter, quoted_results
 from tandem.actors.llm.engine.model import Model
 from tandem.actors.llm.sampling.constraint import Constraint
 from tandem.actors.llm.sampling.sampler import Logits, Sampler, log_softmax, top_indices, with_defaults
@@ -68,15 +67,20 @@ class Generation:
         self._begins_a_text = not request.is_plain_text and not request.begun_answer
         self._count = 0
         self._reasoning_count = 0
-        self.lookup = Lookup()
+        self._min_draft_chance = model.min_draft_chance
+        self.drafter = Drafter(model.vocabulary.encode(model.vocabulary.escape(quoted_results(request))))
         self.finished = False
 
     def draft(self, max_tokens: int) -> list[int]:
         """Tokens that may come next."""
         sequence = self.sequence
+        max_tokens = min(max_tokens, self._max_tokens - self._count - 1)
         if self._long_rope_switch is not None and not sequence.long_rope:
             max_tokens = min(max_tokens, self._long_rope_switch - len(sequence.tokens))
-        return list(takewhile(lambda token: token >= 0, self.lookup.guess(sequence.tokens, max_tokens)))
+        draft = self.drafter.guess(sequence.tokens, max_tokens, self._min_draft_chance)
+        if self._constraint and not self._parser.in_reasoning:
+            return self._constraint.allowed_part(draft)
+        return draft
 
     def advance(self, logits: Logits) -> list[ChatEvent]:
         """Chooses the next token and appends it to the sequence, with any that must follow it."""

@@ -11,6 +11,8 @@ from tandem.actors.llm.sampling.vocabulary import Vocabulary
 from tandem.actors.messages.model import ModelInfo
 
 _TOOL_TEMPERATURE = 0.2
+# What one more row adds to a decode step, as a share of it. Each row of a mixture reads experts of its own.
+_ROW_COSTS = {"gpu": 0.1, "cpu": 0.2, "cpu, experts": 0.45}
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,14 @@ class Model:
     thinking_s: float = math.inf
     disk: DiskFolder | None = None  # where prompts are kept across restarts
     cache_identity: str = ""  # all that its keys and values depend on, beside the tokens
+    has_experts: bool = False
+
+    @property
+    def min_draft_chance(self) -> float:
+        """A guess that is right saves a step, so it pays when its chance is more than its cost."""
+        if self.info.device != "cpu":
+            return _ROW_COSTS["gpu"]
+        return _ROW_COSTS["cpu, experts" if self.has_experts else "cpu"]
 
     def default_sampling(self, request: ChatRequest) -> Sampling:
         """A model on the built-in tool prompt is unsure of its calls, and picks wrong ones at a chat's temperature."""

@@ -14,6 +14,7 @@ class Scheduler:
         budget_bytes: int,
         batch_size: int,
         chunk_tokens: int,
+        lone_chunk_tokens: int = 0,
         store: KvStore | None = None,
         long_rope_switch: int | None = None,
     ) -> None:
@@ -21,6 +22,7 @@ class Scheduler:
         self._store = store or PrefixCache(states)
         self._batch_size = batch_size
         self._chunk_tokens = chunk_tokens
+        self._lone_chunk_tokens = max(chunk_tokens, lone_chunk_tokens)  # for a sequence that holds up no other
         self._long_rope_switch = long_rope_switch
         self.budget_bytes = budget_bytes
         self.waiting: list[Sequence] = []
@@ -45,7 +47,7 @@ class Scheduler:
         self._store.shrink_to(self.budget_bytes - self._running_bytes())
 
         batch = [(sequence, 1) for sequence in self.running if sequence.pending == 1]
-        room = self._chunk_tokens
+        room = self._lone_chunk_tokens if len(self.running) == 1 else self._chunk_tokens
         for sequence in self._prefill_order():
             if room > 0:
                 count = self._chunk_of(sequence, room)

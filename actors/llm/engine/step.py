@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 from tandem.actors.chat.events import ChatEvent, Reading
+from tandem.actors.chat.prefixes import shared_length
 from tandem.actors.errors import FailedError, TandemError
 from tandem.actors.llm.cache.disk_cache import DiskCache
 from tandem.actors.llm.cache.kv_store import KvStore
 from tandem.actors.llm.cache.prefix_cache import PrefixCache
 from tandem.actors.llm.cache.sequence import Sequence
+from tandem.actors.llm.engine.drafts import EarlierAnswers
 from tandem.actors.llm.engine.generation import Generation
 from tandem.actors.llm.engine.model import Model
 from tandem.actors.llm.engine.scheduler import Scheduler
@@ -26,6 +28,7 @@ Output = tuple[str, list[ChatEvent] | TandemError]
 
 # A step is also how long a disconnect or another chat's next token waits.
 _CPU_CHUNK_TOKENS = 96
+_EXPERTS_CHUNK_TOKENS = 384  # with fewer, an expert has too few rows to be worth reading
 _GPU_CHUNK_TOKENS = 2048
 _PROGRESS_EVERY_S = 5.0
 _MAX_ROWS_WITH_DRAFTS = 18
@@ -58,6 +61,7 @@ def _store_for(model: Model) -> KvStore:
 
 class Engine:
     def __init__(self, model: Model, *, batch_size: int, chunk_tokens: int | None = None) -> None:
+        lone_chunk_tokens = _EXPERTS_CHUNK_TOKENS if model.has_experts and chunk_tokens is None else 0
         if chunk_tokens is None:
             chunk_tokens = _CPU_CHUNK_TOKENS if model.info.device == "cpu" else _GPU_CHUNK_TOKENS
         self._runner = model.runner
@@ -67,10 +71,12 @@ class Engine:
             budget_bytes=model.cache_bytes,
             batch_size=batch_size,
             chunk_tokens=chunk_tokens,
+            lone_chunk_tokens=lone_chunk_tokens,
             long_rope_switch=model.long_rope_switch,
         )
         self._generations: dict[str, Generation] = {}
         self._reported_at: dict[str, float] = {}
+        self._earlier_answers = EarlierAnswers()
         self._steps = 0
         self.on_reading: Callable[[str, Reading], object] = lambda *_: None
 
@@ -90,6 +96,7 @@ class Engine:
     def add(self, generation: Generation) -> None:
         self._generations[generation.sequence.id] = generation
         self._reported_at[generation.sequence.id] = time.monotonic()
+        generation.drafter.draw_on(self._earlier_answers.of(generation.sequence.caller))
         self._scheduler.add(generation.sequence)
 
     def remove(self, request_id: str, *, keep_cache: bool = True) -> None:
@@ -125,8 +132,8 @@ class Engine:
 
     def _may_speculate(self, batch: list[_Scheduled]) -> bool:
         """Drafts use the arithmetic that a step leaves idle while it reads the weights; a busy step has none."""
-        only_decoding = all(item.generation.sequence.pending == 1 for item in batch)
-        if not self._runner.can_rewind or not only_decoding or len(batch) > _MAX_STREAMS_WITH_DRAFTS:
+        all_sample = all(item.count == item.generation.sequence.pending for item in batch)
+        if not self._runner.can_rewind or not all_sample or len(batch) > _MAX_STREAMS_WITH_DRAFTS:
             return False
         return self._scheduler.make_room_for_drafts(_MAX_ROWS_WITH_DRAFTS)
 
@@ -163,22 +170,22 @@ class Engine:
             except Exception as error:
                 outputs += self._fail([sequence], error)
             if item.generation.finished:
+                self._earlier_answers.add(sequence.caller, sequence.tokens, item.generation.prompt_length)
                 self.remove(sequence.id)
         return outputs
 
     def _sample(self, item: _Scheduled, rows: list[Logits]) -> list[ChatEvent]:
-        """The next token, and one more for each drafted token that the sampler chose too."""
+        """The next token, and more for as long as what the sampler and the grammar write is what was drafted."""
         generation = item.generation
         sequence = generation.sequence
-        events = generation.advance(rows[0])
-        accepted = 0
-        for drafted, row in zip(item.draft, rows[1:], strict=True):
-            if generation.finished or sequence.tokens[-1] != drafted or sequence.pending > 1:
-                break
-            accepted += 1
-            self._scheduler.advance(sequence, 1)
-            events += generation.advance(row)
-        generation.lookup.learn(len(item.draft), accepted)
+        start = len(sequence.tokens)
+        events: list[ChatEvent] = []
+        written: list[int] = []
+        while not generation.finished and written == item.draft[: len(written)]:
+            events += generation.advance(rows[len(written)])
+            written = sequence.tokens[start:]
+        if accepted := shared_length(item.draft, written, len(written) - 1):
+            self._scheduler.advance(sequence, accepted)
         if accepted < len(item.draft):
             self._runner.rewind(sequence.state, sequence.computed)
         return events

@@ -70,3 +70,14 @@ void project(const Linear *linear, const Step *step, const float *norm, float ep
 
 int threads(void) { return omp_get_max_threads(); }
 int quantised_group_bytes(void) { return sizeof(Group); }
+
+// For benchmarks: every thread multiplies bytes that are in its registers. Returns the count of products.
+double multiply_at_peak(long rounds) {
+#pragma omp parallel
+    {
+        Ints sums[ROWS][2] = {0};
+        for (long round = 0; round < rounds; round++)
+            UNROLLED for (int r = 0; r < ROWS; r++) EACH_HALF sums[r][h] = dot_nibbles(sums[r][h], in_order((Ints){1}), (Ints){2});
+    }
+    return (double)rounds * ROWS * PANEL * 4 * threads();
+}

@@ -144,4 +144,6 @@ def load_kernels(folder: Path) -> ctypes.CDLL | None:
     kernels.feed_forward.argtypes = [POINTER(CLayer), POINTER(CStep)]
     kernels.mixture.argtypes = [POINTER(CLayer), POINTER(CRouter), POINTER(CStep), POINTER(CRouting), c_void_p]
     kernels.project.argtypes = [POINTER(CLinear), POINTER(CStep), c_void_p, c_float]
+    kernels.multiply_at_peak.argtypes = [ctypes.c_long]
+    kernels.multiply_at_peak.restype = ctypes.c_double
     return kernels

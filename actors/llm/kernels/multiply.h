@@ -23,6 +23,7 @@ static void quantise(const Step *step, const float *x, int size, const float *no
 static void multiply_panel(const Step *step, const Matrix *matrix, int output, int first, int end, const float *bias,
                            float *out, int out_stride, int add) {
     const int groups = matrix->inputs / GROUP;
+    EACH_HALF __builtin_prefetch((const Floats *)bias + h);
     Operands operands = {
         .panel = panel_of(matrix, output),
         .block_stride = block_bytes(matrix->format),

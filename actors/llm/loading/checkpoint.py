@@ -1,10 +1,9 @@
 """From a model's folder to a loaded model: its weights, then a runner, the quality gate and the memory plan."""
 
-import contextlib
-import ctypes
 import gc
 import logging
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from tandem.actors.llm.engine.model import Model
 from tandem.actors.llm.engine.prompt import ChatTemplate
 from tandem.actors.llm.kernels.library import build_name
 from tandem.actors.llm.loading.memory_plan import plan_memory
-from tandem.actors.llm.loading.quality import QualityGate, gate_text, perplexity
+from tandem.actors.llm.loading.quality import GLANCE_TOKENS, QualityGate, gate_text, perplexity
 from tandem.actors.llm.runners.base import Runner, Span
 from tandem.actors.llm.runners.batched import BatchedRunner
 from tandem.actors.llm.runners.choice import GGUF, RunnerChoice, choose_runner
@@ -30,11 +29,14 @@ from tandem.actors.llm.weights.gguf.weights import GgufWeights
 from tandem.actors.llm.weights.packed_files import PackedFiles
 from tandem.actors.llm.weights.packer import Packer
 from tandem.actors.llm.weights.safetensors import Weights
+from tandem.actors.machine import return_freed_memory
 from tandem.actors.messages.model import ModelInfo
-from tandem.actors.settings import Settings
+from tandem.actors.settings import GIB, Settings
 
 log = logging.getLogger(__name__)
 
+MIN_DEFERRING_PARAMETERS = 500_000_000  # a smaller model is through the gate about as soon as a process has started
+_GATE_PROCESS_BYTES = GIB * 3 // 2
 _DEFAULT_TEMPERATURE = 0.7
 
 
@@ -73,7 +75,7 @@ class Checkpoint:
         return can_run_images(self.weights, self.choice)
 
     def load(self) -> Model:
-        self._adopt(self._gate.settle(self._measure))
+        self._adopt(self._after_a_glance() or self.pass_the_gate())
         if self.choice.precision != self._wanted.precision:
             log.warning("%s fails the quality gate, so the model runs in %s", self._wanted.precision, self.precision)
         _return_freed_memory()
@@ -101,6 +103,7 @@ class Checkpoint:
             parameters=self.weights.skeleton.num_parameters(),
             activation_bits=self.choice.widths.activations if self.choice.is_integer else 0,
             cache_bits=8 * self.choice.cache_dtype.itemsize,
+            awaits_gate=not self._gate.is_settled,
         )
         disk = DiskFolder.of(self._settings)
         return Model(
@@ -114,7 +117,28 @@ class Checkpoint:
             thinking_s=self._settings.thinking_s,
             disk=disk,
             cache_identity=repr([self._packed_identity(self.choice), self.choice.widths, self.choice.cache_dtype]),
+            has_experts=bool(expert_size(self.weights.config)),
         )
+
+    def pass_the_gate(self) -> RunnerChoice:
+        return self._gate.settle(self._measure)
+
+    def gate_verdict(self) -> bool | None:
+        """Whether the loaded arithmetic has passed, by what is on record. None: that is not known yet."""
+        self._gate.settle()
+        if self._gate.has_refused:
+            return False
+        return self._gate.is_settled or None
+
+    def _after_a_glance(self) -> RunnerChoice | None:
+        """The arithmetic to serve with while the gate runs beside the model. None: the gate comes first."""
+        is_large = self.weights.skeleton.num_parameters() >= MIN_DEFERRING_PARAMETERS
+        has_room = self._free_bytes - self.claim_bytes >= _GATE_PROCESS_BYTES
+        if self.gate_verdict() is not None or not is_large or not has_room:
+            return None
+        glance = QualityGate(self.weights, self._wanted, self._settings, glances=True)
+        choice = glance.settle(partial(self._measure, most_tokens=GLANCE_TOKENS))
+        return None if glance.has_refused else choice
 
     def _adopt(self, choice: RunnerChoice) -> None:
         self.choice = choice
@@ -160,9 +184,11 @@ class Checkpoint:
             files=PackedFiles(folder),
             after_reading=self.weights.drop_pages,
         )
-        return choice.build(model, packer)
+        runner = choice.build(model, packer)
+        self.weights.drop_pages()
+        return runner
 
-    def _measure(self, choice: RunnerChoice) -> float:
+    def _measure(self, choice: RunnerChoice, most_tokens: int | None = None) -> float:
         """The perplexity, for the gate. Its bf16 baseline goes through the mapped weights a layer at a time."""
         log.info(
             "Checking the model's quality in %s, with activations of %d bits and a cache of %d (once)",
@@ -179,7 +205,7 @@ class Checkpoint:
         limit = min(self.plan.context_tokens, long_rope_switch(self.weights.config) or self.plan.context_tokens)
         opening = [] if self._tokenizer.bos_token_id is None else [self._tokenizer.bos_token_id]  # Gemma needs it
         tokens = [*opening, *self._tokenizer.encode(gate_text(), add_special_tokens=False)]
-        return perplexity(runner, tokens[:limit])
+        return perplexity(runner, tokens[:limit][:most_tokens])
 
 
 def _default_sampling(config: Any) -> Sampling:
@@ -193,5 +219,4 @@ def _default_sampling(config: Any) -> Sampling:
 
 def _return_freed_memory() -> None:
     gc.collect()
-    with contextlib.suppress(AttributeError, OSError):  # glibc only
-        ctypes.CDLL(None).malloc_trim(0)
+    return_freed_memory()

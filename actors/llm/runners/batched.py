@@ -84,7 +84,8 @@ class BatchedRunner(PagedStates):
             batch.add(span, span.state.length)
         step = self._begin(batch)
         for depth, sublayers in enumerate(self._layers, start=1):
-            for sublayer in sublayers:
+            is_only_cached = depth == len(self._layers) and not batch.wanted  # nothing reads this layer's output
+            for sublayer in sublayers[:1] if is_only_cached else sublayers:
                 sublayer(step)
                 pause_point(self._settle)
             add_image_features(step.x, batch, depth)

@@ -69,6 +69,10 @@ class Constraint:
             allowed[token] = self._matcher.validate_tokens(spelling) == len(spelling)
         return allowed
 
+    def allowed_part(self, tokens: list[int]) -> list[int]:
+        """As many of them as may come next."""
+        return tokens[: self._matcher.validate_tokens(tokens)] if tokens else tokens
+
     def forced(self) -> list[int]:
         """Tokens that must come next, so that the model need not be asked for them one by one."""
         return self._matcher.compute_ff_tokens()

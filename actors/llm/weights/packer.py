@@ -60,11 +60,11 @@ class Packer:
             panels = np.zeros(size, np.uint8)
             struct.panels = panels.ctypes.data
             self._fill(struct, parts)
+            self.after_reading()
             return panels
 
         panels = self.files.next(_label(format_name, parts), size, packed) if self.files else packed()
         struct.panels = panels.ctypes.data
-        self.after_reading()
         return Matrix(struct, panels)
 
     def _fill(self, matrix: CMatrix, parts: list[nn.Linear]) -> None:

@@ -1,5 +1,6 @@
 """From a folder to a plan and a loaded model."""
 
+import asyncio
 import json
 import shutil
 from dataclasses import astuple
@@ -9,8 +10,10 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from tandem.actors.errors import StartupError
+from tandem.actors.llm.loading import checkpoint as checkpoints
 from tandem.actors.llm.loading import quality
 from tandem.actors.llm.loading.checkpoint import Checkpoint
+from tandem.actors.llm.loading.gate_process import run_gate
 from tandem.actors.llm.loading.memory_plan import plan_memory
 from tandem.actors.llm.runners.base import Span
 from tandem.actors.settings import Settings
@@ -143,3 +146,29 @@ def test_eight_bit_arithmetic_is_used_only_where_it_passes(folder, home, monkeyp
     assert (
         astuple(quality.QualityGate(checkpoint.weights, checkpoint.choice, settings).settle(measure).widths) == widths
     )
+
+
+@pytest.fixture
+def large(folder, monkeypatch):
+    monkeypatch.setattr(checkpoints, "MIN_DEFERRING_PARAMETERS", 0)
+    edit(folder / "config.json", max_position_embeddings=128)
+    return folder
+
+
+def test_a_large_model_serves_after_a_glance_and_the_gate_has_the_last_word(large):
+    checkpoint = open_model(large, "auto")
+    info = checkpoint.load().info
+    assert (info.precision, info.awaits_gate, checkpoint.gate_verdict()) == ("int8", True, None)
+    asyncio.run(run_gate("model", large, Settings(home=large.parent / "home", device="cpu")))
+    assert checkpoint.gate_verdict() is True
+    assert not open_model(large, "auto").load().info.awaits_gate
+    (record,) = (large.parent / "home/gate").glob("*/int8-16-16")
+    record.write_text(str(1.03 * float(record.read_text())))
+    assert checkpoint.gate_verdict() is False
+    assert open_model(large, "auto").load().info.precision == "bf16"
+
+
+def test_a_model_that_fails_at_a_glance_never_serves_before_the_gate(large, monkeypatch):
+    monkeypatch.setattr(quality, "MAX_PERPLEXITY_RATIO", 0.5)
+    info = open_model(large, "auto").load().info
+    assert (info.precision, info.awaits_gate) == ("bf16", False)

@@ -1,6 +1,7 @@
 """The LLM actor and its decode loop, without Ray."""
 
 import asyncio
+import threading
 
 import pytest
 
@@ -8,6 +9,7 @@ from tandem.actors.chat.events import Finished
 from tandem.actors.chat.request import ChatMessage, ChatRequest
 from tandem.actors.errors import FailedError
 from tandem.actors.llm.actor import LlmActor
+from tandem.actors.llm.runners import batched
 from tandem.actors.llm.runners.generic import GenericRunner
 from tandem.actors.messages.llm import Cancel, Generate, Hold, ReadStats, Resume
 from tandem.actors.messages.model import Load
@@ -75,3 +77,26 @@ def test_a_hold_stops_the_steps_and_a_cancel_frees_the_engine(actor, run):
         assert (await actor.receive(ReadStats())).running == 0
 
     run(scenario())
+
+
+def test_a_hold_does_not_wait_for_the_end_of_a_step(tmp_path, monkeypatch):
+    folder = save_tiny_model("qwen3", tmp_path / "model")
+    actor = LlmActor(str(folder), Settings(home=tmp_path, precision="fp32"), {})
+    has_begun, may_go_on = threading.Event(), threading.Event()
+
+    async def scenario():
+        await actor.receive(Load())
+        monkeypatch.setattr(batched, "pause_point", lambda _: (has_begun.set(), may_go_on.wait(30)))
+        answer = asyncio.create_task(events_of(generate(actor, "one step", 1)))
+        await asyncio.to_thread(has_begun.wait, 30)
+        hold = asyncio.create_task(actor.receive(Hold(1, lease_ms=30_000)))
+        await asyncio.sleep(0.05)
+        may_go_on.set()
+        await hold
+        await asyncio.sleep(0.2)
+        assert not answer.done()
+        await actor.receive(Resume(1))
+        assert isinstance((await answer)[-1], Finished)
+        await actor.receive(Hold(2, lease_ms=0))
+
+    asyncio.run(asyncio.wait_for(scenario(), 60))
