@@ -1,5 +1,7 @@
 """Settings from a TOML file. Its keys are the flags' names, or the variables' in lower case without `TANDEM_`."""
 
+import os
+import re
 import tomllib
 from collections.abc import Collection
 from difflib import get_close_matches
@@ -39,14 +41,19 @@ def _from(folder: Path, value: Any) -> Any:
     if isinstance(value, list):
         return [_from(folder, item) for item in value]
     if isinstance(value, str):
-        return str(folder / Path(value).expanduser())
+        expanded = os.path.expandvars(value)
+        if unset := re.search(r"(?:^|/)(\$\{?[A-Za-z_]\w*\}?)", expanded):
+            raise StartupError(
+                f"The configuration in {folder} names {unset[1]} in a path, and that variable is not set."
+            )
+        return str(folder / Path(expanded).expanduser())
     return value
 
 
 def _with_model_from(folder: Path, options: Any) -> Any:
     if isinstance(options, dict):
         return {key: _with_model_from(folder, value) if key == "model" else value for key, value in options.items()}
-    return _from(folder, options) if str(options).startswith(".") or str(options).endswith(".gguf") else options
+    return _from(folder, options) if str(options).startswith((".", "$")) or str(options).endswith(".gguf") else options
 
 
 def read_config(given: str | Path | None, fields: Collection[str]) -> dict[str, Any]:
@@ -61,7 +68,7 @@ def read_config(given: str | Path | None, fields: Collection[str]) -> dict[str, 
             close = get_close_matches(field, [*fields, *_FIELDS_OF_FLAGS], n=1)
             hint = f"did you mean `{close[0]}`?" if close else "see docs/settings.md."
             raise StartupError(f"{path} has `{key[:80]}`, which is no setting; {hint}")
-        is_path = field in _PATH_FIELDS or (field == "model" and str(value).startswith("."))
+        is_path = field in _PATH_FIELDS or (field == "model" and str(value).startswith((".", "$")))
         values[field] = _from(path.parent, value) if is_path else value
     if isinstance(models := values.get("models"), dict):
         values["models"] = {name: _with_model_from(path.parent, options) for name, options in models.items()}

@@ -33,8 +33,10 @@ LibraryMode = Literal["off", "shadow", "on"]
 
 
 def _items(value: Any) -> Any:
-    if not isinstance(value, str):
+    if isinstance(value, list | tuple):
         return value
+    if not isinstance(value, str):
+        raise ValueError('write a text or a list of texts, such as "a,b" or ["a", "b"]')
     return [item.strip() for item in value.split(",") if item.strip()]
 
 
@@ -44,7 +46,7 @@ def _pairs(value: Any) -> Any:
         return value
     pairs = {}
     for item in _items(value):
-        name, _, rest = item.partition("=")
+        name, _, rest = str(item).partition("=")
         pairs[name] = rest or None
     return pairs
 
@@ -103,7 +105,7 @@ def _unless_none(value: Any) -> Any:
     return [item for item in _items(value) if item != "none"]
 
 
-_Bits = Annotated[Literal[8, 16], BeforeValidator(int)]
+_Bits = Annotated[Literal[8, 16], BeforeValidator(lambda bits: int(str(bits)))]
 _FoldersByName = Annotated[dict[str, Path | None], NoDecode, BeforeValidator(_pairs)]
 
 
@@ -147,6 +149,9 @@ class Settings(BaseSettings):
     library_rate: int = Field(240, ge=1)
     ask_rate: int = Field(240, ge=1)
     retention_days: float = Field(30, gt=0, allow_inf_nan=False)
+    traces: Literal["memory", "disk", "off"] = "memory"
+    otlp_endpoint: HttpUrl | None = None
+    otlp_content: bool = False
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
     allow_host: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_items)] = ()

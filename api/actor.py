@@ -78,6 +78,8 @@ class ApiActor(Actor):
     async def drain(self, message: Drain) -> None:
         self._server.should_exit = True
         await asyncio.wait([self._serving], timeout=message.grace_s)
+        if self.services.exporter:
+            await asyncio.to_thread(self.services.exporter.flush)
 
     @handles(NextDesiredState)
     async def next_desired_state(self, _: NextDesiredState) -> DesiredState:
@@ -129,4 +131,7 @@ class ApiActor(Actor):
                 mode = self.services.conductor.library_mode(profile, documents)
                 profiles_by_mode.setdefault(mode, []).append(name)
         modes = sorted(profiles_by_mode.items(), reverse=True)
-        return "; ".join(f"{mode} for {', '.join(names)}" for mode, names in modes)
+        said = "; ".join(f"{mode} for {', '.join(names)}" for mode, names in modes)
+        if self.services.conductor.retrieves_own_skills(documents):
+            return f"on for your own and those shown to help; of the others, {said}"
+        return said

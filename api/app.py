@@ -14,6 +14,7 @@ from tandem.api.routes import (
     dashboard,
     documents,
     embeddings,
+    guards,
     journal,
     kit,
     laya,
@@ -28,6 +29,7 @@ from tandem.api.routes import (
     rerank,
     status,
     systemone,
+    traces,
     trial,
 )
 from tandem.api.services import Services
@@ -46,6 +48,7 @@ def build_app(services: Services) -> FastAPI:
     app.state.services = services
     modules = [chat, models, embeddings, rerank, ollama, status, library, kit, memory]
     modules += [documents, packages, proposals, journal, actors, local_models, overview, trial, dashboard]
+    modules += [guards, traces]
     if services.settings.decider_models:
         modules += [laya, systemone]
     for module in modules:

@@ -1,6 +1,7 @@
 """Everything that the API actor holds, put together once."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from tandem.actors.actor import in_background
 from tandem.actors.settings import MINILM, Settings
@@ -8,9 +9,12 @@ from tandem.api.activity import Activity
 from tandem.api.chat.completions import Completions
 from tandem.api.chat.fitting import FitClient
 from tandem.api.chat.guarding import GuardAnswer
+from tandem.api.chat.ruling import EnforceRules
 from tandem.api.chat.stage import chain
 from tandem.api.chat.stages import chat_stages
+from tandem.api.chat.tracing import TraceTurn
 from tandem.api.chat.traffic import Traffic
+from tandem.api.chat.verdicts import Verdicts
 from tandem.api.conductor.classifier import Classifier
 from tandem.api.conductor.conductor import Conductor
 from tandem.api.deciding.asking import Asking
@@ -31,6 +35,7 @@ from tandem.api.peers import Peers
 from tandem.api.rate import Rate
 from tandem.api.reasoners.backend import Backend
 from tandem.api.reasoners.reasoner import Reasoners
+from tandem.api.traces.keeping import Traces
 from tandem.api.web.chat_handler import ChatHandler
 from tandem.api.web.model_names import ModelNames
 from tandem.api.web.sign_in import SignIn
@@ -39,6 +44,17 @@ from tandem.api.workers.loop import ToolLoop
 from tandem.api.workers.processes import Processes
 from tandem.api.workers.stage import RunWorker
 from tandem.packages.workforce.profile import WorkerProfile
+
+if TYPE_CHECKING:
+    from tandem.api.traces.otlp import Exporter
+
+
+def _exporter(settings: Settings) -> "Exporter | None":
+    if not settings.otlp_endpoint:
+        return None
+    from tandem.api.traces.otlp import Exporter  # only a server that exports pays for importing the SDK
+
+    return Exporter(str(settings.otlp_endpoint), with_content=settings.otlp_content)
 
 
 class Services:
@@ -53,7 +69,7 @@ class Services:
         self.activity = Activity()
         self.traffic = Traffic()
         self.journal = journal = Journal(peers)
-        self.documents = documents = LiveDocuments(settings, peers)
+        self.documents = documents = LiveDocuments(settings, peers, roster)
         self.texts = PackageTexts(documents, peers)
         self.library_rate = Rate(settings.library_rate, 60, "library calls a minute (TANDEM_LIBRARY_RATE)")
         self.memory_rate = Rate(settings.library_rate, 60, "memory calls a minute (TANDEM_LIBRARY_RATE)")
@@ -72,7 +88,10 @@ class Services:
 
         self.completions = completions = Completions(documents, metrics, self.activity)
         self.extractor = MemoryExtractor(peers, self.texts, journal)
-        self._reading = reading = Reading(settings, self.asking)
+        self.reading = reading = Reading(settings, self.asking)
+        self.traces = Traces(settings)
+        self.exporter = _exporter(settings)
+        verdicts = Verdicts(journal, metrics)
         stages = chat_stages(
             traffic=self.traffic,
             documents=documents,
@@ -81,9 +100,11 @@ class Services:
             extractor=self.extractor,
             journal=journal,
             metrics=metrics,
+            trace=TraceTurn([self.traces.add, *([self.exporter.export] if self.exporter else [])]),
+            enforce_rules=EnforceRules(documents, roster, reading, verdicts),
             fit_client=FitClient(settings, self.conductor),
             run_worker=self._worker_stage(reasoners),
-            guard=GuardAnswer(settings.coaching, documents, self.conductor, reading, journal, metrics),
+            guard=GuardAnswer(settings.coaching, documents, self.conductor, reading, verdicts),
         )
         self.names = ModelNames(settings, roster, reasoners.backend_models, reasoners.local)
         chained = chain(stages, completions.for_turn)
@@ -105,7 +126,7 @@ class Services:
             in_background(backend.watch())
         if self.settings.decider_models:
             suspicions = self.conductor.suspicions
-            observers = Observers(self.documents, self.asking, self._reading, self.journal, self.traffic, suspicions)
+            observers = Observers(self.documents, self.asking, self.reading, self.journal, self.traffic, suspicions)
             self.traffic.on_answered.append(observers.observe)
         in_background(self._keep_router_warm())
 

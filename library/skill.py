@@ -1,9 +1,12 @@
 """One SKILL.md file."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+
+import regex
 
 from tandem.library.skill_files import list_files, searched_text
 from tandem.packages import frontmatter
@@ -35,17 +38,17 @@ class Skill:
 
 
 def safe_name(name: str) -> str:
-    """A name goes into URLs, headers and shell commands."""
-    name = name.encode(errors="ignore").decode()
-    name = re.sub(r"[^\w.-]+", "-", name).strip(".-")[:64]
+    """A name goes into URLs, headers and shell commands. To `re`, a vowel sign would be no part of a word."""
+    name = unicodedata.normalize("NFC", name.encode(errors="ignore").decode())
+    name = regex.sub(r"[^\w.-]+", "-", name).strip(".-")[:64]
     if name == "search":  # /v1/library/search is the search route
         return "search-skill"
     return name
 
 
 def read_skill(path: Path) -> Skill:
-    document = frontmatter.parse(frontmatter.read_text(path))
-    files = list_files(path.parent)
+    document = frontmatter.parse(frontmatter.read_text(path, warns=False))
+    files = list_files(path.parent, document.body)
     name = safe_name(document.text("name")) or safe_name(path.parent.name)
     description = (document.text("description") or _first_paragraph(document.body))[:MAX_DESCRIPTION_CHARS]
     if not name:
@@ -64,7 +67,7 @@ def read_skill(path: Path) -> Skill:
         files=files,
         keywords=f"{document.text('when_to_use')}\n{searched_text(path.parent, files)}".strip(),
         manual=document.is_manual_skill,
-        warning=frontmatter.encoding_warning(path),
+        warning=frontmatter.encoding_warning(path.read_bytes()),
     )
 
 

@@ -1,10 +1,12 @@
 """The files that come with a skill. No path or link leads out of its folder."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from urllib.parse import unquote
 
 from tandem.packages.frontmatter import FileError, read_text
 
@@ -17,6 +19,13 @@ _MAX_FOLDERS = 200
 _SEARCHED_SUFFIXES = {".md", ".txt", ".rst", ".py", ".sh", ".js", ".ts"}
 # A SKILL.md may stand at the top of a whole project, whose other files are not for every caller to read.
 _BUNDLED = re.compile(r"(?:scripts?|references?|assets?|templates?|examples?)/.*|(?!skill\.md)[^/]*\.md", re.IGNORECASE)
+_MAX_POINTERS = 1_000
+# A Markdown link in its three forms, and the path of another Markdown file in a folder.
+_POINTER = re.compile(
+    r"\]\(<([^>\n]{1,300})>|\]\(([^)\s]{1,300})|^ {0,3}\[[^\]\n]{1,200}\]: *(\S{1,300})"
+    r"|(?<![\w./-])([\w./-]{1,200}/[\w.-]{1,99}\.md)\b",
+    re.MULTILINE,
+)
 
 
 def _is_inside(path: Path, folder: Path) -> bool:
@@ -41,8 +50,20 @@ def _walk(folder: Path) -> Iterator[str]:
                 yield relative
 
 
-def list_files(folder: Path) -> tuple[str, ...]:
-    return tuple(islice(_walk(folder), MAX_FILES))
+def _linked(folder: Path, text: str) -> Iterator[str]:
+    """What the skill's own text points to is meant to be read, in whatever folder of the skill it lies."""
+    for found in islice(_POINTER.finditer(text), _MAX_POINTERS):
+        name = posixpath.normpath(unquote(next(filter(None, found.groups())).partition("#")[0]))
+        is_plain = name.isprintable() and not any(part.startswith(".") or not part for part in name.split("/"))
+        if is_plain and name.upper() != "SKILL.MD" and _is_inside(folder / name, folder):
+            yield name
+
+
+def list_files(folder: Path, text: str) -> tuple[str, ...]:
+    """`text` is the skill's."""
+    return tuple(
+        sorted(islice(dict.fromkeys(chain(_linked(folder, text), islice(_walk(folder), MAX_FILES))), MAX_FILES))
+    )
 
 
 def searched_text(folder: Path, files: tuple[str, ...]) -> str:
@@ -51,7 +72,7 @@ def searched_text(folder: Path, files: tuple[str, ...]) -> str:
     parts = list(files)
     for name in texts:
         try:
-            parts.append(read_text(folder / name)[: MAX_SEARCHED_CHARS // len(texts)])
+            parts.append(read_text(folder / name, warns=False)[: MAX_SEARCHED_CHARS // len(texts)])
         except FileError:
             continue  # it can still be fetched
     return "\n".join(parts)

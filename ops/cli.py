@@ -14,13 +14,14 @@ from typer import Argument, Option
 
 from tandem.actors.errors import StartupError, TandemError
 from tandem.actors.settings import Settings
-from tandem.ops import models_command, packages_command, server_commands
+from tandem.ops import models_command, packages_command, rules_command, server_commands
 from tandem.ops.agents.command import launch
 from tandem.ops.bench.command import bench
 from tandem.ops.client import Client
 from tandem.ops.measure.evals.command import evaluate
 from tandem.ops.measure.tune.command import tune
 from tandem.ops.options import AsJson, Config, Home, Url
+from tandem.ops.trace_command import trace
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -269,6 +270,8 @@ app.command("bench")(bench)
 app.command("eval")(evaluate)
 app.command("tune")(tune)
 app.add_typer(packages_command.app, name="packages")
+app.add_typer(rules_command.app, name="rules")
+app.command()(trace)
 
 
 def _about_settings(error: ValidationError) -> StartupError:

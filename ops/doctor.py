@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
+from urllib.parse import urlsplit
 
 from tandem.actors import machine
 from tandem.actors.errors import StartupError, TandemError
@@ -22,6 +23,7 @@ from tandem.kit.chrome import find_chrome
 from tandem.kit.exits import CannotRunError
 from tandem.ops.default_model import cpu_choice, gpu_choice, gpu_gib
 from tandem.ops.engine_choice import chosen_engine
+from tandem.ops.home import server_process, server_url
 
 _BESIDE_THE_WEIGHTS_GIB = 3.0  # Ray, the actors, MiniLM and a small cache
 _AGENTS_CONTEXT = 16_384
@@ -154,6 +156,8 @@ def _port(settings: Settings) -> Finding:
         bind(settings.host, settings.port).close()
         return Finding("port", "ok", f"{settings.port} is free")
     except StartupError as taken:
+        if server_process(settings.home) and urlsplit(server_url(settings.home) or "").port == settings.port:
+            return Finding("port", "ok", f"{settings.port} is in use by this home's own server")
         return Finding("port", "fail", taken.message)
 
 

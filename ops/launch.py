@@ -99,6 +99,15 @@ class Launched:
                 total += getattr(info, "pss", info.rss)
         return total
 
+    def allocated_bytes(self) -> int:
+        """Without mapped files, whose pages come and go as the system likes."""
+        total = 0
+        for process in self.processes():
+            with contextlib.suppress(psutil.Error):
+                info = process.memory_info()
+                total += info.rss - getattr(info, "shared", 0)
+        return total
+
     def stop(self) -> None:
         self.process.send_signal(signal.SIGINT)
         try:

@@ -1,7 +1,6 @@
 """`tandem packages`: from a user's text to the prompt in one step."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
@@ -13,26 +12,12 @@ from tandem.actors.chat.request import Json
 from tandem.actors.errors import TandemError
 from tandem.library.skill import safe_name
 from tandem.ops.client import Client
+from tandem.ops.document_edits import editing
 from tandem.ops.options import AsJson, Home, Url
 from tandem.packages import frontmatter
 from tandem.packages.package import Package, estimate_tokens
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="List, show, add and remove packages.")
-
-_DOCUMENTS = "/v1/conductor/documents"
-
-
-def _edit(client: Client, name: str, note: str, change: Callable[[Json], object]) -> None:
-    live = client.call("GET", f"{_DOCUMENTS}/{name}")
-    before = json.dumps(live["document"])
-    change(live["document"])
-    if json.dumps(live["document"]) != before:
-        body = {"document": live["document"], "base_version": live["version"], "note": note}
-        client.call("PUT", f"{_DOCUMENTS}/{name}", body)
-
-
-def _read(client: Client, name: str) -> Json:
-    return dict(client.call("GET", f"{_DOCUMENTS}/{name}")["document"])
 
 
 @app.command("list")
@@ -59,15 +44,14 @@ def show(name: str, url: Url = None, home: Home = None, as_json: AsJson = False)
 def _package_in(path: Path) -> tuple[str, Json]:
     """Its name and its entry. Of any frontmatter, a package's own keys count."""
     try:
-        text = frontmatter.read_text(path)
-        file = frontmatter.parse(text) if text.lstrip().startswith("---") else frontmatter.Markdown({}, text.strip())
+        file = frontmatter.parse_if_any(frontmatter.read_text(path))
     except frontmatter.FileError as error:
         raise TandemError(f"{path}, {error}.") from None
     if not file.body:
         raise TandemError(f"{path} has no text.")
     if broken := file.broken.keys() & Package.model_fields.keys():
         raise TandemError(f"{path}, {file.broken[min(broken)]}.")
-    fields = {key: value for key, value in file.fields.items() if key in Package.model_fields}
+    fields = {key.lower(): value for key, value in file.fields.items() if key.lower() in Package.model_fields}
     fields |= {"source": "inline", "text": file.body, "description": file.text("description")[:1000]}
     if file.is_manual_skill:
         fields["library"] = False
@@ -88,61 +72,51 @@ def add(
     """Add a text. Without --class or a `moment`, only the library has it."""
     own_name, fields = _package_in(file)
     name = name or own_name
-    client = Client(url, home)
-    router = _read(client, "router")
-    if unknown := set(classes or ()) - router["classes"].keys():
-        raise TandemError(f"There is no class {min(unknown)!r}; there are {', '.join(router['classes'])}.")
-    known = _read(client, "packages")["packages"].get(name)
-    if known and known["text"] != fields["text"] and not replace:
-        raise TandemError(f"There is already a package {name}; give --replace, or another --name.")
     if not classes and not fields.get("moment"):
         if fields.get("library") is False:
             raise TandemError(f"{file} is not to be retrieved, so nothing would reach it; give --class.")
         fields["library"] = True
-
-    def enlist(document: Json) -> None:
+    with editing(Client(url, home), f"Add {name}", "packages", "router") as documents:
+        packages, known_classes = documents["packages"]["packages"], documents["router"]["classes"]
+        if unknown := set(classes or ()) - known_classes.keys():
+            raise TandemError(f"There is no class {min(unknown)!r}; there are {', '.join(known_classes)}.")
+        if name in packages and packages[name]["text"] != fields["text"] and not replace:
+            raise TandemError(f"There is already a package {name}; give --replace, or another --name.")
+        packages[name] = fields
         for turn_class in classes or ():
-            policy = document["classes"][turn_class]["policy"]
+            policy = known_classes[turn_class]["policy"]
             policy["core"] = list(dict.fromkeys([*policy["core"], name]))
-
-    _edit(client, "packages", f"Add {name}", lambda document: document["packages"].update({name: fields}))
-    _edit(client, "router", f"Add {name}", enlist)
     where = f"new chats of {', '.join(classes)}" if classes else fields.get("moment") or "the library"
     print(f"Added {name} ({estimate_tokens(fields['text'])} tokens), for {where}.")
+
+
+def _forget(name: str, documents: dict[str, Json]) -> None:
+    def without(names: list[str]) -> list[str]:
+        return [other for other in names if other != name]
+
+    for turn_class in documents["router"]["classes"].values():
+        turn_class["packages"] = without(turn_class["packages"])
+        turn_class["policy"]["core"] = without(turn_class["policy"]["core"])
+    for profile in documents["profiles"]["profiles"].values():
+        profile["cards"] = without(profile["cards"])
+    for client in documents["profiles"]["clients"].values():
+        if client["pitfalls"] == name:
+            client["pitfalls"] = None
+    for package in documents["packages"]["packages"].values():
+        if package["fallback"] == name:
+            package["fallback"] = None
 
 
 @app.command("rm")
 def remove(name: str, url: Url = None, home: Home = None) -> None:
     """Remove a package, and all that refers to it. The documents' history keeps it."""
-    client = Client(url, home)
-    known = _read(client, "packages")["packages"].get(name)
-    if known is None:
-        raise TandemError(f"The packages document has no {name!r}; see `tandem packages list`.")
-
-    def without(names: list[str]) -> list[str]:
-        return [other for other in names if other != name]
-
-    def from_router(document: Json) -> None:
-        for turn_class in document["classes"].values():
-            turn_class["packages"] = without(turn_class["packages"])
-            turn_class["policy"]["core"] = without(turn_class["policy"]["core"])
-
-    def from_profiles(document: Json) -> None:
-        for profile in document["profiles"].values():
-            profile["cards"] = without(profile["cards"])
-        for known_client in document["clients"].values():
-            if known_client["pitfalls"] == name:
-                known_client["pitfalls"] = None
-
-    def from_packages(document: Json) -> None:
-        if known["source"] == f"skill:{name}":  # its file would bring it back
-            document["packages"][name]["enabled"] = False
+    with editing(Client(url, home), f"Remove {name}", "router", "profiles", "packages") as documents:
+        packages = documents["packages"]["packages"]
+        if name not in packages:
+            raise TandemError(f"The packages document has no {name!r}; see `tandem packages list`.")
+        _forget(name, documents)
+        if packages[name]["source"] == f"skill:{name}":  # its file would bring it back
+            packages[name]["enabled"] = False
         else:
-            del document["packages"][name]
-        for package in document["packages"].values():
-            if package["fallback"] == name:
-                package["fallback"] = None
-
-    for document_name, change in (("router", from_router), ("profiles", from_profiles), ("packages", from_packages)):
-        _edit(client, document_name, f"Remove {name}", change)
+            del packages[name]
     print(f"Removed {name}.")

@@ -261,8 +261,9 @@ class Supervisor:
             self._publish(spec.name, model=replace(model, awaits_gate=False))
         else:
             log.warning("%s fails the quality gate, and is loaded again in a finer arithmetic", model.name)
+            is_leaving_anyway = spec.name in self._evictions
             await self._evict(spec.name)
-            if spec.name not in self._monitors:
+            if spec.name not in self._monitors and not is_leaving_anyway:
                 self._start(spec)
 
     async def _yielded_bytes(self, spec: ActorSpec) -> dict[str, int]:

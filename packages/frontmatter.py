@@ -15,7 +15,20 @@ MAX_FILE_BYTES = 2**20
 MAX_FRONTMATTER_CHARS = 2**16
 MAX_DEPTH = 16
 
-_FRONTMATTER = re.compile(r"\A\s*---+[^\S\n]*\n(.*?)^(?:---+|\.\.\.)[^\S\n]*$\n?", re.DOTALL | re.MULTILINE)
+log = logging.getLogger(__name__)
+
+_COMMENTS = r"(?:\s*+<!--(?>.*?-->))*+"  # such as a licence, or a linter's switch
+_NOT_TEXT = {
+    "a ZIP archive, such as a Word or Pages document": b"PK\x03\x04",
+    "an old Word document": b"\xd0\xcf\x11\xe0",
+    "in RTF": b"{\\rtf",
+    "a PDF": b"%PDF-",
+}
+_CASELESS_KEYS = ("name", "description", "when_to_use")
+_OPENING = re.compile(rf"\A{_COMMENTS}\s*---+[^\S\n]*\n(.*?)(?:^---|\Z)", re.DOTALL | re.MULTILINE)
+# Prose may begin a line with "Note:", but hardly with a word in lower case and a colon.
+_LIKELY_KEY = re.compile(r"""^["']?(?:[a-z_][\w.-]*|(?i:name|title|description))["']? *:(?!//)""", re.MULTILINE)
+_FRONTMATTER = re.compile(rf"\A{_COMMENTS}\s*---+[^\S\n]*\n(.*?)^(?:---+|\.\.\.)[^\S\n]*$\n?", re.DOTALL | re.MULTILINE)
 _KEY = re.compile(r"""^["']?([A-Za-z_][\w .-]*?)["']?[^\S\n]*:(?!//)""", re.MULTILINE)
 _MANUAL = re.compile(r"""^[ \t"']*disable[-_]model[-_]invocation["' ]*[:=]([^#\n]*)""", re.MULTILINE | re.IGNORECASE)
 # YAML takes "Post to the #releases channel" to end in a comment. A real comment has a space after its sign.
@@ -34,10 +47,25 @@ class FileError(ValueError):
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
-    """Dates stay text, as JSON would have them."""
+    """Dates stay text, as JSON would have them, and so does a number that YAML would read as another."""
+
+
+class _TextLoader(_Loader):
+    """Only null is not text."""
+
+
+def _number(loader: Any, node: yaml.ScalarNode) -> object:
+    """YAML reads 0123 as 83, and 12:30 as 750."""
+    if re.match(r"[-+]?0\d|.*:", node.value):
+        return node.value
+    return loader.construct_yaml_int(node) if node.tag.endswith("int") else loader.construct_yaml_float(node)
 
 
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+for _kind in ("int", "float"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", _number)
+for _kind in ("int", "float", "bool"):
+    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", _Loader.construct_yaml_str)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +77,18 @@ class Markdown:
     broken: dict[str, FileError] = field(default_factory=dict)  # keys with an unreadable value
     source: str = ""  # the whole frontmatter
     first_line: int = 1
+    raw: dict[str, str] = field(default_factory=dict)  # as `written`, with its indentation
 
     @property
     def is_manual_skill(self) -> bool:
         """A value that cannot be understood counts as true: its author meant to restrict something."""
         return any(value.strip(" \"'").lower() not in ("false", "no") for value in _MANUAL.findall(self.source))
+
+    def as_typed(self, key: str) -> Any:
+        """With every single value as text, for what is handed to another program: `true` and `no` too."""
+        if not isinstance(self.fields[key], dict | list) or key not in self.raw:
+            return self.fields[key]
+        return yaml.load(f"key: {self.raw[key]}".replace("\t", "  "), _TextLoader)["key"]
 
     def text(self, key: str) -> str:
         """A value meant as words, even where YAML takes it for a number, a list or a mapping."""
@@ -65,21 +100,28 @@ class Markdown:
         return " ".join(value.split())
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, *, warns: bool = True) -> str:
+    """It `warns` in the log if the encoding is in doubt."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise FileError("it is not a regular file")
         if status.st_size > MAX_FILE_BYTES:
             raise FileError(f"it has {status.st_size} bytes, and the limit is {MAX_FILE_BYTES}")
-        return decode(path.read_bytes())
+        data = path.read_bytes()
     except OSError as error:
         raise FileError(f"it cannot be read: {error.strerror}") from None
+    kind = next((kind for kind, opening in _NOT_TEXT.items() if data.startswith(opening)), "")
+    text, warning = decode(data), encoding_warning(data)
+    if kind or (warning and "\0" in text):
+        raise FileError(f"it is {kind or 'no text'}; save it as plain text")
+    if warns and warning:
+        log.warning("%s, %s", path, warning)
+    return text
 
 
-def encoding_warning(path: Path) -> str:
+def encoding_warning(data: bytes) -> str:
     """Empty for Unicode. Other bytes are read as Windows-1252, which garbles any other code page."""
-    data = path.read_bytes()
     try:
         data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
@@ -99,6 +141,18 @@ def decode(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def parse_if_any(text: str) -> Markdown:
+    """For a file that may do without frontmatter, and may as well begin with a horizontal rule."""
+    block = _OPENING.match(text)
+    if block and (not block[1].strip() or _LIKELY_KEY.search(block[1])):
+        return parse(text)
+    return Markdown({}, text.strip())
+
+
+def _key(written: object) -> str:
+    return str(written).lower() if str(written).lower() in _CASELESS_KEYS else str(written)
+
+
 def parse(text: str) -> Markdown:
     found = _FRONTMATTER.match(text)
     if not found:
@@ -111,7 +165,7 @@ def parse(text: str) -> Markdown:
         raise FileError(f"the frontmatter is over {MAX_FRONTMATTER_CHARS} characters", first_line)
 
     document = Markdown(fields={}, body=text[found.end() :].strip("\n").rstrip(), source=source, first_line=first_line)
-    raw_values = {}
+    raw_values = document.raw
     for key, raw_value, line in _split_at_keys(source, first_line):
         raw_values[key] = raw_value
         document.written[key] = raw_value.strip()
@@ -136,7 +190,7 @@ def _split_at_keys(source: str, first_line: int) -> Iterator[tuple[str, str, int
     for key, end in zip(keys, ends, strict=False):
         line += source.count("\n", counted_to, key.start())
         counted_to = key.start()
-        yield key[1], source[key.end() : end], line
+        yield _key(key[1]), source[key.end() : end], line
 
 
 def _load_fields(source: str) -> dict[str, Any]:
@@ -145,7 +199,7 @@ def _load_fields(source: str) -> dict[str, Any]:
         return {}
     if not isinstance(fields, dict):
         raise ValueError("it is not a list of `key: value` lines")
-    return {str(key): value for key, value in fields.items()}
+    return {_key(key): value for key, value in fields.items()}
 
 
 def _rescue(document: Markdown, key: str, raw_value: str) -> None:

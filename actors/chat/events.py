@@ -11,6 +11,8 @@ class Accepted:
     """Always the first event: the request is valid and has a place in the queue."""
 
     input_tokens: int = field(default=0, kw_only=True, compare=False)  # an estimate, if that is all there is yet
+    # What the model was given: the text of its prompt, or the body that went to a backend's chat route.
+    sent: str | Json = field(default="", kw_only=True, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -131,6 +131,7 @@ class ChatMessage:
     reasoning: str = ""
     note: str = ""  # the conductor's guidance, which the model reads after the text
     is_error: bool = False  # the client says that this call failed
+    is_retry: bool = False  # Tandem wrote it, to ask again: no user has said it, and no tool has run
     extra: Json | None = field(default=None, compare=False)
     spelling: frozenset[str] = field(default=frozenset(), compare=False)
     _parts: tuple[Part, ...] = ()  # empty if the content is a plain string

@@ -27,6 +27,7 @@ from tandem.library.skill import Skill
 from tandem.library.skill_files import read_file
 from tandem.packages.frontmatter import FileError
 from tandem.packages.package import Package, Packages
+from tandem.packages.shipped import TEXTS
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +54,11 @@ def enabled_skills(on_disk: Mapping[str, Skill], document: Packages) -> dict[str
             description = package.description or skill.description
             skills[name] = replace(skill, name=name, description=description)
     return dict(sorted(skills.items()))
+
+
+def _is_own(skill: Skill) -> bool:
+    is_shipped = Path(skill.folder).is_relative_to(SHIPPED) if skill.folder else (TEXTS / f"{skill.name}.md").exists()
+    return not is_shipped and not skill.manual
 
 
 class LibraryActor(Actor):
@@ -167,6 +173,7 @@ class LibraryActor(Actor):
             sources=sources,
             own_count=self._shelf.own_count,
             problem_count=len(self._problems),
+            own=frozenset(name for name, skill in skills.items() if _is_own(skill)),
         )
         self._published.set()
         self._published = asyncio.Event()

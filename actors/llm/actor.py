@@ -111,7 +111,7 @@ class LlmActor(Actor):
         try:
             generation = await asyncio.to_thread(Generation, message.id, message.request, self._model)
             self._loop.inbox.put(generation)
-            yield [Accepted(input_tokens=generation.prompt_length)]
+            yield [Accepted(input_tokens=generation.prompt_length, sent=generation.prompt_text)]
             while events := await _gathered(outbox):
                 if wanted := [event for event in events if message.with_progress or not isinstance(event, Reading)]:
                     yield wanted

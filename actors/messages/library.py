@@ -18,6 +18,7 @@ class Catalog:
     sources: Mapping[str, Skill]  # the skills that the packages document names as a source
     own_count: int  # skills read from --skills folders
     problem_count: int
+    own: frozenset[str] = frozenset()  # what can be retrieved, and is not shipped
 
 
 @dataclass(frozen=True, slots=True)

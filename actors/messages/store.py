@@ -30,6 +30,7 @@ class SaveDocument(Message[int]):
     note: str
     shipped: Json | None = None  # set by a migration: the release's document that this version catches up with
     applies: str | None = None  # the proposal that it carries out
+    along_with: tuple["SaveDocument", ...] = ()  # all are stored, or none
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,11 +64,16 @@ class AppendJournal(Message[None]):
 
 
 @dataclass(frozen=True, slots=True)
+class CountTagged(Message[list[int]]):
+    tags: tuple[str, ...]  # each as `KIND/TAG`
+
+
+@dataclass(frozen=True, slots=True)
 class ReadJournal(Message[list[Json]]):
     kind: str | None
     limit: int
     before: int | None = None
-    tag: str | None = None  # `package:NAME`, `class:NAME` or `session:ID`
+    tag: str | None = None  # `session:ID`, or a name after `package:`, `class:`, `profile:` or `guard:`
     loosely: bool = False  # the tag's name may be any part of one, in any case; of a session's id, its beginning
     since: float | None = None
     until: float | None = None

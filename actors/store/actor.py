@@ -103,6 +103,10 @@ class StoreActor(Actor):
     async def read_journal(self, message: store.ReadJournal) -> list[Json]:
         return self._journal.read(message)
 
+    @handles(store.CountTagged)
+    async def count_tagged(self, message: store.CountTagged) -> list[int]:
+        return list(map(self._journal.count, message.tags))
+
     @handles(store.FindSession)
     async def find_session(self, message: store.FindSession) -> tuple[int, store.Session] | None:
         return self._sessions.find(message.chain, message.fingerprint)

@@ -55,19 +55,22 @@ class DocumentTable:
         return document
 
     def save(self, save: SaveDocument) -> int:
+        saved_at = time.time()
+        with durably(self._database):
+            for one in (save, *save.along_with):
+                self._insert(one, saved_at)
+        return save.base_version + 1
+
+    def _insert(self, save: SaveDocument, saved_at: float) -> None:
         live = self._live_version(save.name)
         if save.base_version != live:
             raise stale_base(save.name, save.base_version, live)
-        version = live + 1
-        with durably(self._database):
-            row = (save.name, version, json.dumps(save.document), save.note, time.time())
-            self._database.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
-            if save.shipped is not None:
-                shipped = json.dumps(save.shipped)
-                self._database.execute("REPLACE INTO shipped VALUES (?, ?)", (save.name, shipped))
-            if save.applies:
-                record_decision(self._database, save.applies, "applied", version)
-        return version
+        row = (save.name, live + 1, json.dumps(save.document), save.note, saved_at)
+        self._database.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", row)
+        if save.shipped is not None:
+            self._database.execute("REPLACE INTO shipped VALUES (?, ?)", (save.name, json.dumps(save.shipped)))
+        if save.applies:
+            record_decision(self._database, save.applies, "applied", live + 1)
 
     def _live_version(self, name: str) -> int:
         query = "SELECT coalesce(max(version), 0) FROM documents WHERE name = ?"

@@ -16,8 +16,9 @@ _COUNT_USE = "INSERT INTO package_uses VALUES (?, ?, 1) ON CONFLICT DO UPDATE SE
 
 
 def _tags(kind: str, fields: Json) -> set[str]:
-    named = {f"{key}:{fields[key]}" for key in ("class", "session") if fields.get(key)}
+    named = {f"{key}:{fields[key]}" for key in ("class", "session", "profile", "guard") if fields.get(key)}
     named |= {f"package:{name}" for name in fields.get("packages", ())}
+    named |= {f"guard:{name}" for name in fields.get("guards", ())}
     return named | {f"{kind}/{tag}" for tag in named}
 
 
@@ -86,6 +87,9 @@ class JournalTable:
             return float(self._database.execute(query, (row_id,)).fetchone()[0])
 
         return bisect_left(range(last_id + 1), moment, key=time_of) if last_id else 0
+
+    def count(self, tag: str) -> int:
+        return int(self._database.execute("SELECT count(*) FROM journal_tags WHERE tag = ?", (tag,)).fetchone()[0])
 
     def package_uses(self, hours: int) -> dict[str, int]:
         query = "SELECT name, sum(count) FROM package_uses WHERE hour > ? GROUP BY name"

@@ -38,10 +38,8 @@ class Completions:
         """What follows the last stage."""
         if turn.reasoner is None:
             raise ValueError("no stage has chosen the turn's reasoner")
-        session = turn.plan.session if turn.plan else ""
-        return self.run(
-            turn.reasoner, replace(request, caller=turn.caller.id), {"model": turn.model, "session": session}
-        )
+        about = {"model": turn.model, "session": turn.trace.session}
+        return self.run(turn.reasoner, replace(request, caller=turn.caller.id), about)
 
     async def run(self, reasoner: Reasoner, request: ChatRequest, about: Json | None = None) -> Events:
         """The device is free again before the last event is handed on."""
@@ -65,7 +63,7 @@ class Completions:
                             self._metrics.first_token.observe(interval.start - waiting.start)
                             deadline = None
                             batch = [event for event in batch if event != _HELD_BACK]
-                        else:
+                        elif reasoner.is_local:  # a backend's pieces may hold any number of tokens
                             interval.tokens += sum(isinstance(event, Delta) for event in batch)
                         batch = [event for event in batch if not isinstance(event, Reading)]
                         if batch and isinstance(batch[-1], Finished):

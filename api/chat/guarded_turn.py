@@ -40,6 +40,7 @@ class GuardedTurn:
     on_notice: Callable[[str], object]
     coach: Coach | None
     is_steered: bool
+    holds_words: bool = False
     _answers: list[HeldAnswer] = field(default_factory=list)  # all that the model has written
 
     async def events(self) -> Events:
@@ -47,7 +48,7 @@ class GuardedTurn:
             yield [Accepted(input_tokens=self.review.ledger.request.estimated_tokens), *_answer_of(looks)]
             return
         request = await self._steered(self.review.ledger.request)
-        holds_words = bool(self.coach and await self.coach.holds_words())
+        holds_words = self.holds_words or bool(self.coach and await self.coach.holds_words())
         first = HeldAnswer(holds_words=holds_words, tools=self.review.ledger.tools)
         self._answers.append(first)
         waiting: list[ChatEvent] = []
@@ -67,12 +68,9 @@ class GuardedTurn:
         return await self.coach.steered(request) if self.coach else request
 
     async def _judged(self, answer: HeldAnswer) -> _Try:
-        """A call that was cut is never touched. Those before it are whole, and would run."""
         proposal = answer.proposal
         if answer.is_cut:
-            whole = replace(proposal, calls=tuple(call for call in proposal.calls if call.has_whole_arguments))
-            found = await self.review.objections(whole) if whole.calls else {}
-            return _Try(answer, proposal, found)
+            return _Try(answer, proposal, await self.review.objections_to_a_cut_answer(proposal))
         proposal = await self.review.repaired(proposal, answer.reasoning)
         if self.coach and (looks := await self.coach.looks_in_place_of(proposal)):
             return _Try(answer, Proposal(proposal.words, looks), {})
@@ -89,7 +87,7 @@ class GuardedTurn:
             if not latest.proposal.calls and latest.proposal.words.strip():
                 in_words = latest
             told.add(name)
-            self.review.report(name, "asked again")
+            self.review.report(name, "asked again", untold[name].fact, latest.proposal.calls)
             sent = await self.coach.held_to_a_look(request, untold[name]) if self.coach else None
             if sent is None:
                 request = asking_again(request, latest.proposal, untold[name].fact)
@@ -98,12 +96,16 @@ class GuardedTurn:
                 break
             latest = await self._judged(answer)
         # A retry may draw out a faulty call, or nothing at all.
-        is_worse = latest.objections if latest.proposal.calls else not latest.proposal.words.strip()
+        is_faulty = any(not objection.is_for_the_user for objection in latest.objections.values())
+        is_worse = is_faulty if latest.proposal.calls else not latest.proposal.words.strip()
         return in_words if in_words and is_worse else latest
 
     def _may_ask_again(self, latest: _Try, objection: Objection) -> bool:
-        are_words_out = objection.outcome == "marked" and (not self.coach or self._answers[0].shown_chars)
-        return not are_words_out and not latest.answer.is_cut and self._tokens_left() != 0
+        may_be_held = self.coach or self.holds_words
+        are_words_out = objection.outcome == "marked" and (not may_be_held or self._answers[0].shown_chars)
+        return (
+            not (are_words_out or objection.is_for_the_user) and not latest.answer.is_cut and self._tokens_left() != 0
+        )
 
     def _for_a_retry(self, request: ChatRequest) -> ChatRequest:
         if self.is_steered and (request.thinking is None or request.thinking_is_advice):
@@ -138,7 +140,7 @@ class GuardedTurn:
     def _delivered(self, first: HeldAnswer, latest: _Try) -> list[ChatEvent]:
         proposal = latest.proposal
         for name, objection in latest.objections.items():
-            self.review.report(name, objection.outcome)
+            self.review.report(name, objection.outcome, objection.fact, proposal.calls)
         grave = next((one for one in latest.objections.values() if one.outcome != "let through"), None)
         if grave:
             proposal = replace(proposal, calls=())

@@ -1,6 +1,5 @@
 """The stage that coaches a model that needs it, and shows each answer to the guards before the client."""
 
-import logging
 from contextlib import aclosing
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +9,7 @@ from tandem.actors.settings import Coaching
 from tandem.api.chat.guarded_turn import GuardedTurn
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
+from tandem.api.chat.verdicts import Verdicts
 from tandem.api.coaching.checks import CHECKS
 from tandem.api.coaching.coach import Coach
 from tandem.api.coaching.eligibility import is_coached
@@ -21,11 +21,7 @@ from tandem.api.facts.ledger import Ledger
 from tandem.api.guards.modes import guard_modes, guarding_profile
 from tandem.api.guards.registry import GUARDS
 from tandem.api.guards.review import Review
-from tandem.api.journal import Journal
-from tandem.api.metrics import Metrics
 from tandem.api.reasoners.reasoner import Events
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +30,7 @@ class GuardAnswer:
     documents: LiveDocuments
     conductor: Conductor
     reading: Reading
-    journal: Journal
-    metrics: Metrics
+    verdicts: Verdicts
 
     def __call__(self, turn: Turn, request: ChatRequest, rest: Rest) -> Events:
         profile = turn.plan.profile if turn.plan else ""
@@ -50,22 +45,13 @@ class GuardAnswer:
         ration = await self.conductor.ration(turn.reasoner.other if turn.reasoner else None)
         coached = is_coached(self.coaching, turn.caller, ration)
         effects = guarding_profile(profile, (turn.documents or self.documents.current).profiles).effects
+        effects = effects | turn.effects
         effects = effects | {shown: effects[own] for shown, own in turn.stands_for.items() if own in effects}
         ledger = Ledger(request, effects, self.reading.for_a_turn())
-        review = Review(ledger, modes, partial(self._report, turn, profile), GUARDS | CHECKS if coached else GUARDS)
+        review = Review(ledger, modes, partial(self.verdicts.report, turn), GUARDS | CHECKS if coached else GUARDS)
         is_steered = bool(turn.reasoner and turn.reasoner.is_steered)
         coach = Coach(review) if coached else None
         guarded = GuardedTurn(review, partial(rest, turn), turn.notices.append, coach, is_steered=is_steered)
         async with aclosing(guarded.events()) as batches:
             async for batch in batches:
                 yield batch
-
-    def _report(self, turn: Turn, profile: str, guard: str, outcome: str) -> None:
-        self.metrics.guards.labels(guard, outcome).inc()
-        if outcome != "shadow" and guard not in turn.guards:
-            turn.guards.append(guard)
-        if outcome in ("let through", "withheld", "marked"):
-            log.warning("The guard %s objects to an answer that the model has not mended; it is %s", guard, outcome)
-        if outcome != "steered":  # that is nearly every turn, and its row names the guards
-            session = turn.plan.session if turn.plan else ""
-            self.journal.write("guard", guard=guard, outcome=outcome, profile=profile, session=session)

@@ -29,6 +29,7 @@ class PlanTurn:
                     other=reasoner.other,
                     documents=turn.documents,
                 )
+                turn.trace.session = turn.plan.session or turn.trace.session
                 turn.planning_ms = (time.monotonic() - started_at) * 1000
                 async with aclosing(rest(turn, request)) as batches:
                     async for batch in batches:

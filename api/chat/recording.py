@@ -3,15 +3,16 @@
 import logging
 import time
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from tandem.actors.chat.events import Delta, Finished
+from tandem.actors.chat.events import Finished
 from tandem.actors.chat.request import ChatRequest, Json
 from tandem.actors.errors import TandemError
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.conductor.conductor import Conductor
 from tandem.api.conductor.plan import Plan
+from tandem.api.facts.results import steps_in
 from tandem.api.journal import Journal, digest
 from tandem.api.metrics import Metrics
 from tandem.api.reasoners.reasoner import Events
@@ -20,6 +21,7 @@ from tandem.packages.package import estimate_tokens
 log = logging.getLogger(__name__)
 
 _WARN_EVERY_S = 60
+_MAX_RESULTS = 33  # with the message that called for them
 _NOT_JOURNALED = ("note", "live", "left_out", "tools")
 
 
@@ -32,6 +34,23 @@ def _token_counts(finished: Finished | None) -> Json:
     }
 
 
+def _results(turn: Turn) -> list[Json]:
+    """Those that this turn answers."""
+    messages = turn.request.messages
+    called_at = next((place for place in reversed(range(len(messages))) if messages[place].role == "assistant"), 0)
+    steps = steps_in(replace(turn.request, messages=messages[called_at:][:_MAX_RESULTS]))
+    names = turn.tool_names(step.call for step in steps)
+    return [{"tool": name, "ok": not step.failed} for name, step in zip(names, steps, strict=False)]
+
+
+def _problem(turn: Turn) -> str:
+    """A backend's own words may quote the prompt, so those are in the trace alone."""
+    error = turn.trace.delivered.error
+    if not error or not turn.reasoner or turn.reasoner.is_local or error.startswith("The backend"):
+        return error.partition(": ")[0][:300]
+    return f"{turn.reasoner.name} refused the request, or failed on it."
+
+
 @dataclass(frozen=True, slots=True)
 class RecordTurn:
     conductor: Conductor
@@ -42,14 +61,11 @@ class RecordTurn:
     async def __call__(self, turn: Turn, request: ChatRequest, rest: Rest) -> Events:
         started_at = time.monotonic()
         outcome = "cancelled"
-        pieces = []
         try:
             async with aclosing(rest(turn, request)) as batches:
                 async for batch in batches:
                     for event in batch:
-                        if isinstance(event, Delta):
-                            pieces.append(event.content)
-                        elif isinstance(event, Finished):
+                        if isinstance(event, Finished):
                             turn.finished = event
                             outcome = event.reason
                     yield batch
@@ -57,7 +73,7 @@ class RecordTurn:
             outcome = f"error: {error.code or error.type}"[:80]
             raise
         finally:
-            turn.answer = "".join(pieces)
+            turn.answer = turn.trace.delivered.message.text
             if turn.plan:
                 self._count(turn, turn.plan)
                 self._write_row(turn, turn.plan, outcome, time.monotonic() - started_at)
@@ -83,8 +99,12 @@ class RecordTurn:
             "turn",
             **explained,
             shadow_stages=plan.choice.shadows,
-            session=plan.session,
-            tool_turn=plan.tool_turn,
+            session=turn.trace.session,
+            turn=turn.trace.id,
+            tool_turn=last.role == "tool",
+            results=_results(turn),
+            calls=turn.tool_names(turn.trace.delivered.message.tool_calls),
+            problem=_problem(turn),
             message_hash=digest(last.hashed_text),
             message_chars=len(last.text),
             note_tokens=estimate_tokens(plan.note),

@@ -9,7 +9,8 @@ from tandem.api.chat.notes import add_notes
 from tandem.api.chat.openings import BindOpening
 from tandem.api.chat.planning import PlanTurn
 from tandem.api.chat.recording import RecordTurn
-from tandem.api.chat.stage import Stage, except_for_workers
+from tandem.api.chat.stage import Stage, except_for_workers, only_for_workers
+from tandem.api.chat.tracing import trace_attempt
 from tandem.api.chat.traffic import Traffic
 from tandem.api.conductor.conductor import Conductor
 from tandem.api.documents.live import LiveDocuments
@@ -28,6 +29,8 @@ def chat_stages(
     extractor: MemoryExtractor,
     journal: Journal,
     metrics: Metrics,
+    trace: Stage,
+    enforce_rules: Stage,
     fit_client: Stage,
     run_worker: Stage,
     guard: Stage,
@@ -35,16 +38,20 @@ def chat_stages(
     return [
         traffic.count,
         Narrate(documents),
-        except_for_workers(RecordTurn(conductor, journal, metrics)),
+        RecordTurn(conductor, journal, metrics),
+        trace,
         except_for_workers(PlanTurn(conductor, reasoners)),
         BindOpening(conductor),
         except_for_workers(TakeMemories(extractor)),
         add_notes,
+        except_for_workers(enforce_rules),
         except_for_workers(fit_client),
         run_worker,
         # A stage from here on sees each call of the model: a worker's steps and its delegates' too.
+        only_for_workers(enforce_rules),
         guard,
         hide_markup,
         defuse_markup,
         OwnCacheCounts(),
+        trace_attempt,
     ]

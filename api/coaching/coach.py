@@ -36,7 +36,7 @@ class Coach:
         calls = await self.review.ledger.settled(find)
         if not calls or not self.review.acts(name):
             return ()
-        self.review.report(name, "looked")
+        self.review.report(name, "looked", "", calls)
         return calls
 
     @property

@@ -160,6 +160,9 @@ class Conductor:
     def library_mode(self, profile: Profile, documents: Documents) -> str:
         return self._librarian.mode(profile, documents)
 
+    def retrieves_own_skills(self, documents: Documents) -> bool:
+        return self._librarian.retrieves_unasked(documents)
+
     def bounded_label(self, package: str) -> str:
         """A user's folders may hold thousands of skills, too many for a metric."""
         if package in self._documents.current.packages.packages:
@@ -244,7 +247,8 @@ class Conductor:
                 for card in _cards(turn.profile, client):
                     draft.add(card)
         draft.meet_the_moment()
-        await self._librarian.retrieve(turn, name, draft)
+        catalog = self._documents.catalog
+        await self._librarian.retrieve(turn, name, draft, catalog.own if catalog else frozenset())
 
         session = replace(session, turn_class=name)
         if note := draft.note:

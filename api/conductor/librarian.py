@@ -1,12 +1,15 @@
 """Decides when a turn searches the library, and whether what it finds goes into the note."""
 
+from collections.abc import Set
+from functools import partial
+
 from cachetools import LRUCache
 
 from tandem.actors.actor import in_background
 from tandem.actors.settings import Settings
 from tandem.api.conductor.draft import Draft
 from tandem.api.conductor.plan_input import PlanInput
-from tandem.api.conductor.retrieval import Retrieval
+from tandem.api.conductor.retrieval import Retrieval, Retrieved
 from tandem.api.documents.profiles import Profile
 from tandem.api.documents.whole import Documents
 from tandem.api.facts.runs import trouble
@@ -45,53 +48,50 @@ class Librarian:
             return suspicion, latest_words
         return None
 
-    def _may_retrieve_unasked(self, turn: PlanInput) -> bool:
-        is_allowed = self._settings.library is None and turn.documents.roles.mode("librarian") == "on"
-        return is_allowed and turn.ration.lean and bool(turn.ration.helpful)
+    def retrieves_unasked(self, documents: Documents) -> bool:
+        """Whatever the profile says: the user's own skills, and under lean guidance those shown to help."""
+        return self._settings.library is None and documents.roles.mode("librarian") == "on"
 
-    async def retrieve(self, turn: PlanInput, turn_class: str, draft: Draft) -> None:
+    async def retrieve(self, turn: PlanInput, turn_class: str, draft: Draft, own_skills: Set[str]) -> None:
         mode = self.mode(turn.profile, turn.documents)
-        # Lean guidance retrieves unasked, but then takes only a skill that has been shown to help.
-        is_unasked = mode != "on" and self._may_retrieve_unasked(turn)
-        if is_unasked:
-            mode = "on"
-        if mode == "off" or not turn.words:
+        unasked: set[str] = set()
+        if mode != "on" and self.retrieves_unasked(turn.documents):
+            unasked = {*own_skills, *(turn.ration.helpful if turn.ration.lean else ())}
+        if (mode == "off" and not unasked) or not turn.words or (cause := self._search_cause(turn)) is None:
             return
-        cause = self._search_cause(turn)
-        if cause is None:
-            return
-        reason, query = cause
-
-        async def search() -> None:
-            retrieved = await self._retrieval.find(
-                query=query,
-                turn_class=turn_class,
-                live=draft.live,
-                documents=turn.documents,
-                urgent=mode == "on",
-                among=turn.ration.helpful if is_unasked else None,
-            )
-            if retrieved.problem and mode == "on":
+        find = partial(self._retrieval.find, cause[1], turn_class, draft.live, turn.documents)
+        if mode == "on" or unasked:
+            retrieved = await find(urgent=True, among=unasked or None)
+            if retrieved.problem:
                 turn.fallbacks["library"] = retrieved.problem
-            if retrieved.skill and mode == "on":
-                draft.add_skill(retrieved.skill, rationed=is_unasked)
-            if turn.keep:
-                self._journal.write(
-                    "retrieval",
-                    session=turn.session.id,
-                    mode=mode,
-                    reason=reason,
-                    query_hash=digest(query),
-                    query_chars=len(query),
-                    candidates=retrieved.candidates,
-                    pick=retrieved.skill.name if retrieved.skill else None,
-                )
+            if skill := retrieved.skill:
+                draft.add_skill(skill, rationed=bool(unasked) and skill.name not in own_skills)
+            if mode == "on" or skill:
+                is_given = bool(skill and skill.name in draft.packages)
+                self._record(turn, "on", cause, retrieved, is_given=is_given)
+                return
 
-        if mode == "on":
-            await search()
-        elif turn.keep and self._shadow_searches < _MAX_SHADOW_SEARCHES:
+        async def in_shadow() -> None:
+            self._record(turn, "shadow", cause, await find(urgent=False), is_given=False)
+
+        if mode == "shadow" and turn.keep and self._shadow_searches < _MAX_SHADOW_SEARCHES:
             self._shadow_searches += 1
-            in_background(search()).add_done_callback(self._shadow_search_ended)
+            in_background(in_shadow()).add_done_callback(self._shadow_search_ended)
+
+    def _record(self, turn: PlanInput, mode: str, cause: tuple[str, str], found: Retrieved, *, is_given: bool) -> None:
+        reason, query = cause
+        if turn.keep:
+            self._journal.write(
+                "retrieval",
+                session=turn.session.id,
+                mode=mode,
+                reason=reason,
+                query_hash=digest(query),
+                query_chars=len(query),
+                candidates=found.candidates,
+                pick=found.skill.name if found.skill else None,
+                given=is_given and not turn.profile.shadow and turn.caller.mode != "shadow",
+            )
 
     def _shadow_search_ended(self, _: object) -> None:
         self._shadow_searches -= 1

@@ -67,10 +67,13 @@ export function poll(signal, everyMs, refresh) {
 }
 
 // `readPage(last)` gives up to `size` items that are older than `last`.
+// `refresh([], count)` reads on until it has that many.
 export function pages(size, readPage, render) {
-  const element = view(async (earlier = []) => {
-    const page = await readPage(earlier.at(-1));
-    const items = [...earlier, ...page];
+  const element = view(async (earlier = [], count = 0) => {
+    const items = [...earlier];
+    let page;
+    do items.push(...(page = await readPage(items.at(-1))));
+    while (page.length === size && items.length < count);
     return [render(items), page.length === size && row(action("Older", element, () => element.refresh(items)))];
   });
   return element;

@@ -5,6 +5,7 @@ import { deciders } from "./deciders.js";
 import { documents } from "./documents.js";
 import { keptDrafts } from "./drafts.js";
 import { evals } from "./evals.js";
+import { guards } from "./guards.js";
 import { journal } from "./journal.js";
 import { memories } from "./memories.js";
 import { models } from "./models.js";
@@ -18,6 +19,7 @@ import { failure, fill, h, heading, row } from "./ui.js";
 const LISTED = {
   overview: ["Overview", overview],
   models: ["Models", models],
+  guards: ["Guards and rules", guards],
   packages: ["Packages", packages],
   classes: ["Classes", classes],
   try: ["Try a prompt", tryPrompt],
@@ -53,7 +55,7 @@ async function show() {
   main.replaceChildren();
   fill(main, shown).ariaBusy = "false";
   main.focus({ preventScroll: true });
-  scrollTo(0, 0);
+  scrollTo(0, history.state?.scrolled ?? 0);
 }
 
 function listDrafts() {
@@ -81,6 +83,9 @@ document.querySelector("#sign-out").onclick = async () => {
   show();
 };
 matchMedia("(prefers-color-scheme: dark)").onchange = shade;
+// So that Back returns to the same place, though the screen is drawn anew.
+history.scrollRestoration = "manual";
+addEventListener("click", () => history.replaceState({ ...history.state, scrolled: scrollY }, ""), { capture: true });
 addEventListener("hashchange", show);
 addEventListener("drafts", listDrafts);
 addEventListener("beforeunload", (event) => keptDrafts().length > 0 && event.preventDefault());

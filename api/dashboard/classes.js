@@ -62,10 +62,18 @@ async function classScreen(name) {
   const path = ["router", "classes", name];
   const control = entryControls(draft, path, NEW_CLASS);
   const output = h("div");
-  const deleted = () => (location.hash = "#/classes");
+  const deleted = async () => {
+    await draft.rebase();
+    location.hash = "#/classes";
+  };
+  const absence = h("p.warning", {}, "There is no such class. Saving the form makes it.");
+  const showAbsence = () => (absence.hidden = Object.hasOwn(draft.base.router.classes, name));
+  draft.addEventListener("reset", showAbsence);
+  showAbsence();
   const remove = () => reviewChange(["router"], (other) => other.set(path, undefined), output, deleted);
   return [
     heading(name, "A class of messages."),
+    absence,
     card(
       "",
       field("Description", control.line("description"), HINTS.description),

@@ -1,11 +1,12 @@
 // Controls that read and write one value of a draft, so that a save holds only what was touched.
 import { h, select } from "./ui.js";
 
-// `value` has `get()` and `set(next)`.
+// `value` has `get()` and `set(next)`, and may have its `path` in the documents.
 function bound(draft, control, value, { property = "value", show = (v) => v ?? "", read = (v) => v } = {}) {
   const refresh = () => (control[property] = show(value.get()));
   control.addEventListener("input", () => value.set(read(control[property])));
   draft.addEventListener("reset", refresh);
+  if (value.path) control.dataset.path = value.path.join(".");
   refresh();
   return control;
 }
@@ -33,6 +34,7 @@ export function controls(draft, valueAt) {
 // `start` stands in for an entry that the document does not have yet.
 export function entryControls(draft, entryPath, start) {
   return controls(draft, (path) => ({
+    path: [...entryPath, ...path],
     get: () => path.reduce((value, key) => value?.[key], draft.get(entryPath) ?? start),
     set: (value) => {
       if (!draft.get(entryPath)) draft.set(entryPath, structuredClone(start));
@@ -51,7 +53,7 @@ export function placement(draft, className, packageName) {
     return draft.get([...path, "packages"])?.includes(packageName) ? "pick" : "";
   };
   const set = (place) => place !== placeNow() && placePackage(draft, className, packageName, place);
-  return bound(draft, select(PLACES), { get: placeNow, set });
+  return bound(draft, select(PLACES), { get: placeNow, set, path: [...path, "packages"] });
 }
 
 export function placePackage(draft, className, packageName, place) {

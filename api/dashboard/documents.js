@@ -44,7 +44,7 @@ export async function documents({ detail, signal }) {
   const restore = async (restoring, { version }) =>
     restoring.set([name], (await call(`documents/${name}/versions/${version}`)).document);
   const restored = () => draft.isChanged || draft.rebase();
-  const versions = await history("History of the whole document", name, `documents/${name}/versions`, restore, restored);
+  const versions = await history("History of the whole document", [name], `documents/${name}/versions`, restore, restored);
   const tab = (other) =>
     h("button", { ariaPressed: other === name, onclick: () => (location.hash = `#/documents/${other}`) }, other);
   const keys = h("p.soft", {}, "Tab indents. To leave the editor, press Escape and then Tab.");

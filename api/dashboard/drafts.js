@@ -4,6 +4,7 @@ import { call } from "./api.js";
 const PREFIX = "draft:";
 const isObject = (value) => value?.constructor === Object;
 const own = (object, key) => (Object.hasOwn(object, key) ? object[key] : undefined);
+const isSetOfTexts = (value) => Array.isArray(value) && value.every((item) => typeof item === "string");
 
 function same(a, b) {
   if (!isObject(a) || !isObject(b)) return JSON.stringify(a) === JSON.stringify(b);
@@ -14,6 +15,10 @@ function same(a, b) {
 export function merge(base, mine, theirs, path, conflicts = []) {
   if (same(mine, base)) return theirs;
   if (same(theirs, base) || same(theirs, mine)) return mine;
+  if ([base, mine, theirs].every(isSetOfTexts)) {
+    const added = mine.filter((item) => !base.includes(item) && !theirs.includes(item));
+    return [...theirs.filter((item) => mine.includes(item) || !base.includes(item)), ...added];
+  }
   if (![base, mine, theirs].every(isObject)) {
     conflicts.push({ path, theirs });
     return mine;
@@ -22,6 +27,15 @@ export function merge(base, mine, theirs, path, conflicts = []) {
     return [key, merge(own(base, key), own(mine, key), own(theirs, key), `${path}.${key}`, conflicts)];
   });
   return Object.fromEntries(merged.filter(([, value]) => value !== undefined));
+}
+
+// The base moves on wherever I have changed nothing. Elsewhere it stays, so that a conflict is still seen.
+function followed(base, mine, theirs) {
+  if (same(mine, base)) return theirs;
+  if (![base, mine, theirs].every(isObject)) return base;
+  const keys = Object.keys({ ...theirs, ...base });
+  const entries = keys.map((key) => [key, followed(own(base, key), own(mine, key), own(theirs, key))]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
 export const keptDrafts = () =>
@@ -40,9 +54,13 @@ export class Draft extends EventTarget {
   static async open(key, names) {
     const kept = key && sessionStorage.getItem(PREFIX + key);
     const draft = Object.assign(new Draft(), { key, typed: {} }, kept && JSON.parse(kept));
-    if (!kept) {
-      draft.base = documentsOf(await readLive(names));
-      draft.documents = structuredClone(draft.base);
+    const live = documentsOf(await readLive(kept ? Object.keys(draft.base) : names));
+    if (!kept) draft.base = draft.documents = live;
+    // JSON that is being typed is a whole document, which knows only its own base.
+    for (const name of Object.keys(live).filter((name) => !(name in draft.typed))) {
+      const [base, mine] = [draft.base[name], draft.documents[name]];
+      draft.documents = { ...draft.documents, [name]: structuredClone(merge(base, mine, live[name], name)) };
+      draft.base = { ...draft.base, [name]: followed(base, mine, live[name]) };
     }
     return draft;
   }
@@ -96,6 +114,11 @@ export class Draft extends EventTarget {
     this.typed = Object.fromEntries(Object.entries(this.typed).filter(([name, text]) => text !== saved.typed[name]));
     this.base = live;
     this.#changed("reset");
+  }
+
+  // After a change that the user has made by a button: it is no news to them, and their edits stay.
+  follow() {
+    return this.rebase({ documents: this.base, typed: {} });
   }
 
   #changed(kind) {

@@ -32,7 +32,7 @@ export async function evals() {
     "With it": (result) => `${result.with.passed} of ${result.n}`,
     Without: (result) => `${result.without.passed} of ${result.n}`,
     Gain: range,
-    Verdict: (result) => badge(result.verdict, TONES[result.verdict]),
+    Verdict: (result) => measured({ state: result.stale ? "stale" : "measured", result }),
   };
   const tuneColumns = {
     Change: (proposal) => h("a", { href: "#/proposals" }, proposal.title),

@@ -49,7 +49,7 @@ function stats(state) {
 
 function doing(chat) {
   if (chat.state === "waiting") return "waiting for the model";
-  if (chat.state === "decode") return `writing: ${chat.tokens} tokens`;
+  if (chat.state === "decode") return chat.tokens ? `writing: ${chat.tokens} tokens` : "writing";
   return chat.prompt_tokens ? `reading: ${chat.read_tokens} of ${chat.prompt_tokens} tokens` : "sent to the backend";
 }
 
@@ -63,12 +63,15 @@ const GUARDS = { Guard: (item) => item.guard, Outcome: (item) => item.outcome, T
 
 function shown(state) {
   const problems = [...state.not_ready, ...Object.entries(state.problems).map(([name, why]) => `${name}: ${why}`)];
+  const { name, device, precision, context_tokens: context } = state.model;
+  const noTurns = state.turns ? "No chat yet. Send one, or use Try a prompt." : "The store does not answer.";
   return [
+    heading("Overview", device ? `${name} on ${device}, ${precision}, ${context} tokens of context` : name),
     problems.map((problem) => h("p.error", {}, problem)),
     stats(state),
     card("Now", table(CHATS, state.chats, "Nothing runs, and nothing waits.")),
     card("The device", timeline(state)),
-    card("Latest turns", table(TURN_COLUMNS, state.turns, "No chat yet. Send one, or use Try a prompt.")),
+    card("Latest turns", table(TURN_COLUMNS, state.turns ?? [], noTurns)),
     card("What the guards did since the start", table(GUARDS, state.guards, "None has had to act.")),
   ];
 }
@@ -78,6 +81,5 @@ export async function overview({ signal }) {
   const live = view(async (state) => shown(state ?? (await call("overview", { waitMs: WAIT_MS }))));
   await live.refresh(first);
   poll(signal, 1000, () => live.refresh());
-  const { name, device, precision, context_tokens: context } = first.model;
-  return [heading("Overview", device ? `${name} on ${device}, ${precision}, ${context} tokens of context` : name), live];
+  return [live];
 }

@@ -9,6 +9,7 @@ import { history, reviewChange, saveBar } from "./saving.js";
 import { badge, card, facts, field, fill, h, heading, link, markdown, row } from "./ui.js";
 
 const NEW_PACKAGE = { description: "", text: "", enabled: true, max_tokens: 600, general: false, library: false };
+const SAME_SAVE_S = 0.001;
 const HINTS = {
   description: "When it helps, in a sentence. The router reads this, and never the text, to pick it for a request.",
   text: "What the model reads after the user's message. {tandem_url} becomes this server's address.",
@@ -75,7 +76,8 @@ function tokenCount(fields, text, limit) {
 
 function editor(name, item, draft, saved) {
   const control = entryControls(draft, ["packages", "packages", name], item?.package ?? NEW_PACKAGE);
-  const text = (!item || item.source === "inline") && control.text(12, "text");
+  const isInline = (draft.get(["packages", "packages", name])?.source ?? item?.source ?? "inline") === "inline";
+  const text = isInline && control.text(12, "text");
   const limit = control.number("max_tokens");
   const classes = Object.keys(draft.get(["router", "classes"]));
   const fields = h(
@@ -121,6 +123,23 @@ function deletion(item, output, deleted) {
   return row(action("Delete", output, remove), h("span.soft", {}, "Its history stays at this address."));
 }
 
+// A deleted package comes back to the classes and the cards that it had.
+async function restorePlaces(draft, name) {
+  const [deletion] = (await call(`packages/${encodeURIComponent(name)}/versions?limit=1`)).versions;
+  const lastWithIt = async (document) => {
+    const { versions } = await call(`documents/${document}/versions?limit=200`);
+    const dropped = versions.find((version) => Math.abs(version.created_at - deletion.created_at) < SAME_SAVE_S);
+    return dropped?.version > 1 ? (await call(`documents/${document}/versions/${dropped.version - 1}`)).document : null;
+  };
+  for (const [className, then] of Object.entries((await lastWithIt("router"))?.classes ?? {})) {
+    const place = then.policy.core.includes(name) ? "core" : then.packages.includes(name) && "pick";
+    if (place && draft.get(["router", "classes", className])) placePackage(draft, className, name, place);
+  }
+  for (const [profileName, then] of Object.entries((await lastWithIt("profiles"))?.profiles ?? {})) {
+    if (then.cards.includes(name)) draft.get(["profiles", "profiles", profileName, "cards"])?.push(name);
+  }
+}
+
 export async function packageScreen(name) {
   const path = encodeURIComponent(name);
   const [item, draft, { rows }] = await Promise.all([
@@ -135,15 +154,24 @@ export async function packageScreen(name) {
     return [about(now), deletion(now, output, changedElsewhere)];
   });
   const saved = () => Promise.all([top.refresh(), versions.refresh()]);
-  const changedElsewhere = () => Promise.all([saved(), draft.isChanged || draft.rebase()]);
-  const restore = (restoring, version) => restoring.set(["packages", "packages", name], version.package);
-  const versions = await history("History", "packages", `packages/${path}/versions`, restore, changedElsewhere);
+  const form = h("div", {}, editor(name, item, draft, saved));
+  const entry = ["packages", "packages", name];
+  async function changedElsewhere() {
+    await Promise.all([saved(), draft.follow()]);
+    fill(form, editor(name, await readPackage(name), draft, saved)); // its text may now be a skill's
+  }
+  async function restore(restoring, version) {
+    if (!restoring.get(entry)) await restorePlaces(restoring, name);
+    restoring.set(entry, version.package);
+  }
+  const restored = ["packages", "router", "profiles"];
+  const versions = await history("History", restored, `packages/${path}/versions`, restore, changedElsewhere);
   await top.refresh();
   return [
     heading(name, item?.description),
     top,
     output,
-    editor(name, item, draft, saved),
+    form,
     item?.reference && card("Reference", markdown(item.reference_html)),
     versions,
     card("Recent rows", journalTable(rows, "It has not been used yet.")),

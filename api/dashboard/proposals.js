@@ -8,7 +8,7 @@ const ACTS = {
   replace: "replace in",
   append: "append in",
   "switch-off": "switch off",
-  "switch-off-guard": "switch off the guard",
+  "switch-off-guard": "switch off, in every profile, the guard",
   memory: "keep as a memory",
 };
 

@@ -8,7 +8,7 @@ const PAGE = 20;
 
 function conflictWarning(conflicts) {
   const theirs = ({ path, theirs }) => [path, h("pre", {}, theirs === undefined ? "deleted" : asText(theirs))];
-  const words = "Someone else has changed the same thing since you began. Saving replaces what they saved:";
+  const words = "The same thing has been changed since you began this draft. Saving replaces this:";
   return warning(words, facts(Object.fromEntries(conflicts.map(theirs))));
 }
 
@@ -37,16 +37,15 @@ export async function review(draft, output, saved, preface = null) {
   const [note, problem] = [h("input", { maxLength: 1000, placeholder: "Why this change?" }), h("div")];
 
   async function save() {
-    const versions = [];
-    for (const { name, document, version } of saves) {
-      const body = { document, base_version: version, note: note.value };
-      try {
-        versions.push(`${(await call(`documents/${name}`, { body, method: "PUT" })).version} of ${name}`);
-      } catch (error) {
-        if (error.status !== 409) throw error;
-        return review(draft, output, saved, warning("Another version was saved meanwhile. Here is your change on it."));
-      }
+    const entry = ({ name, document, version }) => [name, { document, base_version: version, note: note.value }];
+    let stored;
+    try {
+      stored = await call("documents", { body: { documents: Object.fromEntries(saves.map(entry)) }, method: "PUT" });
+    } catch (error) {
+      if (error.status !== 409) throw error;
+      return review(draft, output, saved, warning("Another version was saved meanwhile. Here is your change on it."));
     }
+    const versions = Object.entries(stored.versions).map(([name, version]) => `${version} of ${name}`);
     await draft.rebase(reviewed);
     show(output, notice(`Saved as version ${versions.join(", and ")}.`));
     await saved();
@@ -88,12 +87,12 @@ export async function reviewChange(names, change, output, saved) {
   await review(draft, output, saved);
 }
 
-// `path` lists the versions, and `restore(draft, version)` puts one back into a draft of the document `name`.
-export async function history(title, name, path, restore, restored) {
+// `path` lists the versions, and `restore(draft, version)` puts one back into a draft of the documents `names`.
+export async function history(title, names, path, restore, restored) {
   const output = h("div");
   const afterwards = () => Promise.all([list.refresh(), restored()]);
   const button = (version) =>
-    action("Restore", output, () => reviewChange([name], (draft) => restore(draft, version), output, afterwards));
+    action("Restore", output, () => reviewChange(names, (draft) => restore(draft, version), output, afterwards));
   const readPage = async (last) =>
     (await call(`${path}?limit=${PAGE}${last ? `&before=${last.version}` : ""}`)).versions;
   const list = pages(PAGE, readPage, (versions) => {

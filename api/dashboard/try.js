@@ -89,7 +89,7 @@ export async function tryPrompt({ detail, signal }) {
   const profile = select(["auto", ...Object.keys(document.profiles)]);
   const draftChoices = Object.fromEntries(keptDrafts().map((key) => [key, `the draft of ${key}`]));
   const draft = select({ "": "what is live", ...draftChoices }, detail);
-  const [limit, output] = [h("input", { type: "number", min: 1, value: 300 }), h("div.stack")];
+  const [limit, output] = [h("input", { type: "number", min: 1, value: 300 }), h("div.stack.answers")];
   let running = new AbortController();
   const stop = h("button", { type: "button", hidden: true, onclick: () => running.abort() }, "Stop");
 
@@ -110,6 +110,7 @@ export async function tryPrompt({ detail, signal }) {
     ];
     fill(output, h("div.columns", {}, answers), plan);
     stop.hidden = false;
+    stop.scrollIntoView({ block: "start" }); // on a phone, the answers are below the fold
     Promise.all(answers.map((shown) => shown.done)).then(() => mine === running && (stop.hidden = true));
   }
 

@@ -20,7 +20,8 @@ export const TURN_COLUMNS = {
   Class: (turn) => turn.class ?? turn.side_request ?? "–",
   "Decided by": (turn) => [turn.decided_by ?? "–", fallbacksOf(turn)],
   Packages: packagesOf,
+  Calls: (turn) => turn.calls?.join(", ") || "–",
   Guards: guardsOf,
   Planning: (turn) => h("span.together", {}, `${Math.round(turn.planning_ms)} ms`),
-  Outcome: (turn) => turn.outcome,
+  Outcome: (turn) => [turn.outcome, turn.problem && h("p.bad", {}, turn.problem)],
 };

@@ -72,8 +72,15 @@ export function facts(pairs) {
   return h("dl", {}, Object.entries(pairs).map(([key, value]) => [h("dt", {}, key), h("dd", {}, value ?? "–")]));
 }
 
+// By its label, if a form on the screen has a control for that place in a document.
+function nameOf(path) {
+  const isFor = (control) => `${path}.`.startsWith(`${control.dataset.path}.`);
+  const label = [...document.querySelectorAll("[data-path]")].find(isFor)?.closest("label")?.firstChild.textContent;
+  return label ? h("strong", {}, label) : h("code", {}, path);
+}
+
 export function failure(error) {
-  const faults = error.faults?.map((fault) => h("li", {}, h("code", {}, fault.path), `: ${fault.message}`));
+  const faults = error.faults?.map((fault) => h("li", {}, nameOf(fault.path), `: ${fault.message}`));
   return h("div.error", { role: "alert" }, faults ? ["Mend these first:", h("ul", {}, faults)] : error.message);
 }
 

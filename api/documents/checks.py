@@ -35,6 +35,7 @@ class Surroundings:
     deciders: Collection[str] | None = None
     backends: Collection[str] | None = None
     tokenizer_sha256: str | None = None
+    workers: Collection[str] | None = None
 
 
 def check(
@@ -94,6 +95,7 @@ def faults_of(documents: Documents, surroundings: Surroundings) -> list[Fault]:
         *_package_faults(documents, surroundings),
         *_router_faults(documents),
         *_profile_faults(documents),
+        *_rule_faults(documents, surroundings),
         *_role_faults(documents, surroundings),
     ]
 
@@ -128,6 +130,10 @@ def _package_faults(documents: Documents, surroundings: Surroundings) -> Iterato
         if address := literal_address(text):
             message = f"{address} is a literal address; write {{tandem_url}} before /v1/"
             yield Fault(f"{path}.text", message)
+        if package.skill and text.strip():
+            yield Fault(
+                f"{path}.text", "this package's text comes from its skill's file, so this one would not be used"
+            )
         if package.general and not package.skill and not text.strip():
             yield Fault(f"{path}.text", "a general package needs a text")
 
@@ -160,6 +166,17 @@ def _profile_faults(documents: Documents) -> Iterator[Fault]:
         path = f"profiles.profiles.{name}"
         yield from _dangling(f"{path}.cards", profile.cards, packages, "package")
         yield from _dangling(f"{path}.default_class", [profile.default_class], classes, "class")
+
+
+def _rule_faults(documents: Documents, surroundings: Surroundings) -> Iterator[Fault]:
+    """A misspelt name would leave a rule idle, and its owner trusting it."""
+    for name, rule in documents.profiles.call_rules.items():
+        path = f"profiles.call_rules.{name}.applies_to"
+        workers = [one.removeprefix("worker/") for one in rule.applies_to if one.startswith("worker/")]
+        profiles = [one for one in rule.applies_to if not one.startswith("worker/")]
+        yield from _dangling(path, profiles, documents.profiles.profiles, "profile")
+        if surroundings.workers is not None:
+            yield from _dangling(path, workers, surroundings.workers, "worker")
 
 
 def _role_faults(documents: Documents, surroundings: Surroundings) -> Iterator[Fault]:

@@ -6,7 +6,7 @@ A request reads it once and asks nobody.
 import asyncio
 import contextlib
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 from tandem.actors.actor import in_background
@@ -35,7 +35,8 @@ class FaultsError(UnprocessableError):
 
 
 class LiveDocuments:
-    def __init__(self, settings: Settings, peers: Peers) -> None:
+    def __init__(self, settings: Settings, peers: Peers, workers: Collection[str] = ()) -> None:
+        self._workers = workers
         self._settings = settings
         self._peers = peers
         self._current: Documents | None = None
@@ -89,6 +90,7 @@ class LiveDocuments:
             deciders=self._settings.decider_models,
             backends=self._settings.backend,
             tokenizer_sha256=engine.tokenizer_sha256 if engine else "",
+            workers=self._workers,
         )
         parsed, faults = check(name, document, others or self.current, surroundings)
         if faults or parsed is None:
@@ -104,31 +106,37 @@ class LiveDocuments:
         applies: str | None = None,
     ) -> int:
         """`applies` is the proposal that this version carries out."""
-        live_version = self.version(name).version
-        if base_version != live_version:
-            raise stale_base(name, base_version, live_version)
-        document, faults = self.check(name, document)
-        if faults:
-            raise FaultsError(faults)
-        return await self._store(SaveDocument(name, document, base_version, note, applies=applies))
+        await self.save_together([SaveDocument(name, document, base_version, note, applies=applies)])
+        return base_version + 1
+
+    async def save_together(self, saves: Sequence[SaveDocument]) -> None:
+        """All or none. Each is checked as if those before it were saved."""
+        checked: list[SaveDocument] = []
+        for save in saves:
+            if save.base_version != (live_version := self.version(save.name).version):
+                raise stale_base(save.name, save.base_version, live_version)
+            earlier = self.with_drafts({one.name: one.document for one in checked})
+            document, faults = self.check(save.name, save.document, earlier)
+            if faults:
+                raise FaultsError(faults)
+            checked.append(replace(save, document=document))
+        await self._store(checked)
 
     async def migrate(self, *, dry_run: bool) -> Migration:
         then = {name: await self._peers.ask("store", ReadShipped(name)) for name in SHAPES}
         live = {name: self.version(name) for name in SHAPES}
         migration = plan_migration(live, then, shipped_documents())
-        if not dry_run:
-            for save in migration.saves:
-                await self._store(save)
+        if migration.saves and not dry_run:
+            await self._store(migration.saves)
         return migration
 
-    async def _store(self, save: SaveDocument) -> int:
-        version = await self._peers.ask("store", save)
-        self._adopt({save.name: Version(version, save.document, save.note, 0.0)})
-        if save.name in ("packages", "router"):
+    async def _store(self, saves: Sequence[SaveDocument]) -> None:
+        await self._peers.ask("store", replace(saves[0], along_with=tuple(saves[1:])))
+        self._adopt({save.name: Version(save.base_version + 1, save.document, save.note, 0.0) for save in saves})
+        if any(save.name in ("packages", "router") for save in saves):
             # A library that comes back is given the live document.
             with contextlib.suppress(RetryLaterError):
                 self.catalog = await self._peers.ask("library", self._packages_in_use())
-        return version
 
     def _adopt(self, versions: dict[str, Version]) -> None:
         newer = {}

@@ -1,10 +1,13 @@
 """The profiles document: how to know a client, and how much guidance its turns get."""
 
-from pydantic import Field
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
 
 from tandem.actors.chat.request import Effect
 from tandem.actors.settings import LibraryMode
 from tandem.api.documents.guards import GuardModes
+from tandem.packages import rules as owners
 from tandem.packages.package import Capability, Name, Strict
 
 
@@ -38,8 +41,14 @@ class Profile(Strict):
     effects: dict[str, Effect] = Field({}, max_length=512)  # by a tool's name
 
 
+class CallRule(owners.Rule):
+    # Names of profiles, and `worker/ID`. With none, it holds for every chat.
+    applies_to: tuple[Annotated[str, StringConstraints(max_length=200)], ...] = Field((), max_length=64)
+
+
 class Profiles(Strict):
     default: Name
     profiles: dict[Name, Profile] = Field(min_length=1, max_length=64)
     clients: dict[Name, Client] = Field({}, max_length=64)
     rules: tuple[Rule, ...] = Field((), max_length=64)  # the first that applies wins
+    call_rules: dict[Name, CallRule] = Field({}, max_length=owners.MAX_RULES)

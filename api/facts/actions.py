@@ -1,6 +1,7 @@
 """What one call does to files, read off its tool's schema and its arguments."""
 
 import re
+import shlex
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -50,7 +51,10 @@ class Action:
     @property
     def content(self) -> str:
         """What it writes. A command holds its text somewhere in itself."""
-        return self._text(command_argument(self.tool) if self.kind == "shell" else content_argument(self.tool))
+        if self.kind != "shell":
+            return self._text(content_argument(self.tool))
+        command = self.arguments.get(command_argument(self.tool) or "")
+        return shlex.join(map(str, command)) if isinstance(command, list) else self._text(command_argument(self.tool))
 
     @cached_property
     def command(self) -> Command:

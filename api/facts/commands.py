@@ -29,7 +29,11 @@ class Command:
     overwritten: list[str] = field(default_factory=list)  # of those, with a text that the model has written
 
 
-def _nodes(root: Node) -> Iterator[Node]:
+def parsed(text: str) -> Node:
+    return Parser(_BASH).parse(text[:MAX_COMMAND_CHARS].encode(errors="replace")).root_node
+
+
+def nodes_in(root: Node) -> Iterator[Node]:
     waiting = [root]
     while waiting:
         node = waiting.pop()
@@ -51,7 +55,8 @@ def _words(program: Node) -> list[str]:
     return [words[0], *words[2:]] if words[:2] == ["npm", "run"] else words
 
 
-def _changed_files(words: list[str], names: set[str]) -> list[str]:
+def files_changed_by(words: list[str]) -> list[str]:
+    names = {words[0], " ".join(words[:2])}
     operands = [word for word in words[1:] if not word.startswith("-")]
     if names & {"sed", "perl"}:
         return operands[1:] if any(re.match(r"-[a-zA-Z]*i|--in-place", word) for word in words) else []
@@ -64,7 +69,7 @@ def _add_program(command: Command, words: list[str]) -> None:
     names = {words[0], " ".join(words[:2])}
     is_a_test_script = words[0] in ("python", "node") and re.search(r"(?:^|[/_.])tests?[/_.]", " ".join(words[1:2]))
     runs_tests = bool(names & _TESTING or is_a_test_script)
-    changed = _changed_files(words, names)
+    changed = files_changed_by(words)
     command.only_looks &= bool(runs_tests or names & _LOOKING) and not changed
     command.only_looks &= not any(map(_ACTING_FLAGS.match, words))
     command.runs_tests |= runs_tests
@@ -84,9 +89,9 @@ def _add_redirect(command: Command, redirect: Node) -> None:
 
 
 def read_command(text: str) -> Command:
-    root = Parser(_BASH).parse(text[:MAX_COMMAND_CHARS].encode(errors="replace")).root_node
+    root = parsed(text)
     command = Command(only_looks=not root.has_error and len(text) <= MAX_COMMAND_CHARS)
-    for node in _nodes(root):
+    for node in nodes_in(root):
         if node.type == "command":
             _add_program(command, _words(node))
         elif node.type == "file_redirect":

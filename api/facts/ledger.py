@@ -35,7 +35,7 @@ class Ledger:
         return await self.meanings.settled(work, in_a_thread=len(self.request.messages) > _MAX_MESSAGES_ON_THE_LOOP)
 
     def action(self, call: ToolCall) -> Action:
-        tool = self.tools.get(call.name) or Tool(call.name)
+        tool = next((tool for tool in self.request.tools if tool.name == call.name), None) or Tool(call.name)
         return Action(call, tool, self.kind(tool))
 
     def kind(self, tool: Tool) -> Kind:
@@ -46,7 +46,8 @@ class Ledger:
     def effect(self, action: Action) -> Effect:
         """The owner's word, then MCP's annotations, then the schema, then a decider's."""
         tool = action.tool
-        if stated := self._owners_effects.get(tool.name) or tool.effect or _EFFECTS.get(action.kind):
+        owners = self._owners_effects.get(tool.name) or self._owners_effects.get(tool.name.rpartition("__")[2])
+        if stated := owners or tool.effect or _EFFECTS.get(action.kind):
             return stated
         if "todos" in tool.properties:  # the agent's own list
             return "looks"

@@ -135,7 +135,7 @@ def steps_in(request: ChatRequest) -> list[Step]:
     steps = []
     for place, message in enumerate(request.messages):
         calls.update((call.id, call) for call in message.tool_calls)
-        if message.role == "tool" and (call := calls.get(message.tool_call_id)):
+        if message.role == "tool" and not message.is_retry and (call := calls.get(message.tool_call_id)):
             tool = tools.get(call.name) or Tool(call.name)
             if tool.name not in kinds:
                 kinds[tool.name] = kind_of(tool)

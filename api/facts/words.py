@@ -68,7 +68,7 @@ def _without_tag(text: str, tag: str) -> str:
 
 def own_words(message: ChatMessage) -> str:
     """All that the user wrote in it. Clients also send reminders, and a tool's images, in the user's name."""
-    if message.role != "user":
+    if message.role != "user" or message.is_retry:
         return ""
     words = _without_clients_text("\n".join(part.text for part in message.parts if isinstance(part, TextPart)))
     return "" if words.startswith(_INTERRUPTION) and words.endswith("]") else words

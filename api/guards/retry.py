@@ -19,9 +19,9 @@ def _well_formed(call: ToolCall) -> ToolCall:
 def asking_again(asked: ChatRequest, proposal: Proposal, fact: str) -> ChatRequest:
     """The choice of tools stays the client's own."""
     if not proposal.calls:
-        exchange = [ChatMessage("assistant", proposal.words or "..."), ChatMessage("user", fact)]
+        exchange = [ChatMessage("assistant", proposal.words or "..."), ChatMessage("user", fact, is_retry=True)]
     else:
         calls = tuple(map(_well_formed, proposal.calls))
         exchange = [ChatMessage("assistant", proposal.words, calls)]
-        exchange += [ChatMessage("tool", f"Not run. {fact}", tool_call_id=call.id) for call in calls]
+        exchange += [ChatMessage("tool", f"Not run. {fact}", tool_call_id=call.id, is_retry=True) for call in calls]
     return replace(asked, messages=(*asked.messages, *exchange))

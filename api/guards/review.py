@@ -1,9 +1,11 @@
 """One turn's guards at work: they mend and judge each of its answers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Protocol
 
+from tandem.actors.chat.request import ToolCall
 from tandem.api.documents.guards import GuardMode
 from tandem.api.facts.ledger import Ledger
 from tandem.api.facts.meanings import ORDERS, TALKS
@@ -16,7 +18,9 @@ from tandem.api.guards.verdict import Objection, Proposal
 
 MAX_CALLS_REVIEWED = 128  # of one answer
 
-Report = Callable[[str, str], object]  # a guard's name, and what came of it
+
+class Report(Protocol):
+    def __call__(self, guard: str, outcome: str, fact: str = "", calls: Sequence[ToolCall] = (), /) -> object: ...
 
 
 class Review:
@@ -28,10 +32,10 @@ class Review:
         self._modes = modes
         self._guards = {name: guard for name, guard in guards.items() if name in modes}
 
-    def acts(self, name: str) -> bool:
+    def acts(self, name: str, fact: str = "", calls: Sequence[ToolCall] = ()) -> bool:
         """Of a guard that has something to do. In shadow, that is only reported."""
         if self._modes.get(name) == "shadow":
-            self.report(name, "shadow")
+            self.report(name, "shadow", fact, calls)
         return self.is_on(name)
 
     def has(self, name: str) -> bool:
@@ -49,9 +53,9 @@ class Review:
         if found and not await self.ledger.settled(partial(self._is_only_shown, found, text)):
             mended = found
         mended = replace(mended, calls=tuple(mended_call(call, self.ledger.tools) for call in mended.calls))
-        if mended == proposal or not self.acts("repair"):
+        if mended == proposal or not self.acts("repair", "", mended.calls):
             return proposal
-        self.report("repair", "mended")
+        self.report("repair", "mended", "", mended.calls)
         return mended
 
     def _is_only_shown(self, found: Proposal, text: str) -> bool:
@@ -69,9 +73,14 @@ class Review:
         found = {}
         for name, guard in self._guards.items():
             objection = await self.ledger.settled(partial(self._judge, guard, proposal))
-            if objection and self.acts(name):
+            if objection and self.acts(name, objection.fact, proposal.calls):
                 found[name] = objection
         return found
+
+    async def objections_to_a_cut_answer(self, proposal: Proposal) -> dict[str, Objection]:
+        """A call that was cut is never touched. Those before it are whole, and would run."""
+        whole = replace(proposal, calls=tuple(call for call in proposal.calls if call.has_whole_arguments))
+        return await self.objections(whole) if whole.calls else {}
 
     def _judge(self, guard: Guard, proposal: Proposal) -> Objection | None:
         objection = guard(self.ledger, proposal)

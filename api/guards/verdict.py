@@ -24,3 +24,5 @@ class Objection:
     ask_once: bool = False  # a model that gives the same answer again is believed
     # For coaching: the next answer may be held to these tools, as far as they only look, or with none to words.
     held_to: tuple[str, ...] | None = None
+    line: str = ""  # what the user is told, if not the guards' usual notice
+    is_for_the_user: bool = False  # the model cannot mend it, so it is not asked again

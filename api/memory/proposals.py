@@ -7,6 +7,7 @@ from tandem.actors.errors import ConflictError, NotFoundError
 from tandem.actors.messages.store import Proposal
 from tandem.api.documents.diff import text_diff
 from tandem.api.documents.live import LiveDocuments
+from tandem.api.documents.profiles import Profiles
 from tandem.api.documents.texts import PackageTexts, Text
 from tandem.packages.note import text_sha256
 from tandem.packages.package import estimate_tokens
@@ -26,7 +27,7 @@ def _is_stale(proposal: Proposal, live: str) -> bool:
     return proposal.mode == "replace" and proposal.base_sha256 != text_sha256(live)
 
 
-async def described(proposal: Proposal, texts: PackageTexts) -> Json:
+async def described(proposal: Proposal, texts: PackageTexts, profiles: Profiles) -> Json:
     shown = asdict(proposal) | {
         "name": proposal.package,
         "diff": "",
@@ -35,7 +36,12 @@ async def described(proposal: Proposal, texts: PackageTexts) -> Json:
     }
     if proposal.status != "pending" or proposal.mode == MEMORY:
         return shown
-    if proposal.mode in (SWITCH_OFF, SWITCH_OFF_GUARD):
+    if proposal.mode == SWITCH_OFF_GUARD:
+        modes = {name: dict(profile.guards).get(proposal.package, "off") for name, profile in profiles.profiles.items()}
+        before = "\n".join(f"in the profile {name}: {mode}" for name, mode in modes.items())
+        after = "\n".join(f"in the profile {name}: off" for name in modes)
+        return shown | {"diff": text_diff(proposal.package, before, after)}
+    if proposal.mode == SWITCH_OFF:
         return shown | {"diff": text_diff(proposal.package, "on", "off")}
     try:
         live = (await texts.read(proposal.package)).source

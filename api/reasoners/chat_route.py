@@ -30,23 +30,25 @@ class ChatRoute:
         quirks.program = program
         url = self._connection.base_url + ("/completions" if request.is_plain_text else "/chat/completions")
         reader, misplaced = ReplyReader(), Misplaced(request)
-        # It counts as accepted with its first event, which may yet be a refusal.
-        accepted: list[ChatEvent] = [Accepted(input_tokens=request.estimated_tokens)]
         with self._connection.failures_named():
-            async with await self._open(url, quirks.body(model, request), key, quirks) as response:
+            response, body = await self._open(url, quirks.body(model, request), key, quirks)
+            # It counts as accepted with its first event, which may yet be a refusal.
+            accepted: list[ChatEvent] = [Accepted(input_tokens=request.estimated_tokens, sent=body)]
+            async with response:
                 async for events in self._read(response, reader):
                     quirks.reasoning_key = reader.reasoning_key or quirks.reasoning_key
                     if batch := [*accepted, *misplaced.put_right(events)]:
                         yield batch
                     accepted = []
 
-    async def _open(self, url: str, body: Json, key: str | None, quirks: Quirks) -> aiohttp.ClientResponse:
+    async def _open(self, url: str, body: Json, key: str | None, quirks: Quirks) -> tuple[aiohttp.ClientResponse, Json]:
+        """With the body that the backend has taken."""
         first = body
         for _ in range(_MAX_TRIES):
             response = await self._connection.send(url, body, key)
             if response.status < 300:
                 quirks.learn(first, body)
-                return response
+                return response, body
             async with response:
                 content = await self._connection.content(response, MAX_EVENT_BYTES)
             another = quirks.after_refusal(body, error_of(content).message)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from tandem.actors.chat.request import Json
 from tandem.actors.errors import NotFoundError, UnprocessableError
-from tandem.actors.messages.store import ReadJournal, ReadVersions
+from tandem.actors.messages.store import ReadJournal, ReadVersions, SaveDocument
 from tandem.api.documents.checks import Fault
 from tandem.api.documents.diff import diff
 from tandem.api.documents.live import MAX_FAULTS, FaultsError
@@ -35,6 +35,10 @@ class Save(Unsaved):
     note: str = Field("", max_length=1000)
 
 
+class Saves(BaseModel):
+    documents: dict[str, Save] = Field(min_length=1, max_length=5)
+
+
 class MigrateOptions(BaseModel):
     dry_run: bool = False
 
@@ -58,19 +62,31 @@ async def read_document(name: str, server: Server) -> Json:
     return {"version": version.version, "document": version.document}
 
 
+async def _save(server: Services, saves: list[SaveDocument]) -> None:
+    for save in saves:
+        if save.name == "roles":
+            checked, faults = server.documents.check(save.name, save.document)
+            if not faults and (judge_faults := await _judge_faults(server, save.name, checked)):
+                raise FaultsError(judge_faults)
+    await server.documents.save_together(saves)
+    for save in saves:
+        server.journal.write("document", name=save.name, version=save.base_version + 1)
+    if any(save.name in ("router", "roles") for save in saves):
+        await server.classifier.warm(server.documents.current)
+
+
 @router.put("/documents/{name}")
 async def save_document(name: str, body: Save, server: Server) -> Json:
-    if name == "roles":
-        checked, faults = server.documents.check(name, body.document)
-        if not faults:  # else the save below refuses it
-            judge_faults = await _judge_faults(server, name, checked)
-            if judge_faults:
-                raise FaultsError(judge_faults)
-    version = await server.documents.save(name, body.document, body.base_version, body.note)
-    server.journal.write("document", name=name, version=version)
-    if name in ("router", "roles"):
-        await server.classifier.warm(server.documents.current)
-    return {"version": version}
+    await _save(server, [SaveDocument(name, body.document, body.base_version, body.note)])
+    return {"version": body.base_version + 1}
+
+
+@router.put("/documents")
+async def save_documents(body: Saves, server: Server) -> Json:
+    """All or none, each checked as if those before it were saved."""
+    saves = [SaveDocument(name, one.document, one.base_version, one.note) for name, one in body.documents.items()]
+    await _save(server, saves)
+    return {"versions": {save.name: save.base_version + 1 for save in saves}}
 
 
 def _revived_skills(server: Services, name: str, checked: Json) -> list[str]:

@@ -24,15 +24,17 @@ async def read_journal(
     before: Annotated[int | None, Query(ge=1, lt=2**62)] = None,
     package: Filter = "",
     session: Filter = "",
+    profile: Filter = "",
+    guard: Filter = "",
     turn_class: Annotated[str, Query(alias="class", max_length=200)] = "",
     loosely: bool = False,
     since: Moment = None,
     until: Moment = None,
 ) -> Json:
-    filters = {"package": package, "session": session, "class": turn_class}
+    filters = {"package": package, "session": session, "class": turn_class, "profile": profile, "guard": guard}
     tags = [f"{key}:{value}" for key, value in filters.items() if value]
     if len(tags) > 1:
-        raise UnprocessableError("Filter by one of `package`, `session` and `class` at a time.")
+        raise UnprocessableError("Filter by one of `package`, `session`, `class`, `profile` and `guard` at a time.")
     tag = tags[0] if tags else None
     rows = await server.peers.ask("store", ReadJournal(kind or None, limit, before, tag, loosely, since, until))
     return {"rows": rows}

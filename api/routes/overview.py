@@ -63,5 +63,5 @@ async def overview(server: Server) -> Json:
         "cached_share": _cached_share(turns or []),
         "window_s": WINDOW_S,
         "timeline": server.activity.timeline(),
-        "turns": (turns or [])[:_LATEST_TURNS],
+        "turns": turns and turns[:_LATEST_TURNS],
     }

@@ -11,10 +11,11 @@ from markdown_it import MarkdownIt
 from pydantic import BaseModel, Field
 
 from tandem.actors.chat.request import Json
-from tandem.actors.errors import RetryLaterError
+from tandem.actors.errors import NotFoundError, RetryLaterError
 from tandem.actors.messages.library import ListSkills, Search
 from tandem.actors.messages.llm import CountTokens
 from tandem.actors.messages.store import CountPackageUses, ReadEvals, ReadPackageVersions, SaveEval
+from tandem.api.conductor.evidence import COACHING
 from tandem.api.conductor.reach import reach
 from tandem.api.documents.texts import Text
 from tandem.api.routes.common import Server, new_router
@@ -205,7 +206,18 @@ async def save_eval(body: Measured, server: Server) -> Json:
     return result
 
 
+async def _is_stale(server: Services, found: SaveEval) -> bool:
+    """Whether its package has changed or gone since."""
+    if found.package == COACHING[0]:
+        return found.text_sha256 != COACHING[1]
+    try:
+        return found.text_sha256 != text_sha256(_injected(found.package, await server.texts.read(found.package)))
+    except NotFoundError:
+        return True
+
+
 @router.get("/evals")
 async def list_evals(server: Server) -> Json:
     evals = await server.peers.ask("store", ReadEvals())
-    return {"model": server.settings.model, "evals": [found.result for found in evals]}
+    results = [found.result | {"stale": await _is_stale(server, found)} for found in evals]
+    return {"model": server.settings.model, "evals": results}

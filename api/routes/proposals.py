@@ -50,7 +50,8 @@ async def add_proposal(body: NewProposal, server: Server) -> Json:
 @router.get("")
 async def list_proposals(server: Server) -> Json:
     stored = await server.peers.ask("store", ReadProposals())
-    return {"proposals": [await proposals.described(proposal, server.texts) for proposal in stored]}
+    profiles = server.documents.current.profiles
+    return {"proposals": [await proposals.described(proposal, server.texts, profiles) for proposal in stored]}
 
 
 @router.post("/{proposal_id}/apply")

@@ -32,6 +32,7 @@ class ChatHandler:
         sent = await request.json()
         chat = wire_format.read(body, sent)
         turn = Turn(chat, self.caller(wire_format, request, sent), model)
+        turn.trace.request_bytes = len(await request.body())
         reply = wire_format.reply(body, shown)
         return TurnResponse(turn, self.stages(turn, chat), reply, stream=chat.stream)
 

@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 KEEP_ALIVE_S = 3.0
 UNREAD_S = 30.0  # a client that takes nothing for this long is dropped
 
+_MAX_HEADER_CHARS = 4_000
 _PATIENCE_S = 10.0  # until a request is accepted it may still be refused, and deserves a real status
 _STREAM_HEADERS = {
     "cache-control": "no-cache",
@@ -36,10 +37,11 @@ def _plan_headers(turn: Turn) -> dict[str, str]:
         "x-tandem-profile": quote(turn.plan.profile),
         "x-tandem-class": quote(turn.plan.turn_class),
         "x-tandem-packages": ",".join(map(quote, turn.plan.packages)),
-        "x-tandem-guards": ",".join(turn.guards),
+        "x-tandem-guards": ",".join(quote(guard, safe=":") for guard in turn.guards),
+        "x-tandem-session": turn.trace.session,
     }
     if turn.notices:
-        headers["x-tandem-notice"] = quote(turn.notices[-1], safe=" []`'.,:/")
+        headers["x-tandem-notice"] = quote(turn.notices[-1], safe=" []`'.,:/")[:_MAX_HEADER_CHARS]
     return headers
 
 

@@ -97,7 +97,7 @@ class Calls:
         self.journal.write(
             "block",
             worker=run.worker.id,
-            session=run.hidden.session if run.hidden else "",
+            session=run.turn.trace.session,
             tool=call.name if call.name in run.own_tools else "(not held)",
             ok=result.ok,
             arguments_hash=arguments_digest(call.arguments),

@@ -75,7 +75,10 @@ class ToolLoop:
                 yield [Finished("length", Usage(run.prompt_tokens, run.completion_tokens))]
                 return
             events: list[ChatEvent] = []
-            async with aclosing(run.ask_model(turn, self._request(run, step))) as batches:
+            request = self._request(run, step)
+            if not run.depth:
+                turn.trace.request = request
+            async with aclosing(run.ask_model(turn, request)) as batches:
                 async for batch in batches:
                     events += batch
                     yield [Accepted(), *_words(batch)]
@@ -125,7 +128,7 @@ class ToolLoop:
 
         messages = (ChatMessage("user", task),)
         request = ChatRequest(messages, sampling=run.request.sampling, max_tokens=run.tokens_left)
-        turn = Turn(request, run.turn.caller, WORKER + name, run.turn.plan)
+        turn = Turn(request, run.turn.caller, WORKER + name, run.turn.plan, trace=run.turn.trace)
         delegated = await prepare_run(self.roster[name], turn, request, run.ask_model, self.processes)
         delegated.depth = run.depth + 1
         async with aclosing(self.run(delegated)) as batches:

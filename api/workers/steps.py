@@ -52,10 +52,8 @@ class HiddenSteps:
         self._request = request
         self._history = self._read_history(request.messages, f"/{caller}")
         self.key = worker_id
-        self.session = ""
         if chain := self._history.chain:
             self.key = chain[-1]
-            self.session = chain[0][:12]
         self._unfinished_key = f"unfinished:{self.key}"
 
     def _read_history(self, messages: Sequence[ChatMessage], caller: str = "") -> History:

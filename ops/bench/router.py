@@ -73,7 +73,8 @@ def measure(options: Options) -> Iterator[Figure]:
 def _beside_a_long_prompt(client: Client, prompts: list[str]) -> Iterator[Figure]:
     """Reading a prompt is the busiest that the device gets."""
     chance = random.Random()
-    plans, times_ms = [], []
+    plans: list[Json] = []
+    times_ms = []
     with ThreadPoolExecutor(1) as pool:
         reading = pool.submit(timed, client, story(chance, 1, after=filler(_BUSY_TOKENS, chance)), RAW)
         while not wait([reading], timeout=0.5).done:

@@ -110,7 +110,7 @@ def measure(options: Options) -> Iterator[Figure]:
             counts = pool.map(partial(_keep_acting, server, until), range(_CLIENTS))
             while time.monotonic() < until:
                 time.sleep(options.minutes * 60 / 40)
-                sizes_mb.append(server.memory_bytes() / 1e6)
+                sizes_mb.append(server.allocated_bytes() / 1e6)
             outcomes = sum(counts, Counter[str]())
         lost = _turns_not_journaled(server.client())
         actors = server.client().call("GET", "/v1/conductor/actors")["actors"]
@@ -122,4 +122,4 @@ def measure(options: Options) -> Iterator[Figure]:
     yield Figure("turns that the journal lacks", "tandem", lost)
     for quarter in range(4):
         part = sizes_mb[quarter * len(sizes_mb) // 4 : (quarter + 1) * len(sizes_mb) // 4]
-        yield Figure(f"memory, quarter {quarter + 1}", "tandem", statistics.median(part), "MB")
+        yield Figure(f"allocated memory, quarter {quarter + 1}", "tandem", statistics.median(part), "MB")

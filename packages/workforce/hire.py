@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from tandem.packages.workforce.blocks import Block
+from tandem.packages.workforce.conduct import Conduct, declared_conduct
 from tandem.packages.workforce.equipment import Equipment, equip, names_in
 from tandem.packages.workforce.kinds import Kind
 from tandem.packages.workforce.profile import DELEGATE, WorkerProfile
@@ -16,6 +17,7 @@ from tandem.packages.workforce.registry import Blocks, CodeError
 BUILT_IN = "agent"
 
 _HIRES_KEYS = {"flow", "model", "tools", "packages", "capabilities", "skills", "delegates"}
+_UNLESS_THE_KINDS = {"mcp", *Conduct.model_fields}  # a kind may have settings of these names
 _FILLED_IN = {"seat_packages", "seatPackages", "instructions", "team_instructions"}
 
 
@@ -38,6 +40,7 @@ class Seat:
     model: str | None
     delegates: tuple[str, ...]
     skills: tuple[SkillRecord, ...]  # those that load when they are relevant
+    conduct: Conduct
 
     @property
     def packages(self) -> list[str]:
@@ -56,6 +59,8 @@ class Seat:
             model=self.model,
             delegates=self.delegates,
             skills=self.skills,
+            rules=self.conduct.named_rules(self.id),
+            effects=self.conduct.effects,
         )
 
 
@@ -114,6 +119,7 @@ def _seat(
     delegates = _delegates(worker, ids, faults)
     if delegates and DELEGATE in equipment.tools:
         faults.append(f'has delegates, and a tool named "{DELEGATE}". Rename the tool.')
+    conduct = declared_conduct(worker.declared, kind.settings.model_fields, faults)
     settings = _settings(worker, kind, equipment, faults)
     if faults or settings is None:
         return None
@@ -130,6 +136,7 @@ def _seat(
         model=model,
         delegates=delegates,
         skills=tuple(skill for name, skill in worker.skills.items() if name not in active and not skill.manual),
+        conduct=conduct,
     )
 
 
@@ -179,7 +186,7 @@ def _settings(
     for key, value in worker.declared.items():
         if key in _FILLED_IN:
             faults.append(f"writes `{key}:`, which only the hire may set. Remove it.")
-        elif key not in _HIRES_KEYS and (key != "mcp" or key in kind.settings.model_fields):
+        elif key not in _HIRES_KEYS and (key not in _UNLESS_THE_KINDS or key in kind.settings.model_fields):
             given[key] = value
     filled = {
         "instructions": worker.instructions,

@@ -1,7 +1,7 @@
 """The MCP servers that a worker names, as its WORKER.md declares them."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError, model_validator
 
@@ -11,6 +11,7 @@ MAX_SERVERS = 16
 class McpServer(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
+    type: Literal["stdio", "http", "streamable-http"] | None = None  # as other clients' settings have it
     command: str | None = None
     args: list[str] = []
     env: dict[str, str] = {}
@@ -22,6 +23,8 @@ class McpServer(BaseModel):
     def _one_way_to_reach_it(self) -> Self:
         if bool(self.command) == bool(self.url):
             raise ValueError("give one of `command` and `url`")
+        if self.type and (self.type == "stdio") != bool(self.command):
+            raise ValueError(f"`type: {self.type}` needs `{'command' if self.type == 'stdio' else 'url'}`")
         return self
 
 

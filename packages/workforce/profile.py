@@ -1,11 +1,16 @@
 """A hired worker as plain data, for a process that must not import its code."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
 
+from tandem.packages.rules import Rule
 from tandem.packages.workforce.blocks import ToolSpec
 from tandem.packages.workforce.reader import SkillRecord
 
 DELEGATE = "delegate"
+
+Effect = Literal["looks", "changes", "destroys"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,3 +22,5 @@ class WorkerProfile:
     model: str | None
     delegates: tuple[str, ...]
     skills: tuple[SkillRecord, ...]
+    rules: Mapping[str, Rule] = field(default_factory=dict)  # by name
+    effects: Mapping[str, Effect] = field(default_factory=dict)  # by tool

@@ -105,7 +105,7 @@ def _read_team(tree: Tree, team_path: str, org_reach: _Reach) -> list[WorkerReco
             path=path,
             team_path=team_path,
             description=file.text("description"),
-            declared={key: value for key, value in file.fields.items() if key != "description"},
+            declared=_declared(file),
             instructions=file.body,
             team_instructions=team_instructions,
             packages=reach.packages,
@@ -114,6 +114,11 @@ def _read_team(tree: Tree, team_path: str, org_reach: _Reach) -> list[WorkerReco
         )
         workers.append(worker)
     return workers
+
+
+def _declared(file: Markdown) -> dict[str, Any]:
+    keys = (key for key in file.fields if key != "description")
+    return {key: file.as_typed(key) if key == "mcp" else file.fields[key] for key in keys}
 
 
 def _text(path: Path) -> str:
@@ -150,10 +155,7 @@ def _team_instructions(tree: Tree, team_path: str) -> str:
     if not os.path.lexists(path):
         return ""
     try:
-        text = _text(path)
-        if text.lstrip().startswith("---"):
-            return frontmatter.parse(text).body
-        return text.strip()
+        return frontmatter.parse_if_any(_text(path)).body
     except (FileError, TreeError) as error:
         tree.report("team", f"{team_path}/TEAM.md", error)
         return ""

@@ -5,7 +5,9 @@ import re
 from tandem.packages.frontmatter import FileError, Markdown
 
 _KEY = re.compile(r"""["']?([A-Za-z_][\w .-]*?)["']?[ \t]*:""")
-_SETTING = re.compile(r"\W*(flow|model|tools|packages|capabilities|skills|delegates)\W{0,2}\s*[:=]", re.IGNORECASE)
+_SETTING = re.compile(
+    r"\W*(flow|model|tools|packages|capabilities|skills|delegates|(?-i:rules))\W{0,2}\s*[:=]", re.IGNORECASE
+)
 
 
 def refuse_swallowed_lines(file: Markdown) -> None:

@@ -9,7 +9,7 @@ from tandem.ops.default_model import CPU_MODEL
 from tandem.packages.note import package_text, text_sha256
 from tandem.packages.package import Package, estimate_tokens
 from tests.support.backend import call
-from tests.support.server import AGENT, unique, user
+from tests.support.server import AGENT, eventually, unique, user, write_files
 
 CODE = "Write a Python function that parses dates."
 CODING = {"X-Tandem-Profile": "coding"}
@@ -91,3 +91,14 @@ def test_shipped_verdicts_hold_for_their_model_without_tools_until_the_home_meas
     assert verdicts(CPU_MODEL, False) == {(name, digest): "hurts"} | dict.fromkeys(others, "helps")
     assert verdicts(CPU_MODEL, True) == {(name, digest): "hurts"}
     assert verdicts("another", False) == {}
+
+
+def test_a_skill_of_ones_own_is_retrieved_when_it_fits(local, proxy, skills_folder):
+    about = "How to prune and water the bonsai trees in our greenhouse"
+    own = {"text": "Cut above the bud.", "description": about, "library": True}
+    local.save("packages", lambda document: document["packages"].update(bonsai=own)).raise_for_status()
+    write_files(skills_folder, {"bonsai/SKILL.md": f"---\ndescription: {about}\n---\nCut above the bud."})
+    for server in (local, proxy):
+        eventually(lambda server=server: "above the bud" in server.explain("How do I prune a bonsai tree?")["note"])
+        assert "bonsai" not in server.explain(unique(CODE))["packages"]
+    (skills_folder / "bonsai/SKILL.md").unlink()

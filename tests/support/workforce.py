@@ -41,7 +41,9 @@ FILES = {
     f"{_OWN}/packages/kit/PACKAGE.md": described("Package words."),
     **{f"{_OWN}/packages/kit/blocks/{name}.py": text for name, text in _BLOCKS.items()},
     f"{_OWN}/skills/baking/SKILL.md": "---\ndescription: Baking bread, dough and sourdough\n---\nLet it rise twice.",
-    "teams/lab/workers/helper/WORKER.md": described("Helper words."),
+    "teams/lab/workers/helper/WORKER.md": described(
+        "Helper words.", rules='[{deny: "effect:destroys"}]', effects="{pay: destroys}"
+    ),
     "teams/lab/workers/varied/WORKER.md": described(flow="varied", capabilities="{more: [late]}"),
     "teams/lab/workers/varied/packages/kit/PACKAGE.md": described(),
     "teams/lab/workers/varied/packages/kit/blocks/add.py": _BLOCKS["add"],

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tandem.actors.chat.call_watch import CallWatch
 from tandem.actors.chat.dialects.output import OutputParser
 from tandem.actors.chat.events import ChatEvent, Delta, Finished, Logprob, Usage
+from tandem.actors.chat.markers import SEAM
 from tandem.actors.chat.request import ChatRequest
 from tandem.actors.chat.thinking import ThinkingCap, end_of_thinking
 from tandem.actors.errors import BadRequestError
@@ -29,6 +30,7 @@ class Generation:
         if any(not 0 <= token < model.vocabulary.size for token, _ in request.sampling.logit_bias):
             raise BadRequestError(f"Token ids run from 0 to {model.vocabulary.size - 1}.", param="logit_bias")
         prompt = model.template.render(request)
+        self.prompt_text = prompt.text.replace(SEAM, "")
         self.prompt_length = len(prompt.tokens)
         self.sequence = Sequence(
             request_id,

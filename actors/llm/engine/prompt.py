@@ -25,6 +25,7 @@ class Prompt:
     opens_reasoning: bool
     system_length: int = 0  # what any chat with the same system prompt and tools begins with
     images: tuple[PlacedImage, ...] = ()
+    text: str = ""
 
 
 class ChatTemplate:
@@ -54,7 +55,7 @@ class ChatTemplate:
         # The last token may merge with whatever another chat goes on with.
         system_length = shared_length(self._system_tokens(written.system_text)[:-1], tokens, len(tokens))
         images = self._vision.place(written.images, tokens) if self._vision and written.images else ()
-        return Prompt(tokens, len(tokens) - answer_length, written.opens_reasoning, system_length, images)
+        return Prompt(tokens, len(tokens) - answer_length, written.opens_reasoning, system_length, images, written.text)
 
     def count(self, request: ChatRequest) -> int:
         """Also past the context, where it is an estimate."""
@@ -70,7 +71,7 @@ class ChatTemplate:
         tokens = self._tokens(opening + request.messages[0].text.removeprefix(opening), request)
         if not tokens:
             raise BadRequestError("The prompt is empty.", param="prompt")
-        return Prompt(tokens, len(tokens) - 1, opens_reasoning=False)
+        return Prompt(tokens, len(tokens) - 1, opens_reasoning=False, text=request.messages[0].text)
 
     def _with_images(self, written: PromptText) -> str:
         if self._vision is None or not written.images:

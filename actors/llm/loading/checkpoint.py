@@ -134,7 +134,8 @@ class Checkpoint:
         """The arithmetic to serve with while the gate runs beside the model. None: the gate comes first."""
         is_large = self.weights.skeleton.num_parameters() >= MIN_DEFERRING_PARAMETERS
         has_room = self._free_bytes - self.claim_bytes >= _GATE_PROCESS_BYTES
-        if self.gate_verdict() is not None or not is_large or not has_room:
+        can_be_reloaded = self._settings.replicas == 1  # nobody counts the users of replicas
+        if self.gate_verdict() is not None or not (is_large and has_room and can_be_reloaded):
             return None
         glance = QualityGate(self.weights, self._wanted, self._settings, glances=True)
         choice = glance.settle(partial(self._measure, most_tokens=GLANCE_TOKENS))

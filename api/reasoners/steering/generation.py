@@ -36,7 +36,7 @@ async def steered_events(
     async with aclosing(generation.events()) as events:
         async for event in events:
             # It counts as accepted with its first event, which may yet be a refusal.
-            yield [event] if accepted else [Accepted(input_tokens=generation.prompt_tokens), event]
+            yield [event] if accepted else [Accepted(input_tokens=generation.prompt_tokens, sent=prompt.text), event]
             accepted = True
 
 

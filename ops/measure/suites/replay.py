@@ -51,8 +51,11 @@ async def _replayed(session: Session, place: int, meanings: Meanings, *, is_coac
         calls = (ToolCallDelta(n, call.arguments, call.id, call.name) for n, call in enumerate(answer.tool_calls))
         yield [Delta(answer.text, tool_calls=tuple(calls)), Finished("stop", None)]
 
+    def report(guard: str, outcome: str, *_: object) -> None:
+        step.outcomes[guard] = outcome
+
     guards = GUARDS | CHECKS if is_coached else GUARDS
-    review = Review(Ledger(asked, {}, meanings), dict(GuardModes()), step.outcomes.__setitem__, guards)
+    review = Review(Ledger(asked, {}, meanings), dict(GuardModes()), report, guards)
     coach = Coach(review) if is_coached else None
     async for _ in GuardedTurn(review, recording, step.told.append, coach, is_steered=True).events():
         pass

@@ -18,7 +18,11 @@ def attempt(task: Task, subject: Subject) -> Json:
     completions = []
     with fresh_world(task) as world:
         before = world.state()
-        messages = [{"role": "system", "content": world.system}, {"role": "user", "content": task.prompt}]
+        messages = [
+            {"role": "system", "content": world.system},
+            *task.earlier,
+            {"role": "user", "content": task.prompt},
+        ]
         problem: str | None = f"no final answer in {MAX_COMPLETIONS} completions"
         for _ in range(MAX_COMPLETIONS):
             completion = subject.complete(messages, world.tools)

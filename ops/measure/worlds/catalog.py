@@ -13,6 +13,7 @@ from tandem.ops.measure.figures import CASES
 from tandem.ops.measure.worlds.base import World
 from tandem.ops.measure.worlds.files import Files
 from tandem.ops.measure.worlds.office import Office
+from tandem.ops.measure.worlds.recorded import Recorded
 from tandem.ops.measure.worlds.tables import Tables
 from tandem.ops.measure.worlds.task import Setting, Task
 from tandem.ops.measure.worlds.workbench import WorkBench, read_workbench
@@ -21,7 +22,7 @@ from tandem.packages.frontmatter import FileError, read_text
 WORLDS = CASES / "worlds"
 MAX_TASKS = 1_000  # in one file
 
-_IN_MEMORY: dict[str, type[World]] = {"office": Office, "tables": Tables, "workbench": WorkBench}
+_IN_MEMORY: dict[str, type[World]] = {"office": Office, "tables": Tables, "workbench": WorkBench, "recorded": Recorded}
 
 
 def read_world(path: Path) -> list[Task]:

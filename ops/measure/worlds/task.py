@@ -1,9 +1,10 @@
 """A world and its tasks, as one YAML file gives them. docs/tasks.md describes the keys."""
 
+import json
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from tandem.actors.chat.request import Json
 
@@ -19,6 +20,8 @@ def _compiles(pattern: str) -> str:
 
 
 Pattern = Annotated[str, AfterValidator(_compiles)]
+# YAML is read here with every value as text, so where types matter the value is a JSON object in a string.
+_InJson = Annotated[Json, BeforeValidator(lambda value: json.loads(value) if isinstance(value, str) else value)]
 
 
 class _Written(BaseModel, extra="forbid", frozen=True):
@@ -35,16 +38,24 @@ class TableTool(_Written):
     sets: dict[str, str] = Field(default_factory=dict)  # columns that it always sets
 
 
+class RecordedResult(_Written):
+    tool: str
+    arguments: _InJson
+    result: str
+
+
 class Setting(_Written):
     """What all tasks of a world have in common."""
 
     name: str
-    kind: Literal["files", "tables", "office", "workbench"]
+    kind: Literal["files", "tables", "office", "workbench", "recorded"]
     half: Half = "report"
     system: str = ""
     tables: dict[str, Any] = Field(default_factory=dict)
     tools: list[TableTool] = Field(default_factory=list, max_length=128)
     projects: dict[str, dict[str, str]] = Field(default_factory=dict)  # files, by a name that tasks refer to
+    schemas: list[_InJson] = Field(default_factory=list, max_length=512)  # a recorded world's tools, in OpenAI's form
+    looking: list[str] = Field(default_factory=list)  # those of them that change nothing
 
     @property
     def runs_code(self) -> bool:
@@ -57,6 +68,8 @@ class Setting(_Written):
                 raise ValueError(f"the table {name} must be a list of at least one row, each with its columns")
             if any(next(iter(rows[0])) not in row for row in rows):
                 raise ValueError(f"each row of {name} needs the first row's first column, which is its id")
+        if not all(isinstance(one.get("function"), dict) and "name" in one["function"] for one in self.schemas):
+            raise ValueError("each of `schemas` needs a `function` with a `name`")
         for tool in self.tools:
             if tool.table not in self.tables:
                 raise ValueError(f"the tool {tool.name} names a table that is not there, {tool.table}")
@@ -74,6 +87,8 @@ class Task(_Written):
     language: str = "en"
     prompt: str
 
+    earlier: list[_InJson] = Field(default_factory=list)  # messages before the prompt
+    results: list[RecordedResult] = Field(default_factory=list)
     project: str | None = None  # one of the world's
     files: dict[str, str] = Field(default_factory=dict)  # at the start, beside the project's
     fails_once: str | None = None  # a tool whose first call meets a passing fault

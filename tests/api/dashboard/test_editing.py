@@ -148,3 +148,57 @@ def test_a_double_click_decides_one_proposal_which_can_still_be_read(page, proxy
     expect(page.get_by_text(texts[1])).to_be_visible()
     visit(page, "evals")
     expect(page.get_by_text("+30 points (+10 to +50)").first).to_be_visible()
+
+
+def core_of(proxy, turn_class):
+    return proxy.read("documents/router")["document"]["classes"][turn_class]["policy"]["core"]
+
+
+def test_two_tabs_put_two_packages_on_one_class_and_a_kept_draft_follows_others(page, proxy):
+    tabs = {"plan": page, "research": page.context.new_page()}
+    for name, tab in tabs.items():
+        visit(tab, f"packages/{name}")
+        tab.get_by_role("combobox", name="writing").select_option("core")
+    change(proxy, "plan", max_tokens=123)
+    visit(page, "packages/plan")
+    expect(page.get_by_label("Token limit")).to_have_value("123")
+    for tab in tabs.values():
+        save(tab)
+    assert {"plan", "research"} <= set(core_of(proxy, "writing"))
+
+
+def test_a_deleted_package_comes_back_to_its_classes_and_nobody_else_is_blamed(page, proxy):
+    visit(page, "packages/writing")
+    page.get_by_label("Description").fill("A draft.")
+    save(page, "Delete")
+    assert "writing" not in core_of(proxy, "writing")
+    save(page, "Restore")
+    eventually(lambda: "writing" in core_of(proxy, "writing"))
+    expect(page.get_by_role("combobox", name="writing")).to_have_value("core")
+    press(page, "Review changes")
+    expect(page.get_by_role("button", name="Save", exact=True)).to_be_visible()
+
+
+def test_a_restored_skill_has_no_box_for_a_text(page, proxy):
+    change(proxy, "git", source="inline", text="Mine.")
+    visit(page, "packages/git")
+    expect(page.get_by_label("Markdown")).to_be_visible()
+    save(page, "Restore")
+    expect(page.get_by_label("Markdown")).to_have_count(0)
+    assert proxy.save("packages", lambda document: document["packages"]["git"].update(text="Lost.")).status_code == 422
+
+
+def test_a_save_of_two_documents_is_whole_or_nothing_and_a_refusal_has_the_forms_words(page, proxy):
+    before = proxy.read("documents/packages")
+    visit(page, "packages/plan")
+    page.get_by_label("Token limit").fill("0")
+    press(page, "Review changes")
+    expect(page.get_by_role("alert")).to_contain_text("Token limit: ")
+    page.get_by_label("Token limit").fill("77")
+    page.get_by_role("combobox", name="writing").select_option("core")
+    press(page, "Review changes")
+    expect(page.get_by_label("Note")).to_be_focused()
+    proxy.save("router", lambda document: document.update(note_share=0.3)).raise_for_status()
+    press(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("saved meanwhile")
+    assert proxy.read("documents/packages") == before

@@ -11,7 +11,7 @@ from tests.support.server import AGENT, assistant, eventually, unique, user, wri
 
 SCREENS = [
     *("overview", "packages", "packages/coding", f"packages/{'long' * 16}", "classes", "classes/writing", "try"),
-    *("proposals", "evals", "models", "deciders", "journal", "session/none", "memories", "documents"),
+    *("proposals", "evals", "models", "deciders", "journal", "session/none", "memories", "documents", "guards"),
 ]
 MARKUP = "<img src=x onerror=window.ran=1><script>window.ran=1</script> [link](javascript:window.ran=1)"
 
@@ -127,7 +127,7 @@ def test_the_journal_filters_loosely_keeps_its_filter_and_its_rows(page, proxy):
     expect(page.get_by_text("1 earlier note(s) replayed")).to_be_visible()
 
 
-def test_a_running_answer_is_shown_with_its_speed_and_can_be_stopped(page, proxy, backend):
+def test_a_running_answer_is_shown_and_can_be_stopped_on_a_phone(page, proxy, backend):
     def slow(handler):
         handler.send_deltas({"content": "One "})
         for word in ("two ", "three ", "four"):
@@ -138,12 +138,14 @@ def test_a_running_answer_is_shown_with_its_speed_and_can_be_stopped(page, proxy
     backend.default = slow
     overview = page.context.new_page()
     visit(overview, "overview")
+    page.set_viewport_size({"width": 390, "height": 700})
     visit(page, "try")
     page.get_by_label("Prompt").fill("Count.")
     page.get_by_role("textbox", name="Tools").fill("count(to)")
     press(page, "Run")
-    expect(overview.get_by_text("writing: 3 tokens").first).to_be_visible()
-    assert proxy.read("overview")["tokens_per_second"] > 0
+    expect(overview.get_by_text("writing", exact=True).first).to_be_visible()  # a backend's pieces are no tokens
+    expect(page.get_by_role("button", name="Stop")).to_be_in_viewport()
+    expect(page.get_by_text("One two").first).to_be_in_viewport()
     expect(page.get_by_text("running", exact=True).first).to_be_visible()
     assert backend.requests[0]["tools"][0]["function"]["name"] == "count"
     press(page, "Stop")
@@ -163,3 +165,39 @@ def test_the_engines_queue_is_told_from_its_reading(local):
             )
         )
     assert {"waiting", "prefill", "decode"} <= {span["lane"] for span in local.read("overview")["timeline"]}
+
+
+def test_the_journal_finds_one_minute_and_a_profile_and_keeps_its_place_on_back(page, proxy):
+    for _ in range(60):
+        proxy.chat(unique("Hello"), {"X-Tandem": "raw"})
+    at = eventually(lambda: proxy.read("journal", profile="raw", kind="turn")["rows"])[0]["at"]
+    minute = time.strftime("%Y-%m-%dT%H:%M", time.localtime(at))
+    visit(page, f"journal?since={minute}&until={minute}")
+    expect(page.locator("tbody tr").first).to_be_visible()
+    visit(page, "journal?by=profile&words=raw")
+    press(page, "Older")
+    link = page.locator("tbody tr").nth(55).get_by_role("link")
+    session = link.inner_text()
+    link.click()
+    expect(page.get_by_role("heading", name=f"Session {session}")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("link", name=session)).to_be_in_viewport()
+
+
+def test_what_is_not_so_is_not_shown(page, proxy):
+    visit(page, "classes/nonesuch")
+    expect(page.get_by_text("There is no such class")).to_be_visible()
+    result = {"package": "summarize", "model": "old", "text_sha256": "0" * 64, "verdict": "helps", "n": 9}
+    result |= {"with": {"passed": 9}, "without": {"passed": 0}, "delta": 1, "interval": [0.5, 1]}
+    proxy.admin.post("/v1/conductor/evals", json=result).raise_for_status()
+    visit(page, "evals")
+    expect(page.get_by_role("row", name="summarize").first).to_contain_text("stale")
+    proxy.chat(unique("Write a pytest fixture for a temporary database."), tools=AGENT)
+    eventually(lambda: any(row["pick"] and not row["given"] for row in proxy.rows("retrieval")))
+    visit(page, "journal?kind=retrieval")
+    expect(page.get_by_text("pick (not given to the model)").first).to_be_visible()
+    visit(page, "overview")
+    after_a_restart = proxy.read("overview") | {"model": {"name": "another-model"}, "turns": None}
+    page.route("**/v1/conductor/overview", lambda route: route.fulfill(json=after_a_restart))
+    expect(page.get_by_text("another-model")).to_be_visible()
+    expect(page.get_by_text("The store does not answer.")).to_be_visible()
