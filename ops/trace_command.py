@@ -21,7 +21,7 @@ from tandem.ops.terminal_text import printable
 _TRACES = "/v1/conductor/traces"
 _SHOWN_CHARS = 300
 _FIRST_SHOWN = 10
-_WAIT_S = 30
+_LOOK_EVERY_S = 0.5
 
 
 def _line(label: str, text: str) -> str:
@@ -111,4 +111,5 @@ def trace(
                 after = turn["id"]
             if not follow:
                 return
-            turns = _read(client, session=session, after=after, wait_s=_WAIT_S)
+            time.sleep(_LOOK_EVERY_S)
+            turns = _read(client, session=session, after=after)

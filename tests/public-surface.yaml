@@ -28,7 +28,16 @@ commands:
   packages show: --url --home --json
   packages add: --class --name --replace --url --home
   packages rm: --url --home
+  rules add: --before --after --for --reason --name --url --home
+  rules try: --before --after --for --data --url --home --json
+  rules list: --url --home --json
+  rules rm: --url --home
+  rules effect: --for --url --home
+  trace: --follow --prompts --to-task --to-replay --url --home --json
 settings:
+- traces
+- otlp_endpoint
+- otlp_content
 - models
 - model_folders
 - model_stores
@@ -73,6 +82,12 @@ settings:
 - drain_s
 - config
 routes:
+- PUT /v1/conductor/documents
+- GET /v1/conductor/guards
+- POST /v1/conductor/rules/try
+- GET /v1/conductor/traces
+- GET /v1/conductor/traces/{turn}
+- GET /v1/conductor/traces/{turn}/effects
 - POST /v1/rerank
 - POST /api/chat
 - POST /api/generate

@@ -24,11 +24,7 @@ def _chat(trace: Json) -> ChatRequest:
 
 
 @router.get("/traces")
-async def list_traces(
-    server: Server, session: Id = "", after: Id = "", wait_s: Annotated[float, Query(ge=0, le=60)] = 0
-) -> Json:
-    if wait_s and not server.traces.summaries(session, after):
-        await server.traces.wait_for_another(wait_s)
+async def list_traces(server: Server, session: Id = "", after: Id = "") -> Json:
     return {"kept": server.settings.traces, "traces": server.traces.summaries(session, after)}
 
 

@@ -1,7 +1,6 @@
 """The latest traces. They are in this process's memory alone, unless the owner wants them on disk."""
 
 import asyncio
-import contextlib
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -31,7 +30,6 @@ class Traces:
             TraceFiles(settings.home / "traces", settings.retention_days) if settings.traces == "disk" else None
         )
         self._kept: deque[_Kept] = deque(maxlen=MAX_TURNS)
-        self._added = asyncio.Event()
         for summary, details in self._files.latest(MAX_TURNS) if self._files else ():
             self._kept.append(_Kept(summary, details, 0))
 
@@ -41,8 +39,6 @@ class Traces:
         self._kept.append(kept := _Kept(trace.summary(), trace.details, trace.estimated_bytes))
         while len(self._kept) > 1 and sum(one.size for one in self._kept) > MAX_BYTES:
             self._kept.popleft()
-        self._added.set()
-        self._added = asyncio.Event()
         if self._files:
             in_background(asyncio.to_thread(self._files.write, kept.summary, kept.details))
 
@@ -52,10 +48,6 @@ class Traces:
         ids = [summary["id"] for summary in summaries]
         later = summaries[ids.index(after) + 1 :] if after in ids else summaries
         return [summary for summary in later if summary["session"].startswith(session)]
-
-    async def wait_for_another(self, seconds: float) -> None:
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._added.wait(), seconds)
 
     async def whole(self, turn: str) -> Json:
         """`turn` may be the beginning of an id."""

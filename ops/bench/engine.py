@@ -104,9 +104,14 @@ def measure(options: Options) -> Iterator[Figure]:
         model = checkpoint.load()
         engine, ours, theirs = Engine(model, batch_size=8), random.Random(1), random.Random(1)
 
+        steps_a_token: list[float] = []  # a draft that is right gives a token without reading the weights
+
         def decode_in_process() -> float:
             body = story(theirs, _TOKENS)
-            return _in_process(engine, model, body["messages"][0]["content"], _TOKENS, body["seed"])[1]
+            steps = engine.stats().steps
+            rate = _in_process(engine, model, body["messages"][0]["content"], _TOKENS, body["seed"])[1]
+            steps_a_token.append((engine.stats().steps - steps - 1) / (_TOKENS - 1))
+            return rate
 
         decode = {
             "HTTP": lambda: timed(client, story(ours, _TOKENS), RAW).decode_rate,
@@ -129,5 +134,6 @@ def measure(options: Options) -> Iterator[Figure]:
         yield Figure("decode", "transformers", _plain_rate(name), "tokens/s in bf16")
     yield Figure("memory bandwidth, reading", "machine", bandwidth, "GB/s")
     if packed_bytes:
-        share = packed_bytes / 1e9 * statistics.median(rates["HTTP"]) / bandwidth
+        steps_a_second = statistics.median(rates["HTTP"]) * statistics.mean(steps_a_token)
+        share = packed_bytes / 1e9 * steps_a_second / bandwidth
         yield Figure("decode's share of that bandwidth", "tandem", 100 * share, "%")

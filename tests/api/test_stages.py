@@ -23,6 +23,7 @@ from tandem.api.app import build_app
 from tandem.api.chat.completions import Completions
 from tandem.api.chat.stage import chain
 from tandem.api.chat.stages import chat_stages
+from tandem.api.chat.tracing import TraceTurn
 from tandem.api.chat.traffic import Traffic
 from tandem.api.chat.turn import Turn
 from tandem.api.conductor.caller import Caller
@@ -127,6 +128,8 @@ class Chats:
             extractor=MemoryExtractor(self.store, None, self.store),
             journal=self.store,
             metrics=self.metrics,
+            trace=TraceTurn([]),
+            enforce_rules=lambda turn, request, rest: rest(turn, request),
             fit_client=lambda turn, request, rest: rest(turn, request),
             guard=lambda turn, request, rest: rest(turn, request),
             run_worker=RunWorker(loop, self.store, None, documents),
@@ -204,9 +207,9 @@ async def test_a_stage_that_fails_stops_the_model(chats, model):
     chats.assert_idle()
 
 
-@pytest.mark.parametrize(("model", "outcomes"), [("tandem", ["cancelled"]), (BOSS, [])])
+@pytest.mark.parametrize("model", ["tandem", BOSS])
 @pytest.mark.parametrize("waiting", [False, True])
-async def test_a_client_that_leaves_stops_the_model(chats, model, outcomes, waiting):
+async def test_a_client_that_leaves_stops_the_model(chats, model, waiting):
     chats.model.script = [["Half", STALL]]
     if waiting:
         reading = asyncio.create_task(chats.run(model))
@@ -217,7 +220,7 @@ async def test_a_client_that_leaves_stops_the_model(chats, model, outcomes, wait
         async with aclosing(chats.start(model)) as batches:
             await anext(batches)
             assert (chats.model.running, chats.traffic.in_flight) == (1, 1)
-    assert (chats.outcomes, chats.answered) == (outcomes, [])
+    assert (chats.outcomes, chats.answered) == (["cancelled"], [])
     chats.assert_idle()
 
 

@@ -16,6 +16,7 @@ def test_promtool_accepts_it_all_and_every_dashboard_query_returns_data(local, t
 
     def traffic():
         local.chat(unique("Write a Python function."), {"X-Tandem-Coaching": "off"}, tools=AGENT, max_tokens=4)
+        local.chat(unique("Tell a story."), max_tokens=24, ignore_eos=True)  # more than one step can draft
         local.http.post("/v1/laya/ask", json={"question": "Which?", "choices": ["a", "b"], "text": "a"})
         local.http.get("/v1/library/git")
 

@@ -21,9 +21,14 @@ MAX_QUOTED_CHARS = 32_000
 
 _MAX_MATCHED = 24
 _EVEN_ODDS_MATCHED = 3.0  # after a match of this many tokens, about half of the guesses are right
-_BREAK = -1  # between two texts; an image's tokens are negative too
+_BREAK = -1  # between two texts, and in the place of an image
 _OPENING_TOKENS = 8  # of the prompt, kept with an answer so that its first tokens can be guessed
 _LINE_NUMBER = re.compile(r"^ {0,8}\d{1,6}(?:\t|→|: |\| ?)", re.MULTILINE)
+
+
+def _as_text(tokens: Sequence[int]) -> Tokens:
+    """An image's tokens are negative, and too large for an array."""
+    return np.array([max(token, _BREAK) for token in tokens], np.int64)
 
 
 def quoted_results(request: ChatRequest) -> str:
@@ -47,7 +52,7 @@ class EarlierAnswers:
 
     def add(self, caller: str, tokens: Sequence[int], prompt_length: int) -> None:
         answer = tokens[max(0, prompt_length - _OPENING_TOKENS) :]
-        self._tokens[caller] = np.append(self.of(caller), [_BREAK, *answer])[-MAX_REMEMBERED_TOKENS:]
+        self._tokens[caller] = np.append(self.of(caller), _as_text([_BREAK, *answer]))[-MAX_REMEMBERED_TOKENS:]
 
 
 class Drafter:
@@ -62,7 +67,7 @@ class Drafter:
 
     def guess(self, tokens: list[int], most: int, min_chance: float) -> list[int]:
         """As many as are right together with at least that chance."""
-        self._text = text = np.append(self._text, np.array(tokens[self._known :], np.int64))
+        self._text = text = np.append(self._text, _as_text(tokens[self._known :]))
         self._known = len(tokens)
         places, matched = _after_longest_matches(text)
         draft: list[int] = []

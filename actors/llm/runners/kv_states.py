@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from tandem.actors.llm.weights.decoder import CacheShape
+from tandem.actors.machine import return_freed_memory
 
 _PAGE_TOKENS = 256  # a cache grows by this much, so a decode step copies nothing
 
@@ -78,6 +79,7 @@ class PagedStates:
         """One page too many is left alone: a rejected draft at a page's edge must not copy the cache twice."""
         if not 0 <= state.layers[0].shape[2] - capacity_for(length) <= _PAGE_TOKENS:
             self._reallocate(state, capacity_for(length))
+            return_freed_memory()  # a growing cache never fits the holes that it leaves
 
     def _allocate(self, shape: CacheShape, capacity: int) -> Tensor:
         size = (2, shape.kv_heads, capacity, _position_size(shape, self._cache_dtype))

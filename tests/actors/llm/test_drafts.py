@@ -22,7 +22,7 @@ WRITE = Tool("write", "", {"type": "object", "properties": {"path": TEXT, "text"
         ([1, 2, 3], []),
         ([1, 2, 3, 4, 5, 6, 9, 3, 7, 1, 2, 3], [4, 5]),  # the longer match, not the later one
         ([1, 2, 7, 9, 1, 2, 7, 8, 1, 2, 5, 6, 1, 2], [7]),  # the commoner way on
-        ([1, 2, 3, -5, -5, 1, 2, 3], []),  # an image
+        ([1, 2, 3, -(2**90), -(2**90), 1, 2, 3], []),  # an image
     ],
 )
 def test_a_guess_follows_the_best_match_while_it_is_likely(tokens, guess):

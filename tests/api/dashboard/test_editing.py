@@ -76,7 +76,7 @@ def test_a_draft_outlasts_screens_reloads_sign_ins_and_a_save_in_flight(page, pr
     press(page, "Review changes")
     expect(page.get_by_label("Note")).to_be_focused()  # or the review takes the focus in the middle of the typing below
     held = []
-    page.route("**/documents/packages", lambda route: held.append(route), times=1)
+    page.route("**/conductor/documents", lambda route: held.append(route), times=1)
     press(page, "Save")
     text.fill("Second.")
     held[0].continue_()
