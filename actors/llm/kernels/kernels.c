@@ -77,7 +77,8 @@ double multiply_at_peak(long rounds) {
     {
         Ints sums[ROWS][2] = {0};
         for (long round = 0; round < rounds; round++)
-            UNROLLED for (int r = 0; r < ROWS; r++) EACH_HALF sums[r][h] = dot_nibbles(sums[r][h], in_order((Ints){1}), (Ints){2});
+            UNROLLED for (int r = 0; r < ROWS; r++)
+                EACH_HALF sums[r][h] = in_order(dot_nibbles(sums[r][h], in_order((Ints){1}), (Ints){2}));
     }
     return (double)rounds * ROWS * PANEL * 4 * threads();
 }

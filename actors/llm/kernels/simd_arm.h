@@ -33,6 +33,12 @@ typedef union {
 INLINE Half to_half(float x) { return (HalfBits){.value = MAX(MIN(x, 65504.0f), -65504.0f)}.bits; }
 INLINE float from_half(Half x) { return (HalfBits){.bits = x}.value; }
 
+// The compiler may neither move nor drop what has gone into it.
+INLINE Ints in_order(Ints sums) {
+    __asm__ volatile("" : "+w"(sums));
+    return sums;
+}
+
 INLINE Ints dot_bytes(Ints sums, Ints weights, Ints quad) {
     const int8x16_t a = (int8x16_t)weights, b = (int8x16_t)quad;
 #if defined(__ARM_FEATURE_DOTPROD)
