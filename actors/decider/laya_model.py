@@ -81,6 +81,9 @@ class LayaModel:
         self._agent = agent = UnroundedAgent(str(folder), device=device.type)
         if precision == "bf16":
             _use_bf16(agent)
+        else:  # on a GPU, the SDK would compute in 16 bits
+            agent.amp_enabled = False
+            agent.dtype = torch.float32
         if precision == "int8":
             if device.type != "cpu":
                 raise ValueError("TANDEM_DECIDER_PRECISION=int8 is for CPUs; on a GPU choose bf16")
@@ -89,8 +92,7 @@ class LayaModel:
         pause_before(agent.model, (torch.nn.Linear, *INT8_LINEARS), device)
         self._batch_chars = _BATCH_CHARS.get(device.type, _BATCH_CHARS_ON_A_GPU)
         text_tokens = agent.cfg.get("max_len", 512) - agent.cfg.get("head_max_len", 192)
-        used = {torch.bfloat16: "bf16", torch.float16: "fp16"}.get(agent.dtype, precision)
-        self.info = ModelInfo(name, agent.device.type, used, text_tokens)
+        self.info = ModelInfo(name, agent.device.type, precision, text_tokens)
 
     def decide(self, job: Job) -> Answers:
         question_chars = max(_question_chars(question) for question in job.questions)

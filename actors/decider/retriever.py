@@ -19,7 +19,8 @@ class Retriever:
     def __init__(self, source: LocalModel, device: torch.device) -> None:
         self._reranks = source.use == "reranking"
         kind = CrossEncoder if self._reranks else SentenceTransformer
-        options = {"device": device.type, "local_files_only": True, "model_kwargs": {"dtype": torch.float32}}
+        loading = {"dtype": torch.float32, "use_kernels": False}  # kernels would be code from the hub
+        options = {"device": device.type, "local_files_only": True, "model_kwargs": loading}
         self._model: Any = kind(str(source.path), **options).eval()
         pause_before(self._model, GradientCheckpointingLayer, device)  # the base class of every encoder layer
         self.info = ModelInfo(source.name, device.type, "fp32", int(min(self._model.max_seq_length, _MAX_TOKENS)))

@@ -72,6 +72,8 @@ def nothing_done(ledger: Ledger, proposal: Proposal) -> Objection | None:
     """After the survey or a failure, a small model often only talks. A question for the user always stands."""
     if proposal.calls or not ledger.steps or not _QUESTION_MARKS.isdisjoint(proposal.words):
         return None
+    if ledger.request.messages[-1].is_retry:  # an owner's rule has stopped its call, and it must not be urged past that
+        return None
     steps = [step for step in ledger.steps if not is_own(step.call)]
     if len(steps) > _MAX_FAILURES or any(step.was_refused for step in ledger.steps):
         return None

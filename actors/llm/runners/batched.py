@@ -83,6 +83,13 @@ class BatchedRunner(PagedStates):
             self._make_room(span.state, span.state.length + len(span.tokens))
             batch.add(span, span.state.length)
         step = self._begin(batch)
+        self._run_layers(step)
+        for span in spans:
+            span.state.length += len(span.tokens)
+        return self._logits(step.x[batch.wanted])
+
+    def _run_layers(self, step: Step) -> None:
+        batch = step.batch
         for depth, sublayers in enumerate(self._layers, start=1):
             is_only_cached = depth == len(self._layers) and not batch.wanted  # nothing reads this layer's output
             for sublayer in sublayers[:1] if is_only_cached else sublayers:
@@ -90,9 +97,6 @@ class BatchedRunner(PagedStates):
                 pause_point(self._settle)
             add_image_features(step.x, batch, depth)
             self.after_layer()
-        for span in spans:
-            span.state.length += len(span.tokens)
-        return self._logits(step.x[batch.wanted])
 
     def _begin(self, batch: Batch) -> Step:
         tokens = torch.tensor(batch.tokens, device=self._device)

@@ -13,6 +13,7 @@ from tandem.actors.llm.kernels.library import Widths, load_kernels
 from tandem.actors.llm.runners.base import Runner
 from tandem.actors.llm.runners.batched import BatchedRunner
 from tandem.actors.llm.runners.generic import GenericRunner
+from tandem.actors.llm.runners.graphed import GraphedRunner, can_be_graphed
 from tandem.actors.llm.runners.int8 import Quantiser, torch_int8
 from tandem.actors.llm.runners.native import NativeRunner, cache_dtype_of, fits_kernels
 from tandem.actors.llm.runners.native_linear import WIDE, NativeLinear
@@ -81,6 +82,8 @@ class RunnerChoice:
             return GenericRunner(model, self._quantiser(packer))
         if self.keeps_quantisation:
             return BatchedRunner(model, None, model.dtype)
+        if can_be_graphed(model):
+            return GraphedRunner(model, self.cache_dtype)
         return BatchedRunner(model, self._quantiser(packer), self.cache_dtype)
 
     def _quantiser(self, packer: Packer | None) -> Quantiser | None:

@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,6 +10,7 @@ from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
+from torch.backends.cuda import SDPAParams, can_use_flash_attention
 from torch.nn.functional import gelu, rms_norm, scaled_dot_product_attention, silu
 
 from tandem.actors.llm.runners.batch import Batch
@@ -33,6 +35,8 @@ class Step:
     layer_inputs: Tensor | None  # [rows, layers, size]
     masks: dict[object, Tensor] = field(default_factory=dict)
     native: Any = None  # the same for the kernels
+    # Runs the work that touches the sequences' caches. The recording of a CUDA graph puts it off instead.
+    on_caches: Callable[["Sublayer", "Step"], None] = operator.call
 
 
 Sublayer = Callable[[Step], None]
@@ -74,6 +78,14 @@ def _widened(module: nn.Module, x: Tensor) -> Tensor:
     return out
 
 
+def _flash_attention(queries: Tensor, keys: Tensor, values: Tensor, scale: float | None) -> Tensor:
+    """Of a sequence's last rows. It spreads a long cache over the card, where a masked kernel would take it in turn."""
+    from torch.nn.attention.bias import causal_lower_right  # it imports torch's compiler, which a CPU is spared
+
+    causal = causal_lower_right(queries.shape[2], keys.shape[2])
+    return scaled_dot_product_attention(queries, keys, values, attn_mask=causal, scale=scale, enable_gqa=True)
+
+
 class TorchAttention:
     """The projections take all rows at once. Attention goes sequence by sequence, each on its own cache."""
 
@@ -101,10 +113,10 @@ class TorchAttention:
         queries = self._rotated(self._query_norm(heads[:, : self._heads]), step)
         if step.query_scales is not None:
             queries = queries * step.query_scales[:, None, None]
-        if self._writes_cache:
-            self._remember(heads[:, self._heads :], step)
-        outputs = [self._attend(queries[rows], span.state, rows, step) for span, rows in step.batch.spans]
-        mixed = torch.cat(outputs).to(step.x.dtype)
+        entries = self._cache_entries(heads[:, self._heads :], step) if self._writes_cache else None
+        mixed = step.x.new_empty(queries.shape)
+        step.on_caches(partial(self._mix, queries, entries, mixed), step)
+        mixed = mixed.flatten(1)
         if self._gated:
             mixed *= heads[:, -self._heads :].flatten(1).sigmoid()
         step.x.add_(self._output_norm(self._out(mixed)), alpha=self._residual_scale)
@@ -119,26 +131,35 @@ class TorchAttention:
             turning.mul_(angles.cos[:, None]).addcmul_(turned, angles.sin[:, None])
         return heads
 
-    def _remember(self, heads: Tensor, step: Step) -> None:
+    def _cache_entries(self, heads: Tensor, step: Step) -> Tensor:
         count = self._shape.kv_heads
         keys = self._rotated(self._key_norm(heads[:, :count]), step)
         values = self._value_norm(heads[:, count : 2 * count])
-        both = torch.stack([keys, values]).transpose(1, 2)  # [2, kv_heads, rows, head_size]
+        return torch.stack([keys, values]).transpose(1, 2)  # [2, kv_heads, rows, head_size]
+
+    def _mix(self, queries: Tensor, entries: Tensor | None, mixed: Tensor, step: Step) -> None:
         for span, rows in step.batch.spans:
-            start = span.state.length
-            span.state.layers[self._cache][:, :, start : start + len(span.tokens)] = both[:, :, rows]
+            if entries is not None:
+                start = span.state.length
+                span.state.layers[self._cache][:, :, start : start + len(span.tokens)] = entries[:, :, rows]
+            mixed[rows] = self._attend(queries[rows], span.state, rows, step)
 
     def _attend(self, queries: Tensor, state: Any, rows: slice, step: Step) -> Tensor:
         count = len(queries)
         first = max(0, state.length - self._window + 1) if self._window else 0
         cache = state.layers[self._cache][:, :, first : state.length + count]
         keys, values = cache.split(1)  # each [1, kv_heads, seen, head_size]
+        is_masked = self._window or (self._sees_whole_images and step.visible_ends)
+        if count > 1 and keys.is_cuda and not is_masked:
+            by_head = queries.to(keys.dtype).transpose(0, 1)[None]
+            if can_use_flash_attention(SDPAParams(by_head, keys, values, None, 0.0, False, True)):
+                return _flash_attention(by_head, keys, values, self._scale)[0].transpose(0, 1)
         # The heads that share a key head stand in as more of its query rows, so the cache is read once. With
         # `enable_gqa` and a mask, CUDA would fall back on a kernel that holds all scores at once.
         grouped = queries.to(keys.dtype).transpose(0, 1).reshape(1, self._shape.kv_heads, -1, self._shape.head_size)
         mask = self._mask(first, rows, step, keys.dtype) if count > 1 else None
         mixed = scaled_dot_product_attention(grouped, keys, values, attn_mask=mask, scale=self._scale)
-        return mixed.reshape(self._heads, count, -1).transpose(0, 1).reshape(count, -1)
+        return mixed.reshape(self._heads, count, -1).transpose(0, 1)
 
     def _mask(self, first: int, rows: slice, step: Step, dtype: torch.dtype) -> Tensor:
         group = self._heads // self._shape.kv_heads

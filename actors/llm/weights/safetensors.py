@@ -87,7 +87,8 @@ class Weights:
 
     def read(self, dtype: torch.dtype | None, device: torch.device) -> Any:
         """With no `dtype`, as the weights are stored: they are then views of the mapped files."""
-        options: dict[str, Any] = {"dtype": dtype or "auto"}
+        # On a GPU, transformers would fetch code for its layers from the hub, and run it.
+        options: dict[str, Any] = {"dtype": dtype or "auto", "use_kernels": False}
         if dtype and self.quantisation:
             options["config"] = copy.deepcopy(self.config)
             options["config"].quantization_config["dequantize"] = True

@@ -41,6 +41,10 @@ def edit(path, **fields):
     path.write_text(json.dumps(json.loads(path.read_text()) | fields))
 
 
+def test_no_layer_is_swapped_for_code_from_the_hub(folder):
+    assert not open_model(folder).weights.read(None, torch.device("cpu")).use_kernels
+
+
 def test_missing_weights_are_refused(folder):
     weights = {name: weight.clone() for name, weight in load_file(folder / "model.safetensors").items()}
     del weights["model.layers.1.mlp.up_proj.weight"]

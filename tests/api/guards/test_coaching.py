@@ -18,7 +18,9 @@ from tandem.api.coaching.checks import CHECKS
 from tandem.api.coaching.coach import Coach
 from tandem.api.documents.guards import GuardModes
 from tandem.api.guards.registry import GUARDS
+from tandem.api.guards.retry import asking_again
 from tandem.api.guards.review import Review
+from tandem.api.guards.verdict import Proposal
 from tests.support.guards import FILES, call, chat, review_of, tool
 
 TEXT = {"type": "string"}
@@ -231,6 +233,13 @@ def test_a_change_that_has_just_worked_is_questioned_once_and_then_believed():
 def test_talk_in_place_of_an_ordered_change_is_asked_again_once_but_a_question_stands(tmp_path, words, requests):
     asked, _, said = turn(surveyed(tmp_path, "Change the size to 2.", {"a.py": "SIZE = 1"}), words)
     assert (len(asked), said, asked[-1].tool_choice) == (requests, words, "auto")
+
+
+def test_a_model_whose_call_the_owner_has_denied_is_not_urged_on(tmp_path):
+    request = surveyed(tmp_path, "Change the size to 2.", {"a.py": "SIZE = 1"})
+    denied = asking_again(request, Proposal("", (call("write", path="a.py", content="SIZE = 2"),)), "It is forbidden.")
+    asked, _, said = turn(denied, "Open a.py and set it to 2.")
+    assert (len(asked), said) == (1, "Open a.py and set it to 2.")
 
 
 def test_a_json_result_is_shown_with_its_characters_and_a_file_as_it_is():
