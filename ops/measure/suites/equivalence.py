@@ -38,10 +38,10 @@ _QUESTIONS = (
 )
 
 
-async def _served(name: str, settings: Settings) -> tuple[list[Answers], int, str]:
+async def _served(name: str, settings: Settings) -> tuple[list[Answers], int]:
     """One job for each question, with all the texts, advanced in turn a millisecond at a time."""
     actor = DeciderActor(name, settings)
-    info = await actor.receive(Load())
+    await actor.receive(Load())
     unsent = {place: Job(_TEXTS, (question,)) for place, question in enumerate(_QUESTIONS)}
     done: dict[int, Answers] = {}
     slices = 0
@@ -50,7 +50,7 @@ async def _served(name: str, settings: Settings) -> tuple[list[Answers], int, st
             slices += 1
             if answers := await actor.receive(RunSlice(place, unsent.pop(place, None), 1.0)):
                 done[place] = answers
-    return [done[place] for place in sorted(done)], slices, info.device
+    return [done[place] for place in sorted(done)], slices
 
 
 def _plain(agent: Any, text: Any, question: Question) -> tuple[np.ndarray, list[float]]:
@@ -74,8 +74,8 @@ def _plain(agent: Any, text: Any, question: Question) -> tuple[np.ndarray, list[
 
 
 def compare(name: str, folder: Path, settings: Settings) -> bool:
-    served, slices, device = asyncio.run(_served(name, settings))
-    agent = laya.load(str(folder), device=device)
+    served, slices = asyncio.run(_served(name, settings))
+    agent = laya.load(str(folder), device="cpu")  # on a GPU, the SDK would compute in 16 bits
     worst = 0.0
     agreeing = 0
     for question, rows in zip(_QUESTIONS, served, strict=True):

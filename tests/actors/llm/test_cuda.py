@@ -12,6 +12,8 @@ from tandem.actors.llm.runners.base import Span
 from tandem.actors.llm.runners.batched import BatchedRunner
 from tandem.actors.llm.runners.choice import RunnerChoice
 from tandem.actors.llm.runners.graphed import GraphedRunner
+from tandem.actors.settings import Settings
+from tandem.ops.measure.suites.equivalence import compare
 from tests.actors.llm import test_disk_cache
 from tests.actors.llm.test_families import served, two_turns
 from tests.actors.llm.test_vision import showing
@@ -103,3 +105,7 @@ def test_a_prompt_comes_back_from_the_disk(home, tmp_path):
     (cold, _), (warm, usage) = runs
     assert warm == cold
     assert usage.prompt_tokens - usage.cached_tokens <= 64
+
+
+def test_a_decider_answers_as_its_sdk_does_on_a_cpu(laya_folder, home):
+    assert compare("tiny", laya_folder, Settings(home=home, device="cuda", decider_models=f"tiny={laya_folder}"))
