@@ -1,10 +1,12 @@
 """The supervisor and the real planner, without Ray."""
 
+import asyncio
 from dataclasses import replace
 
 import pytest
 
-from tandem.actors.messages.api import DeclaredClaim
+from tandem.actors.messages.api import DeclaredClaim, Vacate
+from tandem.actors.messages.llm import PassGate
 from tandem.actors.messages.model import EstimateClaim, Load, Memory, ModelInfo, ReportMemory
 from tandem.actors.messages.residency import ReadLedger
 from tandem.actors.residency.actor import ResidencyActor
@@ -45,3 +47,37 @@ async def test_a_claim_that_grows_while_loading_is_amended(declared_gib, claimed
     (holding,) = await actors.ask(ReadLedger())
     assert holding.claim_bytes == claimed_gib * GIB
     assert supervisor._claims["llm"].bytes == claimed_gib * GIB  # what a restarted planner is given
+
+
+class Gated:
+    """One address for a model and the API actor."""
+
+    def __init__(self, has_passed):
+        self._has_passed = has_passed
+        self.events = []
+
+    async def ask(self, message):
+        self.events.append(type(message))
+        return self._has_passed if isinstance(message, PassGate) else None
+
+    def tell(self, _):
+        pass
+
+    async def run(self, _):
+        self.events.append("started")
+        await asyncio.Event().wait()
+
+
+@pytest.mark.parametrize(("has_passed", "then"), [(True, []), (None, []), (False, [Vacate, "started"])])
+async def test_a_model_that_fails_the_gate_is_loaded_again_once_its_requests_have_ended(has_passed, then, monkeypatch):
+    actors = Gated(has_passed)
+    specs = {name: ActorSpec(name, name, "", ("model",)) for name in ("llm", "api", "residency")}
+    supervisor = Supervisor(specs, specs.get)
+    supervisor.peers["api"] = replace(supervisor.peers["api"], address=actors)
+    monkeypatch.setattr(supervisor, "_run", actors.run)
+    supervisor._start(specs["llm"])
+    await asyncio.sleep(0)
+    await supervisor._follow_the_gate(specs["llm"], actors, ModelInfo("model", "cpu", "int8", 64, awaits_gate=True))
+    await asyncio.sleep(0)
+    assert actors.events == ["started", PassGate, *then]
+    await supervisor._stop("llm")
