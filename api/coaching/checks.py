@@ -82,9 +82,17 @@ def nothing_done(ledger: Ledger, proposal: Proposal) -> Objection | None:
     blamed = _blamed_values(steps[0]) if steps else []
     if any(value in ledger.task for value in blamed):  # what the user has asked for cannot be done
         return None
+    if steps and _only_the_user_knows(ledger, steps[0]):
+        return None
     looks = looks_to_take(ledger) if blamed else ()
     fact = f'No call has changed anything yet. My request was: "{users_words(ledger.task)}"'
     return Objection(fact, ask_once=True, held_to=looks or None)
+
+
+def _only_the_user_knows(ledger: Ledger, failure: Step) -> bool:
+    """The error names an argument that the request left open, and no tool looks it up. Urging would get a guess."""
+    is_named = any(key in failure.result.text for key in unstated_values(ledger, ledger.action(failure.call)))
+    return is_named and not looks_to_take(ledger)
 
 
 def _blamed_values(failure: Step) -> list[str]:

@@ -235,6 +235,16 @@ def test_talk_in_place_of_an_ordered_change_is_asked_again_once_but_a_question_s
     assert (len(asked), said, asked[-1].tool_choice) == (requests, words, "auto")
 
 
+@pytest.mark.parametrize(
+    ("task", "date", "requests"),
+    [("Book a table for dinner.", "unknown", 1), ("Book a table for 3 March.", "3 March", 2)],
+)
+def test_after_a_failure_a_value_is_urged_only_if_the_user_has_given_it(task, date, requests):
+    failure = (call("book_table", date=date), "Error: date must be YYYY-MM-DD")
+    asked, _, _ = turn(chat(task, failure, tools=(tool("book_table", "date"),)), "I need the day of your visit.")
+    assert len(asked) == requests
+
+
 def test_a_model_whose_call_the_owner_has_denied_is_not_urged_on(tmp_path):
     request = surveyed(tmp_path, "Change the size to 2.", {"a.py": "SIZE = 1"})
     denied = asking_again(request, Proposal("", (call("write", path="a.py", content="SIZE = 2"),)), "It is forbidden.")
