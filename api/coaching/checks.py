@@ -90,9 +90,9 @@ def nothing_done(ledger: Ledger, proposal: Proposal) -> Objection | None:
 
 
 def _only_the_user_knows(ledger: Ledger, failure: Step) -> bool:
-    """The error names an argument that the request left open, and no tool looks it up. Urging would get a guess."""
-    is_named = any(key in failure.result.text for key in unstated_values(ledger, ledger.action(failure.call)))
-    return is_named and not looks_to_take(ledger)
+    """The error names an argument whose value is not the user's, and no tool looks it up. Urging would get a guess."""
+    guessed = (key for key, value in failure.arguments.items() if str(value) not in ledger.task)
+    return failure.kind == "other" and any(key in failure.result.text for key in guessed) and not looks_to_take(ledger)
 
 
 def _blamed_values(failure: Step) -> list[str]:

@@ -237,7 +237,13 @@ def test_talk_in_place_of_an_ordered_change_is_asked_again_once_but_a_question_s
 
 @pytest.mark.parametrize(
     ("task", "date", "requests"),
-    [("Book a table for dinner.", "unknown", 1), ("Book a table for 3 March.", "3 March", 2)],
+    [
+        ("Book a table for dinner.", "unknown", 1),
+        ("Book a table for 3 March.", "3 March", 2),
+        ("Reserviere mir bitte einen Tisch.", "offen", 1),
+        ("Reserviere mir bitte einen Tisch für den 3. März.", "3. März", 2),
+        ("夕食の席を予約してください。", "未定", 1),
+    ],
 )
 def test_after_a_failure_a_value_is_urged_only_if_the_user_has_given_it(task, date, requests):
     failure = (call("book_table", date=date), "Error: date must be YYYY-MM-DD")
