@@ -11,7 +11,7 @@ import httpx
 from tandem.actors.chat.request import Json
 from tandem.actors.errors import TandemError, first_line
 from tandem.actors.settings import Settings, is_loopback
-from tandem.ops.home import read_admin_token
+from tandem.ops.driver.home import read_admin_token
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 

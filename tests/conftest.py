@@ -5,7 +5,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tandem.ops.workforce import generate
+from tandem.ops.driver.workforce import generate
 from tests.support import workforce
 from tests.support.backend import Backend
 from tests.support.server import SMALL, Server, write_files

@@ -21,7 +21,7 @@ from tandem.actors.llm.engine.step import Engine
 from tandem.actors.llm.loading.checkpoint import Checkpoint
 from tandem.actors.settings import GIB, Settings
 from tandem.ops.bench.traffic import filler, story, timed, user
-from tandem.ops.default_model import cpu_choice
+from tandem.ops.driver.default_model import cpu_choice
 from tandem.ops.launch import Launched
 from tandem.ops.measure.figures import Figure, Options, alternating, medians, scratch, seconds
 from tandem.ops.measure.subjects import RAW

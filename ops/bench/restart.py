@@ -10,7 +10,7 @@ from pathlib import Path
 from tandem.actors.settings import Settings
 from tandem.ops.bench.instant_backend import instant_backend, serve_arguments
 from tandem.ops.bench.traffic import LONG_PROMPT_TOKENS, filler, story, timed
-from tandem.ops.default_model import cpu_choice
+from tandem.ops.driver.default_model import cpu_choice
 from tandem.ops.launch import Launched
 from tandem.ops.measure.figures import Figure, Options, medians, scratch
 from tandem.ops.measure.subjects import RAW

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from tandem.actors.hub import model_folder
 from tandem.actors.settings import Settings
 from tandem.ops.bench.traffic import story, timed
-from tandem.ops.default_model import cpu_choice
+from tandem.ops.driver.default_model import cpu_choice
 from tandem.ops.launch import Launched
 from tandem.ops.measure.figures import Figure, Options, medians, scratch
 from tandem.ops.measure.subjects import RAW

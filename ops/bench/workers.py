@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from tandem.api.journal import arguments_digest
 from tandem.ops.bench.traffic import user
 from tandem.ops.client import Client
+from tandem.ops.driver.workforce import generate, hire
 from tandem.ops.measure.figures import Figure, Options, medians, scratch, seconds
-from tandem.ops.workforce import generate, hire
 
 _WORKER = "worker/support.billing"
 _BLOCK = '''from tandem.packages import block

@@ -12,8 +12,8 @@ from tandem.actors.gguf_names import projector_among
 from tandem.actors.local_models.catalog import read_catalog
 from tandem.actors.local_models.folders import projector_of
 from tandem.actors.settings import Settings
-from tandem.ops.configured_models import check_configured_models, with_configured_model
-from tandem.ops.inspection import fetch_model
+from tandem.ops.driver.configured_models import check_configured_models, with_configured_model
+from tandem.ops.driver.inspection import fetch_model
 from tests.support.hub import Hub
 from tests.support.server import write_files
 from tests.support.stores import add_to_ollama

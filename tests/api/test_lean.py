@@ -5,7 +5,7 @@ import shlex
 from types import SimpleNamespace
 
 from tandem.api.conductor.evidence import SHIPPED_VERDICTS, Evidence
-from tandem.ops.default_model import CPU_MODEL
+from tandem.ops.driver.default_model import CPU_MODEL
 from tandem.packages.note import package_text, text_sha256
 from tandem.packages.package import Package, estimate_tokens
 from tests.support.backend import call

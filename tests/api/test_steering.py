@@ -19,7 +19,7 @@ from tandem.actors.errors import BackendError
 from tandem.actors.settings import Settings
 from tandem.api.reasoners.backend import Backend
 from tandem.api.reasoners.reasoner import Reasoners
-from tandem.ops.doctor import _backend
+from tandem.ops.upkeep.examination import _backend
 from tests.support.raw_engines import OPENING, PROGRAMS, RawEngine, tokens_of
 from tests.support.templates import TEMPLATES
 

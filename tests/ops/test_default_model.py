@@ -12,9 +12,9 @@ from tandem.actors.llm.loading.memory_plan import plan_memory
 from tandem.actors.llm.runners.choice import RunnerChoice
 from tandem.actors.llm.weights.safetensors import Weights
 from tandem.actors.settings import GIB, Settings
-from tandem.ops import default_model as defaults
-from tandem.ops import doctor
-from tandem.ops.default_model import CPU_MODEL, SMALL_CPU_MODEL, with_default_model
+from tandem.ops.driver import default_model as defaults
+from tandem.ops.driver.default_model import CPU_MODEL, SMALL_CPU_MODEL, with_default_model
+from tandem.ops.upkeep import examination as doctor
 
 
 def default_model(settings):

@@ -8,8 +8,8 @@ from tandem.actors.gguf_header import read_keys
 from tandem.actors.gguf_names import OWN_ARCHITECTURES
 from tandem.actors.llama_cpp.program import Accelerator, find_accelerator, needs_of
 from tandem.actors.settings import Settings
-from tandem.ops import engine_choice
-from tandem.ops.engine_choice import chosen_engine
+from tandem.ops.driver import engine_choice
+from tandem.ops.driver.engine_choice import chosen_engine
 
 CARDS = "  CUDA0: GeForce (24000 MiB, 100 MiB free)\n  CUDA1: GeForce (24000 MiB, 28 MiB free)"
 MAC = "  BLAS: Accelerate (0 MiB, 0 MiB free)\n  MTL0: Apple M2 (10922 MiB, 10921 MiB free)"

@@ -9,9 +9,9 @@ from typer.testing import CliRunner
 
 from tandem.actors.errors import StartupError
 from tandem.actors.settings import Settings
-from tandem.ops import inspection
 from tandem.ops.cli import app
-from tandem.ops.serve import serve
+from tandem.ops.driver import inspection
+from tandem.ops.driver.serve import serve
 from tests.support.hub import Hub
 from tests.support.models import save_tiny_model
 

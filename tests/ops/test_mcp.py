@@ -6,7 +6,7 @@ import sys
 import pytest
 from mcp import Client, StdioServerParameters
 
-from tandem.ops.workforce import generate
+from tandem.ops.driver.workforce import generate
 from tandem.packages import HireError, hire_workforce, read_workforce
 from tests.support.backend import call
 from tests.support.server import Server, unique, write_files

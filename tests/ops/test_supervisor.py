@@ -11,7 +11,7 @@ from tandem.actors.messages.model import EstimateClaim, Load, Memory, ModelInfo,
 from tandem.actors.messages.residency import ReadLedger
 from tandem.actors.residency.actor import ResidencyActor
 from tandem.actors.settings import GIB
-from tandem.ops.supervisor import ActorSpec, Supervisor
+from tandem.ops.driver.supervisor import ActorSpec, Supervisor
 
 
 class Actors:

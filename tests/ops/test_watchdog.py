@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from tandem.actors.actor import Pulse
-from tandem.ops.watchdog import LocalProcess, Watchdog
+from tandem.ops.driver.watchdog import LocalProcess, Watchdog
 from tests.support.server import eventually
 
 

@@ -5,7 +5,7 @@ import pytest
 from tandem.actors.errors import StartupError, TandemError
 from tandem.actors.settings import Settings
 from tandem.library.skill import read_skill
-from tandem.ops.packages_command import _package_in
+from tandem.ops.commands.packages import _package_in
 from tandem.packages import hire_workforce, read_workforce
 from tests.support.server import write_files
 from tests.support.workforce import described

@@ -6,7 +6,7 @@ from pydantic import Field
 
 import tandem.packages
 from tandem.actors.errors import StartupError
-from tandem.ops.workforce import generate, hire
+from tandem.ops.driver.workforce import generate, hire
 from tandem.packages import hire_workforce, read_declared_roster, read_workforce
 from tests.support.server import tandem as run
 from tests.support.server import write_files

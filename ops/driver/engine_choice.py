@@ -9,7 +9,7 @@ from tandem.actors.gguf_names import is_own_architecture
 from tandem.actors.hub import model_folder
 from tandem.actors.llama_cpp.program import HOW_TO_GET, find_accelerator, find_program, require_program
 from tandem.actors.settings import Settings
-from tandem.ops.default_model import gpu_gib
+from tandem.ops.driver.default_model import gpu_gib
 
 log = logging.getLogger(__name__)
 

@@ -16,16 +16,16 @@ from tandem.actors.errors import StartupError, TandemError
 from tandem.actors.messages.api import AwaitReady, Drain
 from tandem.actors.settings import Settings, backend_model
 from tandem.api.listener import bind
-from tandem.ops import home
-from tandem.ops.actor_specs import first_specs, later_spec
-from tandem.ops.banner import banner
-from tandem.ops.configured_models import check_configured_models, with_configured_model
-from tandem.ops.default_model import with_default_model
-from tandem.ops.engine_choice import chosen_engine
-from tandem.ops.inspection import fetch_model
-from tandem.ops.server_log import keep_log
-from tandem.ops.supervisor import ActorSpec, Supervisor
-from tandem.ops.workforce import Hired, hire
+from tandem.ops.driver import home
+from tandem.ops.driver.actor_specs import first_specs, later_spec
+from tandem.ops.driver.banner import banner
+from tandem.ops.driver.configured_models import check_configured_models, with_configured_model
+from tandem.ops.driver.default_model import with_default_model
+from tandem.ops.driver.engine_choice import chosen_engine
+from tandem.ops.driver.inspection import fetch_model
+from tandem.ops.driver.server_log import keep_log
+from tandem.ops.driver.supervisor import ActorSpec, Supervisor
+from tandem.ops.driver.workforce import Hired, hire
 from tandem.packages.workforce.profile import WorkerProfile
 
 log = logging.getLogger(__name__)

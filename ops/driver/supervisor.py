@@ -37,7 +37,7 @@ from tandem.actors.messages.api import (
 from tandem.actors.messages.llm import CancelAll, PassGate
 from tandem.actors.messages.model import EstimateClaim, Load, ModelInfo
 from tandem.actors.messages.residency import Admit, Amend, Claim, Loaded, ReadLedger, Release
-from tandem.ops.watchdog import LocalProcess, Watchdog
+from tandem.ops.driver.watchdog import LocalProcess, Watchdog
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from tandem.actors.chat.request import Json
 from tandem.actors.errors import TandemError
 from tandem.library.skill import safe_name
 from tandem.ops.client import Client
-from tandem.ops.document_edits import editing
+from tandem.ops.commands.document_edits import editing
 from tandem.ops.options import AsJson, Home, Url
 from tandem.packages import frontmatter
 from tandem.packages.package import Package, estimate_tokens

@@ -13,9 +13,9 @@ from tandem.actors.chat.request import Effect, Json
 from tandem.actors.errors import TandemError
 from tandem.actors.settings import Settings
 from tandem.ops.client import Client
-from tandem.ops.document_edits import editing
+from tandem.ops.commands.document_edits import editing
+from tandem.ops.frontends.terminal_text import printable
 from tandem.ops.options import AsJson, Home, Url
-from tandem.ops.terminal_text import printable
 from tandem.packages.rules import Rule
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Deny calls, ask first, or require one.")

@@ -15,8 +15,8 @@ from typer import Argument, Option
 from tandem.actors.chat.request import Json
 from tandem.actors.errors import TandemError
 from tandem.ops.client import Client
+from tandem.ops.frontends.terminal_text import printable
 from tandem.ops.options import AsJson, Home, Url
-from tandem.ops.terminal_text import printable
 
 _TRACES = "/v1/conductor/traces"
 _SHOWN_CHARS = 300

@@ -1,4 +1,4 @@
-"""`tandem doctor`: what would stop a server here, and how to mend it."""
+"""What would stop a server here, and how to mend it."""
 
 import asyncio
 import importlib.util
@@ -21,9 +21,9 @@ from tandem.api.reasoners.backend import Backend
 from tandem.api.reasoners.listing import Listing
 from tandem.kit.chrome import find_chrome
 from tandem.kit.exits import CannotRunError
-from tandem.ops.default_model import cpu_choice, gpu_choice, gpu_gib
-from tandem.ops.engine_choice import chosen_engine
-from tandem.ops.home import server_process, server_url
+from tandem.ops.driver.default_model import cpu_choice, gpu_choice, gpu_gib
+from tandem.ops.driver.engine_choice import chosen_engine
+from tandem.ops.driver.home import server_process, server_url
 
 _BESIDE_THE_WEIGHTS_GIB = 3.0  # Ray, the actors, MiniLM and a small cache
 _AGENTS_CONTEXT = 16_384

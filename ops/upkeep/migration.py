@@ -9,8 +9,8 @@ from tandem.actors.store.documents import DocumentTable
 from tandem.actors.store.schema import DATABASE, open_database
 from tandem.api.documents.migration import plan_migration
 from tandem.api.documents.whole import shipped_documents
-from tandem.ops import home
 from tandem.ops.client import Client
+from tandem.ops.driver import home
 
 
 def migrate(folder: Path, *, dry_run: bool) -> str:

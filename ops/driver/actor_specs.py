@@ -9,9 +9,9 @@ from tandem.actors.hub import fetch_decider
 from tandem.actors.local_models.model import LocalModel
 from tandem.actors.messages.api import DesiredState
 from tandem.actors.settings import GIB, Settings
-from tandem.ops.engine_choice import chosen_engine
-from tandem.ops.supervisor import ActorSpec
-from tandem.ops.workforce import Hired
+from tandem.ops.driver.engine_choice import chosen_engine
+from tandem.ops.driver.supervisor import ActorSpec
+from tandem.ops.driver.workforce import Hired
 from tandem.packages.workforce.profile import WorkerProfile
 
 _ENGINES = {

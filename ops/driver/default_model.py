@@ -11,7 +11,7 @@ from tandem.actors import machine
 from tandem.actors.errors import StartupError
 from tandem.actors.hub import is_on_disk
 from tandem.actors.settings import GIB, Settings
-from tandem.ops.inspection import fetch_model
+from tandem.ops.driver.inspection import fetch_model
 
 log = logging.getLogger(__name__)
 

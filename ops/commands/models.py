@@ -14,7 +14,7 @@ from tandem.actors.hub import complete_modules, description_folder, is_on_disk, 
 from tandem.actors.local_models.catalog import read_catalog
 from tandem.actors.local_models.model import use_of
 from tandem.actors.settings import GIB, Settings
-from tandem.ops.inspection import inspect_model, refuse_a_foreign_gguf
+from tandem.ops.driver.inspection import inspect_model, refuse_a_foreign_gguf
 from tandem.ops.options import AsJson
 
 app = typer.Typer(help="List, download and delete models.", no_args_is_help=True, rich_markup_mode=None)

@@ -1,0 +1,1 @@
+"""One file for each command. Each imports what is slow only when it runs, so that the quick ones stay quick."""

@@ -1,0 +1,1 @@
+"""Ways to use a running server from a terminal or an MCP client."""

@@ -1,0 +1,1 @@
+"""Looking after an installation: examining it, backing it up and migrating it."""
