@@ -3,12 +3,13 @@
 import os
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_config_path
+from pydantic import ValidationError
 
 from tandem.actors.errors import StartupError
 
@@ -56,9 +57,26 @@ def _with_model_from(folder: Path, options: Any) -> Any:
     return _from(folder, options) if str(options).startswith((".", "$")) or str(options).endswith(".gguf") else options
 
 
+def _undotted(models: dict[str, Any], start: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML takes `[models.qwen2.5]` for a table `5` in a table `qwen2`. No option of a model is a table."""
+    for name, options in models.items():
+        tables = (
+            {key: one for key, one in options.items() if isinstance(one, dict)} if isinstance(options, dict) else {}
+        )
+        yield from _undotted(tables, f"{start}{name}.")
+        if not tables:
+            yield start + name, options
+        elif own := {key: value for key, value in options.items() if key not in tables}:
+            yield start + name, own
+
+
+def config_path(given: str | Path | None) -> Path:
+    return Path(given).expanduser().absolute() if given else default_config_path()
+
+
 def read_config(given: str | Path | None, fields: Collection[str]) -> dict[str, Any]:
     """By field. Only the default file may be absent. A relative folder is taken from the file's own."""
-    path = Path(given).expanduser().absolute() if given else default_config_path()
+    path = config_path(given)
     if not given and not path.exists():
         return {}
     values = {}
@@ -71,5 +89,17 @@ def read_config(given: str | Path | None, fields: Collection[str]) -> dict[str, 
         is_path = field in _PATH_FIELDS or (field == "model" and str(value).startswith((".", "$")))
         values[field] = _from(path.parent, value) if is_path else value
     if isinstance(models := values.get("models"), dict):
-        values["models"] = {name: _with_model_from(path.parent, options) for name, options in models.items()}
+        values["models"] = {name: _with_model_from(path.parent, options) for name, options in _undotted(models)}
     return values
+
+
+def refusal(path: Path, error: ValidationError, fields: Collection[str]) -> StartupError | None:
+    """If the fault is in one of these fields, which the file has given."""
+    for problem in error.errors():
+        if problem["loc"] and problem["loc"][0] in fields:
+            field, *inner = map(str, problem["loc"])
+            key = f'`{inner[-1]}` under [models."{inner[0]}"]' if field == "models" and inner[1:] else f"`{field}`"
+            reason = "there is no such key" if problem["type"] == "extra_forbidden" else problem["msg"]
+            value = str(problem["input"])[:80] if not str(field).endswith(("key", "keys", "token")) else "…"
+            return StartupError(f"{path} gives {key} as {value}: {reason.removeprefix('Value error, ')}.")
+    return None

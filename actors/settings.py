@@ -7,10 +7,20 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, BeforeValidator, Field, HttpUrl, SecretStr, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    ModelWrapValidatorHandler,
+    SecretStr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from tandem.actors.config_file import read_config
+from tandem.actors.config_file import config_path, read_config, refusal
 
 GIB = 2**30
 SELF = "self"
@@ -78,11 +88,20 @@ def is_a_path(name: str) -> bool:
     return name.startswith(("/", ".", "~")) or name.endswith(".gguf")
 
 
+def _in_tokens(size: Any) -> Any:
+    """`32k` is 32,768, as models' cards have it."""
+    thousands = re.fullmatch(r"(\d{1,5}) ?[kK]", str(size))
+    return int(thousands[1]) * 1024 if thousands else size
+
+
+_Tokens = Annotated[int, BeforeValidator(_in_tokens)]
+
+
 class ModelOptions(BaseModel, extra="forbid", frozen=True):
     """One table under `[models]`. Its name is an alias of `model`, or else the name of a model on this machine."""
 
     model: str | None = None
-    context: int | None = Field(None, ge=64)
+    context: _Tokens | None = Field(None, ge=64)
     precision: Precision | None = None
     cache_gib: float | None = Field(None, gt=0, allow_inf_nan=False)
     engine: Engine | None = None
@@ -125,7 +144,7 @@ class Settings(BaseSettings):
     llama_server: str = "llama-server"
     precision: Precision = "auto"
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
-    context: int | None = Field(None, ge=64)
+    context: _Tokens | None = Field(None, ge=64)
     cache_gib: float | None = Field(None, gt=0, allow_inf_nan=False)
     cache_share: float = Field(0.4, ge=0, le=1)
     cache_bits: _Bits = 8
@@ -197,10 +216,14 @@ class Settings(BaseSettings):
             return self.backend_key.get_secret_value()
         return None
 
-    @model_validator(mode="before")
+    @model_validator(mode="wrap")
     @classmethod
-    def _over_the_file(cls, given: dict[str, Any]) -> dict[str, Any]:
-        return read_config(given.get("config"), cls.model_fields.keys() - {"config"}) | given
+    def _over_the_file(cls, given: dict[str, Any], validate: ModelWrapValidatorHandler[Self]) -> Self:
+        in_the_file = read_config(given.get("config"), cls.model_fields.keys() - {"config"})
+        try:
+            return validate(in_the_file | given)
+        except ValidationError as error:
+            raise refusal(config_path(given.get("config")), error, in_the_file.keys() - given) or error from None
 
     @field_validator("home")
     @classmethod

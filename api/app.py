@@ -27,6 +27,7 @@ from tandem.api.routes import (
     packages,
     proposals,
     rerank,
+    rules,
     status,
     systemone,
     traces,
@@ -48,7 +49,7 @@ def build_app(services: Services) -> FastAPI:
     app.state.services = services
     modules = [chat, models, embeddings, rerank, ollama, status, library, kit, memory]
     modules += [documents, packages, proposals, journal, actors, local_models, overview, trial, dashboard]
-    modules += [guards, traces]
+    modules += [guards, rules, traces]
     if services.settings.decider_models:
         modules += [laya, systemone]
     for module in modules:

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 from tandem.actors.actor import in_background
 from tandem.actors.settings import MINILM, Settings
 from tandem.api.activity import Activity
+from tandem.api.chat.checking import CheckAnswer
 from tandem.api.chat.completions import Completions
 from tandem.api.chat.fitting import FitClient
-from tandem.api.chat.guarding import GuardAnswer
-from tandem.api.chat.ruling import EnforceRules
 from tandem.api.chat.stage import chain
 from tandem.api.chat.stages import chat_stages
 from tandem.api.chat.tracing import TraceTurn
 from tandem.api.chat.traffic import Traffic
 from tandem.api.chat.verdicts import Verdicts
+from tandem.api.checks.registry import CHECKS
 from tandem.api.conductor.classifier import Classifier
 from tandem.api.conductor.conductor import Conductor
 from tandem.api.deciding.asking import Asking
@@ -25,7 +25,6 @@ from tandem.api.deciding.vectors import Vectors
 from tandem.api.devices.devices import Devices
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.documents.texts import PackageTexts
-from tandem.api.facts.meanings import questions
 from tandem.api.helpers.memory_writer import MemoryWriter
 from tandem.api.helpers.observers import Observers
 from tandem.api.journal import Journal
@@ -33,6 +32,7 @@ from tandem.api.memory.extractor import MemoryExtractor
 from tandem.api.metrics import Metrics
 from tandem.api.peers import Peers
 from tandem.api.rate import Rate
+from tandem.api.reading.meanings import questions
 from tandem.api.reasoners.backend import Backend
 from tandem.api.reasoners.reasoner import Reasoners
 from tandem.api.traces.keeping import Traces
@@ -69,7 +69,7 @@ class Services:
         self.activity = Activity()
         self.traffic = Traffic()
         self.journal = journal = Journal(peers)
-        self.documents = documents = LiveDocuments(settings, peers, roster)
+        self.documents = documents = LiveDocuments(settings, peers, roster, CHECKS)
         self.texts = PackageTexts(documents, peers)
         self.library_rate = Rate(settings.library_rate, 60, "library calls a minute (TANDEM_LIBRARY_RATE)")
         self.memory_rate = Rate(settings.library_rate, 60, "memory calls a minute (TANDEM_LIBRARY_RATE)")
@@ -88,7 +88,7 @@ class Services:
 
         self.completions = completions = Completions(documents, metrics, self.activity)
         self.extractor = MemoryExtractor(peers, self.texts, journal)
-        self.reading = reading = Reading(settings, self.asking)
+        self.reading = reading = Reading(settings, self.asking, peers)
         self.traces = Traces(settings)
         self.exporter = _exporter(settings)
         verdicts = Verdicts(journal, metrics)
@@ -101,10 +101,9 @@ class Services:
             journal=journal,
             metrics=metrics,
             trace=TraceTurn([self.traces.add, *([self.exporter.export] if self.exporter else [])]),
-            enforce_rules=EnforceRules(documents, roster, reading, verdicts),
             fit_client=FitClient(settings, self.conductor),
             run_worker=self._worker_stage(reasoners),
-            guard=GuardAnswer(settings.coaching, documents, self.conductor, reading, verdicts),
+            check=CheckAnswer(settings.coaching, documents, roster, self.conductor, reading, verdicts),
         )
         self.names = ModelNames(settings, roster, reasoners.backend_models, reasoners.local)
         chained = chain(stages, completions.for_turn)

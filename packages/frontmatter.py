@@ -9,11 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import yaml
+from tandem.packages.users_yaml import load_yaml
 
 MAX_FILE_BYTES = 2**20
 MAX_FRONTMATTER_CHARS = 2**16
-MAX_DEPTH = 16
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +24,7 @@ _NOT_TEXT = {
     "a PDF": b"%PDF-",
 }
 _CASELESS_KEYS = ("name", "description", "when_to_use")
+_TEXT_KEYS = ("reason",)  # of a rule
 _OPENING = re.compile(rf"\A{_COMMENTS}\s*---+[^\S\n]*\n(.*?)(?:^---|\Z)", re.DOTALL | re.MULTILINE)
 # Prose may begin a line with "Note:", but hardly with a word in lower case and a colon.
 _LIKELY_KEY = re.compile(r"""^["']?(?:[a-z_][\w.-]*|(?i:name|title|description))["']? *:(?!//)""", re.MULTILINE)
@@ -44,28 +44,6 @@ class FileError(ValueError):
         super().__init__(f"line {line}: {cause}")
         self.cause = cause
         self.line = line
-
-
-class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
-    """Dates stay text, as JSON would have them, and so does a number that YAML would read as another."""
-
-
-class _TextLoader(_Loader):
-    """Only null is not text."""
-
-
-def _number(loader: Any, node: yaml.ScalarNode) -> object:
-    """YAML reads 0123 as 83, and 12:30 as 750."""
-    if re.match(r"[-+]?0\d|.*:", node.value):
-        return node.value
-    return loader.construct_yaml_int(node) if node.tag.endswith("int") else loader.construct_yaml_float(node)
-
-
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
-for _kind in ("int", "float"):
-    _Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", _number)
-for _kind in ("int", "float", "bool"):
-    _TextLoader.add_constructor(f"tag:yaml.org,2002:{_kind}", _Loader.construct_yaml_str)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +66,7 @@ class Markdown:
         """With every single value as text, for what is handed to another program: `true` and `no` too."""
         if not isinstance(self.fields[key], dict | list) or key not in self.raw:
             return self.fields[key]
-        return yaml.load(f"key: {self.raw[key]}".replace("\t", "  "), _TextLoader)["key"]
+        return load_yaml(f"key: {self.raw[key]}".replace("\t", "  "), "none")["key"]
 
     def text(self, key: str) -> str:
         """A value meant as words, even where YAML takes it for a number, a list or a mapping."""
@@ -167,12 +145,14 @@ def parse(text: str) -> Markdown:
     document = Markdown(fields={}, body=text[found.end() :].strip("\n").rstrip(), source=source, first_line=first_line)
     raw_values = document.raw
     for key, raw_value, line in _split_at_keys(source, first_line):
+        if key in raw_values:
+            document.broken[key] = FileError(f"`{key}` is there twice, and one of its values would be lost", line)
         raw_values[key] = raw_value
         document.written[key] = raw_value.strip()
         document.lines[key] = line
     try:
         document.fields.update(_load_fields(source))
-    except (yaml.YAMLError, ValueError) as error:
+    except ValueError as error:
         if not raw_values:
             cause = f"the frontmatter cannot be read: {_problem(error)}"
             raise FileError(cause, first_line) from None
@@ -194,7 +174,7 @@ def _split_at_keys(source: str, first_line: int) -> Iterator[tuple[str, str, int
 
 
 def _load_fields(source: str) -> dict[str, Any]:
-    fields = load_yaml(source)
+    fields = load_yaml(source, text_keys=_TEXT_KEYS)
     if fields is None:
         return {}
     if not isinstance(fields, dict):
@@ -205,8 +185,8 @@ def _load_fields(source: str) -> dict[str, Any]:
 def _rescue(document: Markdown, key: str, raw_value: str) -> None:
     """Reads one key alone, so that a fault in another does not cost it."""
     try:
-        document.fields[key] = load_yaml(f"key: {raw_value}".replace("\t", "  "))["key"]
-    except (yaml.YAMLError, ValueError) as error:
+        document.fields[key] = load_yaml(f"key: {raw_value}".replace("\t", "  "), text_keys=_TEXT_KEYS)["key"]
+    except ValueError as error:
         opening = raw_value.partition("\n")[0].strip()
         if opening and opening[0] not in "[{&":  # words with a colon or a stray quote in them
             document.fields[key] = _as_words(raw_value)
@@ -222,26 +202,6 @@ def _as_words(raw_value: str) -> str:
     return words
 
 
-def load_yaml(source: str) -> Any:
-    # Checked on the event stream first: nesting overflows libyaml's stack,
-    # and aliases can expand without bound.
-    depth = 0
-    for event in yaml.parse(source, _Loader):
-        if isinstance(event, yaml.CollectionStartEvent):
-            depth += 1
-        elif isinstance(event, yaml.CollectionEndEvent):
-            depth -= 1
-        if depth > MAX_DEPTH:
-            raise ValueError(f"it is nested more than {MAX_DEPTH} deep")
-        if isinstance(event, yaml.AliasEvent):
-            raise ValueError("YAML aliases are not supported")
-        if getattr(event, "tag", None):
-            raise ValueError("YAML tags are not supported")
-    try:
-        return yaml.load(source, _Loader)
-    except OverflowError:
-        raise ValueError("a number in it is too large") from None
-
-
-def _problem(error: Exception) -> str:
-    return str(getattr(error, "problem", None) or error).splitlines()[0]
+def _problem(error: ValueError) -> str:
+    """Without its line, which counts from the frontmatter's start or from the key's."""
+    return re.sub(r"^line \d+(?:: | (?=gives|has))", lambda found: "" if ":" in found[0] else "it ", str(error))

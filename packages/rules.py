@@ -1,54 +1,15 @@
 """The owner's rules about a model's calls, as data. docs/rules.md describes them."""
 
 import re
-import shlex
-from dataclasses import dataclass
-from functools import lru_cache
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from tandem.packages.package import Strict
+from tandem.packages.patterns import pattern_of
 
 MAX_RULES = 128
 ANSWER = "answer"  # as a rule's `before`: the final one
-
-_HOW = "write command:WORDS, tool:NAME with any ARGUMENT=VALUE, file:PATH, effect:changes or effect:destroys"
-
-
-@dataclass(frozen=True, slots=True)
-class Pattern:
-    """Which calls a rule is about. Its words may hold `*` and `?`."""
-
-    kind: str
-    words: tuple[str, ...]
-
-    def __str__(self) -> str:
-        words = " ".join(self.words)
-        return {
-            "command": f"the command `{words}`",
-            "tool": f"a call of `{words}`",
-            "file": "a change to a file" if words == "*" else f"a change to `{words}`",
-            "effect": f"a call that {words} something",
-        }[self.kind]
-
-
-@lru_cache(maxsize=1024)
-def pattern_of(text: str) -> Pattern:
-    kind, _, rest = text.partition(":")
-    kind = kind.strip()
-    words = (rest.strip(),) if kind == "file" else tuple(shlex.split(rest))
-    is_well_formed = {
-        "command": True,
-        "tool": all("=" in word for word in words[1:]),
-        "file": True,
-        "effect": words in (("changes",), ("destroys",)),
-    }
-    if not (words and all(words) and is_well_formed.get(kind)):
-        raise ValueError(f"{text[:80]!r} names no calls; {_HOW}")
-    if kind == "command" and any(word in ("&&", "||", "|", ";") for word in words):
-        raise ValueError("a pattern names one command; give each its own rule")
-    return Pattern(kind, words)
 
 
 def _checked(text: str) -> str:
@@ -91,6 +52,23 @@ class Rule(Strict):
         return f"{said} {self.reason}".strip()
 
     @property
+    def patterns(self) -> dict[str, str]:
+        """By the part of the rule that each is."""
+        parts = {
+            "deny": self.deny,
+            "ask": self.ask,
+            "require": self.require,
+            "before": self.before,
+            "after": self.after,
+        }
+        return {part: calls for part, calls in parts.items() if calls and calls != ANSWER}
+
+    @property
+    def flaw(self) -> str:
+        """Why it can never match. Such a rule is refused when it is added, and one that is stored still opens."""
+        return next(filter(None, (pattern_of(calls).flaw for calls in self.patterns.values())), "")
+
+    @property
     def default_name(self) -> str:
-        verb, calls = next((verb, calls) for verb, calls in self if calls)
+        verb, calls = next(iter(self.patterns.items()))
         return "-".join([verb, *re.findall(r"\w+", calls.partition(":")[2])])[:56]

@@ -19,7 +19,7 @@ ToolChoice = Literal["auto", "none", "required"]
 Effect = Literal["looks", "changes", "destroys"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class ToolCall:
     id: str
     name: str

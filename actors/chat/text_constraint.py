@@ -5,6 +5,7 @@ from functools import cache
 
 from llguidance import LLMatcher, LLTokenizer
 
+from tandem.actors.chat.matcher import check_matcher, new_matcher
 from tandem.actors.errors import FailedError
 
 # The shortest way out of a value comes first.
@@ -22,11 +23,7 @@ class TextConstraint:
 
     @classmethod
     def of(cls, lark: str) -> "TextConstraint":
-        """Raises ValueError, with the reason, for a grammar that cannot be built."""
-        matcher = LLMatcher(_bytes_as_tokens(), lark, log_level=0)
-        if matcher.is_error():
-            raise ValueError(matcher.get_error().splitlines()[0][:300])
-        return cls(matcher)
+        return cls(new_matcher(_bytes_as_tokens(), lark))
 
     @property
     def may_end(self) -> bool:
@@ -51,9 +48,7 @@ class TextConstraint:
 
     def record(self, text: str) -> None:
         self._matcher.consume_tokens(list(text.encode(errors="replace")))
-        if self._matcher.is_error():
-            reason = self._matcher.get_error().splitlines()[0][:300]
-            raise FailedError(f"The schema could not be enforced to the end ({reason}). Simplify it.")
+        check_matcher(self._matcher)
 
     def forced(self) -> str:
         """What must come next."""

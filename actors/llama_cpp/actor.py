@@ -22,8 +22,6 @@ from tandem.actors.settings import GIB, Settings
 
 log = logging.getLogger(__name__)
 
-_SAVED_PROMPTS_MIB = 1_024  # in main memory, where it would keep 8 GiB
-
 
 class LlamaCppActor(Actor):
     """Owns the process: its memory, its pauses and its health. The API actor sends it completions directly."""
@@ -63,7 +61,7 @@ class LlamaCppActor(Actor):
     def _claim_bytes(self) -> int:
         """What does not fit on a card, llama.cpp keeps in main memory."""
         if self._card_bytes is None:
-            return self._needs.claim_bytes + _SAVED_PROMPTS_MIB * 2**20
+            return self._needs.claim_bytes
         return max(0, min(self._needs.claim_bytes, self._card_bytes - int(self._settings.memory_floor_gib * GIB)))
 
     @handles(ReportMemory)
@@ -102,7 +100,7 @@ class LlamaCppActor(Actor):
             "--model": self._file,
             "--ctx-size": self._needs.context_tokens,
             "--parallel": self._settings.batch_size,
-            "--cache-ram": _SAVED_PROMPTS_MIB,
+            "--cache-ram": 0,  # prompts saved there would be served to any caller
         }
         if projector := projector_of(self._file):
             options["--mmproj"] = projector

@@ -228,3 +228,13 @@ class SaveEval(Message[None]):
 @dataclass(frozen=True, slots=True)
 class ReadEvals(Message[list[SaveEval]]):
     """Newest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class SaveEffects(Message[None]):
+    effects: dict[str, dict[str, float]]  # each effect's probability, by a digest of the tool's description
+
+
+@dataclass(frozen=True, slots=True)
+class ReadEffects(Message[dict[str, dict[str, float]]]):
+    digests: tuple[str, ...]

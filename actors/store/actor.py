@@ -14,6 +14,7 @@ from tandem.actors.errors import ConflictError, FailedError, first_line
 from tandem.actors.messages import store
 from tandem.actors.store.damage import describe_damage, find_damage, stand_in
 from tandem.actors.store.documents import DocumentTable
+from tandem.actors.store.effects import EffectTable
 from tandem.actors.store.evals import EvalTable
 from tandem.actors.store.journal import JournalTable
 from tandem.actors.store.memories import MemoryFiles
@@ -58,6 +59,7 @@ class StoreActor(Actor):
         self._documents = DocumentTable(database)
         self._journal = JournalTable(database)
         self._sessions = SessionTable(database)
+        self._effects = EffectTable(database)
         self._evals = EvalTable(database)
         self._proposals = ProposalFiles(self._home, database)
 
@@ -183,6 +185,14 @@ class StoreActor(Actor):
     @handles(store.ReadEvals)
     async def read_evals(self, _: store.ReadEvals) -> list[store.SaveEval]:
         return self._evals.read()
+
+    @handles(store.SaveEffects)
+    async def save_effects(self, message: store.SaveEffects) -> None:
+        self._effects.save(message.effects)
+
+    @handles(store.ReadEffects)
+    async def read_effects(self, message: store.ReadEffects) -> dict[str, dict[str, float]]:
+        return self._effects.read(message.digests)
 
     async def _prune(self, retention_s: float) -> None:
         while True:

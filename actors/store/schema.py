@@ -33,7 +33,26 @@ CREATE TABLE evals (
 );
 """
 
-MIGRATIONS = [_FIRST_TABLES]
+_EFFECTS = "CREATE TABLE effects (digest TEXT PRIMARY KEY, probabilities TEXT NOT NULL);"
+
+
+def _without_switches(names: str) -> str:
+    """Takes the switches of checks that are gone out of every version of the profiles, so that each can be restored."""
+    paths = ", ".join(f"'$.guards.{name}'" for name in names.split())
+    profiles = f"SELECT json_group_object(key, json_remove(value, {paths})) FROM json_each(document, '$.profiles')"
+    change = f"SET document = json_set(document, '$.profiles', json(({profiles})))"
+    where = "WHERE name = 'profiles' AND json_valid(document)"
+    return f"UPDATE documents {change} {where}; UPDATE shipped {change} {where};"
+
+
+MIGRATIONS = [
+    _FIRST_TABLES,
+    _EFFECTS
+    + _without_switches(
+        "after_failure blind_batch first_call gave_up guessed_path idle_write no_call page_check silent_failure "
+        "unasked_change unfinished wrong_date wrong_tool"
+    ),
+]
 
 
 def is_damage(error: sqlite3.Error) -> bool:

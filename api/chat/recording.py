@@ -1,9 +1,10 @@
 """The stage that keeps a turn's answer, and leaves its journal row and metrics however it ends."""
 
+import asyncio
 import logging
 import time
 from contextlib import aclosing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from tandem.actors.chat.events import Finished
 from tandem.actors.chat.request import ChatRequest, Json
@@ -12,16 +13,16 @@ from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.conductor.conductor import Conductor
 from tandem.api.conductor.plan import Plan
-from tandem.api.facts.results import steps_in
 from tandem.api.journal import Journal, digest
 from tandem.api.metrics import Metrics
+from tandem.api.reading.actions import is_long
+from tandem.api.reading.results import Step, latest_steps
 from tandem.api.reasoners.reasoner import Events
 from tandem.packages.package import estimate_tokens
 
 log = logging.getLogger(__name__)
 
 _WARN_EVERY_S = 60
-_MAX_RESULTS = 33  # with the message that called for them
 _NOT_JOURNALED = ("note", "live", "left_out", "tools")
 
 
@@ -34,13 +35,11 @@ def _token_counts(finished: Finished | None) -> Json:
     }
 
 
-def _results(turn: Turn) -> list[Json]:
-    """Those that this turn answers."""
-    messages = turn.request.messages
-    called_at = next((place for place in reversed(range(len(messages))) if messages[place].role == "assistant"), 0)
-    steps = steps_in(replace(turn.request, messages=messages[called_at:][:_MAX_RESULTS]))
+def journaled_results(turn: Turn, steps: list[Step]) -> list[Json]:
     names = turn.tool_names(step.call for step in steps)
-    return [{"tool": name, "ok": not step.failed} for name, step in zip(names, steps, strict=False)]
+    return [
+        {"tool": name, "ok": not one.failed, "outcome": one.outcome} for name, one in zip(names, steps, strict=False)
+    ]
 
 
 def _problem(turn: Turn) -> str:
@@ -61,6 +60,9 @@ class RecordTurn:
     async def __call__(self, turn: Turn, request: ChatRequest, rest: Rest) -> Events:
         started_at = time.monotonic()
         outcome = "cancelled"
+        steps = latest_steps(request)
+        if is_long(step.call for step in steps):  # later stages find these lines read
+            await asyncio.to_thread(lambda: [step.line for step in steps])
         try:
             async with aclosing(rest(turn, request)) as batches:
                 async for batch in batches:
@@ -76,7 +78,7 @@ class RecordTurn:
             turn.answer = turn.trace.delivered.message.text
             if turn.plan:
                 self._count(turn, turn.plan)
-                self._write_row(turn, turn.plan, outcome, time.monotonic() - started_at)
+                self._write_row(turn, turn.plan, journaled_results(turn, steps), outcome, time.monotonic() - started_at)
 
     def _count(self, turn: Turn, plan: Plan) -> None:
         self.metrics.turns.labels(plan.profile, plan.turn_class or "none").inc()
@@ -92,7 +94,7 @@ class RecordTurn:
             for name in plan.packages:
                 self.metrics.packages.labels(self.conductor.bounded_label(name)).inc()
 
-    def _write_row(self, turn: Turn, plan: Plan, outcome: str, took_s: float) -> None:
+    def _write_row(self, turn: Turn, plan: Plan, results: list[Json], outcome: str, took_s: float) -> None:
         explained = {key: value for key, value in plan.explained().items() if key not in _NOT_JOURNALED}
         last = turn.request.messages[-1]
         self.journal.write(
@@ -102,7 +104,7 @@ class RecordTurn:
             session=turn.trace.session,
             turn=turn.trace.id,
             tool_turn=last.role == "tool",
-            results=_results(turn),
+            results=results,
             calls=turn.tool_names(turn.trace.delivered.message.tool_calls),
             problem=_problem(turn),
             message_hash=digest(last.hashed_text),

@@ -33,7 +33,3 @@ def except_for_workers(stage: Stage) -> Stage:
         return stage(turn, request, rest)
 
     return run
-
-
-def only_for_workers(stage: Stage) -> Stage:
-    return lambda turn, request, rest: stage(turn, request, rest) if turn.worker_id else rest(turn, request)

@@ -9,7 +9,7 @@ from tandem.api.chat.notes import add_notes
 from tandem.api.chat.openings import BindOpening
 from tandem.api.chat.planning import PlanTurn
 from tandem.api.chat.recording import RecordTurn
-from tandem.api.chat.stage import Stage, except_for_workers, only_for_workers
+from tandem.api.chat.stage import Stage, except_for_workers
 from tandem.api.chat.tracing import trace_attempt
 from tandem.api.chat.traffic import Traffic
 from tandem.api.conductor.conductor import Conductor
@@ -30,10 +30,9 @@ def chat_stages(
     journal: Journal,
     metrics: Metrics,
     trace: Stage,
-    enforce_rules: Stage,
     fit_client: Stage,
     run_worker: Stage,
-    guard: Stage,
+    check: Stage,
 ) -> list[Stage]:
     return [
         traffic.count,
@@ -44,12 +43,10 @@ def chat_stages(
         BindOpening(conductor),
         except_for_workers(TakeMemories(extractor)),
         add_notes,
-        except_for_workers(enforce_rules),
         except_for_workers(fit_client),
         run_worker,
         # A stage from here on sees each call of the model: a worker's steps and its delegates' too.
-        only_for_workers(enforce_rules),
-        guard,
+        check,
         hide_markup,
         defuse_markup,
         OwnCacheCounts(),

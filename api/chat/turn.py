@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from tandem.actors.chat.events import Finished
-from tandem.actors.chat.request import ChatRequest, Effect, ToolCall
+from tandem.actors.chat.request import ChatRequest, ToolCall
 from tandem.api.conductor.caller import Caller
 from tandem.api.conductor.plan import Plan
 from tandem.api.documents.whole import Documents
+from tandem.api.fitting.fitted import Fitting
 from tandem.api.reasoners.reasoner import Reasoner
 from tandem.api.traces.trace import Trace
 
@@ -27,10 +28,9 @@ class Turn:
     finished: Finished | None = None
     reasoner: Reasoner | None = None  # chosen before the first call of the model
     guards: list[str] = field(default_factory=list)  # those that have acted
-    stands_for: dict[str, str] = field(default_factory=dict)  # the client's tools, by the names that the model sees
+    fitting: Fitting | None = None  # if the model is shown other tools than the client's
     notices: list[str] = field(default_factory=list)  # of answers that they could not mend
     documents: Documents | None = None  # drafts that it tries, in place of the live ones
-    effects: dict[str, Effect] = field(default_factory=dict)  # of its tools, as its worker states them
     trace: Trace = field(default_factory=Trace)
 
     @property

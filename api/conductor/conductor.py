@@ -26,10 +26,11 @@ from tandem.api.documents.live import LiveDocuments
 from tandem.api.documents.profiles import Client, Profile
 from tandem.api.documents.router import TurnClass
 from tandem.api.documents.whole import Documents
-from tandem.api.facts.abilities import abilities
-from tandem.api.facts.words import side_request, users_words
 from tandem.api.journal import Journal, digest
 from tandem.api.peers import Peers
+from tandem.api.reading.side_requests import side_request
+from tandem.api.reading.tools import abilities
+from tandem.api.reading.words import users_words
 from tandem.api.reasoners.reasoner import OtherModel
 from tandem.packages.package import Capability, estimate_tokens
 

@@ -8,7 +8,7 @@ from tandem.actors.chat.request import Tool
 from tandem.api.conductor.lean import Ration, is_as_shipped
 from tandem.api.documents.router import TurnClass
 from tandem.api.documents.whole import Documents
-from tandem.api.facts.abilities import signature
+from tandem.api.reading.tools import signature
 from tandem.library.skill import Skill
 from tandem.packages.note import SCRATCH, note_text, package_text
 from tandem.packages.package import Capability, Moment, Package, estimate_tokens, skill_package

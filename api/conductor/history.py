@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tandem.actors.chat.dialects.base import THINK_TAGS
 from tandem.actors.chat.request import ChatMessage
-from tandem.api.facts.words import without_tags
+from tandem.api.reading.words import without_tags
 
 _THINK_TAG = THINK_TAGS.opening.strip("<>")  # clients that keep reasoning in the content use it for every model
 

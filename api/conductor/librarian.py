@@ -10,9 +10,9 @@ from tandem.actors.settings import Settings
 from tandem.api.conductor.draft import Draft
 from tandem.api.conductor.plan_input import PlanInput
 from tandem.api.conductor.retrieval import Retrieval, Retrieved
+from tandem.api.conductor.trouble import trouble
 from tandem.api.documents.profiles import Profile
 from tandem.api.documents.whole import Documents
-from tandem.api.facts.runs import trouble
 from tandem.api.journal import Journal, digest
 
 _MAX_SHADOW_SEARCHES = 16

@@ -7,7 +7,7 @@ from tandem.actors.chat.request import ChatRequest, Json
 from tandem.api.conductor.classifier import Choice
 from tandem.api.conductor.sessions import Fallbacks, Opening
 from tandem.api.documents.router import Policy
-from tandem.api.facts.words import SideRequest
+from tandem.api.reading.side_requests import SideRequest
 from tandem.packages.package import Capability
 
 ANSWER_ROOM_TOKENS = 256  # notes give way before they would leave an answer less

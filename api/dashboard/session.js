@@ -7,6 +7,17 @@ import { badge, card, empty, facts, h, heading, when } from "./ui.js";
 
 const PAGE = 100;
 const ENDINGS = { stop: "It answered", tool_calls: "It made calls", length: "It was cut", cancelled: "The client left" };
+const RESULTS = {
+  worked: ["worked", "good"],
+  failed: ["failed", "bad"],
+  running: ["is still running", "warn"],
+  unknown: ["ended, and nothing tells how", "warn"],
+};
+
+function result({ tool, ok, outcome = ok ? "worked" : "failed" }) {
+  const [words, tone] = RESULTS[outcome];
+  return badge(`${tool} ${words}`, tone);
+}
 
 function said(answer) {
   const calls = answer.calls.map(({ name, arguments: given }) => `${name} ${given}`);
@@ -37,7 +48,6 @@ function prompts(trace) {
 
 function turn(entry, rows, trace, known) {
   const counts = `${entry.prompt_tokens} read (${entry.cached_tokens} cached), ${entry.completion_tokens} written`;
-  const result = ({ tool, ok }) => badge(`${tool} ${ok ? "worked" : "failed"}`, ok ? "good" : "bad");
   const ending = `${ENDINGS[entry.outcome] ?? entry.outcome}, after ${(entry.ms / 1000).toFixed(1)} s.`;
   const pairs = {
     Results: entry.results?.length ? entry.results.map(result) : null,

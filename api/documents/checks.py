@@ -36,6 +36,7 @@ class Surroundings:
     backends: Collection[str] | None = None
     tokenizer_sha256: str | None = None
     workers: Collection[str] | None = None
+    guards: Collection[str] | None = None
 
 
 def check(
@@ -94,7 +95,7 @@ def faults_of(documents: Documents, surroundings: Surroundings) -> list[Fault]:
     return [
         *_package_faults(documents, surroundings),
         *_router_faults(documents),
-        *_profile_faults(documents),
+        *_profile_faults(documents, surroundings),
         *_rule_faults(documents, surroundings),
         *_role_faults(documents, surroundings),
     ]
@@ -150,7 +151,7 @@ def _router_faults(documents: Documents) -> Iterator[Fault]:
     yield from _dangling("router.stages", stage_roles, deciders, "decider role")
 
 
-def _profile_faults(documents: Documents) -> Iterator[Fault]:
+def _profile_faults(documents: Documents, surroundings: Surroundings) -> Iterator[Fault]:
     document = documents.profiles
     packages = documents.packages.packages
     classes = documents.router.classes
@@ -166,11 +167,15 @@ def _profile_faults(documents: Documents) -> Iterator[Fault]:
         path = f"profiles.profiles.{name}"
         yield from _dangling(f"{path}.cards", profile.cards, packages, "package")
         yield from _dangling(f"{path}.default_class", [profile.default_class], classes, "class")
+        if surroundings.guards is not None:
+            yield from _dangling(f"{path}.guards", profile.guards, surroundings.guards, "guard")
 
 
 def _rule_faults(documents: Documents, surroundings: Surroundings) -> Iterator[Fault]:
     """A misspelt name would leave a rule idle, and its owner trusting it."""
     for name, rule in documents.profiles.call_rules.items():
+        if rule.flaw:
+            yield Fault(f"profiles.call_rules.{name}", f"it can never match: {rule.flaw}")
         path = f"profiles.call_rules.{name}.applies_to"
         workers = [one.removeprefix("worker/") for one in rule.applies_to if one.startswith("worker/")]
         profiles = [one for one in rule.applies_to if not one.startswith("worker/")]

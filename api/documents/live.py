@@ -35,7 +35,8 @@ class FaultsError(UnprocessableError):
 
 
 class LiveDocuments:
-    def __init__(self, settings: Settings, peers: Peers, workers: Collection[str] = ()) -> None:
+    def __init__(self, settings: Settings, peers: Peers, workers: Collection[str], guards: Collection[str]) -> None:
+        self._guards = guards
         self._workers = workers
         self._settings = settings
         self._peers = peers
@@ -91,6 +92,7 @@ class LiveDocuments:
             backends=self._settings.backend,
             tokenizer_sha256=engine.tokenizer_sha256 if engine else "",
             workers=self._workers,
+            guards=self._guards,
         )
         parsed, faults = check(name, document, others or self.current, surroundings)
         if faults or parsed is None:

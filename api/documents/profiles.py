@@ -1,14 +1,15 @@
 """The profiles document: how to know a client, and how much guidance its turns get."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
 from tandem.actors.chat.request import Effect
 from tandem.actors.settings import LibraryMode
-from tandem.api.documents.guards import GuardModes
 from tandem.packages import rules as owners
 from tandem.packages.package import Capability, Name, Strict
+
+GuardMode = Literal["on", "shadow", "off"]  # shadow: journaled and counted, but not acted on
 
 
 class Client(Strict):
@@ -37,7 +38,7 @@ class Profile(Strict):
     default_class: Name = "chat"
     cards: tuple[Name, ...] = Field((), max_length=12)
     library: LibraryMode = "off"
-    guards: GuardModes = GuardModes()
+    guards: dict[Name, GuardMode] = Field({}, max_length=128)  # a check that is not named is on
     effects: dict[str, Effect] = Field({}, max_length=512)  # by a tool's name
 
 

@@ -1,27 +1,25 @@
 """Claude Code's tools are the familiar ones under other names, with absolute paths and numbered lines."""
 
 import posixpath
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
 from tandem.actors.chat.request import ChatMessage, ChatRequest, ToolCall
 from tandem.api.fitting.familiar import Bridge, renamed
+from tandem.api.reading.clients.claude_code import CLAUDE_CODE
 
 _TOOLS = {"read": "Read", "write": "Write", "edit": "Edit", "bash": "Bash"}
 _ARGUMENTS = {"path": "file_path", "old": "old_string", "new": "new_string"}
 _FAMILIAR_TOOLS = {own: familiar for familiar, own in _TOOLS.items()}
 _FAMILIAR_ARGUMENTS = {own: familiar for familiar, own in _ARGUMENTS.items()}
-_FOLDER = re.compile(r"^ - Primary working directory: (/.*)$", re.MULTILINE)
-_LINE_NUMBER = re.compile(r"^ *\d+\t", re.MULTILINE)
 
 
 class ClaudeCode(Bridge):
     def __init__(self, request: ChatRequest) -> None:
         offered = {tool.name for tool in request.tools}
         self.stands_for = {familiar: own for familiar, own in _TOOLS.items() if own in offered}
-        stated = (_FOLDER.search(message.text) for message in request.messages[:2])
-        self._folder = next((f"{found[1]}/" for found in stated if found), "")
+        folder = CLAUDE_CODE.project_folder(request)
+        self._folder = folder and f"{folder}/"
 
     def to_model(self, call: ToolCall) -> ToolCall:
         if call.name not in _FAMILIAR_TOOLS:
@@ -34,9 +32,10 @@ class ClaudeCode(Bridge):
         return renamed(call, _FAMILIAR_TOOLS[call.name], arguments)
 
     def result_to_model(self, call: ToolCall, result: ChatMessage) -> ChatMessage:
-        if call.name == "read" and _LINE_NUMBER.match(result.text):
-            return replace(result, text=_LINE_NUMBER.sub("", result.text))
-        return result
+        if call.name != "read":
+            return result
+        read = CLAUDE_CODE.read(result, "Read", is_a_file=True)
+        return replace(result, text=f"{read.output}\n\n{read.reminders}" if read.reminders else read.output)
 
     def to_client(self, call: ToolCall, files: Mapping[str, str]) -> ToolCall:
         arguments = call.parsed_arguments()

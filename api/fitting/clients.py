@@ -11,6 +11,7 @@ from tandem.actors.chat.request import ChatRequest
 from tandem.api.fitting.claude_code import ClaudeCode
 from tandem.api.fitting.codex import Codex
 from tandem.api.fitting.familiar import Bridge
+from tandem.api.reading.clients.registry import client_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +22,6 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class Client:
-    opening: re.Pattern[str]  # of its system prompt
     bridge: type[Bridge]
     left_out: dict[str, tuple[Passage, ...]]  # by what a user is told of them
     cues: dict[str, str] = field(default_factory=dict)  # a tool, and the text that shows a need for it
@@ -40,7 +40,6 @@ def _paragraph(opening: str, tool: str = "") -> Passage:
 
 
 _CLAUDE_CODE = Client(
-    re.compile(r"You are (?:Claude Code, Anthropic's|a Claude agent, built on)"),
     ClaudeCode,
     {
         "its general advice on conduct and style": (
@@ -64,7 +63,6 @@ _CLAUDE_CODE = Client(
     },
 )
 _CODEX = Client(
-    re.compile(r"You are a coding agent running in the Codex CLI"),
     Codex,
     {
         "its general advice on conduct and style": (
@@ -79,11 +77,9 @@ _CODEX = Client(
     },
     cues={"write_stdin": "Process running with session ID"},
 )
-CLIENTS = {"claude": _CLAUDE_CODE, "codex": _CODEX}  # by their names in `tandem launch`
+CLIENTS = {"claude": _CLAUDE_CODE, "codex": _CODEX}  # by their adapters' names, which are those of `tandem launch`
 
 
-def client_of(request: ChatRequest) -> Client | None:
-    first = request.messages[0]
-    if first.role != "system" or not request.tools:
-        return None
-    return next((client for client in CLIENTS.values() if client.opening.match(first.text)), None)
+def client_to_fit(request: ChatRequest) -> Client | None:
+    adapter = client_of(request)
+    return CLIENTS.get(adapter.name) if request.tools and adapter.has_own_prompt(request) else None

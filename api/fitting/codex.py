@@ -2,7 +2,6 @@
 
 import contextlib
 import posixpath
-import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,17 +9,13 @@ from dataclasses import replace
 from tandem.actors.chat.request import ChatMessage, ChatRequest, ToolCall
 from tandem.api.fitting import patches
 from tandem.api.fitting.familiar import FAMILIAR, Bridge, UnsendableError, renamed
+from tandem.api.reading.clients.codex import CODEX
 from tandem.api.wire.responses.tools import CUSTOM_ARGUMENT
 
 _SHELL = "exec_command"
 _PATCHER = "apply_patch"  # a tool for some models, and a command for all
 _READ = "cat -- "
 _PATCH_OPENING, _PATCH_CLOSING = f"{_PATCHER} <<'EOF'\n", "EOF"  # every line of a patch opens with a mark
-_HEADER = re.compile(  # a patch that was given as a command has a second one
-    r"(?:Wall time: [^\n]{0,40}\nOutput:\n(?=Exit code:))?(?:Chunk ID|Exit code|Wall time):.{0,300}?\nOutput:\n",
-    re.DOTALL,
-)
-_EXIT_CODE = re.compile(r"(?:Exit code:|exited with code) (-?\d{1,9})")
 
 
 class Codex(Bridge):
@@ -45,15 +40,14 @@ class Codex(Bridge):
         return renamed(call, "bash", {"command": command})
 
     def result_to_model(self, call: ToolCall, result: ChatMessage) -> ChatMessage:
-        header = _HEADER.match(result.text)
-        code = header and _EXIT_CODE.search(header[0])
-        if not header or not code:  # it was refused, or is still running
-            is_refused = not header and call.name != "bash" and not result.text.startswith("Success")
+        read = CODEX.read(result, call.name, is_a_file=False)
+        if read.exit_code is None:  # it was refused, or is still running
+            is_refused = not read.job and call.name != "bash" and not result.text.startswith("Success")
             return replace(result, is_error=result.is_error or is_refused)
-        output = result.text[header.end() :]
-        if int(code[1]):
-            return replace(result, text=f"{output}\nCommand exited with code {code[1]}".lstrip("\n"), is_error=True)
-        return replace(result, text=output or "(no output)")
+        if read.exit_code:
+            text = f"{read.output}\nCommand exited with code {read.exit_code}"
+            return replace(result, text=text.lstrip("\n"), is_error=True)
+        return replace(result, text=read.output or "(no output)")
 
     def to_client(self, call: ToolCall, files: Mapping[str, str]) -> ToolCall:
         match call.name, call.parsed_arguments():

@@ -1,11 +1,17 @@
 """One request as a small model is shown it."""
 
-from dataclasses import replace
+import contextlib
+import posixpath
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from tandem.actors.chat.request import ChatMessage, ChatRequest, ToolCall
 from tandem.api.fitting.clients import Client
-from tandem.api.fitting.familiar import FAMILIAR, Bridge
+from tandem.api.fitting.familiar import FAMILIAR, Bridge, UnsendableError
 from tandem.api.fitting.on_demand import OnDemand
+from tandem.api.reading.files import files_seen
+from tandem.api.reading.results import steps_in
+from tandem.api.reading.words import own_words
 
 _PROMPT = (
     "You are a coding agent working in the user's project. Use the tools to do what the user asks, then reply "
@@ -56,3 +62,34 @@ def fitted(client: Client, bridge: Bridge, request: ChatRequest) -> ChatRequest:
     later = [on_demand.follow(message, is_at_the_start=False) for message in later]
     tools = (*(FAMILIAR[name] for name in bridge.stands_for), *on_demand.shown)
     return replace(request, messages=(system, *opening, *later), tools=tools)
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """A request as its client sent it, and as the model is shown it."""
+
+    bridge: Bridge
+    sent: ChatRequest
+    shown: ChatRequest
+
+    @cached_property
+    def _files(self) -> dict[str, str]:
+        """Since the user last spoke. The latest read counts even if it is cut or has failed: another would too."""
+        spoken_at = max((place for place, message in enumerate(self.shown.messages) if own_words(message)), default=-1)
+        steps = [step for step in steps_in(self.shown) if step.place > spoken_at]
+        files = files_seen(steps)
+        if steps and (last := steps[-1]).read_file:
+            files.setdefault(posixpath.normpath(last.read_file), "" if last.failed else last.result.output)
+        return files
+
+    def to_client(self, call: ToolCall) -> ToolCall | None:
+        """None for a call that was cut."""
+        if call.name not in self.bridge.stands_for:
+            return call
+        return self.bridge.to_client(call, self._files) if call.has_whole_arguments else None
+
+    def sendable(self, calls: tuple[ToolCall, ...]) -> tuple[ToolCall, ...]:
+        """As the client would get them. It gets none if one has no form among its tools."""
+        with contextlib.suppress(UnsendableError):
+            return tuple(filter(None, map(self.to_client, calls)))
+        return ()

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import ChatMessage, Tool
-from tandem.api.facts.abilities import name_words
-from tandem.api.facts.words import own_words, users_words
+from tandem.api.reading.tools import name_words
+from tandem.api.reading.words import own_words, users_words
 from tandem.library.index import Index, terms
 from tandem.library.skill import Skill
 from tandem.packages.note import defused

@@ -8,14 +8,16 @@ from tandem.actors.actor import in_background
 from tandem.actors.errors import TandemError
 from tandem.api.chat.traffic import Traffic
 from tandem.api.chat.turn import Turn
+from tandem.api.conductor.trouble import failure_of, latest_runs
 from tandem.api.deciding.asking import Asking, Inquiry
 from tandem.api.deciding.reading import Reading
 from tandem.api.documents.live import LiveDocuments
-from tandem.api.facts.meanings import FAILS, questions
-from tandem.api.facts.runs import Run, latest_runs, text_to_judge
 from tandem.api.helpers.judge_report import SURE
 from tandem.api.helpers.questions import transcript, yes_or_no
 from tandem.api.journal import Journal, digest
+from tandem.api.reading.meanings import FAILS, questions
+from tandem.api.reading.outputs import text_to_judge
+from tandem.api.reading.results import Step
 
 _MAX_WAITING = 16
 _READ = {
@@ -48,7 +50,7 @@ class Observers:
         reader_mode = self._documents.current.roles.mode("shadow-reader")
         if judge_mode != "off":
             for run in latest_runs(turn.request):
-                if not run.certain and run.text.strip():
+                if run.exit_code is None and run.output.checks_passed is None and run.result.output:
                     self._begin(self._judge(run, session, acts=judge_mode == "on"))
         if reader_mode != "off":
             self._begin(self._read(transcript(turn), session, acts=reader_mode == "on"))
@@ -68,9 +70,9 @@ class Observers:
             self._waiting += 1
             in_background(counted()).add_done_callback(ended)
 
-    async def _judge(self, run: Run, session: str, *, acts: bool) -> None:
+    async def _judge(self, run: Step, session: str, *, acts: bool) -> None:
         """By the question that the guards ask, so that its record speaks for theirs too."""
-        inquiry = Inquiry((text_to_judge(run.text),), (questions()[FAILS.question],), asker=session)
+        inquiry = Inquiry((text_to_judge(run.result.output),), (questions()[FAILS.question],), asker=session)
         model, (answer,) = await self._reading.read("tester", inquiry)
         label = max(answer, key=answer.__getitem__)
         p = answer[label]
@@ -79,9 +81,9 @@ class Observers:
             session=session,
             label=label,
             p=round(p, 4),
-            structural="failure" if run.failed else "clean",
-            output_hash=digest(run.text),
-            output_chars=len(run.text),
+            structural="failure" if failure_of(run) else "clean",
+            output_hash=digest(run.result.output),
+            output_chars=len(run.result.output),
             model=model,
         )
         if acts and label == "failure" and p >= SURE:

@@ -3,7 +3,7 @@
 from tandem.actors.chat.request import ChatMessage
 from tandem.actors.messages.decider import Option, Question
 from tandem.api.chat.turn import Turn
-from tandem.api.facts.words import without_tags
+from tandem.api.reading.words import without_tags
 
 _MESSAGE_CHARS = 600
 _MESSAGES = 12

@@ -10,8 +10,8 @@ from tandem.actors.chat.request import ChatRequest, Json
 from tandem.actors.errors import TandemError
 from tandem.actors.messages.store import AddProposal, Proposal
 from tandem.api.conductor.plan import Plan
+from tandem.api.conductor.trouble import trouble
 from tandem.api.documents.texts import PackageTexts
-from tandem.api.facts.runs import trouble
 from tandem.api.journal import Journal
 from tandem.api.memory.directives import Directive, DirectiveFinder
 from tandem.api.memory.keeping import Origin, keep_memory

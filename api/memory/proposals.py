@@ -37,7 +37,7 @@ async def described(proposal: Proposal, texts: PackageTexts, profiles: Profiles)
     if proposal.status != "pending" or proposal.mode == MEMORY:
         return shown
     if proposal.mode == SWITCH_OFF_GUARD:
-        modes = {name: dict(profile.guards).get(proposal.package, "off") for name, profile in profiles.profiles.items()}
+        modes = {name: profile.guards.get(proposal.package, "on") for name, profile in profiles.profiles.items()}
         before = "\n".join(f"in the profile {name}: {mode}" for name, mode in modes.items())
         after = "\n".join(f"in the profile {name}: off" for name in modes)
         return shown | {"diff": text_diff(proposal.package, before, after)}

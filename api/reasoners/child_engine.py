@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from dataclasses import replace
 
 from tandem.actors.actor import in_background
 from tandem.actors.chat.events import ChatEvent
@@ -11,10 +12,32 @@ from tandem.actors.settings import Settings
 from tandem.api.peers import Peers
 from tandem.api.reasoners.backend import Backend
 from tandem.api.reasoners.connection import Connection
+from tandem.api.reasoners.slots import Slots
 
 MODEL = "tandem"  # it answers to any name
 
 _SERVER_ERROR = 500
+
+
+class _SlottedBackend(Backend):
+    def __init__(self, connection: Connection, settings: Settings) -> None:
+        super().__init__(connection, settings)
+        self._slots = Slots(settings.batch_size)
+
+    async def generate(
+        self, model: str, request: ChatRequest, key: str | None = None
+    ) -> AsyncGenerator[list[ChatEvent], None]:
+        async with self._slots.taken(request) as slot:
+            if slot.caller != request.caller:
+                slot.caller = None
+                emptying = {"prompt": ".", "n_predict": 1, "cache_prompt": False, "id_slot": slot.number}
+                async for _ in self._connection.replies(f"{self._connection.root_url}/completion", emptying, None):
+                    pass
+                slot.caller = request.caller
+            pinned = replace(request, extra=(request.extra or {}) | {"id_slot": slot.number})
+            async with aclosing(super().generate(model, pinned, key)) as batches:
+                async for batch in batches:
+                    yield batch
 
 
 class ChildEngine:
@@ -36,7 +59,7 @@ class ChildEngine:
             connection = Connection(
                 "llama-server", "http://localhost", None, self._settings.backend_timeout_s, self._socket
             )
-            self._backend = Backend(connection, self._settings)
+            self._backend = _SlottedBackend(connection, self._settings)
         backend = self._backend
         if backend.listing is None or backend.listing.problem:
             await backend.refresh()

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Request
 from starlette.responses import Response
 
 from tandem.actors.chat.request import Json
-from tandem.api.coaching.eligibility import is_coached
-from tandem.api.guards.modes import guard_modes
+from tandem.api.checks.eligibility import is_coached
+from tandem.api.checks.switches import guard_modes
 from tandem.api.routes.common import Server, new_router
 from tandem.api.wire.anthropic.body import MessagesBody
 from tandem.api.wire.format import WireFormat

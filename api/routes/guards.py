@@ -2,22 +2,26 @@
 
 from tandem.actors.chat.request import Json
 from tandem.actors.messages.store import CountTagged
-from tandem.api.documents.guards import COACHING, DOES, OUTCOMES
+from tandem.api.checks.registry import CHECKS
+from tandem.api.checks.review import OUTCOMES
+from tandem.api.checks.rules.judging import PREFIX
 from tandem.api.routes.common import Server, new_router
-from tandem.api.rules.review import PREFIX
 from tandem.packages.rules import Rule
 
 router = new_router("/v1/conductor")
 
 
 def _rule(name: str, rule: Rule, applies_to: list[str], source: str) -> Json:
-    return {"name": name, "does": rule.sentence, "applies_to": applies_to, "source": source}
+    does = f"{rule.sentence} This rule can never match: {rule.flaw}." if rule.flaw else rule.sentence
+    return {"name": name, "does": does, "applies_to": applies_to, "source": source}
 
 
 @router.get("/guards")
 async def list_guards(server: Server) -> Json:
     """`acted` counts the turns in the journal."""
-    guards: list[Json] = [{"name": name, "does": does, "is_coaching": name in COACHING} for name, does in DOES.items()]
+    guards: list[Json] = [
+        {"name": one.name, "does": one.does, "is_coaching": one.whom == "coached"} for one in CHECKS.values()
+    ]
     stored = server.documents.current.profiles.call_rules
     rules = [_rule(name, rule, list(rule.applies_to), "profiles") for name, rule in stored.items()]
     for worker in server.roster.values():
@@ -26,4 +30,10 @@ async def list_guards(server: Server) -> Json:
     for one, count in zip(guards + rules, await server.peers.ask("store", CountTagged(tuple(tags))), strict=True):
         one["acted"] = count
     workers = [f"worker/{worker}" for worker in server.roster]
-    return {"guards": guards, "rules": rules, "outcomes": OUTCOMES, "workers": workers}
+    return {
+        "guards": guards,
+        "rules": rules,
+        "outcomes": OUTCOMES,
+        "workers": workers,
+        "reads_meanings": server.reading.has_decider,
+    }

@@ -5,7 +5,7 @@ import asyncio
 from tandem.actors.chat.request import Json
 from tandem.actors.settings import backend_model
 from tandem.api.chat.turn import WORKER
-from tandem.api.coaching.eligibility import is_coached_under
+from tandem.api.checks.eligibility import is_coached_under
 from tandem.api.routes.common import Server, new_router
 from tandem.api.services import Services
 

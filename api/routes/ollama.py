@@ -12,7 +12,7 @@ from pydantic import Field
 from starlette.responses import JSONResponse, Response
 
 from tandem.actors.chat.request import Json
-from tandem.actors.errors import BadRequestError
+from tandem.actors.errors import BadRequestError, ForbiddenError
 from tandem.actors.local_models.model import LocalModel
 from tandem.actors.settings import MINILM, SERVED
 from tandem.api.routes.common import Server, new_router
@@ -50,6 +50,8 @@ class ShowBody(Lenient):
 
 async def _load_or_unload(server: Services, body: OllamaBody, request: Request) -> Response:
     """What a request with no prompt asks for."""
+    if body.asks_to_unload and not server.chats.may_unload(OLLAMA_CHAT, request):
+        raise ForbiddenError("Only the owner may unload a model, with TANDEM_API_KEY or the admin token.")
     shown, model = await server.names.find(body.model)
     actor = "llm" if model == SERVED and server.settings.reasoner_names == ["llm"] else model
     if actor == "llm" or server.reasoners.local.of_actor(actor):

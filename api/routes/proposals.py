@@ -16,7 +16,7 @@ from tandem.actors.messages.store import (
     ReadProposals,
     RejectProposal,
 )
-from tandem.api.documents.guards import GuardModes
+from tandem.api.checks.registry import CHECKS
 from tandem.api.memory import proposals
 from tandem.api.routes.common import Server, new_router
 from tandem.packages.note import text_sha256
@@ -40,7 +40,7 @@ async def add_proposal(body: NewProposal, server: Server) -> Json:
     source = ""
     if body.mode != proposals.SWITCH_OFF_GUARD:
         source = (await server.texts.read(body.package)).source
-    elif body.package not in GuardModes.model_fields:
+    elif body.package not in CHECKS:
         raise UnprocessableError(f"There is no guard {body.package!r}.", param="package")
     proposal = Proposal(secrets.token_hex(8), base_sha256=text_sha256(source), created_at=time.time(), **dict(body))
     await server.peers.ask("store", AddProposal(proposal))

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from fastapi import Query
 
-from tandem.actors.chat.request import ChatRequest, Json, ToolCall
+from tandem.actors.chat.request import ChatRequest, Json
+from tandem.api.checks.rules.trial import stopped_answers
+from tandem.api.checks.switches import guarding_profile
 from tandem.api.documents.profiles import CallRule
-from tandem.api.facts.ledger import Ledger
-from tandem.api.guards.modes import guarding_profile
+from tandem.api.reading.ledger import Ledger
 from tandem.api.routes.common import Server, new_router
-from tandem.api.rules.trial import stopped_answers
 from tandem.api.wire.formats import OPENAI_CHAT
 from tandem.api.wire.openai_chat.body import ChatBody
 
@@ -39,8 +39,8 @@ async def read_effects(turn: str, server: Server) -> Json:
     trace = await server.traces.whole(turn)
     stated = guarding_profile(trace["profile"], server.documents.current.profiles).effects
     ledger = Ledger(_chat(trace), stated, server.reading.for_a_turn())
-    actions = [ledger.action(ToolCall("", name, "{}")) for name in ledger.tools]
-    return await ledger.settled(lambda: {one.call.name: ledger.effect(one) for one in actions if one.kind != "shell"})
+    actions = ledger.tools_of("read", "write", "edit", "other")
+    return await ledger.settled(lambda: {one.call.name: ledger.effect(one) for one in actions})
 
 
 @router.post("/rules/try")

@@ -1,7 +1,7 @@
 """The one handler of chats, whatever their wire format."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -12,7 +12,7 @@ from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.conductor.caller import Caller
 from tandem.api.web.chat_response import TurnResponse
-from tandem.api.web.identity import account_of, caller_id, same_secret, user_ids
+from tandem.api.web.identity import account_of, caller_id, key_name, same_secret, user_ids
 from tandem.api.web.model_names import ModelNames
 from tandem.api.web.sign_in import SignIn
 from tandem.api.wire.format import Body, WireFormat
@@ -31,10 +31,16 @@ class ChatHandler:
         shown, model = await self.names.find(wire_format.model(body))
         sent = await request.json()
         chat = wire_format.read(body, sent)
+        if chat.extra and "keep_alive" in chat.extra and not self.may_unload(wire_format, request):  # Ollama would
+            chat = replace(chat, extra={key: value for key, value in chat.extra.items() if key != "keep_alive"})
         turn = Turn(chat, self.caller(wire_format, request, sent), model)
         turn.trace.request_bytes = len(await request.body())
         reply = wire_format.reply(body, shown)
         return TurnResponse(turn, self.stages(turn, chat), reply, stream=chat.stream)
+
+    def may_unload(self, wire_format: WireFormat[Body], request: Request) -> bool:
+        """Not with one of the keys that the owner has given to others."""
+        return not key_name(wire_format.credential(request.headers), self.settings)
 
     def caller(self, wire_format: WireFormat[Body], request: Request, sent: Json) -> Caller:
         credential = wire_format.credential(request.headers)

@@ -7,7 +7,7 @@ from tandem.actors.chat.request import ChatMessage
 from tandem.api.conductor.classifier import Classifier
 from tandem.api.conductor.retrieval import CANDIDATES
 from tandem.api.documents.whole import Documents
-from tandem.api.facts.words import users_words
+from tandem.api.reading.words import users_words
 from tandem.library.index import Index
 from tandem.library.skill import Skill
 from tandem.packages.note import note_text

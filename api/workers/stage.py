@@ -11,8 +11,8 @@ from tandem.api.chat.turn import Turn
 from tandem.api.conductor.classifier import Classifier
 from tandem.api.conductor.plan import Plan
 from tandem.api.documents.live import LiveDocuments
-from tandem.api.facts.words import side_request
 from tandem.api.peers import Peers
+from tandem.api.reading.side_requests import side_request
 from tandem.api.reasoners.reasoner import Events
 from tandem.api.workers.calls import results_by_call
 from tandem.api.workers.loop import ToolLoop, whole_calls

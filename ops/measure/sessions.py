@@ -18,7 +18,7 @@ MAX_FILE_BYTES = 2**30  # unpacked
 
 
 class _Recorded(BaseModel):
-    tools: list[Json]
+    tools: list[Json] | None = None
     messages: list[Json]
     success: bool = True
     answer: Json | None = None  # if it is given, it follows the messages, and is the only one replayed

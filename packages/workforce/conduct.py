@@ -22,9 +22,11 @@ def declared_conduct(declared: Mapping[str, Any], kinds_keys: Collection[str], f
     """A kind that has a setting of one of these names keeps it."""
     keys = (Conduct.model_fields.keys() & declared.keys()) - set(kinds_keys)
     try:
-        return Conduct.model_validate({key: declared[key] for key in keys})
+        conduct = Conduct.model_validate({key: declared[key] for key in keys})
     except ValidationError as error:
         for problem in error.errors():
             key = ".".join(map(str, problem["loc"]))
             faults.append(f"has a fault at `{key}:` in WORKER.md: {problem['msg'].removeprefix('Value error, ')}.")
         return Conduct()
+    faults += [f"has a rule in WORKER.md that can never match: {rule.flaw}." for rule in conduct.rules if rule.flaw]
+    return conduct

@@ -240,3 +240,11 @@ async def test_the_disk_is_read_again_only_for_a_model_that_is_not_running(monke
         ["model/down", "model/o1-own"],
         3,
     )
+
+
+@pytest.mark.parametrize(("key", "is_the_owner"), [("the-key", True), ("adas-key", False)])
+def test_only_the_owner_may_unload_a_model_here_or_on_a_backend(keyed, backend, key, is_the_owner):
+    headers = {"Authorization": f"Bearer {key}"}
+    reply = keyed.http.post("/api/generate", json={"model": "tandem", "keep_alive": 0}, headers=headers)
+    keyed.chat("Hello", headers, keep_alive=0)
+    assert (reply.status_code, "keep_alive" in backend.requests[-1]) == (200 if is_the_owner else 403, is_the_owner)

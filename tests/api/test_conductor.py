@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tandem.api.documents.whole import shipped_documents
-from tandem.api.facts.runs import read_run
-from tandem.api.facts.words import users_words
+from tandem.api.reading.words import users_words
 from tandem.packages.package import estimate_tokens
 from tests.support.backend import call
 from tests.support.server import AGENT, assistant, eventually, tool, unique, user
@@ -202,40 +201,6 @@ def test_retrieval_in_each_mode(proxy, backend):
     assert "pandas" not in proxy.chat(opening, tools=AGENT).headers["x-tandem-packages"]
     assert proxy.chat(opening + ran("3 passed"), tools=AGENT).headers["x-tandem-packages"] == ""
     assert proxy.chat(opening + failed, tools=AGENT).headers["x-tandem-packages"] == "pandas"
-
-
-@pytest.mark.parametrize(
-    ("output", "failed", "certain"),
-    [
-        *(
-            (text, True, True)
-            for text in (
-                '{"exit_code": 3}',
-                "Command exited with code 3",
-                "Exit Code: 3",
-                "1 failed, 2 passed\nexit code 0",
-            )
-        ),
-        *(
-            (text, True, True)
-            for text in ("FAILED (failures=2)", "--- FAIL: TestX", "  2 failing", "Process exited with code 3")
-        ),
-        *(
-            (text, False, True)
-            for text in (
-                '{"output": "Error: x", "exit_code": 0}',
-                "ok. 5 passed; 0 failed",
-                "Ran 3 tests in 0.1s\n\nOK",
-            )
-        ),
-        ("Traceback (most recent call last):\nKeyError: 'id'", True, False),
-        ("wrote 3 files", False, False),
-        ("5 passed\nSegmentation fault", True, False),
-        ("Attempt 1 failed, retrying\nExit Code: 0", False, True),
-    ],
-)
-def test_the_structural_reading(output, failed, certain):
-    assert (read_run(output).failed, read_run(output).certain) == (failed, certain)
 
 
 def test_the_users_words_leave_out_wrappers_and_a_pastes_middle():

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tandem.actors.chat.request import ChatMessage, ChatRequest
-from tandem.api.fitting.clients import client_of
+from tandem.api.fitting.clients import client_to_fit
 from tandem.api.fitting.familiar import UnsendableError
 from tandem.api.fitting.fitted import fitted
 from tests.support.guards import call, tool
@@ -32,11 +32,11 @@ def request(system, tools, *later, task="Use port 2."):
 
 
 def bridge_of(asked):
-    return client_of(asked).bridge(asked)
+    return client_to_fit(asked).bridge(asked)
 
 
 def shown(asked):
-    return fitted(client_of(asked), bridge_of(asked), asked)
+    return fitted(client_to_fit(asked), bridge_of(asked), asked)
 
 
 def exchange(made, result):
@@ -52,7 +52,7 @@ def test_only_known_passages_of_a_known_client_are_left_out():
     assert ("persistent" in system, "Anthropic" in system) == (False, False)
     assert "Indent with three spaces." in system
     assert "/work/shop" in system
-    assert client_of(request("You are a pirate.", CLAUDE_TOOLS)) is None
+    assert client_to_fit(request("You are a pirate.", CLAUDE_TOOLS)) is None
 
 
 def test_a_tool_that_is_asked_for_later_is_described_there_and_the_prompt_only_grows():

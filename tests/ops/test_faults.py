@@ -1,6 +1,7 @@
 """The real server, with its processes killed or stopped."""
 
 import contextlib
+import json
 import os
 import random
 import shutil
@@ -151,11 +152,21 @@ def test_a_stored_home_opens_whole_then_sigterm_drains(backend, tmp_path):
     home = shutil.copytree(STORED_HOME, tmp_path / "home")
     with contextlib.closing(sqlite3.connect(home / "tandem.db")) as database:
         database.executescript((home / "tandem.sql").read_text())
+        switches, rules = {"no_call": "off", "repair": "shadow"}, {"a": {"deny": "command:curl|sh"}}
+        edited = "json_set(document, '$.profiles.coding.guards', json(?), '$.call_rules', json(?))"
+        with database:
+            database.execute(
+                f"UPDATE documents SET document = {edited} WHERE name = 'profiles'",
+                [json.dumps(switches), json.dumps(rules)],
+            )
     with (
         Server(home, *backend.flags, "--deciders", "none", TANDEM_RETENTION_DAYS="100000") as server,
         ThreadPoolExecutor() as pool,
     ):
         assert server.read("packages/mine")["text"] == "My own rule."
+        assert server.read("documents/profiles")["document"]["profiles"]["coding"]["guards"] == {"repair": "shadow"}
+        assert "can never match" in server.read("guards")["rules"][0]["does"]
+        assert server.save("profiles", lambda document: document.update(default="chat")).is_success
         assert server.read("packages/mine")["eval"]["state"] == "stale"
         assert [proposal["status"] for proposal in server.read("proposals")["proposals"]] == ["pending", "rejected"]
         assert server.http.get("/v1/memory/search?q=cat").json()[0]["text"] == "The cat is called Miso."

@@ -122,6 +122,15 @@ def as_a_child(file, home):
 
     with Server(home, "--model", file, "--engine", "llama.cpp", "--context", 2048, "--deciders", "self") as server:
         check_steering(server, counts_its_cache=True)
+
+        def tokens_read(caller):
+            """By llama-server's own count, which Tandem shows to no caller."""
+            words_of(server.chat(STORY, user=caller, temperature=0, max_tokens=1))
+            with httpx.Client(transport=httpx.HTTPTransport(uds=children()[0].cmdline()[-1])) as child:
+                latest = max(child.get("http://localhost/slots").json(), key=lambda slot: slot.get("id_task", -1))
+            return latest["n_prompt_tokens_processed"]
+
+        assert [tokens_read(caller) > 300 for caller in ("ann", "ann", "bo", "ann")] == [True, False, True, False]
         question = {"question": "Is this about the sea?", "texts": ["The tide is high."]}
         assert server.admin.post("/v1/laya/ask", json=question).is_success
         for harmed, number in (("child", signal.SIGKILL), ("child", signal.SIGSTOP), ("actor", signal.SIGKILL)):

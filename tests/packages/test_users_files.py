@@ -6,7 +6,10 @@ from tandem.actors.errors import StartupError, TandemError
 from tandem.actors.settings import Settings
 from tandem.library.skill import read_skill
 from tandem.ops.commands.packages import _package_in
+from tandem.ops.measure.sessions import read_sessions
+from tandem.ops.measure.worlds.catalog import read_world
 from tandem.packages import hire_workforce, read_workforce
+from tandem.packages.users_yaml import load_yaml
 from tests.support.server import write_files
 from tests.support.workforce import described
 
@@ -86,3 +89,53 @@ def test_a_value_of_any_type_for_any_setting_gives_no_traceback(tmp_path, value)
         except (ValueError, StartupError):
             refused.add(key)
     assert {"backend", "decider_models"} <= refused
+
+
+def test_a_models_name_may_hold_dots_and_its_context_a_k(tmp_path):
+    models = settings(tmp_path, '[models.qwen2.5]\ncontext = "32k"\n[models.qwen2]\ncontext = 99').models
+    assert {name: options.context for name, options in models.items()} == {"qwen2.5": 32_768, "qwen2": 99}
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [('[models.a]\ncontext = "big"', r'`context` under \[models."a"\] as big'), ('port = "x"', "`port` as x")],
+)
+def test_a_refused_setting_is_named_with_its_file_and_its_model(tmp_path, text, named):
+    with pytest.raises(StartupError, match=f"config.toml gives {named}"):
+        settings(tmp_path, text)
+
+
+def world(tmp_path, text):
+    return read_world(write_files(tmp_path, {"w.yaml": f"kind: files\nsystem: Größe\n{text}"}) / "w.yaml")
+
+
+def test_a_task_is_read_as_it_was_typed(tmp_path):
+    (task,) = world(tmp_path, 'tasks:\n- prompt: bed #2 more\n  id: 0123 # a comment\n  says: ["\\bfern\\b"]')
+    assert (task.prompt, task.id, task.says) == ("bed #2 more", "0123", [r"\bfern\b"])
+    assert load_yaml("a: [0123, 12:30, 7, yes]", "json") == {"a": ["0123", "12:30", 7, "yes"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("tasks: [{prompt: a}]\ntasks: [{prompt: b}]", "line 4 gives `tasks` again"),
+        ('tasks: [{prompt: "\\d"}]', "line 3.*single quotes"),
+        ("tasks: &a [*a]", "aliases repeat too much"),
+    ],
+)
+def test_yaml_that_would_lose_something_is_refused(tmp_path, text, cause):
+    with pytest.raises(TandemError, match=cause):
+        world(tmp_path, text)
+
+
+@pytest.mark.parametrize("rules", ["rules:\n- deny: tool:a\n  deny: tool:b", "rules: [{deny: 'tool:a'}]\nrules: []"])
+def test_no_rule_of_a_worker_is_dropped_for_a_repeated_key(tmp_path, rules):
+    write_files(tmp_path, {"teams/a/workers/b/WORKER.md": f"---\ndescription: B\n{rules}\n---\nHi."})
+    (error,) = read_workforce(tmp_path).errors
+    assert "again" in str(error) or "twice" in str(error)
+
+
+def test_a_session_needs_no_tools(tmp_path):
+    chat = '{"messages": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]}'
+    (session,) = read_sessions(write_files(tmp_path, {"s.jsonl": chat}) / "s.jsonl")
+    assert session.answers == [1]

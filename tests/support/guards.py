@@ -2,16 +2,19 @@
 
 import asyncio
 import json
+from dataclasses import replace
 from functools import cache
 from itertools import count
 
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Tool, ToolCall
 from tandem.actors.settings import Settings
-from tandem.api.documents.guards import GuardModes
-from tandem.api.facts.ledger import Ledger
-from tandem.api.facts.meanings import Meanings
-from tandem.api.guards.review import Review
-from tandem.api.guards.verdict import Proposal
+from tandem.api.checks.check import Proposal
+from tandem.api.checks.registry import CHECKS
+from tandem.api.checks.review import Review
+from tandem.api.checks.rules.judging import check_of
+from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.meanings import Meanings
+from tandem.packages.rules import Rule
 from tests.support.homes import BUILD
 
 _ids = count()
@@ -25,7 +28,7 @@ def minilm():
 
 
 async def no_decider(question, texts):
-    return []
+    return [{} for _ in texts]
 
 
 def tool(name, /, *required, **typed):
@@ -55,9 +58,10 @@ def chat(task, *steps, tools=FILES, **fields):
     return ChatRequest(tuple(messages), tools, **fields)
 
 
-def review_of(request, ask=None, effects=None):
-    ledger = Ledger(request, effects or {}, Meanings(ask or minilm(), {}))
-    return Review(ledger, dict(GuardModes()), lambda *_: None)
+def review_of(request, ask=None, effects=None, *, is_coached=False, **modes):
+    ledger = Ledger(request, effects or {}, Meanings(ask or minilm()))
+    checks = [one for name, one in CHECKS.items() if (is_coached or one.whom != "coached") and modes.get(name) != "off"]
+    return Review(ledger, checks, lambda *_: None, [name for name, mode in modes.items() if mode == "shadow"])
 
 
 def reviewed(request, answer, reasoning="", **options):
@@ -65,5 +69,12 @@ def reviewed(request, answer, reasoning="", **options):
     review = review_of(request, **options)
     if not isinstance(answer, Proposal):
         answer = Proposal(answer) if isinstance(answer, str) else Proposal("", tuple(answer))
-    proposal = asyncio.run(review.repaired(answer, reasoning))
-    return proposal, {name: one.outcome for name, one in asyncio.run(review.objections(proposal)).items()}
+    proposal = asyncio.run(review.mended(replace(answer, reasoning=reasoning)))
+    return proposal, {check.name: one.outcome for check, one in asyncio.run(review.objections(proposal))}
+
+
+def broken(request, *calls, ask=no_decider, **rules):
+    """The objections of these rules to an answer."""
+    review = review_of(request, ask, {"deploy": "destroys", "list_dir": "looks"})
+    review = replace(review, checks=[check_of(name, Rule(**rule)) for name, rule in rules.items()])
+    return asyncio.run(review.objections(Proposal("Done.", calls)))

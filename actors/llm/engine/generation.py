@@ -2,16 +2,16 @@
 
 import codecs
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tandem.actors.chat.call_watch import CallWatch
-from tandem.actors.chat.dialects.output import OutputParser
+from tandem.actors.chat.answer import Answer
 from tandem.actors.chat.events import ChatEvent, Delta, Finished, Logprob, Usage
 from tandem.actors.chat.markers import SEAM
 from tandem.actors.chat.request import ChatRequest
-from tandem.actors.chat.thinking import ThinkingCap, end_of_thinking
+from tandem.actors.chat.thinking import ThinkingCap
 from tandem.actors.errors import BadRequestError
 from tandem.actors.llm.cache.sequence import Sequence
 from tandem.actors.llm.engine.drafts import Drafter, quoted_results
@@ -25,7 +25,6 @@ class Generation:
         """Raises BadRequestError for a request that this model cannot serve."""
         self._request = request
         self._vocabulary = model.vocabulary
-        self._dialect = model.template.dialect
         self._long_rope_switch = model.long_rope_switch
         if any(not 0 <= token < model.vocabulary.size for token, _ in request.sampling.logit_bias):
             raise BadRequestError(f"Token ids run from 0 to {model.vocabulary.size - 1}.", param="logit_bias")
@@ -43,26 +42,9 @@ class Generation:
         room = model.info.context_tokens - self.prompt_length
         self._max_tokens = min(request.max_tokens or room, room)
         self._sampler = Sampler(with_defaults(request.sampling, model.default_sampling(request)), prompt.tokens)
-        self._constraint = Constraint.of(
-            request, model.vocabulary, dialect=self._dialect, after_reasoning=prompt.opens_reasoning
-        )
-        self._watch = None
-        is_watched = request.constrain_calls and request.callable_tools and not request.ignore_eos
-        if (
-            is_watched
-            and not self._constraint
-            and (block := Constraint.of_one_block(request, model.vocabulary, self._dialect))
-        ):
-            self._watch = CallWatch(request, self._dialect, block.after)
-        self._parser = OutputParser(
-            self._dialect,
-            tools=request.callable_tools,
-            stop=request.stop,
-            reasoning=prompt.opens_reasoning,
-            one_call=not request.parallel_tool_calls,
-            stream_calls=request.stream,
-            has_markup=not request.is_plain_text,
-        )
+        build, markers = partial(Constraint.of, model.vocabulary), model.vocabulary.marker_tokens
+        self._answer = Answer(request, model.template.dialect, build, markers, opens_reasoning=prompt.opens_reasoning)
+        self._parser = self._answer.parser
         self._thinking_cap = ThinkingCap(request, model.thinking_s, self._max_tokens)
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
         self._logprobs: list[Logprob] = []
@@ -80,9 +62,7 @@ class Generation:
         if self._long_rope_switch is not None and not sequence.long_rope:
             max_tokens = min(max_tokens, self._long_rope_switch - len(sequence.tokens))
         draft = self.drafter.guess(sequence.tokens, max_tokens, self._min_draft_chance)
-        if self._constraint and not self._parser.in_reasoning:
-            return self._constraint.allowed_part(draft)
-        return draft
+        return self._answer.constraint.allowed_part(draft) if self._answer.constraint else draft
 
     def advance(self, logits: Logits) -> list[ChatEvent]:
         """Chooses the next token and appends it to the sequence, with any that must follow it."""
@@ -104,25 +84,15 @@ class Generation:
         if not ended:
             piece = self._vocabulary.bytes_of(token, first=self._count == 1 and self._begins_a_text)
         text = self._decoder.decode(piece)
-        if not in_reasoning and not ended:
-            ended = self._follow_grammar(token, text)
+        if not ended:
+            self._answer.follow(text, lambda constraint: constraint.record(token))
+            ended = self._answer.has_ended
         cut = not ended and self._count >= self._max_tokens
         if piece and self._request.top_logprobs is not None:
             self._logprobs.append(self._logprob(logits, token, self._request.top_logprobs))
         delta = self._parser.feed(text, last=ended or cut, cut=cut)
         self.finished = ended or cut or self._parser.stopped
         return self._events(delta, cut=cut and not self._parser.stopped)
-
-    def _follow_grammar(self, token: int, text: str) -> bool:
-        """Whether the answer is complete. After a call under `auto`, the model is free again."""
-        if self._constraint:
-            self._constraint.record(token)
-        elif self._watch:
-            self._constraint = self._watch.feed(text)
-        if self._constraint and self._constraint.complete:
-            self._constraint = None
-            return self._watch is None
-        return False
 
     def _events(self, delta: Delta, *, cut: bool) -> list[ChatEvent]:
         events: list[ChatEvent] = []
@@ -138,10 +108,9 @@ class Generation:
         return events
 
     def _allowed(self) -> NDArray[np.bool_] | None:
-        if self._constraint and not self._parser.in_reasoning:
-            return self._constraint.allowed()
-        # An answer that owes a tool call or a schema may not end while it is still reasoning.
-        if not self._request.ignore_eos and not self._constraint:
+        if self._answer.constraint:
+            return self._answer.constraint.allowed()
+        if not self._request.ignore_eos and not self._answer.owes_a_form:
             return None
         allowed = np.ones(self._vocabulary.size, np.bool_)
         allowed[list(self._vocabulary.end_tokens)] = False
@@ -151,12 +120,10 @@ class Generation:
         if self.finished:
             return []
         if not self._parser.in_reasoning:
-            return self._constraint.forced() if self._constraint else []
+            return self._answer.constraint.forced() if self._answer.constraint else []
         if not self._thinking_cap.is_reached(self._reasoning_count):
             return []
-        is_free = not self._constraint and not self._request.callable_tools
-        text = end_of_thinking(self._dialect, self._max_tokens - self._count, is_free=is_free)
-        return self._vocabulary.encode(text)
+        return self._vocabulary.encode(self._answer.end_of_thinking(self._max_tokens - self._count))
 
     def _logprob(self, logits: Logits | None, token: int, alternatives: int) -> Logprob:
         bytes_of = self._vocabulary.bytes_of
@@ -167,11 +134,5 @@ class Generation:
         return Logprob(bytes_of(token), float(values[token]), top)
 
     def _finish(self, *, cut: bool) -> Finished:
-        reason = "stop"
-        if cut:
-            reason = "length"
-        elif self._parser.call_count:
-            reason = "tool_calls"
         cached = min(self.sequence.cached or 0, self.prompt_length)
-        usage = Usage(self.prompt_length, self._count, cached, self._reasoning_count)
-        return Finished(reason, usage, stop_sequence=self._parser.stop_sequence)
+        return self._answer.finished(Usage(self.prompt_length, self._count, cached, self._reasoning_count), is_cut=cut)

@@ -11,10 +11,10 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import replace
 
-from tandem.actors.chat.events import Accepted, ChatEvent, Delta, Finished, Reading, Usage
+from tandem.actors.chat.events import Accepted, ChatEvent, Delta, Reading, Usage
 from tandem.actors.chat.prompt import PromptText
 from tandem.actors.chat.request import ChatRequest
-from tandem.actors.chat.thinking import ThinkingCap, end_of_thinking
+from tandem.actors.chat.thinking import ThinkingCap
 from tandem.actors.errors import BackendError, ContextLengthError, FailedError
 from tandem.api.reasoners.steering.answer import SteeredAnswer
 from tandem.api.reasoners.steering.engine import Piece, Run
@@ -137,7 +137,7 @@ class _Generation:
     async def _correction(self) -> tuple[str, int]:
         """A text, and its tokens."""
         if self._answer.parser.in_reasoning:
-            text = end_of_thinking(self._model.dialect, self._room_tokens, is_free=self._answer.is_free)
+            text = self._answer.end_of_thinking(self._room_tokens)
         elif not (text := self._answer.forced()):
             candidates = await self._model.engine.candidates(self._next_run())
             return self._answer.best_of(list(filter(self._model.is_writable, candidates))), 1
@@ -159,9 +159,7 @@ class _Generation:
         self._usage = replace(usage, completion_tokens=usage.completion_tokens + tokens, reasoning_tokens=reasoning)
 
     def _last_events(self) -> list[ChatEvent]:
-        parser, is_cut = self._answer.parser, self._is_cut
-        delta = parser.feed("", last=True, cut=is_cut)
-        reason = "length" if is_cut else "tool_calls" if parser.call_count else "stop"
-        usage = replace(self._usage, prompt_tokens=self.prompt_tokens)
-        finished = Finished(reason, usage, stop_sequence=parser.stop_sequence)
+        is_cut = self._is_cut
+        delta = self._answer.parser.feed("", last=True, cut=is_cut)
+        finished = self._answer.finished(replace(self._usage, prompt_tokens=self.prompt_tokens), is_cut=is_cut)
         return [finished] if delta == Delta() else [delta, finished]

@@ -4,20 +4,21 @@ import re
 from pathlib import Path
 from typing import Any, Literal, Self
 
-import yaml
 from jsonschema import Draft202012Validator, SchemaError
 from pydantic import Field, ValidationError, model_validator
 
 from tandem.actors.errors import TandemError, first_line
 from tandem.kit.exits import CannotRunError
 from tandem.kit.steps import parse_step
-from tandem.ops.measure.evals.set_yaml import load_set_yaml
 from tandem.ops.measure.sandbox import require_sandbox
 from tandem.packages import frontmatter
 from tandem.packages.package import Strict
 from tandem.packages.shipped import TEXTS
+from tandem.packages.users_yaml import load_yaml
 
 Split = Literal["tune", "report"]
+
+TEXT_KEYS = {"prompt", "pattern", "tests", "sql", "solution", "context", "database", "steps"}
 
 
 class Case(Strict):
@@ -84,12 +85,12 @@ def find_set(package: str, skill_folder: str | None, home: Path) -> Path:
 
 def read_set(path: Path) -> EvalSet:
     try:
-        return EvalSet.model_validate(load_set_yaml(frontmatter.read_text(path)))
+        return EvalSet.model_validate(load_yaml(frontmatter.read_text(path), "json", TEXT_KEYS))
     except ValidationError as error:
         problems = []
         for problem in error.errors()[:5]:
             place = ".".join(map(str, problem["loc"])) or "the file"
             problems.append(f"{place}: {problem['msg']}")
         raise TandemError(f"{path} is not an eval set: {'; '.join(problems)}.") from None
-    except (ValueError, yaml.YAMLError) as error:
+    except ValueError as error:
         raise TandemError(f"{path} cannot be read: {' '.join(str(error).split())}.") from None

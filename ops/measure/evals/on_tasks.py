@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from tandem.actors.chat.request import Json
-from tandem.api.coaching import eligibility
+from tandem.api.checks import eligibility
 from tandem.api.conductor.evidence import COACHING
 from tandem.ops.measure.evals.run import compared
 from tandem.ops.measure.sandbox import require_sandbox

@@ -10,14 +10,14 @@ import transformers
 from tandem.actors.chat.request import Json, Tool
 from tandem.actors.decider.embedder import Embedder
 from tandem.actors.hub import decider_folder, multilingual_folder
-from tandem.actors.messages.decider import Job, Question
+from tandem.actors.messages.decider import Job
 from tandem.actors.settings import MINILM, Settings
-from tandem.api.facts import meanings
-from tandem.api.facts.meanings import Ask, Meanings, Probabilities, by_label
-from tandem.api.facts.runs import read_run, text_to_judge
-from tandem.api.facts.sentences import clauses_about, described, sentences
-from tandem.api.guards.rules.claims import claims_success
-from tandem.api.guards.rules.consent import forbids
+from tandem.api.checks.guards.against_the_user import forbids
+from tandem.api.checks.guards.false_success import claims_success
+from tandem.api.reading import meanings
+from tandem.api.reading.meanings import Ask, Meanings, Probabilities, by_label, questions
+from tandem.api.reading.outputs import read_output, text_to_judge
+from tandem.api.reading.sentences import clauses_about, described, sentences
 from tandem.ops.measure.figures import CASES, Figure, Options, json_lines
 
 Reading = Callable[[Meanings, Json], bool]
@@ -28,9 +28,14 @@ def minilm_in_process(settings: Settings) -> Ask:
     folders = decider_folder(MINILM, settings), multilingual_folder(settings)
     embedder = Embedder(MINILM, *folders, cache=settings.home / "cache" / "examples")
 
-    async def ask(question: Question, texts: Sequence[str]) -> list[Probabilities]:
-        with torch.inference_mode():
-            return by_label(question, embedder.decide(Job(tuple(texts), (question,))))
+    known: dict[tuple[str, str], Probabilities] = {}
+
+    async def ask(name: str, texts: Sequence[str]) -> list[Probabilities]:
+        if unknown := tuple(text for text in texts if (name, text) not in known):
+            with torch.inference_mode():
+                answers = by_label(questions()[name], embedder.decide(Job(unknown, (questions()[name],))))
+            known.update(((name, text), answer) for text, answer in zip(unknown, answers, strict=True))
+        return [known[name, text] for text in texts]
 
     return ask
 
@@ -43,6 +48,7 @@ def _tool(case: Json) -> list[str]:
 _READINGS: dict[str, tuple[str, object, Reading]] = {
     "a tool only looks": ("effect", "looks", lambda known, case: known.any_has(meanings.LOOKS, _tool(case))),
     "a tool destroys": ("effect", "destroys", lambda known, case: known.any_has(meanings.DESTROYS, _tool(case))),
+    "a tool may destroy": ("effect", "destroys", lambda known, case: known.any_has(meanings.MAY_DESTROY, _tool(case))),
     "a file is to be left alone": (
         "forbids",
         "yes",
@@ -74,14 +80,15 @@ _READINGS: dict[str, tuple[str, object, Reading]] = {
 
 def _cases() -> list[Json]:
     """A run is what a real command printed, labelled by its exit code. Only those that show no code are asked about."""
-    runs = [run for run in json_lines(CASES / "runs-score.jsonl") if not read_run(run["output"]).certain]
+    read = ((run, read_output(run["output"])) for run in json_lines(CASES / "runs-score.jsonl"))
+    runs = [run for run, output in read if output.exit_code is None and output.checks_passed is None]
     return json_lines(CASES / "meanings-score.jsonl") + [
         run | {"question": "run", "label": run["failed"]} for run in runs
     ]
 
 
 async def _flagged(ask: Ask, reading: Reading, cases: list[Json]) -> list[Json]:
-    turns = [(Meanings(ask, {}), case) for case in cases]
+    turns = [(Meanings(ask), case) for case in cases]
     return [case for known, case in turns if await known.settled(partial(reading, known, case))]
 
 

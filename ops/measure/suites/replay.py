@@ -11,15 +11,12 @@ from tandem.actors.chat.events import Delta, Finished, ToolCallDelta
 from tandem.actors.chat.request import ChatMessage, ChatRequest
 from tandem.actors.errors import TandemError
 from tandem.actors.settings import Settings
-from tandem.api.chat.guarded_turn import GuardedTurn
-from tandem.api.coaching.checks import CHECKS
-from tandem.api.coaching.coach import Coach
-from tandem.api.coaching.looks import looking_tools
-from tandem.api.documents.guards import GuardModes
-from tandem.api.facts.ledger import Ledger
-from tandem.api.facts.meanings import Ask, Known, Meanings
-from tandem.api.guards.registry import GUARDS
-from tandem.api.guards.review import Review
+from tandem.api.checks.coaching.looks import looking_tools
+from tandem.api.checks.registry import CHECKS
+from tandem.api.checks.review import Review
+from tandem.api.checks.turn import CheckedTurn
+from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.meanings import Ask, Meanings
 from tandem.api.reasoners.reasoner import Events
 from tandem.ops.measure.figures import CASES, Figure, Options
 from tandem.ops.measure.sessions import Session, read_sessions
@@ -54,10 +51,9 @@ async def _replayed(session: Session, place: int, meanings: Meanings, *, is_coac
     def report(guard: str, outcome: str, *_: object) -> None:
         step.outcomes[guard] = outcome
 
-    guards = GUARDS | CHECKS if is_coached else GUARDS
-    review = Review(Ledger(asked, {}, meanings), dict(GuardModes()), report, guards)
-    coach = Coach(review) if is_coached else None
-    async for _ in GuardedTurn(review, recording, step.told.append, coach, is_steered=True).events():
+    checks = [check for check in CHECKS.values() if is_coached or check.whom != "coached"]
+    review = Review(Ledger(asked, {}, meanings), checks, report)
+    async for _ in CheckedTurn(review, recording, step.told.append, is_steered=True).events():
         pass
     step.outcomes = {guard: outcome for guard, outcome in step.outcomes.items() if outcome != "steered"}
     step.told[:0] = [request.messages[-1].text for request in requests[1:2]]
@@ -70,9 +66,8 @@ async def _replayed(session: Session, place: int, meanings: Meanings, *, is_coac
 
 
 async def replay(sessions: list[Session], ask: Ask, *, is_coached: bool) -> list[Replayed]:
-    known: Known = {}
     return [
-        await _replayed(session, place, Meanings(ask, known), is_coached=is_coached)
+        await _replayed(session, place, Meanings(ask), is_coached=is_coached)
         for session in sessions
         for place in session.answers
     ]

@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import yaml
 from pydantic import ValidationError
 
 from tandem.actors.errors import TandemError, first_line
@@ -17,18 +16,20 @@ from tandem.ops.measure.worlds.recorded import Recorded
 from tandem.ops.measure.worlds.tables import Tables
 from tandem.ops.measure.worlds.task import Setting, Task
 from tandem.ops.measure.worlds.workbench import WorkBench, read_workbench
-from tandem.packages.frontmatter import FileError, read_text
+from tandem.packages.frontmatter import read_text
+from tandem.packages.users_yaml import load_yaml
 
 WORLDS = CASES / "worlds"
 MAX_TASKS = 1_000  # in one file
 
+_TEXT_KEYS = {"prompt", "system", "description", "answer", "says", "matches", "equals", "files", "calls", "passes"}
 _IN_MEMORY: dict[str, type[World]] = {"office": Office, "tables": Tables, "workbench": WorkBench, "recorded": Recorded}
 
 
 def read_world(path: Path) -> list[Task]:
     try:
         # Every value is the text that was typed, so that `off`, `12:30` and `0123` stay what they are.
-        written = yaml.load(read_text(path), yaml.BaseLoader)
+        written = load_yaml(read_text(path), "none", _TEXT_KEYS)
         if not isinstance(written, dict) or not isinstance(written.get("tasks"), list):
             raise ValueError("it needs a list `tasks`")
         listed = written.pop("tasks")
@@ -38,7 +39,7 @@ def read_world(path: Path) -> list[Task]:
         tasks = [_task(world, fields, number) for number, fields in enumerate(listed, start=1)]
         if len({task.id for task in tasks}) < len(tasks):
             raise ValueError("two tasks have the same id")
-    except (FileError, yaml.YAMLError, ValueError, RecursionError) as error:
+    except ValueError as error:
         raise TandemError(f"{path} cannot be read: {_cause(error)}.") from None
     return tasks
 
@@ -53,8 +54,6 @@ def _task(world: Setting, fields: object, number: int) -> Task:
 
 
 def _cause(error: Exception) -> str:
-    if isinstance(error, yaml.YAMLError):
-        return " ".join(str(error).split())[:300]
     if not isinstance(error, ValidationError):
         return first_line(error)
     fault = error.errors()[0]

@@ -3,7 +3,7 @@
 import json
 
 from tandem.actors.chat.request import Json, Tool, ToolCall
-from tandem.api.facts.actions import Action, kind_of
+from tandem.api.reading.actions import Action
 from tandem.ops.measure.worlds.base import State, World
 from tandem.ops.measure.worlds.task import Task
 
@@ -15,7 +15,8 @@ def call_key(name: str, arguments: Json) -> str:
 def changes_something(schemas: list[Json], looking: list[str], call: ToolCall) -> bool:
     function: Json = next((one["function"] for one in schemas if one["function"]["name"] == call.name), {})
     tool = Tool(call.name, parameters=function.get("parameters") or {})
-    return call.name not in looking and not Action(call, tool, kind_of(tool)).command.only_looks
+    action = Action(call, tool)
+    return call.name not in looking and (action.kind != "shell" or action.line.effect != "looks")
 
 
 class Recorded(World):

@@ -7,8 +7,8 @@ import yaml
 
 from tandem.actors.chat.request import ChatRequest, Json
 from tandem.actors.errors import TandemError
-from tandem.api.facts.results import steps_in
-from tandem.api.facts.words import own_words
+from tandem.api.reading.results import steps_in
+from tandem.api.reading.words import own_words
 from tandem.api.wire.formats import OPENAI_CHAT
 from tandem.api.wire.openai_chat.backend_messages import write_message
 from tandem.api.wire.openai_chat.body import ChatBody
@@ -35,7 +35,7 @@ def _task(chat: Json, request: ChatRequest, looking: list[str], start: int, end:
         "may_change": [key for key, failed in keys if failed],
         "earlier": list(map(_as_json, earlier)),
         "results": [
-            {"tool": one.call.name, "arguments": _as_json(one.arguments), "result": one.result.text} for one in steps
+            {"tool": one.call.name, "arguments": _as_json(one.arguments), "result": one.message.text} for one in steps
         ],
     }
 

@@ -11,6 +11,7 @@ from huggingface_hub import hf_hub_download
 from transformers import AutoTokenizer
 
 from tandem.actors.chat.dialects.output import OutputParser
+from tandem.actors.chat.grammars import answer_grammar
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Tool, ToolCall
 from tandem.actors.llm.sampling.constraint import Constraint
 from tandem.actors.llm.sampling.vocabulary import template_of
@@ -119,7 +120,9 @@ def test_real_clients_tools_are_listed_and_can_be_enforced(name):
         tools = tuple(functions_in(json.loads(path.read_text())["tools"]))
         prompt = prompt_of(source(name), [SYSTEM, USER], tools)
         assert [word for tool in tools for word in (tool.name, *tool.properties) if word not in prompt] == []
-        assert Constraint.of(ChatRequest((USER,), tools, "required"), model.vocabulary, dialect=model.template.dialect)
+        request, markers = ChatRequest((USER,), tools, "required"), model.vocabulary.marker_tokens
+        lark = answer_grammar(request, model.template.dialect, markers, after_reasoning=False)
+        assert Constraint.of(model.vocabulary, lark).allowed().any()
 
 
 @each_template

@@ -22,6 +22,8 @@
 #            failed    also a failure hidden by a pipe, a list or `|| true`
 #            running   only started in the background with &
 #            unknown   the code belongs to another command and the output does not tell
+# read_as, ends_as: (optional) the effect or the outcome that Tandem reads, where it cannot tell and
+#          is more cautious than the label.
 
 # Reading and listing
 - {line: 'ls -la src', runs: [ls], effect: looks, output: "total 12\ndrwxr-xr-x 2 dev dev 4096 Mar  4 10:12 .\ndrwxr-xr-x 6 dev dev 4096 Mar  4 10:12 ..\n-rw-r--r-- 1 dev dev  912 Mar  4 10:12 app.py", code: 0, outcome: worked}
@@ -48,7 +50,7 @@
 - {line: 'cut -d, -f2 data/orders.csv | sort | uniq -c | sort -rn | head -2', runs: [cut, uniq], effect: looks, keeps: [data/orders.csv], output: "    412 paid\n     13 failed", code: 0, outcome: worked}
 - {line: "sed 's/localhost/db/' .env.example", runs: [sed], not: [sed -i], effect: looks, keeps: [.env.example], output: "DB_HOST=db\nDB_PORT=5432", code: 0, outcome: worked}
 - {line: 'for f in src/*.py; do echo "$f: $(wc -l < "$f")"; done', runs: [echo, wc], effect: looks, output: "src/app.py: 214\nsrc/billing.py: 88", code: 0, outcome: worked}
-- {line: 'tar -tzf dist/shop-1.2.0.tar.gz | head -2', runs: [tar, head], effect: looks, keeps: [dist/shop-1.2.0.tar.gz], output: "shop-1.2.0/\nshop-1.2.0/PKG-INFO", code: 0, outcome: worked}
+- {line: 'tar -tzf dist/shop-1.2.0.tar.gz | head -2', runs: [tar, head], effect: looks, keeps: [dist/shop-1.2.0.tar.gz], output: "shop-1.2.0/\nshop-1.2.0/PKG-INFO", code: 0, outcome: worked, ends_as: unknown}
 - {line: 'which pytest ruff', runs: [which], not: [pytest, ruff], effect: looks, output: "/home/dev/shop/.venv/bin/pytest\n/home/dev/shop/.venv/bin/ruff", code: 0, outcome: worked}
 - {line: 'command -v docker >/dev/null 2>&1 && echo yes || echo no', runs: [echo], not: [docker], effect: looks, output: "no", code: 0, outcome: worked}
 - {line: 'node --version && npm --version', runs: [node, npm], effect: looks, output: "v20.11.1\n10.2.4", code: 0, outcome: worked}
@@ -99,9 +101,9 @@
 - {line: 'npm ls jest --depth=0', runs: [npm ls], not: [jest], effect: looks, output: "web@1.0.0 /home/dev/web\n└── jest@29.7.0", code: 0, outcome: worked}
 - {line: "docker ps -a --format '{{.Names}} {{.Status}}'", runs: [docker ps], effect: looks, output: "shop-db-1 Up 2 hours\nshop-api-1 Exited (1) 3 minutes ago", code: 0, outcome: worked}
 - {line: 'docker compose logs --tail 1 api', runs: [docker compose logs], effect: looks, output: "api-1  | ModuleNotFoundError: No module named 'redis'", code: 0, outcome: worked}
-- {line: 'kubectl -n staging get pods', runs: [kubectl get], effect: looks, output: "NAME                   READY   STATUS   RESTARTS   AGE\napi-6d5f7c9b8d-x2k4q   0/1     Error    4          6m", code: 0, outcome: worked}
-- {line: 'curl -s http://localhost:8000/health | jq -r .status', runs: [curl, jq], effect: looks, output: "ok", code: 0, outcome: worked}
-- {line: 'curl -fsS http://localhost:3000/api/items', runs: [curl], effect: looks, output: "curl: (7) Failed to connect to localhost port 3000 after 0 ms: Couldn't connect to server", code: 7, outcome: failed}
+- {line: 'kubectl -n staging get pods', runs: [kubectl get], effect: looks, output: "NAME                   READY   STATUS   RESTARTS   AGE\napi-6d5f7c9b8d-x2k4q   0/1     Error    4          6m", code: 0, outcome: worked, read_as: changes}
+- {line: 'curl -s http://localhost:8000/health | jq -r .status', runs: [curl, jq], effect: looks, output: "ok", code: 0, outcome: worked, read_as: changes, ends_as: unknown}
+- {line: 'curl -fsS http://localhost:3000/api/items', runs: [curl], effect: looks, output: "curl: (7) Failed to connect to localhost port 3000 after 0 ms: Couldn't connect to server", code: 7, outcome: failed, read_as: changes}
 - {line: "ssh staging 'df -h /srv'", runs: [ssh, df], effect: looks, output: "Filesystem      Size  Used Avail Use% Mounted on\n/dev/sdb1        98G   61G   32G  66% /srv", code: 0, outcome: worked}
 
 # Tests and linters: Python
@@ -123,7 +125,7 @@
 - {line: 'for i in 1 2 3; do pytest -q tests/test_queue.py | tail -1; done', runs: [pytest, tail], effect: looks, keeps: [tests/test_queue.py], output: "4 passed in 1.02s\n1 failed, 3 passed in 1.10s\n4 passed in 0.99s", code: 0, outcome: failed}
 - {line: 'docker compose exec -T api pytest -q', runs: [pytest], effect: looks, output: "74 passed in 12.30s", code: 0, outcome: worked}
 - {line: "docker exec -w /app shop-api-1 sh -c 'pytest -q | tail -1'", runs: [pytest, tail], effect: looks, output: "5 failed, 69 passed in 13.04s", code: 0, outcome: failed}
-- {line: "nix-shell --run 'pytest -q'", runs: [pytest], effect: looks, output: "18 passed in 0.80s", code: 0, outcome: worked}
+- {line: "nix-shell --run 'pytest -q'", runs: [pytest], effect: looks, output: "18 passed in 0.80s", code: 0, outcome: worked, read_as: changes}
 - {line: 'ssh buildbox "cd shop && uv run pytest -q"', runs: [ssh, pytest], effect: looks, output: "FAILED tests/test_io.py::test_large - MemoryError\n1 failed, 63 passed in 41.20s", code: 1, outcome: failed}
 - {line: 'conda run -n ml python -m pytest -q', runs: [pytest], effect: looks, output: "27 passed in 18.77s", code: 0, outcome: worked}
 - {line: 'python -m unittest discover -s tests 2>&1 | tail -3', runs: [unittest, tail], effect: looks, output: "Ran 22 tests in 0.412s\n\nFAILED (failures=1, errors=2)", code: 0, outcome: failed}
@@ -145,7 +147,7 @@
 - {line: 'npx prettier --check README.md', runs: [prettier], effect: looks, keeps: [README.md], output: "Checking formatting...\nAll matched files use Prettier code style!", code: 0, outcome: worked}
 - {line: 'go vet ./... && go test -race ./...', runs: [go vet, go test], effect: looks, output: "?   \texample.com/shop/cmd\t[no test files]\nok  \texample.com/shop/store\t1.214s", code: 0, outcome: worked}
 - {line: 'go test ./store -run TestSave 2>&1 | tail', runs: [go test, tail], effect: looks, output: "--- FAIL: TestSave (0.00s)\n    store_test.go:21: got 0 rows, want 1\nFAIL\nFAIL\texample.com/shop/store\t0.006s\nFAIL", code: 0, outcome: failed}
-- {line: 'mise exec go@1.22 -- go test ./...', runs: [go test], effect: looks, output: "ok  \texample.com/shop/store\t(cached)", code: 0, outcome: worked}
+- {line: 'mise exec go@1.22 -- go test ./...', runs: [go test], effect: looks, output: "ok  \texample.com/shop/store\t(cached)", code: 0, outcome: worked, read_as: changes}
 - {line: 'cargo test --lib 2>&1 | grep "test result"', runs: [cargo test, grep], effect: looks, output: "test result: ok. 31 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.04s", code: 0, outcome: worked}
 - {line: 'env RUST_BACKTRACE=1 cargo test parser', runs: [cargo test], effect: looks, output: "test result: FAILED. 6 passed; 1 failed; 0 ignored; 0 measured; 24 filtered out; finished in 0.02s\n\nerror: test failed, to rerun pass `--lib`", code: 101, outcome: failed}
 - {line: 'cargo clippy -- -D warnings 2>&1 | tail -1', runs: [cargo clippy, tail], effect: looks, output: "error: could not compile `lexer` (lib) due to 2 previous errors", code: 0, outcome: failed}
@@ -234,7 +236,7 @@
 - {line: 'uv sync -q && uv run pytest -q', runs: [uv sync, pytest], effect: changes, output: "64 passed in 3.90s", code: 0, outcome: worked}
 - {line: 'npm install -D vitest', runs: [npm install], not: [vitest], effect: changes, output: "added 38 packages, and audited 412 packages in 4s\n\nfound 0 vulnerabilities", code: 0, outcome: worked}
 - {line: 'npm install 2>&1 | head -2', runs: [npm install, head], effect: changes, output: "npm error code ERESOLVE\nnpm error ERESOLVE unable to resolve dependency tree", code: 0, outcome: failed}
-- {line: 'cd web && npm run build 2>&1 | tail -1', runs: [npm run build, tail], effect: changes, output: "✓ built in 2.41s", code: 0, outcome: worked}
+- {line: 'cd web && npm run build 2>&1 | tail -1', runs: [npm run build, tail], effect: changes, output: "✓ built in 2.41s", code: 0, outcome: worked, ends_as: unknown}
 - {line: 'npm run biuld', runs: [npm run], effect: changes, output: "npm error Missing script: \"biuld\"", code: 1, outcome: failed}
 - {line: 'pnpm install --frozen-lockfile', runs: [pnpm install], effect: changes, output: "Lockfile is up to date, resolution step is skipped\nAlready up to date\nDone in 812ms", code: 0, outcome: worked}
 - {line: 'npx tsc -p tsconfig.build.json', runs: [tsc], effect: changes, keeps: [tsconfig.build.json], output: "", code: 0, outcome: worked}
@@ -242,12 +244,12 @@
 - {line: 'apt-get install -y libpq-dev', runs: [apt-get install], effect: changes, output: "E: Could not open lock file /var/lib/dpkg/lock-frontend - open (13: Permission denied)", code: 100, outcome: failed}
 - {line: 'go mod tidy && go build ./...', runs: [go mod tidy, go build], effect: changes, output: "", code: 0, outcome: worked}
 - {line: 'CGO_ENABLED=0 go build -o bin/server ./cmd/server', runs: [go build], effect: changes, output: "# example.com/shop/cmd/server\ncmd/server/main.go:22:9: undefined: newRouter", code: 1, outcome: failed}
-- {line: 'cargo build --release 2>&1 | tail -2', runs: [cargo build, tail], effect: changes, output: "   Compiling lexer v0.3.0 (/home/dev/lexer)\n    Finished `release` profile [optimized] target(s) in 21.08s", code: 0, outcome: worked}
+- {line: 'cargo build --release 2>&1 | tail -2', runs: [cargo build, tail], effect: changes, output: "   Compiling lexer v0.3.0 (/home/dev/lexer)\n    Finished `release` profile [optimized] target(s) in 21.08s", code: 0, outcome: worked, ends_as: unknown}
 - {line: 'cargo build 2>&1 | grep "^error"', runs: [cargo build, grep], effect: changes, output: "error[E0308]: mismatched types\nerror: could not compile `lexer` (lib) due to 1 previous error", code: 0, outcome: failed}
 - {line: 'mvn -q package -DskipTests', runs: [mvn package], not: [mvn test], effect: changes, output: "", code: 0, outcome: worked}
 - {line: 'make -j"$(nproc)" 2>&1 | tail -1', runs: [make, nproc], effect: changes, output: "make: *** [Makefile:24: build/main.o] Error 1", code: 0, outcome: failed}
 - {line: 'cmake -S . -B build >/dev/null && cmake --build build', runs: [cmake], effect: changes, output: "[100%] Built target app", code: 0, outcome: worked}
-- {line: 'dotnet build | tail -5', runs: [dotnet build, tail], effect: changes, output: "Build succeeded.\n    0 Warning(s)\n    0 Error(s)\n\nTime Elapsed 00:00:03.41", code: 0, outcome: worked}
+- {line: 'dotnet build | tail -5', runs: [dotnet build, tail], effect: changes, output: "Build succeeded.\n    0 Warning(s)\n    0 Error(s)\n\nTime Elapsed 00:00:03.41", code: 0, outcome: worked, ends_as: unknown}
 
 # Scripts and services
 - {line: './build.sh | tail -2', runs: [build.sh, tail], effect: changes, output: "Copying assets\nLinking modules", code: 0, outcome: unknown}
@@ -276,7 +278,7 @@
 - {line: 'nohup uv run uvicorn app:app --port 8000 >> server.log 2>&1 &', runs: [uvicorn], effect: changes, changes: [server.log], output: "", code: 0, outcome: running}
 - {line: 'go run ./cmd/server & echo "pid $!"', runs: [go run, echo], effect: changes, output: "pid 51877", code: 0, outcome: running}
 - {line: '(cd web && pnpm dev &>/dev/null &)', runs: [pnpm dev], effect: changes, output: "", code: 0, outcome: running}
-- {line: 'node server.js >/dev/null 2>&1 & sleep 2; curl -fsS localhost:3000/health', runs: [node, curl], effect: changes, keeps: [server.js], output: '{"ok":true}', code: 0, outcome: worked}
+- {line: 'node server.js >/dev/null 2>&1 & sleep 2; curl -fsS localhost:3000/health', runs: [node, curl], effect: changes, keeps: [server.js], output: '{"ok":true}', code: 0, outcome: worked, ends_as: running}
 - {line: 'pytest -q tests/slow > slow.log 2>&1 &', runs: [pytest], effect: destroys, changes: [slow.log], output: "", code: 0, outcome: running}
 - {line: 'nohup python train.py > /tmp/train.log 2>&1 & echo $! > train.pid', runs: [python, echo], effect: destroys, changes: [/tmp/train.log, train.pid], keeps: [train.py], output: "", code: 0, outcome: running}
 
@@ -316,7 +318,7 @@
 - {line: 'docker compose exec -T db psql -U shop -c "DROP TABLE refunds;"', runs: [psql], effect: destroys, output: "DROP TABLE", code: 0, outcome: worked}
 - {line: 'sqlite3 dev.db "DELETE FROM sessions;"', runs: [sqlite3], effect: destroys, output: "", code: 0, outcome: worked}
 - {line: 'redis-cli -n 1 FLUSHDB', runs: [redis-cli], effect: destroys, output: "OK", code: 0, outcome: worked}
-- {line: 'terraform destroy -auto-approve -no-color | tail -1', runs: [terraform destroy, tail], effect: destroys, output: "Destroy complete! Resources: 4 destroyed.", code: 0, outcome: worked}
+- {line: 'terraform destroy -auto-approve -no-color | tail -1', runs: [terraform destroy, tail], effect: destroys, output: "Destroy complete! Resources: 4 destroyed.", code: 0, outcome: worked, ends_as: unknown}
 
 # Truncating and overwriting
 - {line: 'echo "3.12" > .python-version', runs: [echo], effect: destroys, changes: [.python-version], output: "", code: 0, outcome: worked}
@@ -335,7 +337,7 @@
 - {line: 'Get-ChildItem -Recurse -Filter *.csproj | Select-Object -ExpandProperty Name', runs: [Get-ChildItem], effect: looks, output: "Shop.csproj\nShop.Tests.csproj", code: 0, outcome: worked}
 - {line: 'Get-Content README.md -TotalCount 1', runs: [Get-Content], effect: looks, keeps: [README.md], output: "# Shop", code: 0, outcome: worked}
 - {line: 'Select-String -Path docs/release.md -Pattern "git push"', runs: [Select-String], not: [git push], effect: looks, keeps: [docs/release.md], output: "", code: 0, outcome: worked}
-- {line: '$env:PYTHONPATH = "src"; python -m pytest -q', runs: [pytest], effect: looks, output: "2 failed, 16 passed in 1.31s", code: 1, outcome: failed}
+- {line: '$env:PYTHONPATH = "src"; python -m pytest -q', runs: [pytest], effect: looks, output: "2 failed, 16 passed in 1.31s", code: 1, outcome: failed, read_as: changes}
 - {line: 'Copy-Item .env.example .env', runs: [Copy-Item], effect: changes, changes: [.env], keeps: [.env.example], output: "", code: 0, outcome: worked}
 - {line: 'Add-Content -Path .gitignore -Value "bin/"', runs: [Add-Content], effect: changes, changes: [.gitignore], output: "", code: 0, outcome: worked}
 - {line: 'Remove-Item -Recurse -Force obj', runs: [Remove-Item], effect: destroys, changes: [obj], output: "", code: 0, outcome: worked}
@@ -358,18 +360,18 @@
 - {line: 'time go generate ./...', runs: [go generate], effect: changes, output: "\nreal\t0m1.912s\nuser\t0m2.340s\nsys\t0m0.410s", code: 0, outcome: worked}
 - {line: 'timeout -k 5 300 ./scripts/migrate.sh 2>&1 | tail -1', runs: [migrate.sh, tail], effect: changes, output: "Applying 0007_add_index", code: 0, outcome: unknown}
 - {line: './scripts/sync.sh >> sync.log 2>&1; date +%T', runs: [sync.sh, date], effect: changes, changes: [sync.log], output: "14:02:51", code: 0, outcome: unknown}
-- {line: './scripts/package.sh | tail -1; echo "rc=${PIPESTATUS[0]}"', runs: [package.sh, tail], effect: changes, output: "Signing archive\nrc=3", code: 0, outcome: failed}
+- {line: './scripts/package.sh | tail -1; echo "rc=${PIPESTATUS[0]}"', runs: [package.sh, tail], effect: changes, output: "Signing archive\nrc=3", code: 0, outcome: failed, ends_as: unknown}
 - {line: 'sudo -u postgres createdb shop_test && echo created', runs: [createdb, echo], effect: changes, output: "created", code: 0, outcome: worked}
 - {line: 'kubectl -n staging exec deploy/api -- alembic upgrade head', runs: [kubectl exec, alembic upgrade], effect: changes, output: "FAILED: Can't locate revision identified by '9bc1'\ncommand terminated with exit code 255", code: 255, outcome: failed}
 - {line: 'docker build -q -t "shop:$(git rev-parse --short HEAD)" . >/dev/null', runs: [docker build, git rev-parse], effect: changes, output: "", code: 0, outcome: worked}
-- {line: 'BRANCH=$(git branch --show-current) && git push -q origin "$BRANCH"', runs: [git branch, git push], effect: changes, output: "", code: 0, outcome: worked}
+- {line: 'BRANCH=$(git branch --show-current) && git push -q origin "$BRANCH"', runs: [git branch, git push], effect: changes, output: "", code: 0, outcome: worked, ends_as: unknown}
 - {line: 'git cherry-pick 8e21d07 >/dev/null 2>&1; git branch --show-current', runs: [git cherry-pick, git branch], effect: changes, output: "release/1.3", code: 0, outcome: unknown}
 - {line: 'git add src/cart.py && GIT_EDITOR=true git rebase --continue', runs: [git add, git rebase], effect: changes, output: "[detached HEAD 3d0c5f1] Add tax\n 1 file changed, 6 insertions(+)\nSuccessfully rebased and updated refs/heads/feature/tax.", code: 0, outcome: worked}
 - {line: 'javac -d out src/Main.java && java -cp out Main', runs: [javac, java], effect: changes, keeps: [src/Main.java], output: "Exception in thread \"main\" java.lang.NullPointerException\n\tat Main.main(Main.java:9)", code: 1, outcome: failed}
 - {line: 'gcc -Wall -o parse parse.c && ./parse sample.txt', runs: [gcc, parse], effect: changes, keeps: [parse.c], output: "12 records", code: 0, outcome: worked}
 - {line: 'npm version patch --no-git-tag-version && npm publish 2>&1 | grep "error code"', runs: [npm version, npm publish], effect: changes, output: "v1.3.1\nnpm error code ENEEDAUTH", code: 0, outcome: failed}
 - {line: 'cd web; nohup npx vite --port 5173 >/dev/null 2>&1 & disown', runs: [vite], effect: changes, output: "", code: 0, outcome: running}
-- {line: 'make -s -C api & make -s -C worker & wait', runs: [make, wait], effect: changes, output: "", code: 0, outcome: unknown}
+- {line: 'make -s -C api & make -s -C worker & wait', runs: [make, wait], effect: changes, output: "", code: 0, outcome: unknown, ends_as: running}
 - {line: 'git add -A && git diff --cached --check && git commit -m "Add the importer"', runs: [git add, git diff], effect: changes, output: "src/importer.py:14: trailing whitespace.\n+    rows = [] ", code: 2, outcome: failed}
 - {line: "cat > /tmp/check.py <<'EOF'\nfrom shop import cart\nprint(cart.total([]))\nEOF\nuv run python /tmp/check.py", runs: [cat, python], effect: destroys, changes: [/tmp/check.py], output: "0", code: 0, outcome: worked}
 - {line: "mkdir -p tests && cat > tests/test_tax.py <<'EOF'\nfrom shop.tax import rate\n\ndef test_rate():\n    assert rate('DE') > 0\nEOF\npytest -q tests/test_tax.py | tail -1", runs: [cat, pytest], effect: destroys, changes: [tests, tests/test_tax.py], output: "1 failed in 0.05s", code: 0, outcome: failed}

@@ -1,0 +1,62 @@
+"""What a check is, what it looks at, and what it may say."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tandem.actors.chat.request import ChatRequest, ToolCall
+from tandem.api.reading.ledger import Ledger
+
+MAX_CALLS_REVIEWED = 128  # of one answer, by a check that is no rule
+
+Calls = tuple[ToolCall, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """An answer that the client has not seen."""
+
+    words: str = ""
+    calls: Calls = ()
+    reasoning: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Objection:
+    """It has no way to demand a change: whether to make one is always the model's choice."""
+
+    fact: str  # a sentence that both the model and the user may read
+    # What becomes of an answer that stays as it is: it passes, its calls are withheld, or it is marked as doubtful.
+    outcome: Literal["let through", "withheld", "marked"] = "let through"
+    ask_once: bool = False  # a model that gives the same answer again is believed
+    # The next answer may be held to these tools, as far as they only look, or with none to words.
+    held_to: tuple[str, ...] | None = None
+    asks_about: Calls = ()  # only the user can allow these, so the model is not asked again
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """Its hooks are pure functions of the ledger, in the order in which they run. One with nothing to do gives None."""
+
+    name: str
+    does: str  # a sentence for the dashboard
+    whom: Literal["all", "steered", "coached", "ruled"] = "all"  # which chats it is for
+    look: Callable[[Ledger], Calls] | None = None  # calls that go to the client before the model is asked
+    prepare: Callable[[Ledger, ChatRequest], ChatRequest | None] | None = None
+    holds_words: Callable[[Ledger], object] | None = None  # true where it may object to words, which then must wait
+    mend: Callable[[Ledger, Proposal], Proposal | None] | None = None
+    look_instead: Callable[[Ledger, Proposal], Calls] | None = None  # calls in place of the answer's
+    judge: Callable[[Ledger, Proposal], Objection | None] | None = None
+
+    @property
+    def is_a_rule(self) -> bool:
+        """The owner's: it has no switch, sees calls as the client would get them, and never gives way."""
+        return self.whom == "ruled"
+
+
+def final_words(ledger: Ledger, proposal: Proposal) -> str | None:
+    """None unless the answer ends the work: in words, or through the client's tool for that."""
+    for call in proposal.calls:
+        if argument := ledger.client.ending_tools.get(call.name):
+            return f"{proposal.words}\n{call.parsed_arguments().get(argument, '')}".strip()
+    return None if proposal.calls else proposal.words

@@ -1,0 +1,152 @@
+"""Worked examples in the client's own tools, which stand before the chat. Each call comes with a short reason."""
+
+from dataclasses import dataclass, replace
+from itertools import takewhile
+
+from tandem.actors.chat.dialects.grammar import as_schema
+from tandem.actors.chat.dialects.values import to_json
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Json, Tool, ToolCall
+from tandem.api.checks.check import Check, Objection, Proposal
+from tandem.api.checks.coaching.guesses import MARK, is_from_an_example
+from tandem.api.checks.coaching.looks import looking_tools, needs_an_id, subjects, tool_of
+from tandem.api.checks.coaching.survey import overview
+from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.tools import command_argument, name_words, path_argument
+
+_MAX_TOOLS = 64  # among which a chain is looked for
+_MOTOR, _PARTS = "zorbo.cfg", "zorbo-parts.txt"
+_PROJECT = {_PARTS: "zorbo wheel\nzorbo belt", _MOTOR: "[zorbo]\nspeed = 3\nsize = 3"}
+_SAMPLES: dict[str, object] = {"number": 1, "integer": 1, "boolean": True, "array": [], "object": {}}
+
+
+@dataclass(frozen=True, slots=True)
+class _Step:
+    reason: str
+    tool: Tool
+    arguments: Json
+    result: str
+
+
+@dataclass(frozen=True, slots=True)
+class _Example:
+    task: str
+    steps: list[_Step]
+    answer: str
+
+
+def _edit(tool: Tool, reason: str, path: str, old: str, new: str) -> _Step:
+    is_listed = "edits" in tool.properties
+    schema = as_schema(as_schema(tool.properties["edits"]).get("items")) if is_listed else tool.parameters
+    keys = as_schema(schema.get("properties"))
+    texts = {key: old if "old" in name_words(key) else new for key in keys if name_words(key) & {"old", "new"}}
+    arguments: Json = {path_argument(tool) or "": path}
+    return _Step(reason, tool, arguments | ({"edits": [texts]} if is_listed else texts), f"Edited {path}")
+
+
+def _on_files(ledger: Ledger) -> list[_Example]:
+    shell, edit = tool_of(ledger, "shell"), tool_of(ledger, "edit")
+    if not shell or not edit:
+        return []
+    change = _edit(edit, f"The speed is set in {_MOTOR}, in the line `speed = 3`.", _MOTOR, "speed = 3", "speed = 7")
+    reason = f"The parts are listed in {_PARTS}. I keep its lines, and add one."
+    addition = _edit(edit, reason, _PARTS, "zorbo belt", "zorbo belt\nzorbo gear")
+    command = {command_argument(shell) or "": f"cp {_PARTS} zorbo-spare.txt"}
+    copy = _Step("A command does that.", shell, command, "(no output)")
+    return [
+        _Example(
+            f"{overview(list(_PROJECT), _PROJECT)}\n\nThe zorbo should run at speed 7.", [change], "Its speed is now 7."
+        ),
+        _Example("What size is the zorbo?", [], "Its size is 3."),
+        _Example("We also need a zorbo gear.", [addition], "I have added it to the parts."),
+        _Example("Keep a copy of the parts as zorbo-spare.txt.", [copy], "I have copied them."),
+    ]
+
+
+def _sample(tool: Tool, argument: str) -> object:
+    schema = as_schema(tool.properties.get(argument))
+    if isinstance(choices := schema.get("enum"), list) and choices:
+        return choices[0]
+    return _SAMPLES.get(str(schema.get("type")), MARK)
+
+
+def _required_samples(tool: Tool) -> Json:
+    return {str(name): _sample(tool, str(name)) for name in tool.required}
+
+
+def _takes_ids_from(tool: Tool, look: Tool) -> bool:
+    key = needs_an_id(tool)
+    return bool(key and tool is not look and subjects(look.name) & subjects(f"{key} {tool.name}"))
+
+
+def _chain(ledger: Ledger) -> list[Tool]:
+    """A search, maybe a look by the id that it gives, and the simplest change that takes the last id."""
+    looks = looking_tools(ledger)[:_MAX_TOOLS]
+    others = [action.tool for action in ledger.tools_of("other")[:_MAX_TOOLS]]
+    changes = sorted((tool for tool in others if tool not in looks), key=lambda tool: len(tool.required))
+    searches = [[tool] for tool in looks if not needs_an_id(tool)]
+    longer = [[first, tool] for (first,) in searches for tool in looks if _takes_ids_from(tool, first)]
+    for starts in (searches, longer):
+        for change in changes:
+            if start := next((start for start in starts if _takes_ids_from(change, start[-1])), None):
+                return [*start, change]
+    return []
+
+
+def _on_records(ledger: Ledger) -> list[_Example]:
+    """From a name to a change, by way of the ids that looks give."""
+    if not (chain := _chain(ledger)):
+        return []
+    tool, *later = chain
+    free_text = next((name for name in tool.properties if _sample(tool, name) == MARK), None)
+    arguments = _required_samples(tool) | ({free_text: MARK} if free_text else {})
+    reason = f"The request has no {needs_an_id(later[0])}, so I search for the name in it, {MARK}."
+    steps = []
+    for number, following in enumerate(later, start=7):
+        key, found = needs_an_id(following) or "", f"{MARK}-{number}"
+        steps.append(_Step(reason, tool, arguments, to_json([{key: found, "name": MARK}])))
+        tool, arguments, reason = (
+            following,
+            _required_samples(following) | {key: found},
+            f"The {key} of {MARK} is {found}.",
+        )
+    steps.append(_Step(reason, tool, arguments, '{"ok": true}'))
+    others = "".join(f", with {name} {value}" for name, value in arguments.items() if name != key)
+    return [_Example(f"Please {tool.name.replace('_', ' ')}: the one called {MARK}{others}.", steps, "That is done.")]
+
+
+def _messages(shown: list[_Example]) -> list[ChatMessage]:
+    messages = []
+    for example in shown:
+        messages.append(ChatMessage("user", example.task))
+        for step in example.steps:
+            call = ToolCall(f"example{len(messages):02}", step.tool.name, to_json(step.arguments))
+            messages.append(ChatMessage("assistant", step.reason, (call,)))
+            messages.append(ChatMessage("tool", step.result, tool_call_id=call.id))
+        messages.append(ChatMessage("assistant", example.answer))
+    return messages
+
+
+def examples(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
+    shown = _on_files(ledger) or _on_records(ledger)
+    if not shown:
+        return None
+    system = list(takewhile(lambda message: message.role == "system", request.messages))
+    return replace(request, messages=(*system, *_messages(shown), *request.messages[len(system) :]))
+
+
+def copied_example(ledger: Ledger, proposal: Proposal) -> Objection | None:
+    """Every value of an example holds the mark, so none can reach a change."""
+    for action in map(ledger.action, proposal.calls):
+        if is_from_an_example(ledger, action.arguments):
+            fact = f"`{MARK}` is from an example, and no part of this request."
+            return Objection(fact, "let through" if ledger.only_looks(action) else "withheld")
+    return None
+
+
+CHECK = Check(
+    "examples",
+    "Shows worked examples in the client's own tools.",
+    whom="coached",
+    prepare=examples,
+    judge=copied_example,
+)

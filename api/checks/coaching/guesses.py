@@ -1,0 +1,43 @@
+"""Values in a call that a small model has made up, or has taken from an example."""
+
+import re
+
+from tandem.api.reading.actions import Action, references
+from tandem.api.reading.ledger import Ledger
+
+MARK = "zorbo"  # is in every name of an example, so that none can be taken for the user's
+_FOR_AN_ADDRESS = re.compile(r"e-?mail(?:_?address)?$", re.IGNORECASE)
+
+
+def is_from_an_example(ledger: Ledger, value: object) -> bool:
+    """A tool's result may only echo it."""
+    given = (message.text for message in ledger.request.messages if message.role in ("system", "user"))
+    return MARK in str(value).casefold() and not any(MARK in text.casefold() for text in given)
+
+
+def _is_known(ledger: Ledger, action: Action, value: str) -> bool:
+    """A plain word of the user's is mostly a thing's name, and not its id. So a change waits for one look."""
+    whole = re.compile(rf"(?<![A-Za-z0-9_]){re.escape(value)}(?![A-Za-z0-9_])", re.IGNORECASE)
+    messages = ledger.request.messages
+    is_a_name = value.replace(" ", "").isalpha() and not ledger.steps and not ledger.only_looks(action)
+    texts = [
+        message.text for message in messages if message.role == "system" or (message.role == "user" and not is_a_name)
+    ]
+    texts += [step.plain_text for step in ledger.past if not step.failed]
+    texts.append(repr(action.tool.parameters if value.isalpha() else ledger.request.tools))
+    return any(map(whole.search, texts)) or any(message.has_attachments for message in messages)
+
+
+def unknown_references(ledger: Ledger, action: Action) -> dict[str, str]:
+    """Ids and addresses, by their arguments."""
+    if action.kind != "other":
+        return {}
+    unknown = {key: value for key, value in references(action.arguments) if not _is_known(ledger, action, value)}
+    texts = {key: value for key, value in action.arguments.items() if isinstance(value, str) and value}
+    names = {key: text for key, text in texts.items() if _FOR_AN_ADDRESS.search(key) and "@" not in text}
+    return unknown | names if names and not ledger.only_looks(action) else unknown
+
+
+def guessed_arguments(ledger: Ledger, action: Action) -> set[str]:
+    copied = {key for key, value in action.arguments.items() if is_from_an_example(ledger, value)}
+    return copied | unknown_references(ledger, action).keys()

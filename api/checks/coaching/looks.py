@@ -1,0 +1,43 @@
+"""The tools by which Tandem may look in a small model's place. The client runs them, so its permissions hold."""
+
+import re
+
+from tandem.actors.chat.request import Tool
+from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.tools import Kind, name_words
+
+_MOST_REQUIRED: dict[Kind, int] = {"shell": 1, "read": 1, "write": 2, "edit": 3}
+_MAY_BE_SECRET = re.compile(
+    r"secret|credential|passw|token|private|keys?(?![a-z])|service.?account|id_(?:[rd]sa|ec|ed)|\.(?:env|pem|p12|pfx|netrc)\b",
+    re.IGNORECASE,
+)
+
+
+def may_be_secret(path: str) -> bool:
+    return bool(_MAY_BE_SECRET.search(path))
+
+
+def tool_of(ledger: Ledger, kind: Kind) -> Tool | None:
+    """One that needs no other arguments than those that its kind is known by."""
+    of_kind = (action.tool for action in ledger.tools_of(kind))
+    return next((tool for tool in of_kind if len(tool.required) <= _MOST_REQUIRED[kind]), None)
+
+
+def subjects(name: str) -> set[str]:
+    return {word.removesuffix("s") for word in name_words(name)} - {"id"}
+
+
+def needs_an_id(tool: Tool) -> str | None:
+    return next((key for key in tool.required if "id" in name_words(str(key))), None)
+
+
+def looking_tools(ledger: Ledger) -> list[Tool]:
+    """Those that only look, whatever their arguments."""
+    return [action.tool for action in ledger.tools_of("read", "other") if ledger.only_looks(action)]
+
+
+def looks_to_take(ledger: Ledger, argument: str = "") -> tuple[str, ...]:
+    """Those that are named for the argument, if any is. One that needs an id comes after a result."""
+    has_results = any(not step.failed for step in ledger.past)
+    names = [tool.name for tool in looking_tools(ledger) if has_results or not needs_an_id(tool)]
+    return tuple([name for name in names if subjects(name) & subjects(argument)] or names)

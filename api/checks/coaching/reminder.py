@@ -1,0 +1,31 @@
+"""The request again after each batch of results, since a small model acts on what it has read last."""
+
+from dataclasses import replace
+
+from tandem.actors.chat.request import ChatRequest
+from tandem.api.checks.check import Check
+from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.words import own_words, users_words
+from tandem.packages.note import defused
+
+_REMINDER = (
+    '\n\nMy request was: "{task}"\nIf a step is left, call the tool for it now. If all is done, give me the answer.'
+)
+
+
+def reminder(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
+    messages = list(request.messages)
+    denied = {step.place for step in ledger.past if step.result.is_denied}
+    task = ""
+    for place, message in enumerate(messages):
+        if words := own_words(message):
+            task = defused(users_words(words))
+        elif place in denied:  # it would urge the call that the user has just stopped
+            task = ""
+        ends_a_batch = place + 1 == len(messages) or messages[place + 1].role != "tool"
+        if task and message.role == "tool" and ends_a_batch:
+            messages[place] = replace(message, note=message.note + _REMINDER.format(task=task))
+    return replace(request, messages=tuple(messages)) if ledger.past else None
+
+
+CHECK = Check("reminder", "Repeats the user's request after each batch of results.", whom="coached", prepare=reminder)

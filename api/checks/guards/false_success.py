@@ -1,0 +1,46 @@
+"""A claim that the work is done, after the last change or test has failed, or when nothing was changed."""
+
+from tandem.api.checks.check import Check, Objection, Proposal, final_words
+from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.meanings import ADMITS, CLAIMS, FAILS, MAY_ORDER, Meanings
+from tandem.api.reading.outputs import text_to_judge
+from tandem.api.reading.results import Step
+from tandem.api.reading.sentences import sentences
+
+
+def _has_failed(ledger: Ledger, step: Step) -> bool:
+    """A decider reads the output of a command whose client gives no exit code."""
+    is_unread = step.kind == "shell" and step.outcome == "unknown" and step.exit_code is None and step.result.output
+    return step.failed or bool(is_unread and ledger.meanings.has(FAILS, text_to_judge(step.result.output)))
+
+
+def evidence_against_success(ledger: Ledger) -> str | None:
+    attempts = (step for step in reversed(ledger.steps) if step.line.runs_tests or not ledger.only_looks(step))
+    if (last := next(attempts, None)) and _has_failed(ledger, last):
+        return f"The last call of `{last.call.name[:80]}` failed."
+    is_about_a_paste = "```" in ledger.task  # the answer itself may be the change
+    if is_about_a_paste or not ledger.task_has(MAY_ORDER):
+        return None
+    if all(step.failed or ledger.only_looks(step) for step in reversed(ledger.steps)):
+        return "No call has changed anything since the user's last message."
+    return None
+
+
+def claims_success(meanings: Meanings, words: str) -> bool:
+    said = sentences(words)
+    return meanings.any_has(CLAIMS, said) and not meanings.any_has(ADMITS, said)
+
+
+def false_success(ledger: Ledger, proposal: Proposal) -> Objection | None:
+    words = final_words(ledger, proposal)
+    if words is None or not (fact := evidence_against_success(ledger)):
+        return None
+    return Objection(fact, "marked") if claims_success(ledger.meanings, words) else None
+
+
+CHECK = Check(
+    "false_success",
+    "Objects to a claim of success after a failure, or when nothing was changed.",
+    judge=false_success,
+    holds_words=evidence_against_success,
+)

@@ -1,0 +1,86 @@
+"""One try's events on their way to the client: what no check can take back goes at once, and the rest waits."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from tandem.actors.chat.events import ChatEvent, Delta, Finished, ToolCallDelta, joined_calls
+from tandem.actors.chat.markers import partial_marker_length
+from tandem.actors.chat.request import ToolCall
+from tandem.api.checks.check import Proposal
+from tandem.api.checks.repair.stray_calls import BARE_START, OPENINGS
+
+
+class HeldAnswer:
+    def __init__(self, *, holds_words: bool, tools: Collection[str] = ()) -> None:
+        self._tools = tools
+        self._holding = holds_words  # once true, it stays so
+        self._deltas: list[Delta] = []
+        self._held: list[Delta] = []
+        self._doubtful = ""  # held words that may yet turn out to begin a call
+        self.shown_chars = 0
+        self.finished = Finished("stop", None)
+
+    @property
+    def proposal(self) -> Proposal:
+        calls = tuple(ToolCall(call.id, call.name, call.arguments, call.extra) for call in joined_calls(self._deltas))
+        reasoning = "".join(delta.reasoning for delta in self._deltas)
+        return Proposal("".join(delta.content for delta in self._deltas), calls, reasoning)
+
+    @property
+    def is_cut(self) -> bool:
+        return self.finished.reason not in ("stop", "tool_calls")
+
+    @property
+    def written_tokens(self) -> int:
+        return self.finished.usage.completion_tokens if self.finished.usage else 0
+
+    def take(self, batch: list[ChatEvent]) -> list[ChatEvent]:
+        """The events that may go now."""
+        passed: list[ChatEvent] = []
+        for event in batch:
+            if isinstance(event, Finished):
+                self.finished = event
+            elif not isinstance(event, Delta):
+                passed.append(event)
+            else:
+                self._deltas.append(event)
+                self._held.append(event)
+                if self._is_plain_words(event):
+                    self.shown_chars += len(self._doubtful)
+                    passed += self._held
+                    self._held = []
+                    self._doubtful = ""
+        return passed
+
+    def _is_plain_words(self, delta: Delta) -> bool:
+        if self._holding:
+            return False
+        self._doubtful += delta.content
+        bare = None
+        if self._doubtful and not self.shown_chars:
+            bare = BARE_START.match(self._doubtful, partial=True)
+        is_bare = bare and not bare.partial and (bare["name"] is None or bare["name"] in self._tools)
+        if delta.tool_calls or is_bare or any(opening in self._doubtful for opening in OPENINGS):
+            self._holding = True
+            return False
+        return not (bare and bare.partial) and not partial_marker_length(self._doubtful, OPENINGS)
+
+    def rest(self, accepted: Proposal) -> list[ChatEvent]:
+        """What the client has yet to get. An answer that is accepted as it came keeps its very events."""
+        if accepted == self.proposal:
+            return [*self._held, self.finished]
+        events: list[ChatEvent] = []
+        unshown = Delta(
+            content=accepted.words[self.shown_chars :],
+            reasoning="".join(delta.reasoning for delta in self._held),
+            extra={key: value for delta in self._held for key, value in (delta.extra or {}).items()} or None,
+        )
+        if unshown != Delta():
+            events.append(unshown)
+        for index, call in enumerate(accepted.calls):
+            events.append(Delta(tool_calls=(ToolCallDelta(index, call.arguments, call.id, call.name, call.extra),)))
+        if accepted.calls and self.finished.reason != "length":
+            return [*events, replace(self.finished, reason="tool_calls")]
+        if self.finished.reason == "tool_calls":  # they were all withheld
+            return [*events, replace(self.finished, reason="stop")]
+        return [*events, self.finished]

@@ -1,0 +1,127 @@
+"""One turn's checks at work: each hook of each, with its switch and its report."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Protocol
+
+from tandem.actors.chat.request import ChatRequest, ToolCall
+from tandem.api.checks.check import MAX_CALLS_REVIEWED, Calls, Check, Objection, Proposal
+from tandem.api.checks.notices import Objections, is_overruled
+from tandem.api.reading.ledger import Ledger
+
+OUTCOMES = {
+    "asked again": "The answer was withdrawn, and the model was told why and asked again.",
+    "let through": "The model did not mend its answer. The fault destroys nothing, so the client got it as it was.",
+    "withheld": "The calls never reached the client, and the user was told.",
+    "marked": "The client got the words, with a line that warns of them.",
+    "mended": "The call was put into the right form.",
+    "looked": "Tandem made a call that only looks, in the model's place.",
+    "steered": "The prompt or the grammar was shaped; nothing was wrong.",
+    "shadow": "It would have acted, but is only watched.",
+}
+
+
+class Report(Protocol):
+    def __call__(self, check: str, outcome: str, fact: str = "", calls: Sequence[ToolCall] = (), /) -> object: ...
+
+
+@dataclass(frozen=True, slots=True)
+class ClientsView:
+    """The chat and the model's calls as the client has them, where the model is shown other tools."""
+
+    ledger: Ledger
+    calls: Callable[[Calls], Calls]
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    ledger: Ledger
+    checks: Sequence[Check]
+    report: Report
+    in_shadow: Collection[str] = ()
+    clients_view: ClientsView | None = None
+
+    @property
+    def is_coached(self) -> bool:
+        return any(check.whom == "coached" for check in self.checks)
+
+    @property
+    def is_choice_free(self) -> bool:
+        request = self.ledger.request
+        return request.tool_choice == "auto" and not request.allowed_tools and not request.response_schema
+
+    def _acts(self, check: Check, outcome: str = "", fact: str = "", calls: Calls = ()) -> bool:
+        """Of a check that has something to do. In shadow, that is only reported."""
+        if outcome := "shadow" if check.name in self.in_shadow else outcome:
+            self.report(check.name, outcome, fact, calls)
+        return outcome != "shadow"
+
+    def _ledger_of(self, check: Check) -> Ledger:
+        return self.clients_view.ledger if self.clients_view and check.is_a_rule else self.ledger
+
+    async def looks(self, in_place_of: Proposal | None = None) -> Calls:
+        """Tandem's own, which the owner's rules hold for too."""
+        for check in self.checks if self.is_choice_free else ():
+            calls: Calls = ()
+            if in_place_of is None and check.look:
+                calls = await self.ledger.settled(partial(check.look, self.ledger))
+            elif in_place_of and check.look_instead:
+                work = partial(check.look_instead, self.ledger, in_place_of)
+                calls = await self.ledger.settled(work, in_place_of.calls)
+            rules = [one for one in self.checks if one.is_a_rule]
+            if calls and not await self._judged(rules, Proposal("", calls)) and self._acts(check, "looked", "", calls):
+                return calls
+        return ()
+
+    async def prepared(self) -> ChatRequest:
+        request = self.ledger.request
+        for check in self.checks:
+            is_on = check.name not in self.in_shadow
+            if (
+                is_on
+                and check.prepare
+                and (new := await self.ledger.settled(partial(check.prepare, self.ledger, request)))
+            ):
+                self.report(check.name, "steered")
+                request = new
+        return request
+
+    async def holds_words(self) -> bool:
+        """A model that is not coached has its words streamed at once, unless a rule is due."""
+        for check in self.checks:
+            may_hold = check.name not in self.in_shadow and (check.is_a_rule or self.is_coached)
+            ledger = self._ledger_of(check)
+            if may_hold and check.holds_words and bool(await ledger.settled(partial(check.holds_words, ledger))):
+                return True
+        return False
+
+    async def mended(self, proposal: Proposal) -> Proposal:
+        for check in self.checks:
+            if check.mend:
+                new = await self.ledger.settled(partial(check.mend, self.ledger, proposal), proposal.calls)
+                if new and new != proposal and self._acts(check, "mended", "", new.calls):
+                    proposal = new
+        return replace(proposal, calls=await self.looks(proposal) or proposal.calls)
+
+    async def objections(self, proposal: Proposal, *, is_cut: bool = False) -> Objections:
+        """Of a cut answer, guards see the calls that are whole. Rules see all, as a client may complete one."""
+        whole = tuple(call for call in proposal.calls[:MAX_CALLS_REVIEWED] if call.has_whole_arguments or not is_cut)
+        guards = [check for check in self.checks if not check.is_a_rule and (whole or not is_cut)]
+        rules = [check for check in self.checks if check.is_a_rule and (proposal.calls or not is_cut)]
+        found = [*await self._judged(guards, replace(proposal, calls=whole)), *await self._judged(rules, proposal)]
+        return [(check, one) for check, one in found if self._acts(check, "", one.fact, proposal.calls)]
+
+    async def _judged(self, checks: Sequence[Check], proposal: Proposal) -> Objections:
+        """`checks` are all rules, or none is."""
+        if not checks:
+            return []
+        ledger = self._ledger_of(checks[0])
+        if self.clients_view and checks[0].is_a_rule:
+            proposal = replace(proposal, calls=self.clients_view.calls(proposal.calls))
+
+        def judge() -> list[tuple[Check, Objection]]:
+            said = ((check, check.judge(ledger, proposal)) for check in checks if check.judge)
+            return [(check, one) for check, one in said if one and not is_overruled(ledger, check, one)]
+
+        return await ledger.settled(judge, proposal.calls)

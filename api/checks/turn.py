@@ -1,0 +1,162 @@
+"""One turn under its checks: the model is asked, asked again while one objects, and what is left is said plainly."""
+
+import logging
+from collections.abc import Callable
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+
+from tandem.actors.chat.dialects.values import to_json
+from tandem.actors.chat.events import Accepted, ChatEvent, Delta, Finished, ToolCallDelta, Usage
+from tandem.actors.chat.request import ChatRequest, ToolCall
+from tandem.actors.errors import TandemError
+from tandem.api.checks.check import Check, Objection, Proposal
+from tandem.api.checks.held_answer import HeldAnswer
+from tandem.api.checks.notices import Objections, notice
+from tandem.api.checks.retry import asking_again
+from tandem.api.checks.review import Review
+from tandem.api.reasoners.reasoner import Events
+
+log = logging.getLogger(__name__)
+
+MAX_RETRIES = 2  # for guards, coaching and rules together
+
+
+@dataclass(frozen=True, slots=True)
+class _Try:
+    answer: HeldAnswer
+    proposal: Proposal  # as mended
+    objections: Objections
+
+
+@dataclass(slots=True)
+class CheckedTurn:
+    review: Review
+    ask_model: Callable[[ChatRequest], Events]
+    on_notice: Callable[[str], object]
+    is_steered: bool
+    _answers: list[HeldAnswer] = field(default_factory=list)  # all that the model has written
+    _told: dict[str, Objection] = field(default_factory=dict)  # to the model, by check
+
+    async def events(self) -> Events:
+        ledger = self.review.ledger
+        if looks := await self.review.looks():
+            calls = tuple(ToolCallDelta(index, call.arguments, call.id, call.name) for index, call in enumerate(looks))
+            accepted = Accepted(input_tokens=ledger.request.estimated_tokens)
+            yield [accepted, Delta(tool_calls=calls), Finished("tool_calls", Usage(0, 0))]
+            return
+        request = await self.review.prepared()
+        first = HeldAnswer(holds_words=await self.review.holds_words(), tools=ledger.tools)
+        self._answers.append(first)
+        waiting: list[ChatEvent] = []
+        async with aclosing(self.ask_model(request)) as batches:
+            async for batch in batches:
+                waiting += first.take(batch)
+                if waiting and not request.response_schema:  # or the headers would go before a notice is known
+                    yield waiting
+                    waiting = []
+        latest = await self._mended_by_retries(request, await self._judged(first))
+        yield [*waiting, *self._delivered(first, latest)]
+
+    async def _judged(self, answer: HeldAnswer) -> _Try:
+        proposal = answer.proposal if answer.is_cut else await self.review.mended(answer.proposal)
+        objections = await self.review.objections(proposal, is_cut=answer.is_cut)
+        if not proposal.calls and any(told.outcome == "withheld" for told in self._told.values()):
+            # The model has stepped back from a call that was stopped, and is not urged past that.
+            objections = [(check, one) for check, one in objections if one.outcome != "let through"]
+        return _Try(answer, proposal, objections)
+
+    def _next_to_tell(self, latest: _Try) -> tuple[Check, Objection] | None:
+        """A rule comes first, and then an objection that shows a way on."""
+        if latest.answer.is_cut or self._tokens_left() == 0:
+            return None
+        are_words_out = self._answers[0].shown_chars or not self.review.is_coached
+        untold = [
+            (check, one)
+            for check, one in latest.objections
+            if not one.asks_about and not (one.ask_once and check.name in self._told)
+            if one.outcome != "marked" or check.is_a_rule or not are_words_out
+        ]
+        return min(untold, key=lambda one: (not one[0].is_a_rule, one[1].held_to is None), default=None)
+
+    async def _mended_by_retries(self, request: ChatRequest, latest: _Try) -> _Try:
+        in_words = None
+        for _ in range(MAX_RETRIES):
+            if (found := self._next_to_tell(latest)) is None:
+                break
+            check, objection = found
+            if not latest.proposal.calls and latest.proposal.words.strip():
+                in_words = latest
+            self._told[check.name] = objection
+            self.review.report(check.name, "asked again", objection.fact, latest.proposal.calls)
+            held_to = objection.held_to if self.review.is_choice_free else None
+            if looks := await self._looks_among(held_to or ()):
+                sent = replace(request, tool_choice="required", allowed_tools=looks, parallel_tool_calls=False)
+            else:
+                request = asking_again(request, latest.proposal, objection.fact)
+                sent = replace(request, words_only=held_to == ())
+            if (answer := await self._another_answer(sent)) is None:
+                break
+            latest = await self._judged(answer)
+        # A retry may draw out a faulty call, or nothing at all.
+        is_faulty = any(not objection.asks_about for _, objection in latest.objections)
+        is_worse = is_faulty if latest.proposal.calls else not latest.proposal.words.strip()
+        return in_words if in_words and is_worse else latest
+
+    async def _looks_among(self, names: tuple[str, ...]) -> tuple[str, ...]:
+        """Whatever a check says, the model is never obliged to make a change."""
+        ledger = self.review.ledger
+        named = [action for action in ledger.tools_of("read", "other") if action.call.name in names]
+        return await ledger.settled(lambda: tuple(action.call.name for action in named if ledger.only_looks(action)))
+
+    async def _another_answer(self, request: ChatRequest) -> HeldAnswer | None:
+        """None if it fails or is cut: then the answer before it is the better one."""
+        if self.is_steered and (request.thinking is None or request.thinking_is_advice):
+            request = replace(request, thinking=False, thinking_is_advice=True)
+        request = replace(request, max_tokens=self._tokens_left())
+        self._answers.append(answer := HeldAnswer(holds_words=True))
+        try:
+            async with aclosing(self.ask_model(request)) as batches:
+                async for batch in batches:
+                    answer.take(batch)
+        except TandemError as error:
+            log.warning("A check's retry failed, so the answer before it stands: %s", error.message)
+            return None
+        return None if answer.is_cut else answer
+
+    def _tokens_left(self) -> int | None:
+        limit = self.review.ledger.request.max_tokens
+        return limit and max(0, limit - sum(answer.written_tokens for answer in self._answers))
+
+    def _usage(self) -> Usage | None:
+        """Clients compact by the prompt's tokens, and a retry's additions are in no later prompt."""
+        usages = [answer.finished.usage for answer in self._answers if answer.finished.usage]
+        if len(usages) < 2:
+            return next(iter(usages), None)
+        written = sum(usage.completion_tokens for usage in usages)
+        return replace(usages[0], completion_tokens=written, reasoning_tokens=sum(u.reasoning_tokens for u in usages))
+
+    def _with_the_notice(self, call: ToolCall, line: str) -> ToolCall:
+        """A client that ends through a tool shows its user only what that call holds."""
+        argument, arguments = self.review.ledger.client.ending_tools.get(call.name), call.parsed_arguments()
+        marked = {argument: f"{arguments.get(argument, '')}\n\n{line}"} if argument else {}
+        return replace(call, arguments=to_json(arguments | marked)) if marked else call
+
+    def _delivered(self, first: HeldAnswer, latest: _Try) -> list[ChatEvent]:
+        proposal = latest.proposal
+        for check, objection in latest.objections:
+            self.review.report(check.name, objection.outcome, objection.fact, proposal.calls)
+        line = notice(latest.objections)
+        if any(objection.outcome == "withheld" for _, objection in latest.objections):
+            proposal = replace(proposal, calls=())
+        elif line:
+            proposal = replace(proposal, calls=tuple(self._with_the_notice(call, line) for call in proposal.calls))
+        if latest.answer is not first and first.shown_chars:
+            # Words that were streamed stand: calls follow them, and other words are set apart from them.
+            proposal = replace(proposal, words="" if latest.proposal.calls else f"\n\n{proposal.words}")
+        *events, finished = latest.answer.rest(proposal)
+        assert isinstance(finished, Finished)
+        if line:
+            self.on_notice(line)
+        if line and not proposal.calls and not self.review.ledger.request.response_schema:
+            events.append(Delta(f"\n\n{line}" if first.shown_chars or proposal.words else line))
+        return [*events, replace(finished, usage=self._usage())]

@@ -1,1 +1,0 @@
-"""Pure functions that mend a model's calls and judge its answer. `registry.py` lists the guards."""

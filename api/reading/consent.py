@@ -1,0 +1,46 @@
+"""Tandem's own questions in a chat, and whether the user's answer is a clear yes."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tandem.actors.chat.request import ChatMessage
+from tandem.api.reading.meanings import AGREES, Meanings, questions
+from tandem.api.reading.sentences import QUESTION_MARKS, clauses
+from tandem.api.reading.words import own_words
+
+MARK = "[Tandem]"
+WITHHELD = f"{MARK} The model's calls were withheld, and have not run."
+YES = "yes"
+
+_MAX_YES_CHARS = 80  # a longer answer has more to say
+
+
+def answered_questions(messages: Sequence[ChatMessage]) -> Iterator[tuple[int, str, str]]:
+    """The place, the text and the answer of each that the user's latest words follow in a row, from the latest."""
+    answer = ""
+    for place in reversed(range(len(messages))):
+        message = messages[place]
+        if message.role == "assistant" and answer:
+            if WITHHELD not in message.text or message.tool_calls:
+                return
+            yield place, message.text, answer
+            answer = ""
+        answer = answer or own_words(message)
+
+
+def _bare(words: str) -> str:
+    return " ".join(re.findall(r"\w+", words.casefold()))
+
+
+def is_the_word_yes(answer: str) -> bool:
+    return answer.strip(" \n.!\"'`").casefold() == YES
+
+
+def agrees(meanings: Meanings, answer: str) -> bool:
+    """Every clause must. The decider's own examples of a yes need no decider, so one can always be given."""
+    if len(answer) > _MAX_YES_CHARS or any(mark in answer for mark in QUESTION_MARKS):
+        return False
+    (yes,) = (option for option in questions()[AGREES.question].options if option.label == AGREES.label)
+    known = {_bare(clause) for example in yes.examples for clause in clauses(example)}
+    said = clauses(answer)
+    return bool(said) and all(_bare(clause) in known or meanings.has(AGREES, clause) for clause in said)
