@@ -28,7 +28,8 @@ commands:
   packages show: --url --home --json
   packages add: --class --name --replace --url --home
   packages rm: --url --home
-  rules add: --before --after --for --reason --name --url --home
+  rules test: --tool --url --home --json
+  rules add: --preset --before --after --for --reason --name --url --home
   rules try: --before --after --for --data --url --home --json
   rules list: --url --home --json
   rules rm: --url --home
@@ -85,6 +86,7 @@ routes:
 - PUT /v1/conductor/documents
 - GET /v1/conductor/guards
 - POST /v1/conductor/rules/try
+- POST /v1/conductor/rules/test
 - GET /v1/conductor/traces
 - GET /v1/conductor/traces/{turn}
 - GET /v1/conductor/traces/{turn}/effects

@@ -69,10 +69,14 @@ class Review:
             elif in_place_of and check.look_instead:
                 work = partial(check.look_instead, self.ledger, in_place_of)
                 calls = await self.ledger.settled(work, in_place_of.calls)
-            rules = [one for one in self.checks if one.is_a_rule]
-            if calls and not await self._judged(rules, Proposal("", calls)) and self._acts(check, "looked", "", calls):
+            if calls and await self._may_be_taken(calls) and self._acts(check, "looked", "", calls):
                 return calls
         return ()
+
+    async def _may_be_taken(self, looks: Calls) -> bool:
+        ledger, rules = self.ledger, [check for check in self.checks if check.is_a_rule]
+        only_look = await ledger.settled(lambda: all(ledger.only_looks(ledger.action(call)) for call in looks))
+        return only_look and not await self._judged(rules, Proposal("", looks))
 
     async def prepared(self) -> ChatRequest:
         request = self.ledger.request

@@ -129,9 +129,8 @@ class Chats:
             journal=self.store,
             metrics=self.metrics,
             trace=TraceTurn([]),
-            enforce_rules=lambda turn, request, rest: rest(turn, request),
             fit_client=lambda turn, request, rest: rest(turn, request),
-            guard=lambda turn, request, rest: rest(turn, request),
+            check=lambda turn, request, rest: rest(turn, request),
             run_worker=RunWorker(loop, self.store, None, documents),
         )
         self.ask_model = Completions(documents, self.metrics, Activity()).for_turn

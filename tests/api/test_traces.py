@@ -41,7 +41,10 @@ def test_a_chat_without_notes_is_one_session_whose_texts_are_in_its_traces_alone
     session = shopping(proxy, backend)
     rows = eventually(lambda: (rows := proxy.read("journal", session=session)["rows"])[3:] and rows)
     turns = [(row["results"], row["calls"]) for row in reversed(rows) if row["kind"] == "turn"]
-    assert turns[:2] == [([], ["find_orders"]), ([{"tool": "find_orders", "ok": True}], ["cancel_order"])]
+    assert turns[:2] == [
+        ([], ["find_orders"]),
+        ([{"tool": "find_orders", "ok": True, "outcome": "worked"}], ["cancel_order"]),
+    ]
     assert not any(word in json.dumps(rows) for word in ("A17", "secretly", "ann's"))
     second = proxy.read("traces", session=session)["traces"][1]
     assert [attempt["calls"][0]["name"] for attempt in second["attempts"]] == ["annul_secretly", "cancel_order"]

@@ -166,7 +166,7 @@ def test_a_stored_home_opens_whole_then_sigterm_drains(backend, tmp_path):
         assert server.read("packages/mine")["text"] == "My own rule."
         assert server.read("documents/profiles")["document"]["profiles"]["coding"]["guards"] == {"repair": "shadow"}
         assert "can never match" in server.read("guards")["rules"][0]["does"]
-        assert server.save("profiles", lambda document: document.update(default="chat")).is_success
+        assert server.save("profiles", lambda document: document["call_rules"].update(b={"deny": "tool:a"})).is_success
         assert server.read("packages/mine")["eval"]["state"] == "stale"
         assert [proposal["status"] for proposal in server.read("proposals")["proposals"]] == ["pending", "rejected"]
         assert server.http.get("/v1/memory/search?q=cat").json()[0]["text"] == "The cat is called Miso."

@@ -18,7 +18,8 @@ LOOKING = _names("""
     cut, tr, jq, diff, cmp, stat, file, du, df, which, type, test, true, false, :, set, exit, sleep, date, whoami,
     uname, ps, printenv, basename, dirname, realpath, pip show, pip list, pip freeze, git status, git log, git diff,
     git show, git grep, git blame, git ls-files, git rev-parse, git merge-base, docker ps, docker logs, kubectl get,
-    kubectl logs, kubectl describe, npm ls, command, env, read, wait, get-content, get-childitem, select-string, select-object""")
+    kubectl logs, kubectl describe, npm ls, command, env, read, wait, get-content,
+    get-childitem, select-string, select-object""")
 TESTING = _names("""
     pytest, unittest, tox, mypy, pyright, ruff check, flake8, jest, vitest, mocha, eslint, rspec, phpunit, ctest,
     npm test, pnpm test, yarn test, bun test, go test, go vet, cargo test, cargo check, cargo clippy, make test,

@@ -8,7 +8,7 @@ from tandem.actors.chat.request import ChatMessage, ToolCall
 from tandem.api.checks.notices import notice
 from tandem.api.reading.consent import WITHHELD
 from tandem.packages.rules import Rule
-from tests.support.guards import FILES, broken, call, chat, tool
+from tests.support.guards import FILES, broken, call, chat, minilm, tool
 
 
 def is_denied(pattern, made):

@@ -16,7 +16,7 @@ def test_a_guard_is_switched_in_one_profile_and_an_effect_is_stated(page, proxy)
     press(page, "State it")
     save(page)
     profiles = proxy.read("documents/profiles")["document"]["profiles"]
-    assert [name for name in profiles if profiles[name]["guards"]["lost_content"] == "off"] == ["coding"]
+    assert [name for name in profiles if profiles[name]["guards"].get("lost_content") == "off"] == ["coding"]
     assert profiles["coding"]["effects"] == {"deploy": "destroys"}
 
 
