@@ -66,7 +66,7 @@ class Markdown:
         """With every single value as text, for what is handed to another program: `true` and `no` too."""
         if not isinstance(self.fields[key], dict | list) or key not in self.raw:
             return self.fields[key]
-        return load_yaml(f"key: {self.raw[key]}".replace("\t", "  "), "none")["key"]
+        return load_yaml(f"key: {self.raw[key]}".replace("\t", "  "), "null")["key"]
 
     def text(self, key: str) -> str:
         """A value meant as words, even where YAML takes it for a number, a list or a mapping."""

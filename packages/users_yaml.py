@@ -9,8 +9,8 @@ import yaml
 MAX_DEPTH = 16
 MAX_ALIASED_VALUES = 100_000
 
-# Which plain values are no text: none, those of JSON, or those and YAML's `yes`, `no`, `on` and `off`.
-Types = Literal["none", "json", "yaml"]
+# Which plain values are no text: none, only null, those of JSON, or those and YAML's `yes`, `no`, `on` and `off`.
+Types = Literal["none", "null", "json", "yaml"]
 
 _Parser = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAG = "tag:yaml.org,2002:"
@@ -53,7 +53,7 @@ class _Reader:
             return text.replace("\b", "\\b") if is_text else text
         if kind == "null" and self._types != "none" and not (is_text and text):
             return None
-        if not is_text and self._types != "none":
+        if not is_text and self._types in ("json", "yaml"):
             if kind == "bool" and (self._types == "yaml" or text.lower() in ("true", "false")):
                 return self._constructor.construct_yaml_bool(node)
             if kind in ("int", "float") and not _ONLY_LOOKS_LIKE_A_NUMBER.match(text):
