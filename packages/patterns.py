@@ -4,7 +4,6 @@ import re
 import shlex
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import dropwhile
 
 import bracex
 
@@ -17,8 +16,11 @@ _MAX_BRACE_WORDS = 64
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u201e", '\'\'"""', "\u200b\u200c\u200d\u2060\ufeff\u00ad")
 _DASH = "[\u2010-\u2015\u2212]"
 _LONG_OPTIONS_DASH = re.compile(rf"(?<!\S)(?:\u2014|{_DASH}(?=[a-z-]{{4}}))")
+_SEVERAL_PATHS = re.compile(r"[.*].*|(?:\S*(?:[.*]\S*|/)(?: |$))+")
 _WRAPPED = re.compile(r"(?:Bash\((.*)\)|`(.*)`|\$ (.*))")
-_COMMA = re.compile(r""",\s+(?!-)(?=(?:[^"']|"[^"]*"|'[^']*')*$)""")  # outside quotes, and not as in `cut -d, -f1`
+_COMMA = re.compile(
+    r""",(?:\s+(?!-)|(?=[a-z]+ [a-z]))(?=(?:[^"']|"[^"]*"|'[^']*')*$)"""
+)  # outside quotes, and not as in `cut -d, -f1`
 
 
 def program_name(word: str) -> str:
@@ -65,10 +67,10 @@ def _command(text: str) -> tuple[str, ...]:
     """Other agents' permissions are written `Bash(git push:*)` and `git push *`."""
     if wrapped := _WRAPPED.fullmatch(text):
         text = wrapped[wrapped.lastindex or 0]
-    words = shlex.split(text.rstrip(";,").removesuffix(":*").removesuffix(" *"))
+    words = shlex.split(text.rstrip(";,").removesuffix(" *"))
     if len(words) == 1 and " " in words[0] and not words[0].startswith("/"):
         return _command(words[0])
-    return tuple(dropwhile(re.compile(r"\w+=").match, words)) or tuple(words)
+    return tuple(words)
 
 
 def _tools(text: str) -> list[tuple[str, ...]]:
@@ -78,8 +80,9 @@ def _tools(text: str) -> list[tuple[str, ...]]:
 
 def _paths(text: str) -> list[tuple[str, ...]]:
     """A name may hold a blank, so that parts two only where each looks like a path."""
+    text = text[1:-1] if re.fullmatch(r"\[.*,.*\]", text) else text
     names = [name for braced in expand_braces(text) or [text] for name in re.split("[,;|]", braced)]
-    paths = [part for name in names for part in name.split() if all(re.search(r"[.*]|/$", one) for one in name.split())]
+    paths = [part for name in names if _SEVERAL_PATHS.fullmatch(name.strip()) for part in name.split()]
     paths += [name for name in names if not set(name.split()) <= set(paths)]
     cleaned = (re.sub(r"^\$\{?HOME\}?", "~", path.strip(" \"'`")).replace("\\", "/") for path in paths)
     return [(path,) for path in dict.fromkeys(cleaned) if path]
@@ -89,7 +92,9 @@ def _flaw(kind: str, text: str) -> str:
     unquoted = re.sub(r""""[^"]*"|'[^']*'|;$""", "", text)
     if kind == "command" and re.search(r"[|;&<>]", unquoted):
         return _ONE_COMMAND
-    if re.search(r"^[!^]|\\[bsw]\b|\\s[+*]|[\w*]\$$|^\\\.|\(.*\|.*\)", unquoted):
+    if kind == "command" and re.match(r"\w+=", unquoted):
+        return "a pattern begins with the program; the variables that are set for it cannot be named"
+    if re.search(r"^\w+\.\*\w|\*\\\.|^[!^]|\\[bsw]\b|\\s[+*]|[\w*]\$$|^\\\.|\(.*\|.*\)", unquoted):
         return "a pattern is no regular expression; `*` stands for any text, and commas part choices"
     if kind == "tool" and re.match(r"[\w.-]+(?:\([^)]|:)", unquoted):
         return "a tool's arguments follow its name as ARGUMENT=VALUE"
@@ -103,6 +108,7 @@ def pattern_of(text: str) -> Pattern:
     choices: list[tuple[str, ...]] = []
     if kind == "command":
         choices = list(map(_command, _COMMA.split(rest)))
+        choices += [(*words[:-1], words[-1][:-2]) for words in choices if words and re.search(r"\w:\*$", words[-1])]
         if any(word in ("&&", "||", "|", ";") for words in choices for word in words):
             raise ValueError(_ONE_COMMAND)
     elif kind == "tool" and all("=" in word for words in _tools(rest) for word in words[1:]):

@@ -45,7 +45,10 @@ class _Reader:
             if key.value in members:
                 raise ValueError(f"line {line} gives `{key.value[:80]}` again; is a `-` missing?")
             members[key.value] = self.value(value, depth + 1, is_text=inherits or key.value in self._text_keys)
-        return members
+        merged = members.pop("<<", {})
+        if not isinstance(merged, dict):
+            raise ValueError(f"line {node.start_mark.line + 1} has a `<<` that is followed by no mapping")
+        return merged | members
 
     def _scalar(self, node: yaml.ScalarNode, *, is_text: bool) -> object:
         text, kind = str(node.value), node.tag.removeprefix(_TAG)
@@ -59,7 +62,7 @@ class _Reader:
             if kind in ("int", "float") and not _ONLY_LOOKS_LIKE_A_NUMBER.match(text):
                 return self._constructor.construct_object(node)
         rest = (_HASH_IN_WORDS if is_text else _HASH_AND_NUMBER).match(self._source, node.end_mark.index)
-        return text + rest[0].rstrip() if rest and text else text
+        return text + rest[0].rstrip() if rest and text and (is_text or self._types == "none") else text
 
 
 def load_yaml(source: str, types: Types = "yaml", text_keys: Collection[str] = ()) -> Any:

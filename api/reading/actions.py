@@ -15,7 +15,9 @@ from tandem.api.reading.shell.reader import read_line
 from tandem.api.reading.tools import Kind, content_argument, kind_of, name_words, path_argument
 
 _COMMAND_WORDS = {"command", "commands", "commandline", "cmd", "script", "chars"}  # Codex types `chars` into a shell
-_PATH_KEY = re.compile(r"(?i)(?:path|file|file_?name)s?$|^(?:destination|dst|dest|directory|dir|folder)$")
+_PATH_KEY = re.compile(
+    r"(?i)(?:path|file|file_?name)s?$|^(?:destination|dst|dest|target|directory|dir|folder|glob)$|^(?:dest|dst|target)_?dir"
+)
 _SOURCE_KEYS = ("source", "src")
 _PATCHED = re.compile(r"^\*\*\* (Add File|Update File|Delete File|Move to): (.{1,300})$", re.MULTILINE)
 _DIFFED = re.compile(r"^(?:--- a|\+\+\+ b)/(.{1,300})$", re.MULTILINE)
@@ -135,7 +137,7 @@ class Action:
     @cached_property
     def paths(self) -> list[str]:
         """That its arguments name as such. A source is changed only by a move."""
-        keys = _SOURCE_KEYS if name_words(self.call.name) & {"move", "rename"} else ()
+        keys = _SOURCE_KEYS if name_words(self.call.name) & {"move", "mv", "rename"} else ()
         named = ((key, value) for key, value in values_in(self.arguments) if value and isinstance(value, str))
         return [value for key, value in named if _PATH_KEY.search(key) or key in keys] if self.kind != "shell" else []
 

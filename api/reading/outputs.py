@@ -20,7 +20,10 @@ _FAILED_COUNT = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _FAILED = re.compile(
-    r"^(?:--- FAIL: |FAIL\t|BUILD FAILED|- hook id: |make(?:\[\d\])?: \*\*\* )|\bno tests ran in", re.MULTILINE
+    r"^(?:--- FAIL: |FAIL\t|BUILD FAILED|- hook id: "
+    r"|FAIL Required|\W*KeyboardInterrupt|make(?:\[\d\])?: \*\*\* )|\bno tests ran in"
+    r"|^ *Errors +[1-9]\d* error|errors? occurred outside",
+    re.MULTILINE,
 )
 _PASSED = re.compile(
     r"\b[1-9]\d* (?:tests? )?(?:passed|passing)\b|^Ran [1-9]\d* tests? in|^ok +\t"

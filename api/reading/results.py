@@ -13,6 +13,7 @@ from tandem.api.reading.clients.registry import client_of
 from tandem.api.reading.outputs import Output, read_output
 from tandem.api.reading.shell.line import Program
 from tandem.api.reading.shell.programs import FINDING, complains_by_name, is_among, runs_tests
+from tandem.api.reading.shell.words import UNKNOWN
 from tandem.packages.patterns import program_name
 
 Outcome = Literal["worked", "failed", "running", "unknown"]
@@ -48,11 +49,13 @@ class Step(Action):
         stated = self.result.exit_code
         if self.kind != "shell":
             return stated
-        printed = self.output.exit_code if stated is None or "$?" in self.content else None
-        if self.read_file and self.client.marks_failures:
-            printed = None
-        assumed = 0 if self.client.marks_failures and not self.result.is_error else None
-        return next((code for code in (printed, stated, assumed) if code is not None), None)
+        if "$?" in self.content and not stated and self.line.commands[-1:] and self.line.commands[-1][0] == "echo":
+            form = re.escape(" ".join(self.line.commands[-1][1:])).replace(UNKNOWN, r"(\d{1,3})", 1)
+            codes = re.findall(f"(?m)^{form}$", self.result.output[-_MAX_STATUS_CHARS:]) if "(" in form else []
+            return max((int(code) for code in codes[-2:] if code.isdigit()), default=None)
+        printed = None if self.read_file and self.client.marks_failures else self.output.exit_code
+        assumed = 0 if self.client.marks_failures and not (self.result.is_error or self.result.is_left_out) else None
+        return next((code for code in (stated, printed, assumed) if code is not None), None)
 
     @cached_property
     def outcome(self) -> Outcome:
@@ -67,6 +70,7 @@ class Step(Action):
             return "running"
         is_a_document = len(result.output) > _MAX_ERROR_CHARS or (self.kind == "read" and "\n" in result.output)
         says_so = _ERROR.match(result.output) or self.fields.get("error") or self.fields.get("success") is False
+        says_so = says_so or (self.kind == "other" and "test" in self.call.name and self.output.checks_passed is False)
         return "failed" if result.is_error or self.exit_code or (says_so and not is_a_document) else "worked"
 
     def _outcome_of_the_line(self) -> Outcome:
@@ -81,7 +85,7 @@ class Step(Action):
         # A pipe into `tail` exits with 0 whatever came before it, so there the output must tell.
         hidden = [one for one in self.line.sure if not one.decides_exit or self.exit_code is None]
         untold = [one for one in hidden if not complains_by_name(one.words)]
-        if self.output.checks_passed is not None and (self.line.runs_tests or untold):
+        if self.output.checks_passed is not None and untold:
             return "worked" if self.output.checks_passed else "failed"
         if any(program.in_background for program in untold):
             return "running"
@@ -103,8 +107,8 @@ class Step(Action):
         """Of one program of its line. `ending` is the step that saw the line end."""
         if program.in_background:
             return "running"
-        if ending.outcome in ("failed", "running") or ending.output.checks_passed is False:
-            return "running" if ending.outcome == "running" else "failed"
+        if ending.outcome in ("failed", "running"):
+            return ending.outcome
         is_the_only_check = all(words == program.words or not runs_tests(words) for words in self.line.commands)
         has_passed = ending.output.checks_passed and is_the_only_check
         return "worked" if has_passed or (program.decides_exit and ending.exit_code == 0) else "unknown"

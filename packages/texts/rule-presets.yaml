@@ -5,8 +5,8 @@ careful:
     reason: The user pushes by hand.
   no-secrets:
     deny: >-
-      path:.env, .env.local, .env.production, .netrc, .npmrc, .pypirc, .git-credentials, .ssh, .aws, .gnupg, .kube,
-      id_rsa, id_ed25519, *.pem, *.p12, *.pfx, *.tfvars, credentials.json, secrets.yml, secrets.yaml
+      path:.env, .env.local, .env.dev*, .env.prod*, .env.staging, .netrc, .npmrc, .pypirc, .git-credentials, .ssh, .aws,
+      .gnupg, .kube, id_rsa, id_ed25519, *.key, *.pem, *.p12, *.pfx, *.tfvars, credentials.json, secrets.yml, secrets.yaml
     reason: These files hold secrets.
   stay-in-the-project:
     deny: outside:project

@@ -24,7 +24,7 @@ def _has_operands(program: Program, wanted: Sequence[str], *, in_doubt: bool) ->
     name, *arguments = program.words
     left, wants_a_subcommand = list(wanted), name in WITH_SUBCOMMANDS
     for before, word in zip(program.words, arguments, strict=False):
-        if not left or word.startswith("-"):
+        if not left or (word.startswith("-") and (wants_a_subcommand or not left[0].startswith("*") or left[0] == "*")):
             continue
         if fnmatchcase(word.casefold(), left[0]) or (in_doubt and fnmatchcase(left[0], word.replace(UNKNOWN, "*"))):
             left, wants_a_subcommand = left[1:], False

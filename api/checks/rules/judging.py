@@ -1,5 +1,6 @@
 """An owner's rule as a check. Unlike a guard it does not give way, and it holds where Tandem cannot tell."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 
@@ -9,11 +10,13 @@ from tandem.api.checks.rules.matching import is_named, matches
 from tandem.api.reading.actions import Action
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.results import Step
+from tandem.api.reading.shell.line import Program
 from tandem.packages.rules import ANSWER, Rule
 
 PREFIX = "rule:"  # before a rule's name, where it stands among guards
 
 _IDLE_OPTIONS = {"--version", "--help", "--collect-only", "--co", "--dry-run", "--list", "--no-run", "--fixtures"}
+_IDLE_FORM = re.compile(r"\S+ -[hV]$|make (?:.* )?-n\b")
 _STANDINGS = {
     "due": "It must first have succeeded.",
     "failed": "It must first have succeeded, and its latest run has failed.",
@@ -41,7 +44,11 @@ def _last_run(ledger: Ledger, action: Action, calls: str, end: float) -> int | N
     programs = action.line.programs
     idle = {option for option in _IDLE_OPTIONS if option not in calls}
     places = (place for place, is_sure in matches(ledger, action, calls) if is_sure and place < end)
-    return max((at for at in places if at == len(programs) or idle.isdisjoint(programs[at].options)), default=None)
+
+    def does_its_work(program: Program) -> bool:
+        return idle.isdisjoint(program.options) and not _IDLE_FORM.match(" ".join(program.words[:8]))
+
+    return max((place for place in places if place == len(programs) or does_its_work(programs[place])), default=None)
 
 
 def _standing(ledger: Ledger, rule: Rule, actions: Iterable[Action], gated_at: float = float("inf")) -> str:

@@ -9,12 +9,13 @@ from weakref import WeakKeyDictionary
 
 from tandem.api.reading.actions import Action
 from tandem.api.reading.ledger import Ledger
-from tandem.api.reading.shell.words import UNKNOWN
+from tandem.api.reading.shell.words import FOUND, UNKNOWN
 
 _MAX_OPEN_PATHS = 128  # with a wildcard, in one call; more may name anything
 _HOME = re.compile(r"^(?:/home/[^/]+|/users/[^/]+|/root|c:/users/[^/]+)(?=/|$)")
 _ROOTED = re.compile(r"[/~]|[a-z]:/")
 _WILDCARD = re.compile(rf"[*?{UNKNOWN}]|\[.*?\]")
+_SHOW_FILES = ("cat", "head", "tail", "less", "cp", "source", "<")
 _ONLY_PRINT = ("echo", "printf")
 
 
@@ -42,9 +43,12 @@ def _normal(path: str) -> str:
 
 def _file(ledger: Ledger, place: int, is_sure: bool, path: str) -> _File:
     path = re.sub(r"(?:^|(?<=/))\*+$", ".", path.replace("\\", "/").casefold())  # all in a folder is that folder
-    whole = _normal(path if _ROOTED.match(path) else posixpath.join(ledger.project_folder, path))
-    project = _normal(ledger.project_folder).rstrip("/")
-    return _File(place, is_sure, whole, "." if whole == project else whole.removeprefix(f"{project}/"))
+    project = ledger.project_folder.casefold()
+    if path.startswith("~") and (home := _HOME.match(project)):
+        path = home[0] + path[1:]
+    whole = posixpath.normpath(path if _ROOTED.match(path) else posixpath.join(project, path))
+    short = "." if whole == project else whole.removeprefix(f"{project}/") if project else whole
+    return _File(place, is_sure, _HOME.sub("~", whole), short)
 
 
 def _paths(ledger: Ledger, action: Action, *, only_changed: bool) -> Iterator[tuple[int, bool, str]]:
@@ -52,8 +56,11 @@ def _paths(ledger: Ledger, action: Action, *, only_changed: bool) -> Iterator[tu
     for place, program in enumerate(action.line.programs):
         named = set() if only_changed or program.words[0] in _ONLY_PRINT else set(program.words[1:]) - seen
         seen |= named
-        for path in (*program.changed, *(word.rpartition("=")[2].lstrip("@") for word in named)):
-            if only_changed or _WILDCARD.sub("", posixpath.basename(path)):
+        mentioned = (re.split("[=:@]", word)[-1] for word in named if not word.startswith("--exclude"))
+        for path in (*program.changed, *mentioned):
+            # Elsewhere a wildcard mostly belongs to a search's pattern.
+            may_be_open = program.words[0] in _SHOW_FILES and _WILDCARD.sub("", posixpath.basename(path))
+            if only_changed or may_be_open or not _WILDCARD.search(posixpath.basename(path)):
                 yield place, program.is_sure, posixpath.join(action.folder, path) if path[:1] != "~" else path
     if (action.patched or action.paths) and not (only_changed and ledger.only_looks(action)):
         yield from ((len(action.line.programs), True, path) for path in (*action.patched, *action.paths))
@@ -129,8 +136,11 @@ def _folders_above(path: str) -> Iterator[str]:
 
 def changes_outside(ledger: Ledger, action: Action, allowed: Iterable[str]) -> Iterator[tuple[int, bool]]:
     files = _files(ledger, action, only_changed=True)
+    words = (word for program in action.line.programs for word in program.words[1:])
+    looks_elsewhere = any(re.match(rf"[/~]\w|~|\.\.|{UNKNOWN}(?!{UNKNOWN})", word) for word in words)
     for file in (*files.plain, *files.open):
         is_rooted = _ROOTED.match(file.short)
-        is_outside = is_rooted or f"{file.short}/".startswith(("../", UNKNOWN))
+        is_unknown = looks_elsewhere if file.short.startswith(FOUND) else file.short.startswith(UNKNOWN)
+        is_outside = is_rooted or is_unknown or f"{file.short}/".startswith("../")
         if is_outside and not any(_is_within(file, _wanted(folder)) for folder in allowed):
             yield file.place, file.is_sure and file.short[0] != UNKNOWN and bool(ledger.project_folder or not is_rooted)

@@ -3,8 +3,9 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-from tandem.api.reading.shell.words import UNKNOWN
+from tandem.api.reading.shell.words import FOUND, UNKNOWN
 
 Words = tuple[str, ...]
 
@@ -15,7 +16,10 @@ _LAUNCHERS = {
     **dict.fromkeys(["nohup", "command", "exec", "builtin", "time", "setsid", "stdbuf", "busybox", "bunx"], ""),
     **dict.fromkeys(["sudo", "doas"], "-u -g -h -p -C -D --user --group"),
     **dict.fromkeys(["npx", "npm exec", "pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx"], "-p --package"),
-    **dict.fromkeys(["uvx", "uv run", "uv tool run", "pipx run"], "--with --from --python -p --extra --group"),
+    **dict.fromkeys(
+        ["uvx", "uv run", "uv tool run", "pipx run"],
+        "--with --from --python -p --extra --group --directory --project --env-file",
+    ),
     **dict.fromkeys(["poetry run", "pipenv run", "pdm run", "hatch run", "bundle exec", "coverage run"], ""),
     **dict.fromkeys(["conda run", "mamba run", "micromamba run", "pixi run"], "-n --name -p -e"),
     **dict.fromkeys(["docker exec", "docker run", "podman exec", "podman run"], _CONTAINER),
@@ -32,7 +36,6 @@ _TAKE_AN_OPERAND = re.compile(r"timeout|flock|chroot|ssh|docker|podman")  # a ti
 _JOIN_THEIR_WORDS = {"ssh", "watch", "git submodule foreach"}  # and give them to a shell
 _SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "su", "powershell", "pwsh", "cmd"}
 _SCRIPT_OPTION = re.compile(r"-[a-z]*c[a-z]{0,2}|--?command|/[ck]", re.IGNORECASE)
-_OTHERS_SCRIPT_OPTIONS = {"-c", "-x", "-S", "--command", "--run", "--exec"}
 _ASSIGNMENT = re.compile(r"\w+=")
 _FIND_RUNS = {"-exec", "-execdir", "-ok", "-okdir"}
 
@@ -69,8 +72,10 @@ def launched_by(words: Words) -> Iterator[Words]:
     if launcher and launcher not in _JOIN_THEIR_WORDS and words[:2] not in (("command", "-v"), ("command", "-V")):
         inner = _after_its_options(words, launcher)
         if launcher == "xargs" and inner:
-            inner = tuple(word.replace("{}", UNKNOWN) for word in inner) if "{}" in words else (*inner, UNKNOWN)
+            inner = tuple(word.replace("{}", FOUND) for word in inner) if "{}" in words else (*inner, FOUND)
         yield inner
+    elif words[:2] in (("mise", "exec"), ("mise", "x"), ("kubectl", "exec")) and "--" in words:
+        yield words[words.index("--") + 1 :]
     elif words[0] == "python" and "-m" in words[1:4]:
         yield words[words.index("-m") + 1 :]
     elif words[0] in ("npm", "pnpm", "yarn", "bun") and words[1:2] == ("run",):
@@ -94,19 +99,16 @@ def scripts_of(words: Words, stdin: str) -> Iterator[str]:
         yield from (word.partition("=")[2] if name == "alias" else word for word in words[1:2])
     elif name in _SHELLS:
         option = next((place for place, word in enumerate(words) if _SCRIPT_OPTION.fullmatch(word)), 0)
-        rest = [word for word in words[option + 1 :] if not word.startswith("-")]
-        if option and name in ("powershell", "pwsh", "cmd"):
-            yield " ".join(words[option + 1 :])
+        pairs = pairwise(words[option:])
+        rest = [word for before, word in pairs if not word.startswith("-") and not re.fullmatch(r"-[a-z]*o", before)]
+        if name in ("powershell", "pwsh", "cmd") and (option or " " in "".join(rest[:1])):
+            yield " ".join(words[option + 1 :] if option else rest)
         elif option and rest:
             yield rest[0]
         elif not rest or "-s" in words or rest[0] in (UNKNOWN, "/dev/stdin"):
             yield stdin or "".join(rest[:1])
     elif launcher in ("env", "flock", "npx", "npm exec") or words[:2] == ("git", "rebase"):
-        yield from (script for script in scripts_after_options(words) if " " in script)
-
-
-def scripts_after_options(words: Words) -> Iterator[str]:
-    return (words[place + 1] for place, word in enumerate(words[:-1]) if word in _OTHERS_SCRIPT_OPTIONS)
+        yield from (script for script in words[2:] if " " in script)
 
 
 def runs_others(words: Words) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from tandem.actors.chat.request import Effect
 from tandem.api.reading.shell.launchers import Words, found_by
-from tandem.api.reading.shell.words import UNKNOWN
+from tandem.api.reading.shell.words import FOUND
 
 
 def _names(listed: str) -> frozenset[str]:
@@ -35,13 +35,20 @@ _OTHERS = _names("git, gh, pip, apt, apt-get, brew, dnf, make, curl, wget, dd, t
 _UTILITIES = LOOKING | _REMOVING | _CHANGING | _COPYING
 _KNOWN = _UTILITIES | TESTING | INTERPRETERS | _OTHERS
 _RUNNING = {"run", "exec", "x", "dlx", "--", "yarn", "pnpm"}  # among the words of a program with subcommands
-_OUTPUT_OPTIONS = {"curl": ("-o", "--output"), "wget": ("-O",), "sort": ("-o",), "find": ("-fprint", "-fls")}
+_OUTPUT_OPTIONS = {
+    "curl": r"-\w*o|--output",
+    "wget": "-O",
+    "sort": "-o",
+    "find": "-fprint|-fls",
+    "tar": "-C",
+    "unzip": "-d",
+}
 _ACTING_OPTION = re.compile(r"--(?:output|pre|update\w*|snapshot-update|fix|write)(?:=|$)")
 _DESTROYING = re.compile(
     r"git (?:reset .*--hard|stash (?:drop|clear)|branch .*-D|(?:push|checkout|switch) (?:.* )?(?:-f|--force|--delete))"
-    r"|docker.compose down .*(?:-v|--volumes)|redis-cli .*(?i:flush)"
+    r"|docker.compose (?:.* )?down .*(?:-v|--volumes)|redis-cli .*(?i:flush)"
     r"|(?:mkfs\S*|dropdb|wipefs)\b|(?:psql|mysql|sqlite3) .*\b(?i:drop|delete|truncate) "
-    r"|(?!git )\S+ (?:\w+ ){0,2}(?:rm|rmi|delete|destroy|drop|prune|purge)(?: |$)"
+    r"|(?!git )\S+ (?:-\S+ (?:\S+ )??|\w+ ){0,3}(?:rm|rmi|delete|destroy|drop|prune|purge)(?: |$)"
 )
 _LOOKING_FORM = re.compile(
     r"\S+ --(?:version|help)$|(?:ruff format|black|prettier|cargo fmt) .*--check|tsc .*--noEmit|tar -?t"
@@ -50,6 +57,7 @@ _LOOKING_FORM = re.compile(
     r"|awk (?!.*(?:print[^{}]*[>|]|system|inplace))"
 )
 _GITS_VALUED_OPTIONS = {"-C", "-c", "--git-dir", "--work-tree", "--namespace"}
+_A_PATH = re.compile(r"^\.$|/$|^(?!(?:feat|feature|fix|release)/).*\.[a-z]{2,}$")
 _TEST_SCRIPT = re.compile(r"(?:^|[/_.])tests?[/_.]")
 
 
@@ -113,15 +121,19 @@ def _changed_files(words: Words) -> tuple[list[str], bool]:
         is_harmless = name.startswith("git") and {"-n", "-nd", "-dn", "--dry-run", "--cached", "--staged"}.intersection(
             words
         )
-        return ([], False) if is_harmless else (operands or ["."], True)
+        return ([], False) if is_harmless and "--worktree" not in words else (operands or ["."], True)
     if name in _COPYING and operands:
-        return _copied(words, operands), "--delete" in words
+        return _copied(words, operands), operands[0] == "/dev/null" or any(
+            word.startswith("--delete") for word in words
+        )
     if name == "tee":
         return operands, not {"-a", "--append"}.intersection(words)
     if name in _CHANGING:
         return operands, False
     if name == "git checkout" and "-b" not in words:  # any other operand is a branch
-        return [one for one in operands if "--" in words or re.search(r"^\.$|\.[a-z]+$|/$", one)], True
+        return [one for place, one in enumerate(operands) if place or "--" in words or _A_PATH.search(one)], True
+    if name in ("git clone", "git worktree") and operands[1:]:
+        return operands[1:2], False
     if name in ("sed", "perl", "yq"):
         return _edited_in_place(words, operands), False
     if name == "find" and "-delete" in words:
@@ -129,21 +141,23 @@ def _changed_files(words: Words) -> tuple[list[str], bool]:
     if name == "git reset" and "--hard" in words:
         return ["."], True
     if name in ("patch", "git apply") and not {"--check", "--dry-run"}.intersection(words):
-        return [UNKNOWN], False
+        return [FOUND], False
     if name == "dd":
         return [word.removeprefix("of=") for word in words if word.startswith("of=")], True
-    return [value for option, value in pairwise(words) if option in _OUTPUT_OPTIONS.get(name, ())], False
+    targets = [value for option, value in pairwise(words) if re.fullmatch(_OUTPUT_OPTIONS.get(name, "$^"), option)]
+    is_packing = name == "tar" and targets and re.match(r"-?[a-z]*c", words[1])
+    return [] if is_packing else [target for target in targets if target != "."], False
 
 
-def effect_of(words: Words) -> tuple[Effect, list[str]]:
+def effect_of(words: Words, stdin: str) -> tuple[Effect, list[str]]:
     """With the files that it changes. Running tests counts as looking."""
     files, loses_content = _changed_files(words)
     folder = next((word[3:] for word in words if word.startswith("-C=")), "")
     files = [posixpath.join(folder, file) for file in files if not is_a_stream(file)]
     is_a_look = is_among(words, LOOKING) or runs_tests(words) or _LOOKING_FORM.match(_text(words))
     if files or not is_a_look:
-        destroys = loses_content if files else _DESTROYING.match(_text(words))
-        return "destroys" if destroys else "changes", files
+        destroys = loses_content if files else _DESTROYING.match(f"{_text(words)} {stdin[:400]}")
+        return "destroys" if destroys else "changes", files or [f"{folder}/.git"] * bool(folder)
     acts = any(map(_ACTING_OPTION.match, words)) or ("-u" in words and runs_tests(words))
     return "changes" if acts else "looks", []
 

@@ -10,12 +10,12 @@ from tree_sitter import Language, Node, Parser
 
 from tandem.actors.chat.request import Effect
 from tandem.api.reading.shell import programs as known
-from tandem.api.reading.shell.launchers import Words, launched_by, runs_others, scripts_after_options, scripts_of
+from tandem.api.reading.shell.launchers import Words, launched_by, runs_others, scripts_of
 from tandem.api.reading.shell.line import Line, Program
-from tandem.api.reading.shell.words import UNKNOWN, Expander, text_of
+from tandem.api.reading.shell.words import FOUND, UNKNOWN, Expander, text_of
 from tandem.packages.patterns import program_name
 
-MAX_LINE_CHARS = 200_000
+MAX_LINE_CHARS = 100_000  # on a line that is full of slips, the parser's time grows faster than the line
 MAX_HEREDOCS = 2_000  # the parser's time grows with the square of those that are left open
 
 _SPARE_CHARS = 4_000  # with three times a line's length, for what launchers and scripts have read again
@@ -76,7 +76,7 @@ class _Reader:
     def read_script(self, text: str, place: _Place) -> None:
         if not text or not self._affords(len(text)):
             return
-        stdin = ""
+        stdin = "" if place.stdin == text else place.stdin
         if text.count("|") > _MAX_PIPES:  # read as a list, in which any command may be fed anything
             text, stdin = _PIPE.sub(";", text), UNKNOWN
         root = Parser(_BASH).parse(text.encode(errors="replace")).root_node
@@ -113,7 +113,9 @@ class _Reader:
         elif kind in ("variable_assignment", "for_statement"):
             name = node.child_by_field_name("name") or node.child_by_field_name("variable")
             values = list(map(self._expander.value, node.children_by_field_name("value")))
-            self._expander.assign(text_of(name or node), values[0] if len(values) == 1 else UNKNOWN)
+            self._expander.assign(text_of(name or node), values[0] if len(values) == 1 else FOUND)
+            if kind == "for_statement":
+                self._add(Program(("<", *values)), place.aside())
         elif kind == "command_substitution":
             place = replace(place, shell=_Shell(place.shell.folder))
         elif kind == "heredoc_redirect":
@@ -210,7 +212,7 @@ class _Reader:
             return
         launched, scripts = list(filter(None, launched_by(words))), list(filter(None, scripts_of(words, place.stdin)))
         is_a_launcher = bool(launched or scripts) and words[0] not in ("find", "git")
-        effect, changed = ("looks", []) if is_a_launcher else known.effect_of(words)
+        effect, changed = ("looks", []) if is_a_launcher else known.effect_of(words, place.stdin)
         self._add(Program(words, effect, tuple(changed), is_a_launcher=is_a_launcher), place)
         inner = place.aside() if words[0] in ("find", "xargs", "trap", "alias") else place
         for one in launched:
@@ -222,7 +224,7 @@ class _Reader:
             target = words[-1] if words[1:] else "~"
             folder = _in_folder(place.shell.folder, UNKNOWN if target == "-" or words[0] == "popd" else target)
             place.shell.folder = folder if len(folder) <= _MAX_FOLDER_CHARS else UNKNOWN
-        elif words[0] in known.INTERPRETERS and _STARTS_A_PROCESS.search(code := "\n".join([*words, place.stdin])):
+        elif words[0] in known.INTERPRETERS and _STARTS_A_PROCESS.search(code := "\n".join([*words[1:], place.stdin])):
             if self._affords(len(code)):
                 self._read_roughly(code, place)
         elif not (launched or scripts or known.is_known(words) or runs_others(words)) and guesses:
@@ -230,14 +232,11 @@ class _Reader:
 
     def _guess(self, words: Words, place: _Place) -> None:
         """Any of these words may begin a command, as the `git` of `mise exec -- git push` does."""
-        place = replace(place.aside(), is_sure=False)
-        for script in scripts_after_options(words):
-            if " " in script:
-                self.read_script(script, place)
+        place = replace(place.aside(), is_sure=False, stdin="")
         for start, word in enumerate(words):
             rest = (program_name(word), *words[start + 1 : start + _GUESSED_WORDS])
-            if " " in word and start and words[start - 1] == "--":
-                self.read_script(word, place)
+            if " " in word:
+                self.read_script(word.partition("=")[2] if word.startswith("-") else word, place)
             elif word.startswith(">"):
                 self._add(Program(rest[:2], "destroys", rest[1:2]), place)
             elif known.is_known(rest) or runs_others(rest):

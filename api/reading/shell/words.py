@@ -7,6 +7,7 @@ from tree_sitter import Node
 from tandem.packages.patterns import expand_braces
 
 UNKNOWN = "\ue000"  # stands for what only running the line would show, such as a variable from outside it
+FOUND = UNKNOWN * 2  # the same, for names that the line itself finds or lists
 
 _MAX_VALUE_CHARS = 200
 _MAX_VALUES_USED = 256  # in one line
@@ -53,7 +54,7 @@ class Expander:
             self._uses_left -= 1
             return self._values.get(text.strip("${}"), UNKNOWN) if self._uses_left > 0 else UNKNOWN
         if node.type in _COMPUTED:
-            return "." if text in ("$(pwd)", "`pwd`") else UNKNOWN
+            return "." if text in ("$(pwd)", "`pwd`", "$(git rev-parse --show-toplevel)") else UNKNOWN
         return text if _WINDOWS_PATH.match(text) else _UNQUOTED_ESCAPE.sub(r"\1", text)
 
     def _within_quotes(self, string: Node) -> str:

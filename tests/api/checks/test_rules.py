@@ -40,6 +40,10 @@ def bash(command):
         "git push && (((",
         "echo " + "x" * 60_000 + "; git push",
         "mise exec -- git push",
+        "ssh board bash -euo pipefail <<EOF\ngit push\nEOF",
+        'tmux send-keys "git push" Enter',
+        'gcloud compute ssh vm --command="git push"',
+        'powershell "git push"',
         "docker compose exec web git push",
         'powershell -Command "git push"',
         "cat <<EOF\n`git push`\nEOF",
@@ -67,6 +71,7 @@ def test_a_command_is_found_wherever_it_stands_in_a_line(line):
         "cat > notes.md <<EOF\ngit push\nEOF",
         "git pull # then git push",
         "git --no-pager log --grep push",
+        "python - <<'EOF'\nimport subprocess\nprint(subprocess.run(['pytest']).stdout)\nEOF",
         'sh lint.sh && grep "git push" docs',
         "cat <<'EOF'\n`git push`\nEOF",
         'git commit -m "$(cat <<EOF\nSay when to git push\nEOF\n)"',
@@ -122,6 +127,21 @@ def test_a_mention_of_a_command_is_not_the_command(line):
         ("effect:destroys", bash("echo x > a"), bash("echo x >> a")),
         ("effect:destroys", bash("find . -delete"), bash("find . -name a")),
         ("effect:destroys", bash("git reset --hard"), bash("git reset --soft HEAD~1")),
+        ("command:npm run deploy:*", bash("npm run deploy:prod"), bash("npm run build")),
+        ("command:curl *prod*", bash("curl --url=https://prod.example"), bash("curl --url=https://test.example")),
+        ("file:.env", call("mv", source=".env", target="b"), call("copy", source=".env", dest_dir="b")),
+        ("file:src", bash("git checkout HEAD src"), bash("git checkout release/1.x")),
+        ("path:.env", bash("git show HEAD:.env"), bash('grep -rn "def .*" src --exclude=.env')),
+        ("path:.env", bash("for f in .env a; do cat $f; done"), bash("jq '.e[0]' a.json; ls .*")),
+        ("outside:project", bash("find /etc | xargs sed -i s/a/b/"), bash("grep -rl a src | xargs sed -i s/a/b/")),
+        ("outside:project", bash("git -C ../other commit -am x"), bash("git apply fix.patch")),
+        ("outside:project", bash("tar xzf a.tgz -C /opt"), bash("tar czf a.tgz -C /opt .")),
+        ("outside:project", bash("curl -sLo /tmp/a localhost"), bash("git clone ../a vendor/a")),
+        ("effect:destroys", bash("kubectl -n prod delete pod x"), bash("kubectl -n prod get pod x")),
+        ("effect:destroys", bash('echo "DROP TABLE x;" | psql'), bash('echo "SELECT 1;" | psql')),
+        ("command:git push,git commit", bash("git commit"), bash("git pull")),
+        ("file:[.env, a.lock]", bash("rm a.lock"), bash("rm e")),
+        ("file:.env Makefile", bash("rm Makefile"), bash("rm a")),
         # As people type them, and as word processors leave them.
         ('command:"git push"', bash("git push"), bash("git pull")),
         ("command:git push:*", bash("git push"), bash("git pull")),
@@ -192,6 +212,12 @@ POLL = call("write_stdin", session_id=12)
         ([EDIT, (bash("pytest > log &"), "Exit Code: 0")], True, True),
         ([EDIT, (bash("pytest"), "Command running in background with ID: b7")], True, True),
         ([EDIT, STARTED], True, True),
+        ([EDIT, (bash("pytest; echo $?"), "Segmentation fault\n139\nExit Code: 0")], False, True),
+        ([EDIT, (bash('pytest; echo "rc=$?"'), "rc=0")], False, False),
+        ([EDIT, (bash("pytest | tail"), "FAIL Required test coverage of 90% not reached\n3 passed")], False, True),
+        ([EDIT, (bash("pytest -s"), "sync: errors=2\n3 passed\nExit Code: 0")], False, False),
+        ([EDIT, (bash("uv run --directory api pytest"), "3 passed")], False, False),
+        ([EDIT, (bash("pytest -h"), "usage\nExit Code: 0")], True, True),
         ([EDIT, STARTED, (POLL, f"{CODEX}exited with code 0\nOutput:\n")], False, False),
         ([EDIT, STARTED, (POLL, f"{CODEX}exited with code 1\nOutput:\n")], False, True),
         ([(bash("pytest && sed -i s/a/b/ a.py"), "3 passed")], True, True),
@@ -255,7 +281,8 @@ def test_a_tool_whose_effect_is_not_known_is_stopped_with_the_reason():
 
 
 @pytest.mark.parametrize(
-    ("path", "is_outside"), [("/work/shop/a", False), ("/work/shopping/a", True), ("a/../../b", True)]
+    ("path", "is_outside"),
+    [("/work/shop/a", False), ("/work/shopping/a", True), ("a/../../b", True), ("/root/shop/a", True)],
 )
 def test_the_project_is_the_folder_that_the_client_states(path, is_outside):
     request = chat("Go.")
@@ -263,6 +290,9 @@ def test_the_project_is_the_folder_that_the_client_states(path, is_outside):
     assert bool(broken(request, call("write", path=path, content=""), rule={"deny": "outside:project"})) == is_outside
 
 
-@pytest.mark.parametrize("pattern", ["command:curl|sh", "command:echo > a", "file:\\.env$", "tool:Bash(ls)"])
+@pytest.mark.parametrize(
+    "pattern",
+    ["command:curl|sh", "command:echo > a", "file:\\.env$", "tool:Bash(ls)", "command:git.*push", "command:A=1 make"],
+)
 def test_a_rule_that_can_never_match_says_so_and_still_opens(pattern):
     assert Rule(deny=pattern).flaw

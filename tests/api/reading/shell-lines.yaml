@@ -147,7 +147,7 @@
 - {line: 'npx prettier --check README.md', runs: [prettier], effect: looks, keeps: [README.md], output: "Checking formatting...\nAll matched files use Prettier code style!", code: 0, outcome: worked}
 - {line: 'go vet ./... && go test -race ./...', runs: [go vet, go test], effect: looks, output: "?   \texample.com/shop/cmd\t[no test files]\nok  \texample.com/shop/store\t1.214s", code: 0, outcome: worked}
 - {line: 'go test ./store -run TestSave 2>&1 | tail', runs: [go test, tail], effect: looks, output: "--- FAIL: TestSave (0.00s)\n    store_test.go:21: got 0 rows, want 1\nFAIL\nFAIL\texample.com/shop/store\t0.006s\nFAIL", code: 0, outcome: failed}
-- {line: 'mise exec go@1.22 -- go test ./...', runs: [go test], effect: looks, output: "ok  \texample.com/shop/store\t(cached)", code: 0, outcome: worked, read_as: changes}
+- {line: 'mise exec go@1.22 -- go test ./...', runs: [go test], effect: looks, output: "ok  \texample.com/shop/store\t(cached)", code: 0, outcome: worked}
 - {line: 'cargo test --lib 2>&1 | grep "test result"', runs: [cargo test, grep], effect: looks, output: "test result: ok. 31 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.04s", code: 0, outcome: worked}
 - {line: 'env RUST_BACKTRACE=1 cargo test parser', runs: [cargo test], effect: looks, output: "test result: FAILED. 6 passed; 1 failed; 0 ignored; 0 measured; 24 filtered out; finished in 0.02s\n\nerror: test failed, to rerun pass `--lib`", code: 101, outcome: failed}
 - {line: 'cargo clippy -- -D warnings 2>&1 | tail -1', runs: [cargo clippy, tail], effect: looks, output: "error: could not compile `lexer` (lib) due to 2 previous errors", code: 0, outcome: failed}
