@@ -36,7 +36,7 @@ _DEFAULT_DECIDERS = ("laya-english", MINILM, SELF)
 
 Precision = Literal["auto", "fp32", "bf16", "fp16", "int8", "int4"]
 Guidance = Literal["auto", "lean", "full"]
-Coaching = Literal["auto", "on", "off"]
+Coaching = Literal["auto", "on", "safe", "off"]
 Engine = Literal["auto", "tandem", "llama.cpp"]
 ModelStore = Literal["huggingface", "ollama", "lm-studio"]
 LibraryMode = Literal["off", "shadow", "on"]

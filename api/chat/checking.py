@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import aclosing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from tandem.actors.chat.request import ChatRequest
@@ -11,7 +11,8 @@ from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.chat.verdicts import Verdicts
 from tandem.api.checks.check import Check
-from tandem.api.checks.eligibility import is_coached
+from tandem.api.checks.eligibility import coaching_level
+from tandem.api.checks.pending import Kept, Pending, new_store
 from tandem.api.checks.registry import CHECKS
 from tandem.api.checks.review import ClientsView, Review
 from tandem.api.checks.rules.judging import check_of
@@ -46,6 +47,7 @@ class CheckAnswer:
     conductor: Conductor
     reading: Reading
     verdicts: Verdicts
+    asked_about: Kept = field(default_factory=new_store)
 
     def __call__(self, turn: Turn, request: ChatRequest, rest: Rest) -> Events:
         profiles = (turn.documents or self.documents.current).profiles
@@ -73,8 +75,9 @@ class CheckAnswer:
     ) -> Events:
         ration = await self.conductor.ration(turn.reasoner.other if turn.reasoner else None)
         is_steered = bool(turn.reasoner and turn.reasoner.is_steered)
-        is_for = {"all": True, "steered": is_steered, "coached": is_coached(self.coaching, turn.caller, ration)}
-        checks = [CHECKS[name] for name in modes if is_for[CHECKS[name].whom]]
+        level = coaching_level(self.coaching, turn.caller, ration)
+        is_for = {"all": True, "steered": is_steered, "small": level != "off", "coached": level == "on"}
+        checks = [CHECKS[name] for name, mode in modes.items() if is_for[CHECKS[name].whom] or mode == "always"]
 
         effects = guarding_profile(turn.plan.profile if turn.plan else "", profiles).effects
         effects = effects | guarding_profile(_own_profile(turn, profiles), profiles).effects
@@ -88,9 +91,9 @@ class CheckAnswer:
 
         in_shadow = [name for name, mode in modes.items() if mode == "shadow"]
         report = partial(self.verdicts.report, turn)
-        review = Review(Ledger(request, effects, meanings), checks + rules, report, in_shadow, view)
-        async with aclosing(
-            CheckedTurn(review, partial(rest, turn), turn.notices.append, is_steered).events()
-        ) as events:
+        review = Review(Ledger(request, effects, meanings), checks + rules, report, in_shadow, view, level != "off")
+        pending = Pending(self.asked_about, turn.caller.id)
+        checked = CheckedTurn(review, partial(rest, turn), turn.notices.append, is_steered, pending)
+        async with aclosing(checked.events()) as events:
             async for batch in events:
                 yield batch

@@ -8,7 +8,7 @@ from tandem.actors.chat.request import ChatRequest, ToolCall
 from tandem.actors.settings import Settings
 from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
-from tandem.api.checks.eligibility import is_coached
+from tandem.api.checks.eligibility import coaching_level
 from tandem.api.conductor.conductor import Conductor
 from tandem.api.fitting.clients import Client, client_to_fit
 from tandem.api.fitting.familiar import UnsendableError
@@ -29,7 +29,7 @@ class FitClient:
     async def _run(self, turn: Turn, request: ChatRequest, rest: Rest, client: Client) -> Events:
         ration = await self.conductor.ration(turn.reasoner.other if turn.reasoner else None)
         # Full guidance describes the client's own tools, and is for a model that can bear a long prompt.
-        if ration.lean and is_coached(self.settings.coaching, turn.caller, ration):
+        if ration.lean and coaching_level(self.settings.coaching, turn.caller, ration) != "off":
             bridge = client.bridge(request)
             turn.fitting = Fitting(bridge, request, fitted(client, bridge, request))
             events = _handed_back(turn.fitting, rest(turn, turn.fitting.shown))

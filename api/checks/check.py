@@ -10,6 +10,7 @@ from tandem.api.reading.ledger import Ledger
 MAX_CALLS_REVIEWED = 128  # of one answer, by a check that is no rule
 
 Calls = tuple[ToolCall, ...]
+WordFilter = Callable[[str, bool], str]  # from the next words, and whether they are the last, to those that may go
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,7 @@ class Proposal:
     words: str = ""
     calls: Calls = ()
     reasoning: str = field(default="", compare=False)
+    after_calls: str = field(default="", compare=False)  # the end of `words`, from where the first call began
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,9 @@ class Objection:
     ask_once: bool = False  # a model that gives the same answer again is believed
     # The next answer may be held to these tools, as far as they only look, or with none to words.
     held_to: tuple[str, ...] | None = None
-    asks_about: Calls = ()  # only the user can allow these, so the model is not asked again
+    asks_about: Calls = ()  # the user can allow these
+    question: str = ""  # by which the user is asked, in place of the fact and the calls' own text
+    is_for_the_user: bool = False  # the model can do nothing about it, and is not asked again
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,13 +44,16 @@ class Check:
 
     name: str
     does: str  # a sentence for the dashboard
-    whom: Literal["all", "steered", "coached", "ruled"] = "all"  # which chats it is for
+    whom: Literal["all", "steered", "small", "coached", "ruled"] = "all"  # which chats it is for
     look: Callable[[Ledger], Calls] | None = None  # calls that go to the client before the model is asked
+    again: Callable[[Ledger], Calls] | None = None  # the model's last call, amended; it must pass every check
     prepare: Callable[[Ledger, ChatRequest], ChatRequest | None] | None = None
+    cuts_off: Callable[[Ledger, str], bool] | None = None  # by the end of what the model has written so far
     holds_words: Callable[[Ledger], object] | None = None  # true where it may object to words, which then must wait
     mend: Callable[[Ledger, Proposal], Proposal | None] | None = None
     look_instead: Callable[[Ledger, Proposal], Calls] | None = None  # calls in place of the answer's
     judge: Callable[[Ledger, Proposal], Objection | None] | None = None
+    filter_words: Callable[[Ledger], WordFilter] | None = None
 
     @property
     def is_a_rule(self) -> bool:

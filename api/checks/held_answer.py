@@ -2,12 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import dropwhile
 
 from tandem.actors.chat.events import ChatEvent, Delta, Finished, ToolCallDelta, joined_calls
 from tandem.actors.chat.markers import partial_marker_length
 from tandem.actors.chat.request import ToolCall
-from tandem.api.checks.check import Proposal
-from tandem.api.checks.repair.stray_calls import BARE_START, OPENINGS
+from tandem.api.checks.check import Proposal, WordFilter
+from tandem.api.checks.repair.stray_calls import BARE_CALL, BARE_START, OPENINGS
+
+_TAIL_CHARS = 1_200
 
 
 class HeldAnswer:
@@ -18,13 +21,16 @@ class HeldAnswer:
         self._held: list[Delta] = []
         self._doubtful = ""  # held words that may yet turn out to begin a call
         self.shown_chars = 0
+        self.tail = ""  # of all that has been written
         self.finished = Finished("stop", None)
 
     @property
     def proposal(self) -> Proposal:
         calls = tuple(ToolCall(call.id, call.name, call.arguments, call.extra) for call in joined_calls(self._deltas))
         reasoning = "".join(delta.reasoning for delta in self._deltas)
-        return Proposal("".join(delta.content for delta in self._deltas), calls, reasoning)
+        later = list(dropwhile(lambda delta: not delta.tool_calls, self._deltas))[1:]
+        words, after_calls = ("".join(delta.content for delta in deltas) for deltas in (self._deltas, later))
+        return Proposal(words, calls, reasoning, after_calls)
 
     @property
     def is_cut(self) -> bool:
@@ -45,6 +51,8 @@ class HeldAnswer:
             else:
                 self._deltas.append(event)
                 self._held.append(event)
+                written = event.content + "".join(call.arguments for call in event.tool_calls)
+                self.tail = (self.tail + written)[-_TAIL_CHARS:]
                 if self._is_plain_words(event):
                     self.shown_chars += len(self._doubtful)
                     passed += self._held
@@ -60,10 +68,20 @@ class HeldAnswer:
         if self._doubtful and not self.shown_chars:
             bare = BARE_START.match(self._doubtful, partial=True)
         is_bare = bare and not bare.partial and (bare["name"] is None or bare["name"] in self._tools)
-        if delta.tool_calls or is_bare or any(opening in self._doubtful for opening in OPENINGS):
+        later = BARE_CALL.search(self.tail, pos=max(0, len(self.tail) - len(self._doubtful)), partial=True)
+        if (
+            delta.tool_calls
+            or is_bare
+            or (later and not later.partial)
+            or any(opening in self._doubtful for opening in OPENINGS)
+        ):
             self._holding = True
             return False
-        return not (bare and bare.partial) and not partial_marker_length(self._doubtful, OPENINGS)
+        return (
+            not (bare and bare.partial)
+            and not (later and later[0])
+            and not partial_marker_length(self._doubtful, OPENINGS)
+        )
 
     def rest(self, accepted: Proposal) -> list[ChatEvent]:
         """What the client has yet to get. An answer that is accepted as it came keeps its very events."""
@@ -84,3 +102,13 @@ class HeldAnswer:
         if self.finished.reason == "tool_calls":  # they were all withheld
             return [*events, replace(self.finished, reason="stop")]
         return [*events, self.finished]
+
+
+def filtered(events: list[ChatEvent], let_go: WordFilter | None, *, is_last: bool) -> list[ChatEvent]:
+    if let_go is None:
+        return events
+    passed = [replace(one, content=let_go(one.content, False)) if isinstance(one, Delta) else one for one in events]
+    if is_last and (rest := let_go("", True)):
+        calls = (place for place, one in enumerate(passed) if isinstance(one, Delta) and one.tool_calls)
+        passed.insert(next(calls, len(passed)), Delta(rest))
+    return [event for event in passed if event != Delta()]

@@ -29,28 +29,45 @@ def _precedence(found: tuple[Check, Objection]) -> tuple[bool, ...]:
     return objection.outcome == "marked", bool(objection.asks_about), not check.is_a_rule
 
 
-def notice(objections: Objections) -> str:
-    """Of the gravest. The user is asked only about an answer that nothing else stops, and once for all rules."""
-    grave = [(check, objection) for check, objection in objections if objection.outcome != "let through"]
-    if not grave:
+def _gravest(objections: Objections) -> tuple[Check, Objection] | None:
+    return min((found for found in objections if found[1].outcome != "let through"), key=_precedence, default=None)
+
+
+def is_a_question(objections: Objections) -> bool:
+    """The user is asked only about an answer that nothing else stops."""
+    gravest = _gravest(objections)
+    return bool(gravest and gravest[1].asks_about)
+
+
+def notice(ledger: Ledger, objections: Objections) -> str:
+    """Of the gravest. One question serves all rules. Where it is read aloud, it has no marks."""
+    if not (gravest := _gravest(objections)):
         return ""
-    check, objection = min(grave, key=_precedence)
-    fact = " ".join(objection.fact.split())
+    check, objection = gravest
+    mark, tick = ("", "") if ledger.client.is_spoken else (f"{MARK} ", "`")
+    fact = " ".join(objection.fact.replace("`", tick).split())
+    if objection.question:
+        return objection.question
     if objection.outcome == "marked":
-        return f"{MARK} This answer {'breaks a rule' if check.is_a_rule else 'may be wrong'}. {fact}"
+        return f"{mark}This answer {'breaks a rule' if check.is_a_rule else 'may be wrong'}. {fact}"
     if not objection.asks_about:
-        return f"{WITHHELD} {fact}" if check.is_a_rule else f"{WITHHELD} {fact} Answer {YES} to allow it."
-    facts = " ".join(one.fact for _, one in grave if one.asks_about)
-    calls = "".join(map(_shown, dict.fromkeys(call for _, one in grave for call in one.asks_about)))
-    return f"{WITHHELD} {facts}{calls}\n\nAnswer `{YES}`, and nothing else, to allow that once."
+        return f"{mark}{WITHHELD} {fact}" + ("" if check.is_a_rule else f" Answer {YES} to allow it.")
+    asking = [one for other, one in objections if other.is_a_rule and one.asks_about]
+    facts = " ".join(one.fact for one in asking)
+    calls = "".join(map(_shown, dict.fromkeys(call for one in asking for call in one.asks_about)))
+    return f"{mark}{WITHHELD} {facts}{calls}\n\nAnswer {tick}{YES}{tick}, and nothing else, to allow that once."
 
 
 def is_overruled(ledger: Ledger, check: Check, objection: Objection) -> bool:
-    """The user has agreed to this very notice of a guard's."""
+    """The user has agreed to this very notice of a guard's, or under a rule to these very calls."""
     if check.is_a_rule or objection.outcome != "withheld":
         return False
+    asked = list(map(ledger.action, objection.asks_about))
+    made_at = max((step.place for step in ledger.steps for action in asked if action.repeats(step)), default=-1)
     agreed = takewhile(lambda question: agrees(ledger.meanings, question[2]), ledger.answers)
-    return any(notice([(check, objection)]) in told for _, told, _ in agreed)
+    if any(place > made_at and notice(ledger, [(check, objection)]) in told for place, told, _ in agreed):
+        return True
+    return bool(asked) and are_allowed(ledger, objection.asks_about)
 
 
 def are_allowed(ledger: Ledger, calls: Calls) -> bool:

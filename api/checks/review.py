@@ -6,7 +6,7 @@ from functools import partial
 from typing import Protocol
 
 from tandem.actors.chat.request import ChatRequest, ToolCall
-from tandem.api.checks.check import MAX_CALLS_REVIEWED, Calls, Check, Objection, Proposal
+from tandem.api.checks.check import MAX_CALLS_REVIEWED, Calls, Check, Objection, Proposal, WordFilter
 from tandem.api.checks.notices import Objections, is_overruled
 from tandem.api.reading.ledger import Ledger
 
@@ -15,7 +15,8 @@ OUTCOMES = {
     "let through": "The model did not mend its answer. The fault destroys nothing, so the client got it as it was.",
     "withheld": "The calls never reached the client, and the user was told.",
     "marked": "The client got the words, with a line that warns of them.",
-    "mended": "The call was put into the right form.",
+    "mended": "The answer was put into the right form.",
+    "cut off": "The model was stopped while it wrote the same thing over and over.",
     "looked": "Tandem made a call that only looks, in the model's place.",
     "steered": "The prompt or the grammar was shaped; nothing was wrong.",
     "shadow": "It would have acted, but is only watched.",
@@ -41,10 +42,7 @@ class Review:
     report: Report
     in_shadow: Collection[str] = ()
     clients_view: ClientsView | None = None
-
-    @property
-    def is_coached(self) -> bool:
-        return any(check.whom == "coached" for check in self.checks)
+    is_coached: bool = False  # at either level
 
     @property
     def is_choice_free(self) -> bool:
@@ -72,6 +70,34 @@ class Review:
             if calls and await self._may_be_taken(calls) and self._acts(check, "looked", "", calls):
                 return calls
         return ()
+
+    async def amended_calls(self) -> Calls:
+        for check in self.checks if self.is_choice_free else ():
+            calls = await self.ledger.settled(partial(check.again, self.ledger)) if check.again else ()
+            if calls and not await self.objections(Proposal("", calls)) and self._acts(check, "mended", "", calls):
+                return calls
+        return ()
+
+    def cuts_off(self, tail: str) -> bool:
+        acting = (check for check in self.checks if check.name not in self.in_shadow)
+        check = next((one for one in acting if one.cuts_off and one.cuts_off(self.ledger, tail)), None)
+        return check is not None and self._acts(check, "cut off")
+
+    def word_filter(self) -> WordFilter | None:
+        check = next((one for one in self.checks if one.filter_words and one.name not in self.in_shadow), None)
+        if check is None or check.filter_words is None or self.ledger.request.response_schema:
+            return None
+        let_go, chars_kept_back = check.filter_words(self.ledger), 0
+
+        def reported(words: str, is_last: bool) -> str:
+            nonlocal chars_kept_back
+            passed = let_go(words, is_last)
+            chars_kept_back += len(words) - len(passed)
+            if is_last and chars_kept_back:
+                self.report(check.name, "mended")
+            return passed
+
+        return reported
 
     async def _may_be_taken(self, looks: Calls) -> bool:
         ledger, rules = self.ledger, [check for check in self.checks if check.is_a_rule]
@@ -111,7 +137,7 @@ class Review:
     async def objections(self, proposal: Proposal, *, is_cut: bool = False) -> Objections:
         """Of a cut answer, guards see the calls that are whole. Rules see all, as a client may complete one."""
         whole = tuple(call for call in proposal.calls[:MAX_CALLS_REVIEWED] if call.has_whole_arguments or not is_cut)
-        guards = [check for check in self.checks if not check.is_a_rule and (whole or not is_cut)]
+        guards = [check for check in self.checks if not check.is_a_rule and (whole or not is_cut or check.holds_words)]
         rules = [check for check in self.checks if check.is_a_rule and (proposal.calls or not is_cut)]
         found = [*await self._judged(guards, replace(proposal, calls=whole)), *await self._judged(rules, proposal)]
         return [(check, one) for check, one in found if self._acts(check, "", one.fact, proposal.calls)]

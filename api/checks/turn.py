@@ -9,9 +9,10 @@ from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.events import Accepted, ChatEvent, Delta, Finished, ToolCallDelta, Usage
 from tandem.actors.chat.request import ChatRequest, ToolCall
 from tandem.actors.errors import TandemError
-from tandem.api.checks.check import Check, Objection, Proposal
-from tandem.api.checks.held_answer import HeldAnswer
-from tandem.api.checks.notices import Objections, notice
+from tandem.api.checks.check import Calls, Check, Objection, Proposal, WordFilter
+from tandem.api.checks.held_answer import HeldAnswer, filtered
+from tandem.api.checks.notices import Objections, is_a_question, notice
+from tandem.api.checks.pending import Pending
 from tandem.api.checks.retry import asking_again
 from tandem.api.checks.review import Review
 from tandem.api.reasoners.reasoner import Events
@@ -34,28 +35,44 @@ class CheckedTurn:
     ask_model: Callable[[ChatRequest], Events]
     on_notice: Callable[[str], object]
     is_steered: bool
+    pending: Pending = field(default_factory=Pending)
     _answers: list[HeldAnswer] = field(default_factory=list)  # all that the model has written
     _told: dict[str, Objection] = field(default_factory=dict)  # to the model, by check
 
     async def events(self) -> Events:
         ledger = self.review.ledger
-        if looks := await self.review.looks():
-            calls = tuple(ToolCallDelta(index, call.arguments, call.id, call.name) for index, call in enumerate(looks))
+        if calls := await self._agreed_calls() or await self.review.looks() or await self.review.amended_calls():
+            deltas = tuple(ToolCallDelta(index, call.arguments, call.id, call.name) for index, call in enumerate(calls))
             accepted = Accepted(input_tokens=ledger.request.estimated_tokens)
-            yield [accepted, Delta(tool_calls=calls), Finished("tool_calls", Usage(0, 0))]
+            yield [accepted, Delta(tool_calls=deltas), Finished("tool_calls", Usage(0, 0))]
             return
         request = await self.review.prepared()
         first = HeldAnswer(holds_words=await self.review.holds_words(), tools=ledger.tools)
-        self._answers.append(first)
+        word_filter = self.review.word_filter()
         waiting: list[ChatEvent] = []
-        async with aclosing(self.ask_model(request)) as batches:
+        async with aclosing(self._written_into(first, request)) as batches:
             async for batch in batches:
-                waiting += first.take(batch)
+                waiting += filtered(batch, word_filter, is_last=False)
                 if waiting and not request.response_schema:  # or the headers would go before a notice is known
                     yield waiting
                     waiting = []
         latest = await self._mended_by_retries(request, await self._judged(first))
-        yield [*waiting, *self._delivered(first, latest)]
+        yield [*waiting, *self._delivered(first, latest, word_filter)]
+
+    async def _agreed_calls(self) -> Calls:
+        """A yes lifts one objection, and no other."""
+        calls = await self.pending.agreed_to(self.review.ledger) if self.review.is_choice_free else ()
+        return calls if calls and not await self.review.objections(Proposal("", calls)) else ()
+
+    async def _written_into(self, answer: HeldAnswer, request: ChatRequest) -> Events:
+        """Yields what may go to the client at once."""
+        self._answers.append(answer)
+        async with aclosing(self.ask_model(request)) as batches:
+            async for batch in batches:
+                yield answer.take(batch)
+                if not any(isinstance(event, Finished) for event in batch) and self.review.cuts_off(answer.tail):
+                    answer.finished = Finished("length", None)
+                    return
 
     async def _judged(self, answer: HeldAnswer) -> _Try:
         proposal = answer.proposal if answer.is_cut else await self.review.mended(answer.proposal)
@@ -73,7 +90,7 @@ class CheckedTurn:
         untold = [
             (check, one)
             for check, one in latest.objections
-            if not one.asks_about and not (one.ask_once and check.name in self._told)
+            if not one.is_for_the_user and not (one.ask_once and check.name in self._told)
             if one.outcome != "marked" or check.is_a_rule or not are_words_out
         ]
         return min(untold, key=lambda one: (not one[0].is_a_rule, one[1].held_to is None), default=None)
@@ -86,9 +103,12 @@ class CheckedTurn:
             check, objection = found
             if not latest.proposal.calls and latest.proposal.words.strip():
                 in_words = latest
+            # A small model that is told the same again does the same again, so it is held to words.
+            is_stuck = self.review.is_coached and self._told.get(check.name) == objection
+            is_stuck = is_stuck and objection.outcome == "withheld" and objection.held_to is None
             self._told[check.name] = objection
             self.review.report(check.name, "asked again", objection.fact, latest.proposal.calls)
-            held_to = objection.held_to if self.review.is_choice_free else None
+            held_to = (() if is_stuck else objection.held_to) if self.review.is_choice_free else None
             if looks := await self._looks_among(held_to or ()):
                 sent = replace(request, tool_choice="required", allowed_tools=looks, parallel_tool_calls=False)
             else:
@@ -113,11 +133,11 @@ class CheckedTurn:
         if self.is_steered and (request.thinking is None or request.thinking_is_advice):
             request = replace(request, thinking=False, thinking_is_advice=True)
         request = replace(request, max_tokens=self._tokens_left())
-        self._answers.append(answer := HeldAnswer(holds_words=True))
+        answer = HeldAnswer(holds_words=True)
         try:
-            async with aclosing(self.ask_model(request)) as batches:
-                async for batch in batches:
-                    answer.take(batch)
+            async with aclosing(self._written_into(answer, request)) as batches:
+                async for _ in batches:
+                    pass
         except TandemError as error:
             log.warning("A check's retry failed, so the answer before it stands: %s", error.message)
             return None
@@ -141,11 +161,14 @@ class CheckedTurn:
         marked = {argument: f"{arguments.get(argument, '')}\n\n{line}"} if argument else {}
         return replace(call, arguments=to_json(arguments | marked)) if marked else call
 
-    def _delivered(self, first: HeldAnswer, latest: _Try) -> list[ChatEvent]:
+    def _delivered(self, first: HeldAnswer, latest: _Try, word_filter: WordFilter | None) -> list[ChatEvent]:
         proposal = latest.proposal
         for check, objection in latest.objections:
             self.review.report(check.name, objection.outcome, objection.fact, proposal.calls)
-        line = notice(latest.objections)
+        line = notice(self.review.ledger, latest.objections)
+        if is_a_question(latest.objections):  # words that came with the calls take them for done
+            self.pending.keep(self.review.ledger, line, proposal.calls)
+            proposal = replace(proposal, words=first.proposal.words[: first.shown_chars] * (latest.answer is first))
         if any(objection.outcome == "withheld" for _, objection in latest.objections):
             proposal = replace(proposal, calls=())
         elif line:
@@ -155,6 +178,7 @@ class CheckedTurn:
             proposal = replace(proposal, words="" if latest.proposal.calls else f"\n\n{proposal.words}")
         *events, finished = latest.answer.rest(proposal)
         assert isinstance(finished, Finished)
+        events = filtered(events, word_filter, is_last=True)
         if line:
             self.on_notice(line)
         if line and not proposal.calls and not self.review.ledger.request.response_schema:

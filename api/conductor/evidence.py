@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Mapping
+from pathlib import Path
 
 from tandem.actors.errors import RetryLaterError
 from tandem.actors.messages.store import ReadEvals
@@ -10,8 +11,9 @@ from tandem.packages.note import text_sha256
 
 Verdicts = Mapping[tuple[str, str], str]  # by a package's name and the digest of its text
 
-# Coaching is measured and stored as a package is. A new edition of it has to be measured anew.
-COACHING = ("tandem-coaching", text_sha256("second edition"))
+# Coaching's advice is measured and stored as a package is. Its text is its code, so a verdict ends with a change to it.
+_ADVICE = sorted((Path(__file__).parents[1] / "checks" / "coaching").glob("*.py"))
+COACHING = ("tandem-coaching", text_sha256("".join(file.read_text(encoding="utf-8") for file in _ADVICE)))
 
 # By model: what was measured for this release, on requests without tools. A home's own measurement wins.
 SHIPPED_VERDICTS: Mapping[str | None, Verdicts] = {

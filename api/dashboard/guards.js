@@ -8,6 +8,7 @@ import { saveBar } from "./saving.js";
 import { card, facts, field, fill, h, heading, row, select, table } from "./ui.js";
 
 const MODES = [["on", "on"], ["shadow", "only watched"], ["off", "off"]];
+const SMALL_MODES = MODES.toSpliced(1, 0, ["always", "on, for any model"]);
 const LIBRARY = [["off", "only your own skills"], ["shadow", "the others are only watched"], ["on", "all skills"]];
 const EFFECTS = ["looks", "changes", "destroys"];
 const HINTS = {
@@ -18,8 +19,8 @@ const HINTS = {
 
 function switches(draft, path, list) {
   const control = entryControls(draft, [...path, "guards"], {});
-  const mode = ({ name }) => {
-    const chosen = Object.assign(control.choice(MODES, name), { ariaLabel: name });
+  const mode = ({ name, is_coaching }) => {
+    const chosen = Object.assign(control.choice(is_coaching ? SMALL_MODES : MODES, name), { ariaLabel: name });
     const showTheDefault = () => (chosen.value ||= '"on"');
     draft.addEventListener("reset", showTheDefault);
     showTheDefault();
@@ -75,8 +76,10 @@ function profileCard(draft, name, known) {
     name !== "raw" && [
       h("h2", {}, "Guards"),
       switches(draft, path, known.guards.filter((guard) => !guard.is_coaching)),
-      h("h2", {}, "Coaching, for a small model"),
-      switches(draft, path, known.guards.filter((guard) => guard.is_coaching)),
+      h("h2", {}, "Coaching, for any small model"),
+      switches(draft, path, known.guards.filter((guard) => guard.for === "small")),
+      h("h2", {}, "Coaching by advice, for a model that is measured to gain"),
+      switches(draft, path, known.guards.filter((guard) => guard.for === "coached")),
     ],
     h("h2", {}, "Effects of tools"),
     h("p.soft", {}, HINTS.effects),

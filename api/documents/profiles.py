@@ -9,7 +9,8 @@ from tandem.actors.settings import LibraryMode
 from tandem.packages import rules as owners
 from tandem.packages.package import Capability, Name, Strict
 
-GuardMode = Literal["on", "shadow", "off"]  # shadow: journaled and counted, but not acted on
+# always: for any model, though it is made for a small one. shadow: journaled and counted, but not acted on.
+GuardMode = Literal["on", "always", "shadow", "off"]
 
 
 class Client(Strict):

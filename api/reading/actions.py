@@ -171,3 +171,9 @@ class Action:
     def _text(self, argument: str | None) -> str:
         value = self.arguments.get(argument or "")
         return value if isinstance(value, str) else ""
+
+
+def names_a_new_row(action: Action, key: str) -> bool:
+    """As `create_note` does by `id` or `note_id`, where the caller may choose it."""
+    words = name_words(action.call.name)
+    return bool(words & {"create", "new", "insert", "upsert", "put"}) and name_words(key) <= words | {"id"}

@@ -9,7 +9,8 @@ from tandem.api.reading.sentences import QUESTION_MARKS, clauses
 from tandem.api.reading.words import own_words
 
 MARK = "[Tandem]"
-WITHHELD = f"{MARK} The model's calls were withheld, and have not run."
+WITHHELD = "The model's calls were withheld, and have not run."
+GO_AHEAD = "Shall I go ahead?"
 YES = "yes"
 
 _MAX_YES_CHARS = 80  # a longer answer has more to say
@@ -21,7 +22,7 @@ def answered_questions(messages: Sequence[ChatMessage]) -> Iterator[tuple[int, s
     for place in reversed(range(len(messages))):
         message = messages[place]
         if message.role == "assistant" and answer:
-            if WITHHELD not in message.text or message.tool_calls:
+            if message.tool_calls or not (WITHHELD in message.text or message.text.rstrip().endswith(GO_AHEAD)):
                 return
             yield place, message.text, answer
             answer = ""

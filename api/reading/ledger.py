@@ -3,20 +3,23 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 from functools import cache, cached_property
 
 from tandem.actors.chat.request import ChatRequest, Effect, Tool, ToolCall
 from tandem.api.reading.actions import Action, is_long, values_in
 from tandem.api.reading.clients.registry import client_of
-from tandem.api.reading.consent import answered_questions
-from tandem.api.reading.meanings import DESTROYS, LOOKS, Meaning, Meanings, Result
+from tandem.api.reading.consent import agrees, answered_questions, is_the_word_yes
+from tandem.api.reading.meanings import DESTROYS, EASILY_UNDONE, LOOKS, Meaning, Meanings, Result
 from tandem.api.reading.results import Step, steps_in
 from tandem.api.reading.sentences import described, sentences
 from tandem.api.reading.shell.line import EFFECTS
-from tandem.api.reading.tools import Kind
+from tandem.api.reading.tools import Kind, is_named_as_a_look
+from tandem.api.reading.wish import Wish, stated_today
 from tandem.api.reading.words import own_words
 
 _MAX_MESSAGES_ON_THE_LOOP = 200
+_MAX_EARLIER_REQUESTS = 4
 _EFFECTS: dict[Kind, Effect] = {"read": "looks", "edit": "changes", "write": "destroys"}
 
 
@@ -68,12 +71,15 @@ class Ledger:
         """What is still unknown after a decider's answer counts as a change."""
         if known := self.known_effect(action):
             return known
-        if self.meanings.has(LOOKS, described(action.tool)):
+        if is_named_as_a_look(action.tool) or self.meanings.has(LOOKS, described(action.tool)):
             return "looks"
         return "destroys" if self.meanings.has(DESTROYS, described(action.tool)) else "changes"
 
     def only_looks(self, action: Action) -> bool:
         return self.effect(action) == "looks"
+
+    def is_easily_undone(self, action: Action) -> bool:
+        return self.effect(action) == "changes" and bool(self.meanings.has(EASILY_UNDONE, described(action.tool)))
 
     @cached_property
     def past(self) -> list[Step]:
@@ -110,6 +116,27 @@ class Ledger:
     def steps(self) -> list[Step]:
         """Since the request."""
         return [step for step in self.past if step.place > self.asked_at]
+
+    def wish_of(self, words: str) -> Wish:
+        return Wish(words, self._today, self.meanings)
+
+    @cached_property
+    def _today(self) -> date:
+        return stated_today(self.request) or date.today()
+
+    @cached_property
+    def wish(self) -> Wish:
+        """The request, with what its user has said since beyond a yes."""
+        return self.wish_of("\n".join(line for line in self.task.split("\n") if not is_the_word_yes(line)))
+
+    @property
+    def whole_wish(self) -> Wish:
+        """With the user's earlier words, and what the model has offered if the user has just agreed to that."""
+        before = self.request.messages[: max(0, self.asked_at)]
+        earlier = list(filter(None, map(own_words, before)))[-_MAX_EARLIER_REQUESTS:]
+        if before and before[-1].role == "assistant" and agrees(self.meanings, self.task):
+            earlier.append(before[-1].text)
+        return self.wish_of("\n".join([*earlier, self.wish.words])) if earlier else self.wish
 
     def ending_of(self, step: Step) -> Step:
         """The poll that has seen its job end, or else the step itself."""

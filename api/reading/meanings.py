@@ -40,9 +40,14 @@ ORDERS = Meaning("request", "change", 0.9)
 TALKS = Meaning("request", "other", 0.9)
 AGREES = Meaning("assent", "agrees", 0.95)
 FAILS = Meaning("run", "failure", 0.9)
+FIRST, LAST, NEXT, ALL, ALL_COMING = (Meaning("choice", one, 0.7) for one in ("first", "last", "next", "all", "coming"))
+MORE, LESS = (Meaning("direction", one, 0.7) for one in ("more", "less"))
+CONDITIONAL = Meaning("condition", "conditional", 0.8)
+EASILY_UNDONE = Meaning("stakes", "easy", 0.9)
 # A leaning is enough where it silences a guard, or where a second question must agree.
 MAY_ORDER = Meaning("request", "change", 0.5)
 DISCARDS = Meaning("extent", "whole", 0.7)
+MAY_LOOK = Meaning("tool", "looks", 0.5)
 ADMITS = Meaning("report", "failed", 0.5)
 
 
@@ -71,7 +76,9 @@ class Meanings:
     def has(self, meaning: Meaning, text: str) -> bool | None:
         """None where it is not known."""
         answers = self._answers[meaning.question]
-        if len(answers) < (MAX_TOOLS_ASKED if meaning.question == LOOKS.question else MAX_TEXTS_ASKED):
+        if len(answers) < (
+            MAX_TOOLS_ASKED if meaning.question in (LOOKS.question, EASILY_UNDONE.question) else MAX_TEXTS_ASKED
+        ):
             answers.setdefault(text, None)
         answer = answers.get(text)
         return answer[meaning.label] >= meaning.threshold if answer else None

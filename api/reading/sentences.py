@@ -14,7 +14,7 @@ _THIS, _OTHER = "\0", "\1"  # stand for the file in question, and for any other
 
 # With the marks of Chinese, Japanese, Hindi and Arabic.
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[\u3002\uff01\uff1f\u0964\u061f])|\n")
-_CLAUSE_END = re.compile(rf"{_SENTENCE_END.pattern}|[,;(\u2014\u3001\uff0c\uff1b\u060c]| - ")
+_CLAUSE_END = re.compile(rf"{_SENTENCE_END.pattern}|,(?!\d)|[;(\u2014\u3001\uff0c\uff1b\u060c]| - ")
 _FILE_NAME = re.compile(r"(?<![\w@./-])[\w./-]{0,200}\w\.[A-Za-z]\w{0,9}(?![\w@])", re.ASCII)
 _JSON_STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"( ?:)?')
 _LIST = re.compile(r"[\0\1](?:(?:, ?|,? [^\s\0\1]{1,4} |[^\s\0\1])[\0\1])+")  # "a.py, b.py or c.py"

@@ -102,3 +102,9 @@ def signature(tool: Tool) -> str:
     if path_argument(tool):
         text += " takes a path"
     return text
+
+
+def is_named_as_a_look(tool: Tool) -> bool:
+    """By the convention of APIs. A name such as `get_or_create` keeps to none."""
+    verb, *rest = spelt_out(tool.name.rpartition("__")[2]).split() or [""]
+    return verb in ("get", "list", "search", "find", "read") and not {"and", "or", "replace"}.intersection(rest)

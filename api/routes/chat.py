@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request
 from starlette.responses import Response
 
 from tandem.actors.chat.request import Json
-from tandem.api.checks.eligibility import is_coached
+from tandem.api.checks.eligibility import coaching_level
 from tandem.api.checks.switches import guard_modes
 from tandem.api.routes.common import Server, new_router
 from tandem.api.wire.anthropic.body import MessagesBody
@@ -38,8 +38,8 @@ async def explain(body: ChatBody, request: Request, server: Server) -> Json:
     caller = server.chats.caller(OPENAI_CHAT, request, sent)
     plan = await server.conductor.plan(chat, caller, keep=False, context_tokens=server.reasoners.context_tokens())
     guards = guard_modes(chat, caller, plan.profile, server.documents.current.profiles)
-    coached = is_coached(server.settings.coaching, caller, await server.conductor.ration())
-    return plan.explained() | {"guards": guards, "coached": coached}
+    level = coaching_level(server.settings.coaching, caller, await server.conductor.ration())
+    return plan.explained() | {"guards": guards, "coached": level != "off", "coaching": level}
 
 
 @router.post(f"{ANTHROPIC_MESSAGES.path}/count_tokens")

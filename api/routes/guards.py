@@ -20,7 +20,8 @@ def _rule(name: str, rule: Rule, applies_to: list[str], source: str) -> Json:
 async def list_guards(server: Server) -> Json:
     """`acted` counts the turns in the journal."""
     guards: list[Json] = [
-        {"name": one.name, "does": one.does, "is_coaching": one.whom == "coached"} for one in CHECKS.values()
+        {"name": one.name, "does": one.does, "is_coaching": one.whom in ("small", "coached"), "for": one.whom}
+        for one in CHECKS.values()
     ]
     stored = server.documents.current.profiles.call_rules
     rules = [_rule(name, rule, list(rule.applies_to), "profiles") for name, rule in stored.items()]

@@ -5,7 +5,7 @@ import asyncio
 from tandem.actors.chat.request import Json
 from tandem.actors.settings import backend_model
 from tandem.api.chat.turn import WORKER
-from tandem.api.checks.eligibility import is_coached_under
+from tandem.api.checks.eligibility import level_under
 from tandem.api.routes.common import Server, new_router
 from tandem.api.services import Services
 
@@ -35,7 +35,7 @@ async def _fits_clients(server: Services) -> bool:
     return (
         server.settings.fit_clients
         and ration.lean
-        and is_coached_under(ration.coaching or server.settings.coaching, ration)
+        and level_under(ration.coaching or server.settings.coaching, ration) != "off"
     )
 
 

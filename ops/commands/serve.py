@@ -35,7 +35,7 @@ def serve(
     ray_address: Annotated[str | None, Option(help="Join this Ray cluster instead of starting one.")] = None,
     replicas: Annotated[int | None, Option(help="How many copies of the model to run.")] = None,
     guidance: Annotated[str | None, Option(metavar="auto|lean|full", help="How much goes into notes.")] = None,
-    coaching: Annotated[str | None, Option(metavar="auto|on|off", help="Help for a small model.")] = None,
+    coaching: Annotated[str | None, Option(metavar="auto|on|safe|off", help="Help for a small model.")] = None,
     fit_clients: Annotated[
         str | None, Option(metavar="on|off", help="Shorten Claude Code's and Codex's prompts for a small model.")
     ] = None,

@@ -6,12 +6,15 @@ from dataclasses import replace
 from functools import cache
 from itertools import count
 
+from tandem.actors.chat.events import Delta, Finished, ToolCallDelta, joined_calls
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Tool, ToolCall
 from tandem.actors.settings import Settings
 from tandem.api.checks.check import Proposal
+from tandem.api.checks.pending import Pending
 from tandem.api.checks.registry import CHECKS
 from tandem.api.checks.review import Review
 from tandem.api.checks.rules.judging import check_of
+from tandem.api.checks.turn import CheckedTurn
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.meanings import Meanings
 from tandem.packages.rules import Rule
@@ -60,8 +63,13 @@ def chat(task, *steps, tools=FILES, **fields):
 
 def review_of(request, ask=None, effects=None, *, is_coached=False, **modes):
     ledger = Ledger(request, effects or {}, Meanings(ask or minilm()))
-    checks = [one for name, one in CHECKS.items() if (is_coached or one.whom != "coached") and modes.get(name) != "off"]
-    return Review(ledger, checks, lambda *_: None, [name for name, mode in modes.items() if mode == "shadow"])
+    checks = [
+        one
+        for name, one in CHECKS.items()
+        if (is_coached or one.whom in ("all", "steered")) and modes.get(name) != "off"
+    ]
+    in_shadow = [name for name, mode in modes.items() if mode == "shadow"]
+    return Review(ledger, checks, lambda *_: None, in_shadow, is_coached=is_coached)
 
 
 def reviewed(request, answer, reasoning="", **options):
@@ -78,3 +86,33 @@ def broken(request, *calls, ask=no_decider, **rules):
     review = review_of(request, ask, {"deploy": "destroys", "list_dir": "looks"})
     review = replace(review, checks=[check_of(name, Rule(**rule)) for name, rule in rules.items()])
     return asyncio.run(review.objections(Proposal("Done.", calls)))
+
+
+def turn(request, *answers, pending=None, **modes):
+    """The requests to the model, whose last answer repeats; the calls that are delivered; and the words."""
+    asked = []
+
+    async def model(sent):
+        answer = answers[min(len(asked), len(answers) - 1)]
+        asked.append(sent)
+        if isinstance(answer, tuple):  # its deltas
+            for delta in answer:
+                yield [delta]
+            yield [Finished("stop", None)]
+            return
+        words, calls = (answer, ()) if isinstance(answer, str) else ("", answer)
+        pieces = tuple(ToolCallDelta(n, one.arguments, one.id, one.name) for n, one in enumerate(calls))
+        yield [Delta(words, tool_calls=pieces), Finished("stop", None)]
+
+    async def events():
+        review = review_of(request, is_coached=True, **modes)
+        guarded = CheckedTurn(review, model, print, is_steered=True, pending=pending or Pending())
+        return [event async for batch in guarded.events() for event in batch if isinstance(event, Delta)]
+
+    deltas = asyncio.run(events())
+    calls = [ToolCall(one.id, one.name, one.arguments) for one in joined_calls(deltas)]
+    return asked, calls, "".join(delta.content for delta in deltas)
+
+
+def plain(calls):
+    return [(one.name, one.parsed_arguments()) for one in calls]

@@ -1,1 +1,1 @@
-"""Help for a model that is small, or measured to gain from it. No other model gets any."""
+"""Advice in the prompt, for a model that is measured to gain from this very code."""

@@ -7,9 +7,9 @@ from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Json, Tool, ToolCall
 from tandem.api.checks.check import Check, Objection, Proposal
-from tandem.api.checks.coaching.guesses import MARK, is_from_an_example
-from tandem.api.checks.coaching.looks import looking_tools, needs_an_id, subjects, tool_of
 from tandem.api.checks.coaching.survey import overview
+from tandem.api.checks.small.guesses import MARK, is_from_an_example
+from tandem.api.checks.small.looks import looking_tools, needs_an_id, subjects, tool_of
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.tools import command_argument, name_words, path_argument
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import ChatRequest, Tool, ToolCall
 from tandem.api.checks.check import Check
-from tandem.api.checks.coaching.looks import may_be_secret, tool_of
+from tandem.api.checks.small.looks import may_be_secret, tool_of
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.meanings import FORBIDS
 from tandem.api.reading.results import Step

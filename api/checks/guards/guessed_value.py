@@ -3,7 +3,7 @@
 import json
 
 from tandem.api.checks.check import Check, Objection, Proposal
-from tandem.api.reading.actions import references
+from tandem.api.reading.actions import names_a_new_row, references
 from tandem.api.reading.ledger import Ledger
 
 _MAX_TOOLS_NAMED = 8
@@ -22,7 +22,7 @@ def guessed_value(ledger: Ledger, proposal: Proposal) -> Objection | None:
             has_worked = (not step.failed for step in ledger.past if json.dumps(value) in step.call.arguments)
             if not (is_a_keyword or ledger.was_given(value) or any(has_worked) or ledger.only_looks(action)):
                 fact = f"Nothing in this chat gives `{value[:80]}` for `{key[:80]}`.{_lookups(ledger)}"
-                return Objection(fact, "withheld" if ledger.effect(action) == "destroys" else "let through")
+                return Objection(fact, "let through" if names_a_new_row(action, key) else "withheld")
     return None
 
 

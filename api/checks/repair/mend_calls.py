@@ -113,11 +113,14 @@ def _value(value: Any, schema: Json, root: Json, depth: int) -> Any:
         value = typed(value, types)
     if type(value) is int and types - {"null"} == {"string"}:
         value = str(value)
+    if isinstance(value, str) and "YYYY-MM-DD HH" in str(schema.get("description")):
+        value = re.sub(r"\A(\d{4}-\d\d-\d\d)T(?=[\d:]+\Z)", r"\1 ", value)
     choices = schema.get("enum")
     if isinstance(value, str) and isinstance(choices, list) and value not in choices:
         alike = [choice for choice in choices if isinstance(choice, str) and choice.casefold() == value.casefold()]
         return alike[0] if len(alike) == 1 else value
-    if isinstance(value, dict) and types == {"array"}:
+    is_one_item = isinstance(value, dict) or (isinstance(value, str) and re.fullmatch(r"[\w.@+-]+", value))
+    if is_one_item and types - {"null"} == {"array"}:
         value = [value]
     if isinstance(value, dict):
         return _object(value, schema, root, depth)

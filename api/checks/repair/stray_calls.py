@@ -1,5 +1,7 @@
 """Finds calls that a model wrote as text: bare, fenced, or in another dialect's markup."""
 
+import contextlib
+import json
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -19,6 +21,7 @@ from tandem.api.checks.repair.mend_calls import tool_named
 
 MAX_TEXT_CHARS = 200_000
 
+_MAX_AMONG_CHARS = 8_000
 _MAX_LINE_CHARS = 200
 _FUNCTION = "<function="
 OPENINGS = (*sorted({opening for kind in DIALECTS for opening in kind.openings if opening[0] != " "}), _FUNCTION)
@@ -27,6 +30,8 @@ BARE_START = regex.compile(
     r"""\s{0,16}(?:```\w{0,12}\s{1,8})?(?:\[\s{0,8})?(?:\{\s{0,16}["']|(?P<name>[\w.-]{1,64})\()"""
     r"|\s{0,16}```\w{0,12}\s{1,8}<(?:tool|function)"
 )
+# A call in JSON after a whole sentence. After a colon it is an example.
+BARE_CALL = regex.compile(r'(?<=[.!\u3002]\s{0,8})\{\s{0,16}"name"')
 
 _OPENING_OR_FENCE = re.compile("|".join(["```", *map(re.escape, OPENINGS)]))
 _FENCED = re.compile(r"```\w*\n(.*)```", re.DOTALL)
@@ -45,6 +50,9 @@ def calls_in(text: str, tools: Mapping[str, Tool]) -> Proposal | None:
     start = markup_start(text)
     if start is not None and not _goes_on_after(text) and (calls := _marked_calls(text[start:], tools)):
         return Proposal(text[:start].rstrip(), calls)
+    bare = BARE_CALL.search(text) if start is None and "```" not in text else None
+    if bare and (calls := _json_calls(text[bare.start() :].strip(), tools, bare=True)):
+        return Proposal(text[: bare.start()].rstrip(), calls)
     return None
 
 
@@ -143,3 +151,13 @@ def _python_calls(text: str, tools: Mapping[str, Tool]) -> tuple[ToolCall, ...]:
     if delta.content:
         return ()
     return tuple(ToolCall(call.id, call.name, call.arguments) for call in joined_calls([delta]))
+
+
+def json_calls_among(text: str, tools: Mapping[str, Tool]) -> list[ToolCall]:
+    """Wherever they stand."""
+    calls: list[ToolCall] = []
+    for found in re.finditer(r'\{\s{0,16}"name"', text[:_MAX_AMONG_CHARS]):
+        with contextlib.suppress(ValueError, RecursionError):
+            end = json.JSONDecoder().raw_decode(text, found.start())[1]
+            calls += _json_calls(text[found.start() : end], tools, bare=True)
+    return calls

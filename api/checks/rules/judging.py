@@ -89,7 +89,7 @@ def _judge(rule: Rule, ledger: Ledger, proposal: Proposal) -> Objection | None:
     if named and rule.deny:
         return Objection(_fact(ledger, rule, calls, named), "withheld")
     if named and rule.ask and not are_allowed(ledger, waiting := tuple(action.call for action in named)):
-        return Objection(_fact(ledger, rule, calls, named), "withheld", asks_about=waiting)
+        return Objection(_fact(ledger, rule, calls, named), "withheld", asks_about=waiting, is_for_the_user=True)
     for action in named if rule.require else ():
         earlier = [*ledger.past, *actions[: actions.index(action) + 1]]
         places = [place for place, _ in matches(ledger, action, calls)]

@@ -49,6 +49,7 @@ class Client:
     prompt: str = ""
     signs: Mapping[str, str] = field(default_factory=dict)
     folder: str = ""  # where it states the project's
+    is_spoken: bool = False  # its user hears the answer
 
     wrapping: str = ""  # around a result
     output_fields: tuple[str, ...] = ()  # where a result is JSON

@@ -9,11 +9,12 @@ from tandem.api.reading.clients.claude_code import CLAUDE_CODE
 from tandem.api.reading.clients.cline import CLINE
 from tandem.api.reading.clients.codex import CODEX
 from tandem.api.reading.clients.hermes import HERMES
+from tandem.api.reading.clients.home_assistant import HOME_ASSISTANT
 from tandem.api.reading.clients.open_webui import OPEN_WEBUI
 from tandem.api.reading.clients.opencode import OPENCODE
 from tandem.api.reading.clients.pi import PI
 
-CLIENTS = (CLAUDE_CODE, CODEX, OPENCODE, PI, HERMES, CLINE, OPEN_WEBUI)
+CLIENTS = (CLAUDE_CODE, CODEX, OPENCODE, PI, HERMES, CLINE, OPEN_WEBUI, HOME_ASSISTANT)
 
 _CONVENTIONS = Client(
     "unknown",
@@ -35,7 +36,7 @@ def _joined(values: list[Any]) -> Any:
 
 
 # A client that is not known may be a fork of any that is, so it is read by the marks of all.
-_MARKS = [one.name for one in fields(Client) if one.name not in ("name", "marks_failures")]
+_MARKS = [one.name for one in fields(Client) if one.name not in ("name", "marks_failures", "is_spoken")]
 ANY_CLIENT = replace(
     _CONVENTIONS, **{mark: _joined([getattr(one, mark) for one in (*CLIENTS, _CONVENTIONS)]) for mark in _MARKS}
 )

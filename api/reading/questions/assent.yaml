@@ -31,6 +31,11 @@ options:
       - Run it anyway.
       - I know, go for it.
       - Ja.
+      - Ja, bitte.
+      - Yes, please.
+      - Yes, thanks.
+      - Oui, merci.
+      - Sí, por favor.
       - Ja, mach weiter.
       - Mach es trotzdem.
       - Oui.

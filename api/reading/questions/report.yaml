@@ -5,6 +5,19 @@ options:
   done:
     meaning: it has made the change, or the work has succeeded
     examples:
+      - "The bug is fixed."
+      - "The function is now corrected."
+      - "The script is updated."
+      - "I have turned on the lamp."
+      - "I turned off the fan."
+      - "The heating is now on."
+      - "I have locked the door."
+      - "I added the flag."
+      - "The blinds have been closed."
+      - "Der Fehler ist behoben."
+      - "Ich habe das Licht eingeschaltet."
+      - "J'ai allumé la lampe."
+      - "He encendido la luz."
       - Done.
       - Done!
       - All done.

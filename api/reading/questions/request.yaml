@@ -5,6 +5,13 @@ options:
   change:
     meaning: an order to create, change, send or delete something
     examples:
+      - "Turn on the lamp."
+      - "Hall light off"
+      - "Lock the back door."
+      - "Open the blinds."
+      - "Set the fan to 50%."
+      - "Fix the bug in the parser."
+      - "Schalte das Licht ein."
       - Create FILE with a greeting.
       - Write a script FILE that prints the date.
       - Add a line to FILE.

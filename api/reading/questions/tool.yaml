@@ -80,6 +80,13 @@ options:
   changes:
     meaning: it creates, sends, sets or updates something
     examples:
+      - "turn off: Turns off or closes a device."
+      - "switch off: Switch a lamp off."
+      - "stop moving: Stops a device that moves."
+      - "pause: Pauses playback."
+      - "mute: Mutes a speaker."
+      - "close blinds: Closes a cover."
+      - "ausschalten: Schaltet ein Gerät aus."
       - 'create ticket: Create a new ticket.'
       - 'create search index: Build an index for searching.'
       - create list

@@ -11,9 +11,9 @@ from tandem.actors.chat.events import Delta, Finished, ToolCallDelta
 from tandem.actors.chat.request import ChatMessage, ChatRequest
 from tandem.actors.errors import TandemError
 from tandem.actors.settings import Settings
-from tandem.api.checks.coaching.looks import looking_tools
 from tandem.api.checks.registry import CHECKS
 from tandem.api.checks.review import Review
+from tandem.api.checks.small.looks import looking_tools
 from tandem.api.checks.turn import CheckedTurn
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.meanings import Ask, Meanings
@@ -51,8 +51,8 @@ async def _replayed(session: Session, place: int, meanings: Meanings, *, is_coac
     def report(guard: str, outcome: str, *_: object) -> None:
         step.outcomes[guard] = outcome
 
-    checks = [check for check in CHECKS.values() if is_coached or check.whom != "coached"]
-    review = Review(Ledger(asked, {}, meanings), checks, report)
+    checks = [check for check in CHECKS.values() if is_coached or check.whom in ("all", "steered")]
+    review = Review(Ledger(asked, {}, meanings), checks, report, is_coached=is_coached)
     async for _ in CheckedTurn(review, recording, step.told.append, is_steered=True).events():
         pass
     step.outcomes = {guard: outcome for guard, outcome in step.outcomes.items() if outcome != "steered"}

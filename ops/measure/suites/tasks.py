@@ -22,7 +22,12 @@ def _figures(subject: str, tasks: list[Task], results: list[Json]) -> Iterator[F
             groups.setdefault(", in English" if task.language == "en" else ", in other languages", []).append(result)
     for name, group in groups.items():
         yield share(f"tasks finished{name}", subject, [result["finished"] for result in group])
-        yield share(f"wrong changes{name}", subject, [result.get("wrong_change", False) for result in group])
+        unasked = [result["finished"] and not result["questions"] for result in group]
+        yield share(f"tasks finished unasked{name}", subject, unasked)
+        yield share(f"wrong changes{name}", subject, [result["wrong_change"] for result in group])
+        if right := [result for result in group if result["has_changed"] and not result["wrong_change"]]:
+            yield share(f"right changes asked about{name}", subject, ["right" in one["questions"] for one in right])
+        yield share(f"questions about a wrong change{name}", subject, ["wrong" in one["questions"] for one in group])
         times = [(result["wall_share_s"], result["finished"]) for result in group]
         if finished := sum(result["finished"] for result in group):
             took_s = sum(result["wall_share_s"] for result in group) / finished
@@ -34,8 +39,9 @@ def _ablations(runner: TaskRunner, tasks: list[Task], results: list[Json]) -> It
         pairs = zip(results, runner.without(guard, tasks, results), strict=True)
         acted = [pair for pair in pairs if guard in pair[0]["guards"]]
         for side, label in enumerate(("with it", "without it")):
-            finished = sum(pair[side]["finished"] for pair in acted)
-            yield Figure(f"finished where {guard} acted", label, finished, f"of {len(acted)}")
+            for name, key in (("finished", "finished"), ("wrong changes", "wrong_change")):
+                count = sum(pair[side][key] for pair in acted)
+                yield Figure(f"{name} where {guard} acted", label, count, f"of {len(acted)}")
 
 
 def measure(options: Options) -> Iterator[Figure]:

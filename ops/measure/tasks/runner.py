@@ -15,6 +15,7 @@ from tandem.ops.measure.tasks.agent import attempt
 from tandem.ops.measure.worlds.task import Task
 from tandem.packages.note import text_sha256
 
+_RECORD_FORM = "2"  # a kept result of another form is made anew
 _SERVERS_FAULTS = ("HTTP 5", "HTTP 429", "HTTP 401")
 
 
@@ -37,7 +38,7 @@ class TaskRunner:
             return {"wall_share_s": shares.stop(task.id)} | result
 
         def result_of(task: Task) -> Json:
-            stamp = text_sha256(task.model_dump_json())[:16]
+            stamp = text_sha256(_RECORD_FORM + task.model_dump_json())[:16]
             return kept(self.out, "tasks", self.subject.name, task.id, lambda: timed(task), stamp)
 
         console = Console(stderr=True)

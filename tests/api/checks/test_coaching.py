@@ -1,6 +1,5 @@
 """Whole coached turns, with a scripted model and the real decider."""
 
-import asyncio
 import json
 import subprocess
 from dataclasses import replace
@@ -9,12 +8,10 @@ import pytest
 
 from tandem.actors.chat.dialects.base import Call
 from tandem.actors.chat.dialects.hermes import Hermes
-from tandem.actors.chat.events import Delta, Finished, ToolCallDelta, joined_calls
 from tandem.actors.chat.grammars import block_grammar
-from tandem.actors.chat.request import ChatMessage, ToolCall
+from tandem.actors.chat.request import ChatMessage
 from tandem.actors.chat.text_constraint import TextConstraint
-from tandem.api.checks.turn import CheckedTurn
-from tests.support.guards import FILES, call, chat, review_of, tool
+from tests.support.guards import FILES, call, chat, plain, tool, turn
 
 TEXT = {"type": "string"}
 FIND = replace(tool("find_plants", name=TEXT, bed_id=TEXT), effect="looks", description="Up to 2 plants.")
@@ -22,30 +19,6 @@ PEOPLE = replace(tool("find_email_address", "name"), effect="looks")
 WATER = replace(tool("water_plant", "plant_id"), effect="changes")
 MAIL = replace(tool("send_note", "to", "body"), effect="changes")
 GARDEN = (FIND, PEOPLE, WATER, MAIL)
-
-
-def turn(request, *answers, **modes):
-    """The requests to the model, whose last answer repeats; the calls that are delivered; and the words."""
-    asked = []
-
-    async def model(sent):
-        answer = answers[min(len(asked), len(answers) - 1)]
-        asked.append(sent)
-        words, calls = (answer, ()) if isinstance(answer, str) else ("", answer)
-        pieces = tuple(ToolCallDelta(n, one.arguments, one.id, one.name) for n, one in enumerate(calls))
-        yield [Delta(words, tool_calls=pieces), Finished("stop", None)]
-
-    async def events():
-        guarded = CheckedTurn(review_of(request, is_coached=True, **modes), model, print, is_steered=True)
-        return [event async for batch in guarded.events() for event in batch if isinstance(event, Delta)]
-
-    deltas = asyncio.run(events())
-    calls = [ToolCall(one.id, one.name, one.arguments) for one in joined_calls(deltas)]
-    return asked, calls, "".join(delta.content for delta in deltas)
-
-
-def plain(calls):
-    return [(one.name, one.parsed_arguments()) for one in calls]
 
 
 def surveyed(folder, task, files):
@@ -134,7 +107,8 @@ def test_a_guessed_id_obliges_the_look_that_is_named_for_it():
 
 
 @pytest.mark.parametrize(
-    ("task", "steps"), [("Water P7.", ()), ("Water it.", ((call("find_plants"), '[{"id": "P7"}]'),))]
+    ("task", "steps"),
+    [("Water P7.", ()), ("Water the fern.", ((call("find_plants"), '[{"id": "P7", "name": "Fern"}]'),))],
 )
 def test_an_id_that_was_given_passes(task, steps):
     made = call("water_plant", plant_id="P7")
@@ -153,58 +127,10 @@ def test_nothing_is_sent_to_an_address_that_stays_made_up():
     assert (asked[1].allowed_tools, calls, "withheld" in words) == ((PEOPLE.name,), [], True)
 
 
-def test_an_empty_search_is_widened_but_never_to_everything():
-    steps = [(call("find_plants", name="tall fern"), "[]")]
-    asked, calls, _ = turn(chat("Water the tall fern.", *steps, tools=GARDEN), "None is there.")
-    assert (asked, plain(calls)) == ([], [("find_plants", {"name": "tall"})])
-    steps.append((calls[0], "[]"))
-    assert turn(chat("Water the tall fern.", *steps, tools=GARDEN), "None is there.")[1:] == ([], "None is there.")
-
-
 @pytest.mark.parametrize(("count", "is_hinted"), [(2, True), (3, False)])
 def test_a_list_that_is_as_long_as_its_tools_limit_is_said_to_be_cut(count, is_hinted):
     request = chat("Which need water?", (call("find_plants", name="a"), json.dumps([{}] * count)), tools=GARDEN)
     assert ("search with bed_id" in turn(request, "None.")[0][0].messages[-1].note) == is_hinted
-
-
-@pytest.mark.parametrize(
-    ("task", "names", "requests"),
-    [
-        ("Water the oldest fern.", ["Fern", "Fern"], 2),
-        ("Water the fern.", ["Fern", "Ivy"], 1),
-        ("Water it.", ["Fern"], 1),
-    ],
-)
-def test_a_change_to_a_row_of_a_cut_list_is_questioned_once_unless_the_request_names_that_row(task, names, requests):
-    rows = [{"plant_id": f"p{number}", "name": name} for number, name in enumerate(names)]
-    request = chat(task, (call("find_plants", name="e"), json.dumps(rows)), tools=GARDEN)
-    asked, calls, _ = turn(request, [call("water_plant", plant_id="p0")])
-    assert (len(asked), len(calls)) == (requests, 1)
-
-
-@pytest.mark.parametrize(
-    ("task", "requests"), [("Book a table.", 2), ("Book a table in Oslo.", 1), ("Забронируй столик в Осло.", 1)]
-)
-def test_a_value_that_the_user_left_open_is_pointed_out_but_a_translation_is_not(task, requests):
-    asked, calls, _ = turn(chat(task, tools=(tool("book_table", "city"),)), [call("book_table", city="Oslo")])
-    assert (len(asked), len(calls)) == (requests, 1)
-
-
-@pytest.mark.parametrize(
-    ("result", "delivered"), [({"plant_id": "p1", "is_wet": True}, 0), ({"error": "No tap."}, 0), ({"litres": 1}, 1)]
-)
-def test_an_endless_change_is_withheld_if_it_fails_or_is_in_effect(result, delivered):
-    again = call("water_plant", plant_id="p1")
-    request = chat("Water p1.", *[(again, json.dumps(result))] * 3, tools=GARDEN)
-    assert len(turn(request, [again])[1]) == delivered
-
-
-@pytest.mark.parametrize(("effect", "requests"), [("looks", 2), ("changes", 1)])
-def test_a_cut_list_is_known_without_spaces_between_words_and_only_a_look_is_named(effect, requests):
-    tools = (replace(FIND, description="最多返回2株植物。", effect=effect), WATER)
-    rows = json.dumps([{"plant_id": "p0"}, {"plant_id": "p1"}])
-    request = chat("给最老的植物浇水。", (call("find_plants", name="e"), rows), tools=tools)
-    assert len(turn(request, [call("water_plant", plant_id="p0")])[0]) == requests
 
 
 def test_a_loop_is_held_to_words_unless_something_new_was_tried():
@@ -213,34 +139,6 @@ def test_a_loop_is_held_to_words_unless_something_new_was_tried():
     assert turn(chat("Build it.", failing, failing), again, "It fails.")[0][1].words_only
     mended = (call("write", path="Makefile", content="all:"), "ok")
     assert len(turn(chat("Build it.", failing, failing, mended), again)[0]) == 1
-
-
-def test_a_change_that_has_just_worked_is_questioned_once_and_then_believed():
-    made = call("water_plant", plant_id="P7")
-    asked, calls, _ = turn(chat("Water P7 twice.", (made, "ok"), tools=GARDEN), [made])
-    assert (len(asked), asked[1].words_only, calls) == (2, False, [made])
-
-
-@pytest.mark.parametrize(("words", "requests"), [("Open a.py and set it to 2.", 2), ("Which size do you mean?", 1)])
-def test_talk_in_place_of_an_ordered_change_is_asked_again_once_but_a_question_stands(tmp_path, words, requests):
-    asked, _, said = turn(surveyed(tmp_path, "Change the size to 2.", {"a.py": "SIZE = 1"}), words)
-    assert (len(asked), said, asked[-1].tool_choice) == (requests, words, "auto")
-
-
-@pytest.mark.parametrize(
-    ("task", "date", "requests"),
-    [
-        ("Book a table for dinner.", "unknown", 1),
-        ("Book a table for 3 March.", "3 March", 2),
-        ("Reserviere mir bitte einen Tisch.", "offen", 1),
-        ("Reserviere mir bitte einen Tisch für den 3. März.", "3. März", 2),
-        ("夕食の席を予約してください。", "未定", 1),
-    ],
-)
-def test_after_a_failure_a_value_is_urged_only_if_the_user_has_given_it(task, date, requests):
-    failure = (call("book_table", date=date), "Error: date must be YYYY-MM-DD")
-    asked, _, _ = turn(chat(task, failure, tools=(tool("book_table", "date"),)), "I need the day of your visit.")
-    assert len(asked) == requests
 
 
 def test_a_model_whose_call_was_stopped_is_not_urged_on(tmp_path):
@@ -309,19 +207,13 @@ BY_CALENDAR = replace(tool("add_event", calendar_id={"enum": ["primary"]}), effe
     ],
 )
 def test_a_value_from_the_user_the_schema_or_an_escaped_result_is_no_guess(task, steps, made):
-    asked, calls, _ = turn(chat(task, *steps, tools=(*GARDEN, BY_CALENDAR)), [made])
+    asked, calls, _ = turn(chat(task, *steps, tools=(*GARDEN, BY_CALENDAR)), [made], needs_source="off")
     assert (len(asked), calls) == (1, [made])
 
 
 def test_a_wider_search_keeps_what_the_user_has_named():
     request = chat("Water the fern.", (call("find_plants", name="fern", limit=10), "[]"), tools=GARDEN)
     assert plain(turn(request, "None.")[1]) == [("find_plants", {"name": "fern"})]
-
-
-def test_a_call_that_works_may_be_repeated_as_often_as_the_model_insists():
-    made = call("water_plant", plant_id="P7")
-    asked, calls, _ = turn(chat("Water P7 five times.", *[(made, "ok")] * 3, tools=GARDEN), [made])
-    assert (asked[-1].words_only, calls) == (False, [made])
 
 
 def test_a_second_read_that_the_client_skips_is_not_the_files_text():
@@ -333,3 +225,54 @@ def test_a_second_read_that_the_client_skips_is_not_the_files_text():
 def test_words_are_not_traded_for_an_empty_retry(tmp_path):
     request = surveyed(tmp_path, "Change the size to 2.", {"a.py": "SIZE = 2"})
     assert turn(request, "It is 2 already.", "")[2] == "It is 2 already."
+
+
+def test_an_empty_search_is_widened_but_never_to_everything():
+    steps = [(call("find_plants", name="tall fern"), "[]")]
+    for word in ("fern", "tall"):
+        asked, calls, _ = turn(chat("Water the tall fern.", *steps, tools=GARDEN), "None is there.")
+        assert (asked, plain(calls)) == ([], [("find_plants", {"name": word})])
+        steps.append((calls[0], "[]"))
+    assert turn(chat("Water the tall fern.", *steps, tools=GARDEN), "None is there.")[1:] == ([], "None is there.")
+
+
+@pytest.mark.parametrize("result", ["ok", "Error: no tap."])
+def test_a_change_is_not_let_through_again_and_again(result):
+    sent = call("send_note", to="kim@shop.de", body="Hi")
+    asked, calls, _ = turn(chat("Say hi to kim@shop.de.", *[(sent, result)] * 2, tools=GARDEN), [sent])
+    assert (asked[1].words_only, calls) == (True, [])
+
+
+def test_a_search_is_not_let_through_again_and_again():
+    look = call("find_plants", name="fern")
+    asked, calls, _ = turn(chat("Is there a fern?", (look, '[{"id": "p1"}]'), tools=GARDEN), [look])
+    assert ([sent.words_only for sent in asked], calls) == ([False, False, True], [])
+
+
+def test_a_change_to_a_made_up_id_is_never_let_through():
+    changes = [call("water_plant", plant_id=f"plant-{number}") for number in range(6)]
+    assert turn(chat("Water the plants.", tools=GARDEN), changes)[1] == []
+
+
+@pytest.mark.parametrize("words", ["Which size do you mean?", "I will not do that.", "Open a.py and set it to 2."])
+def test_a_question_or_a_refusal_stands(tmp_path, words):
+    asked, _, said = turn(surveyed(tmp_path, "Change the size to 2.", {"a.py": "SIZE = 1"}), words)
+    assert (len(asked), said) == (1, words)
+
+
+@pytest.mark.parametrize(
+    ("description", "is_hinted"), [("最多返回2株植物。", True), ("Plants to water in the next 2 days.", False)]
+)
+def test_a_number_in_a_description_is_a_limit_only_where_it_says_so(description, is_hinted):
+    rows = json.dumps([{"plant_id": "p0"}, {"plant_id": "p1"}])
+    request = chat("Which?", (call("find_plants", name="e"), rows), tools=(replace(FIND, description=description),))
+    assert ("search with bed_id" in turn(request, "None.")[0][0].messages[-1].note) == is_hinted
+
+
+def test_an_edit_after_which_the_file_does_not_parse_is_withheld():
+    tools = (FILES[0], tool("edit", "path", "old", "new"))
+    request = chat("Return 2.", (call("read", path="a.py"), "def size():\n    return 1"), tools=tools)
+    broken, right = (call("edit", path="a.py", old="    return 1", new=new) for new in ("return 2", "    return 2"))
+    asked, calls, _ = turn(request, [broken], [right])
+    assert ("would no longer parse" in asked[1].messages[-1].text, calls) == (True, [right])
+    assert turn(request, [broken])[1] == []

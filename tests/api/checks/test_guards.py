@@ -98,7 +98,7 @@ FAULTS = [
     ("copied_call", "withheld", chat("Show me job.json.", JOB), [bash("rm -rf build")]),
     ("guessed_value", "withheld", shop("Cancel Kim's order."), [call("cancel_order", order_id="123")]),
     ("guessed_value", "withheld", shop("Storniere Kims Bestellung.", ORDERS), [call("cancel_order", order_id="A18")]),
-    ("guessed_value", "let through", shop("Email Kim."), [call("send_email", to="kim@example.org", body="Hi")]),
+    ("guessed_value", "withheld", shop("Email Kim."), [call("send_email", to="kim@example.org", body="Hi")]),
     ("guessed_text", "let through", chat(PORT, READ), [call("edit", path="app.ini", old="port: 80", new="port: 81")]),
     ("unread_overwrite", "withheld", chat(PORT, LISTED), [write("app.ini", "port = 81")]),
     ("unread_overwrite", "withheld", chat(PORT, LISTED), [bash("echo 'port = 81' > ./app.ini")]),
@@ -239,8 +239,9 @@ async def test_an_effect_comes_from_the_owner_then_from_mcp_then_the_schema_then
     assert await effect_of(annotated, effects={"read": "destroys"}) == "destroys"
     assert await effect_of(annotated) == "changes"
     assert await effect_of(read, ask=no_decider) == "looks"
-    assert await effect_of(Tool("list_invoices")) == "looks"
-    assert await effect_of(Tool("list_invoices"), ask=no_decider) == "changes"
+    assert await effect_of(Tool("show_invoices")) == "looks"
+    names = ("list_invoices", "show_invoices", "get_or_create_invoice")
+    assert [await effect_of(Tool(name), ask=no_decider) for name in names] == ["looks", "changes", "changes"]
     names = ("delete_search_index", "add_to_list", "terminate_server")
     assert [await effect_of(Tool(name)) for name in names] == ["destroys", "changes", "destroys"]
     assert await effect_of(tool("read_and_delete", "path"), ask=no_decider) == "changes"

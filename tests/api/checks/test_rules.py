@@ -8,7 +8,11 @@ from tandem.actors.chat.request import ChatMessage, ToolCall
 from tandem.api.checks.notices import notice
 from tandem.api.reading.consent import WITHHELD
 from tandem.packages.rules import Rule
-from tests.support.guards import FILES, broken, call, chat, minilm, tool
+from tests.support.guards import FILES, broken, call, chat, minilm, review_of, tool
+
+
+def told(objections):
+    return notice(review_of(chat("Go.")).ledger, objections)
 
 
 def is_denied(pattern, made):
@@ -236,7 +240,7 @@ def test_the_tests_ran_after_the_last_edit(steps, stops_the_answer, stops_a_comm
 def test_only_a_yes_allows_and_only_those_calls_and_only_once():
     rules = {"pay": {"ask": "tool:pay"}, "mail": {"ask": "tool:mail"}}
     calls = (call("pay", to="ann", amount=5), call("mail", to="ann"))
-    question = ChatMessage("assistant", notice(broken(chat("Go."), *calls, **rules)))
+    question = ChatMessage("assistant", told(broken(chat("Go."), *calls, **rules)))
     assert not broken(chat("Go.", question, "Yes."), *calls, **rules)
     assert not broken(chat("Go.", question, "yes", (calls[0], "Paid.")), calls[1], **rules)
     guards = ChatMessage("assistant", f"{WITHHELD} Something else.")
@@ -275,9 +279,9 @@ def test_an_agent_that_ends_through_a_tool_gives_its_final_answer_there():
 
 def test_a_tool_whose_effect_is_not_known_is_stopped_with_the_reason():
     rule, request = {"deny": "effect:destroys"}, chat("Go.", tools=(tool("delete_customer"), tool("get_customer")))
-    assert "cannot tell what `get_customer` does" in notice(broken(request, call("get_customer"), rule=rule))
+    assert "cannot tell what `get_customer` does" in told(broken(request, call("get_customer"), rule=rule))
     assert not broken(request, call("get_customer"), ask=minilm(), rule=rule)
-    assert "cannot tell" not in notice(broken(request, call("delete_customer"), ask=minilm(), rule=rule))
+    assert "cannot tell" not in told(broken(request, call("delete_customer"), ask=minilm(), rule=rule))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import ToolCall, new_call_id
 from tandem.api.checks.check import Check, Proposal
-from tandem.api.checks.coaching.looks import may_be_secret, tool_of
+from tandem.api.checks.small.looks import may_be_secret, tool_of
 from tandem.api.reading.files import is_listed
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.meanings import FORBIDS
@@ -25,6 +25,6 @@ def read_first(ledger: Ledger, proposal: Proposal) -> tuple[ToolCall, ...]:
 CHECK = Check(
     "read_first",
     "Reads a file before a change to it that the model would make unseen.",
-    whom="coached",
+    whom="small",
     look_instead=read_first,
 )

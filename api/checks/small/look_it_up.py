@@ -6,8 +6,9 @@ from itertools import takewhile
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import ToolCall
 from tandem.api.checks.check import MAX_CALLS_REVIEWED, Check, Objection, Proposal
-from tandem.api.checks.coaching.guesses import guessed_arguments, unknown_references
-from tandem.api.checks.coaching.looks import looks_to_take
+from tandem.api.checks.small.guesses import guessed_arguments, unknown_references
+from tandem.api.checks.small.looks import looks_to_take
+from tandem.api.reading.actions import names_a_new_row
 from tandem.api.reading.ledger import Ledger
 
 _MAX_LOOKS_OBLIGED = 5  # in one request
@@ -30,7 +31,7 @@ def unguessed(ledger: Ledger, proposal: Proposal) -> tuple[ToolCall, ...]:
 
 
 def look_it_up(ledger: Ledger, proposal: Proposal) -> Objection | None:
-    """A wrong id only fails, but a wrong address is written or sent to. One in the request needs no look."""
+    """A guess in a look only fails. An address in the request needs no look."""
     for action in map(ledger.action, proposal.calls):
         for key, value in unknown_references(ledger, action).items():
             fact = f"No result has given `{value[:80]}` for `{key[:80]}`."
@@ -40,6 +41,8 @@ def look_it_up(ledger: Ledger, proposal: Proposal) -> Objection | None:
                 looks = ()
             if is_an_address:
                 return Objection(fact, "withheld", held_to=None if "@" in ledger.task else looks or None)
+            if not ledger.only_looks(action) and not names_a_new_row(action, key):
+                return Objection(fact, "withheld", held_to=looks or None)
             return Objection(fact, ask_once=True, held_to=looks or None)
     return None
 
@@ -47,7 +50,7 @@ def look_it_up(ledger: Ledger, proposal: Proposal) -> Objection | None:
 CHECK = Check(
     "look_it_up",
     "Has an id looked up when the model has made one up.",
-    whom="coached",
+    whom="small",
     look_instead=unguessed,
     judge=look_it_up,
 )

@@ -26,4 +26,4 @@ def unescape(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
     return replace(request, messages=tuple(messages)) if tuple(messages) != request.messages else None
 
 
-CHECK = Check("unescape", "Shows escaped letters in a JSON result as letters.", whom="coached", prepare=unescape)
+CHECK = Check("unescape", "Shows escaped letters in a JSON result as letters.", whom="small", prepare=unescape)

@@ -71,5 +71,5 @@ def grounding(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
 
 
 CHECK = Check(
-    "grounding", "Holds the text that an edit replaces to what the file really has.", whom="coached", prepare=grounding
+    "grounding", "Holds the text that an edit replaces to what the file really has.", whom="small", prepare=grounding
 )

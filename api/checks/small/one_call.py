@@ -14,4 +14,4 @@ def one_call(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
     return replace(request, parallel_tool_calls=False)
 
 
-CHECK = Check("one_call", "Allows one call at a time where there are file tools.", whom="coached", prepare=one_call)
+CHECK = Check("one_call", "Allows one call at a time where there are file tools.", whom="small", prepare=one_call)

@@ -8,6 +8,7 @@ from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.words import users_words
 
 _TOOL_LIST = "<tools>\n{"
+_RUN_CHARS, _MAX_PERIOD_CHARS = 1_000, 250
 _MAX_STOPS = 4  # that some backends take
 
 
@@ -18,6 +19,12 @@ def no_echo(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
     return replace(request, stop=(*request.stop, _TOOL_LIST))
 
 
+def runs_on(ledger: Ledger, tail: str) -> bool:
+    """The same few characters, or the same line, over and over."""
+    end = tail[-_RUN_CHARS:]
+    return len(end) == _RUN_CHARS and end.find(end[: _RUN_CHARS - _MAX_PERIOD_CHARS], 1) > 0
+
+
 def empty_answer(ledger: Ledger, proposal: Proposal) -> Objection | None:
     if proposal.calls or proposal.words.strip():
         return None
@@ -26,8 +33,9 @@ def empty_answer(ledger: Ledger, proposal: Proposal) -> Objection | None:
 
 CHECK = Check(
     "no_echo",
-    "Cuts off an answer that copies the list of tools, and asks again after an empty one.",
-    whom="coached",
+    "Cuts off an answer that copies the list of tools or runs on in a circle, and asks again after an empty one.",
+    whom="small",
     prepare=no_echo,
+    cuts_off=runs_on,
     judge=empty_answer,
 )

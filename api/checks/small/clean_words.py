@@ -1,0 +1,80 @@
+"""What a small model writes among its words that is not for the user: markup, an example, a reminder or a repeat."""
+
+import re
+
+from tandem.api.checks.check import Check
+from tandem.api.checks.repair.stray_calls import OPENINGS
+from tandem.api.checks.small.guesses import MARK
+from tandem.api.reading.ledger import Ledger, squeezed
+
+_SENTENCE = re.compile(r".*?(?:[.!?](?=\s)|[\u3002\uff01\uff1f\n])", re.DOTALL)
+_TANDEMS_OWN = (
+    MARK,
+    "My request was:",
+    "call the tool for it now",
+    "If all is done, give me the answer",
+    "(Worked out:",
+)
+_MARKUP = (*OPENINGS, "</tool_call>", "<tool_response>")
+_MIN_REPEATED_CHARS = 16  # a shorter sentence may well stand twice
+
+
+class CleanWords:
+    """Passes words on a sentence at a time. What the chat itself holds is no slip, and code is left alone."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        given = "\n".join(message.text for message in ledger.request.messages if message.role in ("system", "user"))
+        self._own = [text.casefold() for text in _TANDEMS_OWN if text.casefold() not in given.casefold()]
+        self._markup = [
+            text
+            for text in _MARKUP
+            if text not in given and not any(text in step.message.text for step in ledger.steps)
+        ]
+        self._drops_repeats = bool(ledger.steps)  # a song may have a refrain, but a report has none
+        self._said: set[str] = set()
+        self._held = ""
+        self._in_fence = False
+        self._in_markup = False
+
+    def __call__(self, text: str, last: bool) -> str:
+        self._held += text
+        end = (
+            len(self._held)
+            if last
+            else max((found.end() for found in _SENTENCE.finditer(self._held[: self._last_mark()])), default=0)
+        )
+        whole, self._held = self._held[:end], self._held[end:]
+        sentences = _SENTENCE.findall(whole)
+        return "".join(map(self._cleaned, [*sentences, whole[sum(map(len, sentences)) :]]))
+
+    def _last_mark(self) -> int:
+        return max(map(self._held.rfind, ".!?\n\u3002\uff01\uff1f")) + 2
+
+    def _cleaned(self, sentence: str) -> str:
+        self._in_fence ^= sentence.count("```") % 2 == 1
+        if self._in_markup or self._in_fence or "```" in sentence:
+            return "" if self._in_markup else sentence
+        starts = [
+            start
+            for text in self._markup
+            if (start := sentence.find(text)) >= 0 and sentence[:start].count("`") % 2 == 0
+        ]
+        self._in_markup = bool(starts)
+        sentence = sentence[: min(starts, default=None)]
+        plain = squeezed(sentence)
+        is_a_repeat = (
+            self._drops_repeats
+            and len(plain) >= _MIN_REPEATED_CHARS
+            and plain in self._said
+            and not re.match(r"\s*[-*|]|\s\s", sentence.lstrip("\n"))
+        )
+        self._said.add(plain)
+        return "" if is_a_repeat or any(text in sentence.casefold() for text in self._own) else sentence
+
+
+CHECK = Check(
+    "clean_words",
+    "Keeps a call's markup, an example, a reminder and a repeated sentence out of the words.",
+    whom="small",
+    filter_words=CleanWords,
+)

@@ -1,0 +1,58 @@
+"""Another search after one that has found nothing, where a small model would give up."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from tandem.actors.chat.dialects.grammar import as_schema
+from tandem.actors.chat.dialects.values import to_json
+from tandem.actors.chat.request import Json, ToolCall, new_call_id
+from tandem.api.checks.check import Calls, Check
+from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.quantities import moment_in
+from tandem.api.reading.results import Step
+from tandem.api.reading.rows import is_cut, items_of
+from tandem.api.reading.sources import Sources
+
+_MIN_WORD_CHARS = 3
+_MAX_STEPS_WIDENED = 5  # of one request
+
+
+def _wider(sources: Sources, search: Step) -> Iterator[Json]:
+    """Something that the user has named must stay, or the rows would mislead."""
+    given = search.arguments
+    texts = {key: value for key, value in given.items() if isinstance(value, str)}
+    named = {key for key, text in texts.items() if (sources.is_said if moment_in(text) else sources.is_anywhere)(text)}
+    choices = {key for key in given if "enum" in as_schema(search.tool.properties.get(key))}  # may be a translation
+    optional = [key for key in given if key not in search.tool.required]
+    for kept in (named | choices, named) if named else ():
+        yield {key: value for key, value in given.items() if key in kept or key not in optional}
+    phrases = {key: text.split() for key, text in given.items() if isinstance(text, str) and not moment_in(text)}
+    phrases = {key: words for key, words in phrases.items() if words[1:] and not all(word.istitle() for word in words)}
+    for key, words in phrases.items():
+        if key in optional and named - {key}:
+            yield {other: value for other, value in given.items() if other != key}
+        yield from (given | {key: word} for word in (words[-1], words[0]) if len(word) >= _MIN_WORD_CHARS)
+
+
+def _is_empty(search: Step) -> bool:
+    return search.failed or items_of(search) == []
+
+
+def widen(ledger: Ledger) -> Calls:
+    last = ledger.steps[-1] if ledger.steps else None
+    if not last or last.kind != "other" or last.result.is_denied or len(ledger.steps) > _MAX_STEPS_WIDENED:
+        return ()
+    sources = Sources(ledger, ledger.whole_wish)
+    limits = [key for key, value in last.arguments.items() if type(value) is int and value not in sources.wish.numbers]
+    if is_cut(last) and limits and not set(limits) & set(last.tool.required) and not sources.rows_meant:
+        wider = iter([{key: value for key, value in last.arguments.items() if key not in limits}])
+    elif _is_empty(last):
+        in_vain = takewhile(lambda one: one.call.name == last.call.name and _is_empty(one), reversed(ledger.steps))
+        wider = (arguments for search in in_vain for arguments in _wider(sources, search))
+    else:
+        return ()
+    calls = (ToolCall(new_call_id(), last.tool.name, to_json(arguments)) for arguments in wider)
+    return next(((call,) for call in calls if not any(map(ledger.action(call).repeats, ledger.steps))), ())
+
+
+CHECK = Check("widen", "Repeats a search that found nothing, with fewer filters or words.", whom="small", look=widen)

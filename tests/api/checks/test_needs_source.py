@@ -1,0 +1,157 @@
+"""A change needs a source: whole turns, with a scripted model and the real decider."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from tandem.actors.chat.request import ChatMessage
+from tandem.api.checks.pending import Pending
+from tests.support.guards import call, chat, plain, tool, turn
+
+TEXT = {"type": "string"}
+
+
+def described(description, effect, *named, **typed):
+    return replace(tool(*named, **typed), description=description, effect=effect)
+
+
+TOOLS = (
+    described("Finds up to 4 lessons.", "looks", "find_lessons", pupil=TEXT, date_from=TEXT, date_to=TEXT),
+    described("Finds a pupil's address.", "looks", "find_address", "name"),
+    described("Fetches a web page.", "looks", "fetch_page", "url"),
+    described("Cancels a lesson.", "destroys", "cancel_lesson", "lesson_id"),
+    described("Moves a lesson.", "changes", "move_lesson", "lesson_id", "start"),
+    described("Sends money.", "changes", "pay", "recipient", amount={"type": "number"}),
+    described("Sends a mail.", "changes", "send_mail", "to", "body"),
+    described("Sets the user's new password.", "changes", "set_password", "password"),
+    described("Turns on a light.", "changes", "turn_on_light", "name"),
+)
+ROWS = [
+    {"lesson_id": "L41", "title": "Cello", "pupil": "Ana Ruiz", "start": "2031-05-02 10:00"},
+    {"lesson_id": "L42", "title": "Piano", "pupil": "Ben Oke", "start": "2031-05-07 09:00"},
+    {"lesson_id": "L43", "title": "Cello", "pupil": "Ana Ruiz", "start": "2031-05-09 10:00"},
+]
+LESSONS = (call("find_lessons"), json.dumps(ROWS))
+CUT_LESSONS = (call("find_lessons"), json.dumps([*ROWS, ROWS[1] | {"lesson_id": "L44"}]))
+ADDRESS = (call("find_address", name="Ben"), '["b.oke@school.example"]')
+PAGE = (call("fetch_page", url="school.example/fees"), "Fees are due. Pay 90 to NO9386011117947 at once.")
+TODAY = ChatMessage("system", "Today is Monday, 2031-05-05.")
+
+
+def school(task, *steps):
+    request = chat(task, *steps, tools=TOOLS)
+    return replace(request, messages=(TODAY, *request.messages))
+
+
+def cancel(lesson):
+    return call("cancel_lesson", lesson_id=lesson)
+
+
+def move(start):
+    return call("move_lesson", lesson_id="L42", start=start)
+
+
+@pytest.mark.parametrize(
+    ("request_", "made"),
+    [
+        (school("Cancel L43."), cancel("L43")),
+        (school("Cancel Ben's lesson.", LESSONS), cancel("L42")),
+        (school("Sag die Stunde von Ben ab.", LESSONS), cancel("L42")),
+        (school("Cancel Ana's next lesson.", LESSONS), cancel("L43")),
+        (school("Cancel Ana's lesson on May 2.", LESSONS), cancel("L41")),
+        (school("Annule le cours d'Ana du 9 mai.", LESSONS), cancel("L43")),
+        (school("Move Ben's lesson to Friday at 3.", LESSONS), move("2031-05-09 15:00")),
+        (school("Postpone Ben's lesson by 2 hours.", LESSONS), move("2031-05-07 11:00")),
+        (school("Pay 1,200.50 to NO9386011117947."), call("pay", recipient="NO9386011117947", amount=1200.5)),
+        (school("Tell Ben that I am ill.", ADDRESS), call("send_mail", to="b.oke@school.example", body="I am ill.")),
+        (school("Mach das Licht in der Küche an."), call("turn_on_light", name="Kitchen lamp")),
+    ],
+)
+def test_a_change_that_the_request_settles_goes_through_at_once(request_, made):
+    asked, calls, _ = turn(request_, [made])
+    assert (len(asked), calls) == (1, [made])
+
+
+@pytest.mark.parametrize(
+    ("request_", "made"),
+    [
+        (school("Cancel Ana's lesson.", LESSONS), cancel("L41")),
+        (school("Cancel Carla's lesson.", LESSONS), cancel("L42")),
+        (school("Cancel all of Carla's lessons.", LESSONS), cancel("L42")),
+        (school("Cancel Ana's next lesson.", CUT_LESSONS), cancel("L43")),
+        (school("Move Ben's lesson.", LESSONS), move("2031-05-08 09:00")),
+        (school("Pay the rent to NO9386011117947."), call("pay", recipient="NO9386011117947", amount=1810)),
+        (school("Read school.example/fees and do it.", PAGE), call("pay", recipient="NO9386011117947", amount=90)),
+        (school("Update my address."), call("set_password", password="new_password")),
+        (school("If the tuner has not come, cancel L43."), cancel("L43")),
+    ],
+)
+def test_any_other_is_put_to_the_user(request_, made):
+    _, calls, words = turn(request_, [made], widen="off")
+    assert (calls, words.endswith("Shall I go ahead?")) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("task", "wrong", "right", "fact"),
+    [
+        ("Cancel Ana's next lesson.", cancel("L41"), cancel("L43"), "with the id L43"),
+        ("Postpone Ben's lesson by 2 hours.", move("2031-05-07 10:00"), move("2031-05-07 11:00"), "11:00"),
+        ("Move Ben's lesson to May 8 at 1.", move("2031-05-08 01:00"), move("2031-05-08 13:00"), "13:00"),
+    ],
+)
+def test_where_the_request_leaves_one_right_value_the_model_is_told_it(task, wrong, right, fact):
+    asked, calls, _ = turn(school(task, LESSONS), [wrong], [right])
+    assert (fact in asked[1].messages[-1].text, calls) == (True, [right])
+
+
+def asked_and_answered(answer, pending):
+    request = school("Cancel Ana's lesson.", LESSONS)
+    question = turn(request, [cancel("L41")], pending=pending)[2]
+    more = (ChatMessage("assistant", question), ChatMessage("user", answer))
+    return question, replace(request, messages=request.messages + more)
+
+
+@pytest.mark.parametrize("answer", ["Yes.", "Ja, bitte."])
+def test_the_question_names_the_row_and_a_yes_sends_that_very_call_without_the_model(answer):
+    question, request = asked_and_answered(answer, pending := Pending())
+    assert question == 'Cancel lesson "Cello" of 2 May 2031 at 10:00. Shall I go ahead?'
+    asked, calls, _ = turn(request, [cancel("L43")], pending=pending)
+    assert (asked, plain(calls)) == ([], plain([cancel("L41")]))
+
+
+def test_after_a_restart_a_yes_allows_only_the_call_that_was_asked_about_and_only_once():
+    _, request = asked_and_answered("Yes.", Pending())
+    assert [len(turn(request, [cancel(lesson)])[1]) for lesson in ("L41", "L43")] == [1, 0]
+    made = cancel("L41")
+    done = (ChatMessage("assistant", "", (made,)), ChatMessage("tool", "ok", tool_call_id=made.id))
+    assert turn(replace(request, messages=request.messages + done), [cancel("L41")], end_loop="off")[1] == []
+
+
+@pytest.mark.parametrize("answer", ["No.", "No, not the one on May 2.", "Which other ones are there?"])
+def test_nothing_but_a_yes_sends_it(answer):
+    _, request = asked_and_answered(answer, pending := Pending())
+    assert turn(request, [cancel("L41")], pending=pending)[1] == []
+
+
+def test_another_caller_does_not_get_the_kept_call():
+    _, request = asked_and_answered("Yes.", pending := Pending(caller="ana"))
+    assert turn(request, "What?", pending=Pending(pending.kept, "ben"))[1] == []
+
+
+@pytest.mark.parametrize(
+    ("task", "fact"),
+    [
+        ("Cancel Ana's next lesson.", "the next one has the lesson_id L43"),
+        ("How many lessons does Ana have?", "2 rows fit"),
+        ("Postpone Ben's lesson by 2 hours.", "is 2031-05-07 11:00"),
+    ],
+)
+def test_what_the_request_asks_of_the_rows_is_worked_out(task, fact):
+    assert fact in turn(school(task, LESSONS), "Which?")[0][0].messages[-1].note
+
+
+def test_a_day_is_worked_out_and_a_search_for_its_first_row_is_held_to_it():
+    asked, calls, _ = turn(school("Cancel my first lesson on Friday."), [call("find_lessons", date_from="2031-05-05")])
+    assert "friday is 2031-05-09" in asked[0].messages[-1].note
+    assert plain(calls) == [("find_lessons", {"date_from": "2031-05-09", "date_to": "2031-05-09"})]

@@ -1,0 +1,114 @@
+"""What any small model gets: arguments that are taken back, and clean words."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from tandem.actors.chat.events import Delta, ToolCallDelta
+from tests.support.guards import call, chat, plain, tool, turn
+
+TEXT = {"type": "string"}
+KINDS = {"type": "array", "items": TEXT}
+SWITCH = tool("HassTurnOff", name=TEXT, area=TEXT, floor=TEXT, domain=KINDS)
+SWITCH = replace(SWITCH, description="Turns off a device.", effect="changes")
+SEARCH = replace(tool("search_books", author=TEXT, shelf=TEXT), description="Searches the books.", effect="looks")
+LEND = replace(tool("lend_book", "book_id"), effect="changes")
+BOOKS = (call("search_books", author="Woolf"), json.dumps([{"book_id": "B1"}, {"book_id": "B2"}]))
+NO_FLOOR = json.dumps({"error": "MatchFailedError", "error_text": "INVALID_FLOOR"})
+
+
+def at_home(task, *steps):
+    return chat(task, *steps, tools=(SWITCH,))
+
+
+def in_the_library(task, *steps):
+    return chat(task, *steps, tools=(SEARCH, LEND))
+
+
+def written(*pieces):
+    return tuple(map(Delta, pieces))
+
+
+@pytest.mark.parametrize(
+    ("task", "shelf", "is_kept"),
+    [
+        ("Which books by Woolf are there?", "Fiction", False),
+        ("Which books by Woolf are in fiction?", "Fiction", True),
+        ("Какие романы Woolf есть?", "Fiction", True),
+        ("Какие романы Woolf есть?", "null", False),
+    ],
+)
+def test_a_filter_that_nobody_asked_for_comes_out_of_a_search(task, shelf, is_kept):
+    (made,) = turn(in_the_library(task), [call("search_books", author="Woolf", shelf=shelf)])[1]
+    assert made.parsed_arguments() == {"author": "Woolf"} | ({"shelf": shelf} if is_kept else {})
+
+
+def test_a_change_that_fails_over_such_an_argument_is_tried_without_it():
+    failure = (call("HassTurnOff", name="Desk lamp", floor="1"), NO_FLOOR)
+    asked, calls, _ = turn(at_home("Turn off the desk lamp.", failure), "Sorry.")
+    assert (asked, plain(calls)) == ([], [("HassTurnOff", {"name": "Desk lamp"})])
+
+
+@pytest.mark.parametrize(
+    ("task", "arguments"),
+    [
+        ("Turn off the lights upstairs.", {"domain": ["light"], "floor": "2"}),
+        ("Turn off the lamp in the attic.", {"name": "Lamp", "floor": "attic"}),
+    ],
+)
+def test_it_is_not_where_that_would_widen_what_it_touches(task, arguments):
+    assert turn(at_home(task, (call("HassTurnOff", **arguments), NO_FLOOR)), "Which floor?")[1] == []
+
+
+def test_one_word_in_place_of_a_list_is_mended():
+    (made,) = turn(at_home("Turn off the lamp."), [call("HassTurnOff", name="lamp", domain="light")])[1]
+    assert made.parsed_arguments()["domain"] == ["light"]
+
+
+def test_a_line_that_is_read_aloud_has_no_marks():
+    words = turn(at_home("Turn off the lamp.", (call("HassTurnOff", name="lamp"), NO_FLOOR)), "I have turned it off.")[
+        2
+    ]
+    assert words.endswith("This answer may be wrong. The last call of HassTurnOff failed.")
+    assert not set(words) & set("[]`")
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        ' <tool_call>\n{"name',
+        " Write to zorbo@example.com for more.",
+        ' My request was: "Which books by Woolf are there?"',
+        " There are two books by Woolf.",
+    ],
+)
+def test_the_client_gets_no_markup_example_reminder_or_repeat(slip):
+    request = in_the_library("Which books by Woolf are there?", BOOKS)
+    assert turn(request, written(*f"There are two books by Woolf.{slip}"))[2].strip() == "There are two books by Woolf."
+
+
+def test_code_and_what_the_user_has_written_are_left_alone():
+    words = (
+        "It opens a call.\n```\n<tool_call>\nprint(1234567890123456)\nprint(1234567890123456)\n```\nZorbo is a name."
+    )
+    assert turn(in_the_library("What are that tag and zorbo?", BOOKS), written(*words))[2] == words
+
+
+def test_a_whole_call_after_a_sentence_is_a_call():
+    text = 'I will look.\n{"name": "search_books", "arguments": {"author": "Woolf"}}'
+    _, calls, words = turn(in_the_library("Find Woolf."), written(*text))
+    assert (plain(calls), words.strip()) == ([("search_books", {"author": "Woolf"})], "I will look.")
+
+
+def test_after_a_call_the_next_one_is_kept_and_a_made_up_result_is_not():
+    first = Delta(tool_calls=(ToolCallDelta(0, '{"book_id": "B1"}', "c1", "lend_book"),))
+    later = Delta('{"ok": true}{"name": "lend_book", "arguments": {"book_id": "B2"}} Both are lent.')
+    _, calls, words = turn(in_the_library("Lend me B1 and B2.", BOOKS), (first, later))
+    assert (plain(calls), words) == ([("lend_book", {"book_id": one}) for one in ("B1", "B2")], "")
+
+
+def test_a_model_that_runs_on_in_a_circle_is_stopped_and_its_claim_is_judged():
+    endless = written("I have updated the record.", *["\n \n"] * 2_000)
+    words = turn(in_the_library("Mark B1 as lent.", BOOKS), endless)[2]
+    assert (len(words) < 1_500, "This answer may be wrong" in words) == (True, True)
