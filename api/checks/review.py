@@ -119,6 +119,8 @@ class Review:
 
     async def holds_words(self) -> bool:
         """A model that is not coached has its words streamed at once, unless a rule is due."""
+        if self.is_coached and not self.ledger.request.stream:  # nobody waits for them
+            return True
         for check in self.checks:
             may_hold = check.name not in self.in_shadow and (check.is_a_rule or self.is_coached)
             ledger = self._ledger_of(check)

@@ -168,7 +168,7 @@ class Sources:
             days |= {one.date() for one in held} | (set() if is_to_a_row else {wish.today})
             seen = (moment_in(cell) for found in self.rows for cell in found.row.values())
             days |= {moment.date() for one in seen if one and not rows and f"{one:%Y%m}" == f"{moment:%Y%m}"}
-        times = times_in(wish.text_without_amounts) or {time(), *(one.time() for one in held)}
+        times = times_in(wish.text_without_amounts) or {one.time() for one in held}
         return (moment.date() in days or str(moment.date()) in self._texts_led_to) and (
             not has_time or moment.time() in times
         )

@@ -113,8 +113,6 @@ def _value(value: Any, schema: Json, root: Json, depth: int) -> Any:
         value = typed(value, types)
     if type(value) is int and types - {"null"} == {"string"}:
         value = str(value)
-    if isinstance(value, str) and "YYYY-MM-DD HH" in str(schema.get("description")):
-        value = re.sub(r"\A(\d{4}-\d\d-\d\d)T(?=[\d:]+\Z)", r"\1 ", value)
     choices = schema.get("enum")
     if isinstance(value, str) and isinstance(choices, list) and value not in choices:
         alike = [choice for choice in choices if isinstance(choice, str) and choice.casefold() == value.casefold()]

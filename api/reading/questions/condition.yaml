@@ -8,6 +8,7 @@ options:
       "If the bill is over 50, cancel it.", "If not, book a call.", "Delete it unless Tom has answered.", "If so, send her a reminder.",
       "If I have not heard from Ana this week, write to her.", "Pause it if it runs later than 9.", "In case it is sold out, order the blue one.",
       "Only renew it if the price is the same.", "Should there be none, create one.", "If anything looks odd, lock the card.",
+      "If I haven't seen the dentist in the last 6 months", "If there are more than 3 open", "If nobody has replied by 5",
       "Otherwise move it to Friday.", "Wenn die Rechnung über 50 liegt, storniere sie.", "Falls nicht, buche einen Termin.",
       "Si la facture dépasse 50, annule-la.", "Si no ha contestado, escríbele.", "Se non c'è, creane uno.",
       "Если счёт больше 50, отмени его.", "如果超过50就取消。", "50を超えていたらキャンセルして。", "Se passar de 50, cancele.",
