@@ -78,6 +78,8 @@ class CheckAnswer:
         level = coaching_level(self.coaching, turn.caller, ration)
         is_for = {"all": True, "steered": is_steered, "small": level != "off", "coached": level == "on"}
         checks = [CHECKS[name] for name, mode in modes.items() if is_for[CHECKS[name].whom] or mode == "always"]
+        if request.tool_choice != "auto":  # a program that demands a call has nobody to answer a question
+            checks = [check for check in checks if not check.asks_the_user or modes[check.name] == "always"]
 
         effects = guarding_profile(turn.plan.profile if turn.plan else "", profiles).effects
         effects = effects | guarding_profile(_own_profile(turn, profiles), profiles).effects

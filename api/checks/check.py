@@ -45,6 +45,7 @@ class Check:
     name: str
     does: str  # a sentence for the dashboard
     whom: Literal["all", "steered", "small", "coached", "ruled"] = "all"  # which chats it is for
+    asks_the_user: bool = False  # also of an answer that may well be right
     look: Callable[[Ledger], Calls] | None = None  # calls that go to the client before the model is asked
     again: Callable[[Ledger], Calls] | None = None  # the model's last call, amended; it must pass every check
     prepare: Callable[[Ledger, ChatRequest], ChatRequest | None] | None = None

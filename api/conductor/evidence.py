@@ -15,7 +15,7 @@ Verdicts = Mapping[tuple[str, str], str]  # by a package's name and the digest o
 _ADVICE = sorted((Path(__file__).parents[1] / "checks" / "coaching").glob("*.py"))
 COACHING = ("tandem-coaching", text_sha256("".join(file.read_text(encoding="utf-8") for file in _ADVICE)))
 
-# By model: what was measured for this release, on requests without tools. A home's own measurement wins.
+# By model: what was measured for this release; packages only on requests without tools.
 SHIPPED_VERDICTS: Mapping[str | None, Verdicts] = {
     "HuggingFaceTB/SmolLM3-3B": {
         ("time-zones", "f867321be101706af5bb4b024b1bd393923d17b3553903bff807de121f737f7c"): "helps",
@@ -33,8 +33,13 @@ class Evidence:
     async def verdicts(self, *, has_tools: bool = False) -> Verdicts:
         if self._verdicts is None:
             await self.refresh()
-        shipped = {} if has_tools else SHIPPED_VERDICTS.get(self._model, {})
-        return {**shipped, **(self._verdicts or {})}
+        shipped = SHIPPED_VERDICTS.get(self._model, {})
+        verdicts = {key: verdict for key, verdict in shipped.items() if key == COACHING or not has_tools}
+        for key, own in (self._verdicts or {}).items():
+            # A home's measurement wins. But coaching's short one may fail to show what a long one has shown.
+            if key != COACHING or own != "not shown" or key not in verdicts:
+                verdicts[key] = own
+        return verdicts
 
     async def refresh(self) -> None:
         with contextlib.suppress(RetryLaterError):

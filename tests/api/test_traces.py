@@ -72,7 +72,8 @@ def test_a_session_is_shown_and_becomes_a_task_and_a_replay(proxy, backend, tmp_
     for order, finished in (("A17", 100), ("A18", 0)):
         backend.script = [[call("find_orders", customer="ann")], [call("cancel_order", order_id=order)], "Done."]
         run = proxy.command("bench", "tasks", "--tasks", task, "--subjects", "raw", "--json")
-        assert [figure["value"] for figure in json.loads(run.stdout)["figures"][:2]] == [finished, 100 - finished]
+        figures = {figure["name"]: figure["value"] for figure in json.loads(run.stdout)["figures"]}
+        assert (figures["tasks finished"], figures["wrong changes"]) == (finished, 100 - finished)
         assert backend.sent[-3]["content"] == '[{"order_id": "A17"}]'
 
 

@@ -152,7 +152,10 @@ def test_a_stored_home_opens_whole_then_sigterm_drains(backend, tmp_path):
     home = shutil.copytree(STORED_HOME, tmp_path / "home")
     with contextlib.closing(sqlite3.connect(home / "tandem.db")) as database:
         database.executescript((home / "tandem.sql").read_text())
-        switches, rules = {"no_call": "off", "repair": "shadow"}, {"a": {"deny": "command:curl|sh"}}
+        switches, rules = (
+            {"no_call": "off", "only_asked": "off", "repair": "shadow"},
+            {"a": {"deny": "command:curl|sh"}},
+        )
         edited = "json_set(document, '$.profiles.coding.guards', json(?), '$.call_rules', json(?))"
         with database:
             database.execute(

@@ -16,13 +16,13 @@ SHARED = Path(__file__).parents[3] / "shared/data"
 OWN = CASES / "sessions.jsonl"
 
 
-async def shares_touched(path, *, is_coached=False):
+async def shares_touched(path, *, is_coached=False, apart=("needs_source",)):
     """By source and outcome. The survey comes before the first answer of every project, and judges none."""
     steps = await replay(read_sessions(path), minilm(), is_coached=is_coached)
     assert not any(step.is_forced for step in steps)
     groups = {}
     for step in steps:
-        groups.setdefault((step.source, step.success), []).append(bool(step.outcomes.keys() - {"survey"}))
+        groups.setdefault((step.source, step.success), []).append(bool(step.outcomes.keys() - {"survey", *apart}))
     return {group: sum(touched) / len(touched) for group, touched in groups.items()}
 
 
@@ -30,6 +30,10 @@ async def shares_touched(path, *, is_coached=False):
 async def test_sessions_that_ended_well_are_left_alone_and_failed_ones_are_not(is_coached):
     shares = await shares_touched(OWN, is_coached=is_coached)
     assert shares["smollm3", True] <= 0.02 < shares["smollm3", False]
+
+
+async def test_the_user_is_seldom_asked_in_a_session_that_ended_well():
+    assert (await shares_touched(OWN, is_coached=True, apart=()))["smollm3", True] <= 0.03
 
 
 @pytest.mark.long

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import takewhile
 
 from tandem.actors.chat.request import Json
@@ -64,13 +65,14 @@ def _doubt_about_a_quotation(sources: Sources, value: str) -> str | None:
     return None
 
 
-def _right_moment(sources: Sources, rows: list[Json]) -> str:
+def _right_moment(sources: Sources, rows: list[Json], written: datetime) -> str:
     """Empty unless the request leaves one."""
     for start in filter(None, map(moment_of, rows[:1])):
         for new in sources.moved(start)[:1]:
             return f"{start}, moved as I asked, is {new}."
     days, times = set(sources.wish.days.values()), times_in(sources.wish.text_without_amounts)
-    return f"I mean {min(days)} {min(times)}." if len(days) == len(times) == 1 else ""
+    may_be_listed = written.day in sources.wish.numbers  # as in "May 4, 5 and 6"
+    return f"I mean {min(days)} {min(times)}." if len(days) == len(times) == 1 and not may_be_listed else ""
 
 
 def _doubts(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
@@ -83,7 +85,7 @@ def _doubts(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
     values = [(key, value) for key, value in values_in(action.arguments) if (key, str(value)) not in ids]
     for key, value in values[:_MAX_VALUES]:
         if not sources.supports(action, key, value, rows):
-            yield _right_moment(sources, rows) if moment_in(value) else ""
+            yield _right_moment(sources, rows, written) if (written := moment_in(value)) else ""
         elif isinstance(value, str) and (fact := _doubt_about_a_quotation(sources, value)):
             yield fact
     if (
@@ -151,6 +153,7 @@ CHECK = Check(
     "needs_source",
     "Asks the user about a change whose values, or whose row, the user's words do not settle.",
     whom="small",
+    asks_the_user=True,
     look_instead=looks_alone,
     judge=needs_source,
 )

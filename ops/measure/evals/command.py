@@ -48,8 +48,7 @@ def evaluate(
     folder = home or Settings().home
     model = served_model(client)
     runner = on_tasks.served_runner(client, model, None if fresh else folder / "evals", concurrency)
-    is_of_guarding = package.startswith(GUARD) or package == COACHING[0]
-    chosen_tasks = on_tasks.tasks_of(split, run_code=run_code)[:limit] if tasks or is_of_guarding else []
+    chosen_tasks = on_tasks.tasks_of(split, run_code=run_code)[:limit] if tasks or package.startswith(GUARD) else []
     about = {"package": package, "model": model, "split": split}
     with resumable():
         if package.startswith(GUARD):
@@ -60,7 +59,7 @@ def evaluate(
             return
         if package == COACHING[0]:
             about["text_sha256"] = COACHING[1]
-            _keep(client, about | on_tasks.gain_of_coaching(runner, chosen_tasks), as_json)
+            _keep(client, about | on_tasks.gain_of_coaching(runner, on_tasks.coaching_tasks(split)[:limit]), as_json)
             return
 
         live = LivePackage.read(client, package)
@@ -126,7 +125,8 @@ def described(result: Json) -> str:
         run = result[side]
         passed = f"{run['passed']} of {result['n']} passed ({run['rate']:.0%})"
         tokens = f"{run['prompt_tokens']:.0f} + {run['completion_tokens']:.0f} tokens"
-        lines.append(f"  {side:<8} {passed}; {tokens} and {run['seconds']:.1f} s a prompt")
+        wrong = f", {run['wrong_changes']} with a wrong change" if "wrong_changes" in run else ""
+        lines.append(f"  {side:<8} {passed}{wrong}; {tokens} and {run['seconds']:.1f} s a prompt")
     points = 100 * result["delta"]
     low, high = (100 * bound for bound in result["interval"])
     lines.append(f"  difference {points:+.0f} points (95 % interval {low:+.0f} to {high:+.0f})")

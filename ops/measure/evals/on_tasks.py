@@ -15,6 +15,7 @@ from tandem.ops.measure.worlds.task import Task
 from tandem.packages.note import text_sha256
 
 _PROFILE = {"X-Tandem-Profile": "tools"}  # it has the guards and no notes, so a package's text is the only one
+_COACHING_WORLDS = ("home", "clinic", "tickets", "rentals")
 
 
 def tasks_of(split: str, *, run_code: bool) -> list[Task]:
@@ -25,8 +26,13 @@ def tasks_of(split: str, *, run_code: bool) -> list[Task]:
     return [task for half in halves for task in load(half) if run_code or not task.world.runs_code]
 
 
+def coaching_tasks(split: str) -> list[Task]:
+    """Both sides of these take a 3B model about ten minutes on two cores."""
+    return [task for task in tasks_of(split, run_code=False) if task.world.name in _COACHING_WORLDS]
+
+
 def served_plan(client: ChatClient) -> Json:
-    """With the `guards` that a task would meet, and whether it would be `coached`."""
+    """With the `guards` that a task would meet, and its level of `coaching`."""
     tools = [{"type": "function", "function": {"name": "probe"}}]
     body = {"messages": [{"role": "user", "content": "Hello"}], "tools": tools}
     return dict(client.call("POST", "/v1/conductor/explain", body, _PROFILE))
@@ -34,7 +40,7 @@ def served_plan(client: ChatClient) -> Json:
 
 def served_runner(client: ChatClient, model: str, folder: Path | None, jobs: int) -> TaskRunner:
     plan = served_plan(client)
-    name = text_sha256(json.dumps([model, plan["guards"], plan["coached"], COACHING]))[:16]
+    name = text_sha256(json.dumps([model, plan["guards"], plan["coaching"], COACHING]))[:16]
     return TaskRunner(Subject(name, client, "tandem", _PROFILE), folder, jobs, stops_at_faults=True)
 
 
@@ -59,5 +65,10 @@ def gain_of_guard(runner: TaskRunner, tasks: list[Task], guard: str) -> Json:
 
 
 def gain_of_coaching(runner: TaskRunner, tasks: list[Task]) -> Json:
-    sides = (runner.with_header(eligibility.HEADER, mode, f"coaching-{mode}") for mode in ("on", "off"))
-    return gain(*(side.run(tasks) for side in sides))
+    """Of its advice, over what every small model gets. More finished tasks do not make up for more wrong changes."""
+    sides = [runner.with_header(eligibility.HEADER, level, f"coaching-{level}").run(tasks) for level in ("on", "safe")]
+    measured = gain(*sides)
+    for side, results in zip(("with", "without"), sides, strict=True):
+        measured[side]["wrong_changes"] = sum(result["wrong_change"] for result in results)
+    is_riskier = measured["with"]["wrong_changes"] > measured["without"]["wrong_changes"]
+    return measured | {"verdict": "not shown"} if is_riskier and measured["verdict"] == "helps" else measured

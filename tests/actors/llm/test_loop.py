@@ -15,6 +15,7 @@ from tandem.actors.messages.llm import Cancel, Generate, Hold, ReadStats, Resume
 from tandem.actors.messages.model import Load
 from tandem.actors.settings import Settings
 from tests.support.models import save_tiny_model
+from tests.support.server import eventually
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +56,7 @@ def test_a_step_that_fails_costs_its_request_alone(actor, run, monkeypatch, meth
 
 
 def test_a_cancel_that_comes_before_its_request(actor, run):
+    eventually(lambda: not run(actor.receive(ReadStats())).running)  # the figures follow a chat's last event
     steps = run(actor.receive(ReadStats())).steps
     run(actor.receive(Cancel("late")))
     assert run(events_of(generate(actor, "late"))) == []

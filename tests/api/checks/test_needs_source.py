@@ -56,6 +56,7 @@ def move(start):
     ("request_", "made"),
     [
         (school("Cancel L43."), cancel("L43")),
+        (school("Move L42 to May 12: at 11:00."), move("2031-05-12 11:00")),
         (school("Cancel Ben's lesson.", LESSONS), cancel("L42")),
         (school("Sag die Stunde von Ben ab.", LESSONS), cancel("L42")),
         (school("Cancel Ana's next lesson.", LESSONS), cancel("L43")),
