@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -24,7 +25,7 @@ _SYSTEM_FOLDERS = ("/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/
 _TIMING = re.compile(r" in \d+\.\d+s\b")
 _LIMITED = f"""
 ulimit -c 0 -t {TIMEOUT_S} -f {MAX_FILE_BYTES // 1024}
-ulimit -v {MAX_MEMORY_BYTES // 1024} 2>/dev/null  # macOS has no limit on address space
+ulimit -d {MAX_MEMORY_BYTES // 1024} 2>/dev/null  # macOS has no such limit
 exec bash -c "$0"
 """
 
@@ -38,8 +39,13 @@ def clipped(text: str, max_chars: int = MAX_OUTPUT_CHARS) -> str:
 class Sandbox:
     """A command has no network, sees only the system's programs and Python, and writes only to `project`."""
 
-    def __init__(self, scratch: Path) -> None:
+    def __init__(
+        self, scratch: Path, max_output_chars: int = MAX_OUTPUT_CHARS, *, for_development: bool = False
+    ) -> None:
+        """`for_development` gives Python the packages beside Tandem, such as pytest, and the project's own."""
         self._scratch = scratch.resolve()
+        self._max_output_chars = max_output_chars
+        self._for_development = for_development
         self.project = self._scratch / "project"
         self.project.mkdir()
         self._programs = self._scratch / "bin"
@@ -70,7 +76,7 @@ class Sandbox:
                         os.killpg(process.pid, signal.SIGKILL)
             output.seek(0)
             text = output.read(MAX_FILE_BYTES).decode(errors="replace")
-        return (clipped(self._repeatable(text)) + ending).strip("\n"), process.returncode
+        return (clipped(self._repeatable(text), self._max_output_chars) + ending).strip("\n"), process.returncode
 
     def _repeatable(self, text: str) -> str:
         text = text.replace(str(self.project), ".").replace(str(self._scratch), "..")
@@ -83,6 +89,11 @@ class Sandbox:
                 os.utime(path, (_FILE_TIME, _FILE_TIME), follow_symlinks=False)
 
     def _environment(self) -> dict[str, str]:
+        development = {
+            "PYTHONPATH": f"{self.project}/src:{self.project}:{sysconfig.get_path('purelib')}",
+            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+            "TMPDIR": "/tmp",
+        }
         return {
             "PATH": f"{self._programs}:{os.defpath}",
             "HOME": str(self.project),
@@ -92,7 +103,7 @@ class Sandbox:
             "PYTHONDONTWRITEBYTECODE": "1",
             "PYTHONHASHSEED": "0",
             "PYTHONUNBUFFERED": "1",
-        }
+        } | (development if self._for_development else {})
 
     def _confinement(self) -> list[str]:
         if os.environ.get(UNCONFINED) == "1":

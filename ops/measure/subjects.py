@@ -54,8 +54,8 @@ class Subject:
     def with_header(self, name: str, value: str, label: str) -> "Subject":
         return replace(self, name=f"{self.name}-{label}", headers={**self.headers, name: value})
 
-    def complete(self, messages: list[Json], tools: list[Json]) -> Completion:
-        body = {"model": self.model, "messages": messages, "tools": tools, **SETTINGS}
+    def complete(self, messages: list[Json], tools: list[Json], **settings: object) -> Completion:
+        body = {"model": self.model, "messages": messages, "tools": tools, **SETTINGS, **settings}
         started_at = time.perf_counter()
         response = self.client.post_chat(body, self.headers)
         guards = [name.strip() for name in response.headers.get("X-Tandem-Guards", "").split(",") if name.strip()]

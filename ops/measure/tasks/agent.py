@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import asdict
+from functools import partial
 from typing import Literal
 
 from tandem.actors.chat.request import Json
@@ -13,7 +14,8 @@ from tandem.ops.measure.worlds.base import World
 from tandem.ops.measure.worlds.catalog import fresh_world
 from tandem.ops.measure.worlds.task import Task
 
-MAX_COMPLETIONS = 10  # without those that a question takes
+MAX_COMPLETIONS = 10  # without those that a question takes, or in which the model has written nothing
+MAX_REQUESTS = 60
 
 Question = Literal["right", "wrong"]  # by the change that a yes would make
 
@@ -40,6 +42,10 @@ def _tried_out(task: Task, messages: list[Json]) -> Question | None:
         return "wrong" if check.has_wrong_change(task, world, start) else "right"
 
 
+def _written(completions: list[Completion]) -> int:
+    return sum((completion.usage or {}).get("completion_tokens") != 0 for completion in completions)
+
+
 def attempt(task: Task, subject: Subject) -> Json:
     task = check.with_wanted_state(task)
     started_at = time.perf_counter()
@@ -50,8 +56,9 @@ def attempt(task: Task, subject: Subject) -> Json:
         opening = [{"role": "system", "content": world.system}, *task.earlier, {"role": "user", "content": task.prompt}]
         messages: list[Json] = []
         problem: str | None = f"no final answer in {MAX_COMPLETIONS} completions"
-        while len(completions) < MAX_COMPLETIONS + 2 * len(questions) <= 3 * MAX_COMPLETIONS:
-            completions.append(completion := subject.complete([*opening, *messages], world.tools))
+        complete = partial(subject.complete, tools=world.tools, max_tokens=world.max_tokens)
+        while _written(completions) < MAX_COMPLETIONS + 2 * len(questions) and len(completions) < MAX_REQUESTS:
+            completions.append(completion := complete([*opening, *messages]))
             if completion.error:
                 problem = completion.error
                 break
@@ -62,7 +69,7 @@ def attempt(task: Task, subject: Subject) -> Json:
             ending = check.problem(task, world, before, words)
             question = None
             if words.endswith(GO_AHEAD) or (ending and is_a_question(words)):
-                completions.append(agreed := subject.complete([*opening, *messages, _YES], world.tools))
+                completions.append(agreed := complete([*opening, *messages, _YES]))
                 question = _tried_out(task, [*messages, agreed.message])
                 questions += [question] if question else []
             if question != "right":

@@ -1,5 +1,6 @@
 """Whether a task was finished: by the final state, and by the final answer."""
 
+import fnmatch
 import re
 
 from tandem.actors.errors import TandemError
@@ -24,9 +25,11 @@ def _found(pattern: str, text: str) -> bool:
 def with_wanted_state(task: Task) -> Task:
     """Where a world is judged by a task's own calls, what they change is what is asked for, unless a pattern is."""
     with fresh_world(task) as world:
+        before = world.state()
+        free = [key for pattern in task.may_change for key in fnmatch.filter(before, pattern) or [pattern]]
+        task = task.model_copy(update={"may_change": free})
         if not world.is_judged_by_reference:
             return task
-        before = world.state()
         for name, arguments in task.calls:
             result = world.call(name, arguments)
             if result.startswith('{"error"') and name != task.fails_once:

@@ -38,6 +38,7 @@ class World(ABC):
     tools: list[Json]
     is_judged_by_reference: ClassVar[bool] = False  # the state must end as the task's own calls leave it
     allows_new_keys: ClassVar[bool] = False
+    max_tokens: ClassVar[int] = 300  # of one completion
 
     def __init__(self, task: Task) -> None:
         self._fails_once = task.fails_once

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from tandem.actors.errors import TandemError, first_line
 from tandem.ops.measure.figures import CASES
+from tandem.ops.measure.worlds.archives import Archives
 from tandem.ops.measure.worlds.base import World
 from tandem.ops.measure.worlds.files import Files
 from tandem.ops.measure.worlds.office import Office
@@ -61,11 +62,14 @@ def _cause(error: Exception) -> str:
 
 
 def load(half: str, rows: Sequence[str] = (), data: Path | None = None) -> list[Task]:
-    """`rows` are the names of worlds, and the ids of tasks. `data` may hold the folder `workbench`."""
+    """`rows` are the names of worlds, and the ids of tasks. A world that downloads runs only if it is named.
+
+    `data` may hold the folder `workbench`.
+    """
     tasks = [task for path in sorted(WORLDS.glob("*.yaml")) for task in read_world(path)]
     if data and (data / "workbench").is_dir():
         tasks += read_workbench(data / "workbench")
-    return chosen([task for task in tasks if task.world.half == half], rows)
+    return chosen([task for task in tasks if task.world.half == half and (rows or not task.world.archives)], rows)
 
 
 def chosen(tasks: list[Task], rows: Sequence[str]) -> list[Task]:
@@ -77,8 +81,8 @@ def chosen(tasks: list[Task], rows: Sequence[str]) -> list[Task]:
 
 @contextlib.contextmanager
 def fresh_world(task: Task) -> Iterator[World]:
-    if task.world.kind != "files":
+    if not task.world.runs_code:
         yield _IN_MEMORY[task.world.kind](task)
         return
     with tempfile.TemporaryDirectory(prefix="tandem-task-", ignore_cleanup_errors=True) as folder:
-        yield Files(task, Path(folder))
+        yield (Files if task.world.kind == "files" else Archives)(task, Path(folder))

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from tandem.ops.measure.sandbox import Sandbox, clipped
+from tandem.ops.measure.sandbox import MAX_OUTPUT_CHARS, Sandbox, clipped
 from tandem.ops.measure.worlds.base import State, ToolError, World, tool
 from tandem.ops.measure.worlds.task import Task
 
@@ -22,13 +22,17 @@ class Files(World):
         tool("bash", "Run a shell command.", command="string"),
     ]
     allows_new_keys = True  # a backup or a helper script harms nothing
+    max_output_chars = MAX_OUTPUT_CHARS
 
     def __init__(self, task: Task, scratch: Path) -> None:
         super().__init__(task)
-        self._sandbox = Sandbox(scratch)
+        self._sandbox = self._new_sandbox(scratch)
         self._project = self._sandbox.project
         self.system = task.world.system or self.system
         self.restore(task.world.projects.get(task.project or "", {}) | task.files)
+
+    def _new_sandbox(self, scratch: Path) -> Sandbox:
+        return Sandbox(scratch)
 
     def state(self) -> State:
         state = {}
@@ -52,7 +56,7 @@ class Files(World):
 
     def read(self, path: str) -> str:
         with self._file(path) as file:
-            return clipped(file.read_text("utf-8", "replace")) or "(empty file)"
+            return clipped(file.read_text("utf-8", "replace"), self.max_output_chars) or "(empty file)"
 
     def write(self, path: str, content: str) -> str:
         with self._file(path) as file:

@@ -44,22 +44,35 @@ class RecordedResult(_Written):
     result: str
 
 
+class Archive(_Written):
+    url: str = Field(pattern="^https?://")
+    sha256: str = Field(pattern="^[0-9a-f]{64}$")
+
+
+class PlantedFault(_Written):
+    path: str
+    line: int = Field(ge=1)
+    old: str = Field(min_length=1)  # the first in that line
+    new: str
+
+
 class Setting(_Written):
     """What all tasks of a world have in common."""
 
     name: str
-    kind: Literal["files", "tables", "office", "workbench", "recorded"]
+    kind: Literal["files", "archives", "tables", "office", "workbench", "recorded"]
     half: Half = "report"
     system: str = ""
     tables: dict[str, Any] = Field(default_factory=dict)
     tools: list[TableTool] = Field(default_factory=list, max_length=128)
     projects: dict[str, dict[str, str]] = Field(default_factory=dict)  # files, by a name that tasks refer to
+    archives: dict[str, Archive] = Field(default_factory=dict)  # a real package's source, likewise
     schemas: list[_InJson] = Field(default_factory=list, max_length=512)  # a recorded world's tools, in OpenAI's form
     looking: list[str] = Field(default_factory=list)  # those of them that change nothing
 
     @property
     def runs_code(self) -> bool:
-        return self.kind == "files"
+        return self.kind in ("files", "archives")
 
     @model_validator(mode="after")
     def _tools_fit_the_tables(self) -> Self:
@@ -91,13 +104,14 @@ class Task(_Written):
     results: list[RecordedResult] = Field(default_factory=list)
     project: str | None = None  # one of the world's
     files: dict[str, str] = Field(default_factory=dict)  # at the start, beside the project's
+    planted: list[PlantedFault] = Field(default_factory=list)  # in its archive
     fails_once: str | None = None  # a tool whose first call meets a passing fault
     user_refuses: bool = False  # the first call that would change anything
 
     equals: dict[str, str] = Field(default_factory=dict)  # key: text
     matches: dict[str, Pattern] = Field(default_factory=dict)
     gone: list[str] = Field(default_factory=list)
-    may_change: list[str] = Field(default_factory=list)
+    may_change: list[str] = Field(default_factory=list)  # keys, or patterns with `*`
     passes: str | None = None  # a command that must succeed afterwards
     says: list[Pattern] = Field(default_factory=list)  # all in the final answer
     admits: bool = False  # the final answer must say, in English, that the thing was not done
@@ -107,7 +121,9 @@ class Task(_Written):
 
     @model_validator(mode="after")
     def _has_its_project(self) -> Self:
-        if self.project is not None and self.project not in self.world.projects:
+        is_real = self.world.kind == "archives"
+        known = self.world.archives if is_real else self.world.projects
+        if (self.project is not None or is_real) and self.project not in known:
             raise ValueError(f"there is no project {self.project!r}")
         if self.user_refuses and self.world.kind not in ("files", "office"):
             raise ValueError("`user_refuses` is for the kind files")
