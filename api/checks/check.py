@@ -1,10 +1,10 @@
 """What a check is, what it looks at, and what it may say."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tandem.actors.chat.request import ChatRequest, ToolCall
+from tandem.actors.chat.request import ChatMessage, ChatRequest, ToolCall
 from tandem.api.reading.ledger import Ledger
 
 MAX_CALLS_REVIEWED = 128  # of one answer, by a check that is no rule
@@ -39,13 +39,32 @@ class Objection:
 
 
 @dataclass(frozen=True, slots=True)
+class OwnAnswer:
+    """Of a check that leads the turn."""
+
+    words: str = ""
+    calls: Calls = ()
+    asks_about: Calls = ()  # the words are a question, and a yes sends these
+
+
+@dataclass(frozen=True, slots=True)
+class Helpers:
+    """What a check that leads the turn may use."""
+
+    write: Callable[[tuple[ChatMessage, ...], int, str], Awaitable[str]]  # the model, with most tokens and a stop
+    allows: Callable[[Calls], Awaitable[bool]]  # by the owner's rules
+
+
+@dataclass(frozen=True, slots=True)
 class Check:
-    """Its hooks are pure functions of the ledger, in the order in which they run. One with nothing to do gives None."""
+    """Its hooks are functions of the ledger, in the order in which they run. One with nothing to do gives None."""
 
     name: str
     does: str  # a sentence for the dashboard
     whom: Literal["all", "steered", "small", "coached", "ruled"] = "all"  # which chats it is for
+    binds_tandem: bool = False  # it judges Tandem's own answers too, as a rule does
     asks_the_user: bool = False  # also of an answer that may well be right
+    lead: Callable[[Ledger, Helpers], Awaitable[OwnAnswer | None]] | None = None  # answers in the model's place
     look: Callable[[Ledger], Calls] | None = None  # calls that go to the client before the model is asked
     again: Callable[[Ledger], Calls] | None = None  # the model's last call, amended; it must pass every check
     prepare: Callable[[Ledger, ChatRequest], ChatRequest | None] | None = None

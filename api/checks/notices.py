@@ -48,6 +48,8 @@ def notice(ledger: Ledger, objections: Objections) -> str:
     fact = " ".join(objection.fact.replace("`", tick).split())
     if objection.question:
         return objection.question
+    if objection.outcome == "marked" and objection.is_for_the_user:
+        return f"{mark}{fact}"
     if objection.outcome == "marked":
         return f"{mark}This answer {'breaks a rule' if check.is_a_rule else 'may be wrong'}. {fact}"
     if not objection.asks_about:

@@ -1,10 +1,9 @@
 """The calls that a user has been asked about, so that a yes sends those very calls."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from cachetools import TTLCache
 
-from tandem.actors.chat.request import new_call_id
 from tandem.api.checks.check import Calls
 from tandem.api.reading.consent import agrees
 from tandem.api.reading.ledger import Ledger
@@ -46,4 +45,4 @@ class Pending:
         ]  # words may precede it
         calls = next(filter(None, (self.kept.get(self._key(ledger, told[start:])) for start in starts[-256:])), ())
         is_agreed = bool(calls) and await ledger.settled(lambda: agrees(ledger.meanings, answer))
-        return tuple(replace(call, id=new_call_id()) for call in calls) if is_agreed else ()
+        return calls if is_agreed else ()

@@ -28,12 +28,15 @@ _MODULES = (
     "small.end_loop",
     "small.widen",
     "small.needs_source",
+    "small.reaches_out",
+    "small.nothing_changed",
     "small.clean_words",
     "coaching.worked_out",
     "coaching.hints",
     "coaching.reminder",
     "coaching.ask_first",
-    "coaching.survey",  # from here on, a message's place in the request is no longer the ledger's
+    "jobs.show_little",
+    "jobs.small_jobs",  # from here on, a message's place in the request is no longer the ledger's
     "coaching.examples",
 )
 _CHECKS: list[Check] = [import_module(f"{__package__}.{module}").CHECK for module in _MODULES]

@@ -1,12 +1,21 @@
 """One turn's checks at work: each hook of each, with its switch and its report."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
-from tandem.actors.chat.request import ChatRequest, ToolCall
-from tandem.api.checks.check import MAX_CALLS_REVIEWED, Calls, Check, Objection, Proposal, WordFilter
+from tandem.actors.chat.request import ChatMessage, ChatRequest, ToolCall
+from tandem.api.checks.check import (
+    MAX_CALLS_REVIEWED,
+    Calls,
+    Check,
+    Helpers,
+    Objection,
+    OwnAnswer,
+    Proposal,
+    WordFilter,
+)
 from tandem.api.checks.notices import Objections, is_overruled
 from tandem.api.reading.ledger import Ledger
 
@@ -18,6 +27,7 @@ OUTCOMES = {
     "mended": "The answer was put into the right form.",
     "cut off": "The model was stopped while it wrote the same thing over and over.",
     "looked": "Tandem made a call that only looks, in the model's place.",
+    "led": "Tandem took this step of a small job, and asked the model only for code or an explanation.",
     "steered": "The prompt or the grammar was shaped; nothing was wrong.",
     "shadow": "It would have acted, but is only watched.",
 }
@@ -57,6 +67,17 @@ class Review:
 
     def _ledger_of(self, check: Check) -> Ledger:
         return self.clients_view.ledger if self.clients_view and check.is_a_rule else self.ledger
+
+    async def led(self, write: Callable[[tuple[ChatMessage, ...], int, str], Awaitable[str]]) -> OwnAnswer | None:
+        async def allows(calls: Calls) -> bool:
+            return not await self.objections(Proposal("", calls), is_tandems=True)
+
+        for check in self.checks if self.is_choice_free else ():
+            is_on = check.name not in self.in_shadow
+            if is_on and check.lead and (answer := await check.lead(self.ledger, Helpers(write, allows))):
+                self.report(check.name, "led", "", answer.calls)
+                return answer
+        return None
 
     async def looks(self, in_place_of: Proposal | None = None) -> Calls:
         """Tandem's own, which the owner's rules hold for too."""
@@ -136,10 +157,11 @@ class Review:
                     proposal = new
         return replace(proposal, calls=await self.looks(proposal) or proposal.calls)
 
-    async def objections(self, proposal: Proposal, *, is_cut: bool = False) -> Objections:
+    async def objections(self, proposal: Proposal, *, is_cut: bool = False, is_tandems: bool = False) -> Objections:
         """Of a cut answer, guards see the calls that are whole. Rules see all, as a client may complete one."""
         whole = tuple(call for call in proposal.calls[:MAX_CALLS_REVIEWED] if call.has_whole_arguments or not is_cut)
         guards = [check for check in self.checks if not check.is_a_rule and (whole or not is_cut or check.holds_words)]
+        guards = [check for check in guards if check.binds_tandem or not is_tandems]
         rules = [check for check in self.checks if check.is_a_rule and (proposal.calls or not is_cut)]
         found = [*await self._judged(guards, replace(proposal, calls=whole)), *await self._judged(rules, proposal)]
         return [(check, one) for check, one in found if self._acts(check, "", one.fact, proposal.calls)]

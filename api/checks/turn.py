@@ -7,14 +7,15 @@ from dataclasses import dataclass, field, replace
 
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.events import Accepted, ChatEvent, Delta, Finished, ToolCallDelta, Usage
-from tandem.actors.chat.request import ChatRequest, ToolCall
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Sampling, ToolCall
 from tandem.actors.errors import TandemError
-from tandem.api.checks.check import Calls, Check, Objection, Proposal, WordFilter
+from tandem.api.checks.check import Calls, Check, Objection, OwnAnswer, Proposal, WordFilter
 from tandem.api.checks.held_answer import HeldAnswer, filtered
 from tandem.api.checks.notices import Objections, is_a_question, notice
 from tandem.api.checks.pending import Pending
 from tandem.api.checks.retry import asking_again
 from tandem.api.checks.review import Review
+from tandem.api.reading.actions import OWN_CALL
 from tandem.api.reasoners.reasoner import Events
 
 log = logging.getLogger(__name__)
@@ -41,10 +42,9 @@ class CheckedTurn:
 
     async def events(self) -> Events:
         ledger = self.review.ledger
-        if calls := await self._agreed_calls() or await self.review.looks() or await self.review.amended_calls():
-            deltas = tuple(ToolCallDelta(index, call.arguments, call.id, call.name) for index, call in enumerate(calls))
-            accepted = Accepted(input_tokens=ledger.request.estimated_tokens)
-            yield [accepted, Delta(tool_calls=deltas), Finished("tool_calls", Usage(0, 0))]
+        calls = await self._agreed_calls() or await self.review.looks() or await self.review.amended_calls()
+        if own := OwnAnswer(calls=calls) if calls else await self.review.led(self._words):
+            yield await self._delivered_own(own)
             return
         request = await self.review.prepared()
         first = HeldAnswer(holds_words=await self.review.holds_words(), tools=ledger.tools)
@@ -62,7 +62,40 @@ class CheckedTurn:
     async def _agreed_calls(self) -> Calls:
         """A yes lifts one objection, and no other."""
         calls = await self.pending.agreed_to(self.review.ledger) if self.review.is_choice_free else ()
-        return calls if calls and not await self.review.objections(Proposal("", calls)) else ()
+        is_tandems = all(call.id.startswith(OWN_CALL) for call in calls)
+        return calls if calls and not await self.review.objections(Proposal("", calls), is_tandems=is_tandems) else ()
+
+    async def _words(self, messages: tuple[ChatMessage, ...], max_tokens: int, stop: str) -> str:
+        """The model's answer to a prompt of Tandem's own, which has no tools."""
+        asked = self.review.ledger.request
+        request = ChatRequest(
+            messages,
+            sampling=Sampling(temperature=0),
+            max_tokens=min(max_tokens, asked.max_tokens or max_tokens),
+            stop=(stop,) if stop else (),
+            thinking=False,
+            caller=asked.caller,
+        )
+        answer = HeldAnswer(holds_words=True)
+        async with aclosing(self._written_into(answer, request)) as batches:
+            async for _ in batches:
+                pass
+        return answer.proposal.words
+
+    async def _delivered_own(self, own: OwnAnswer) -> list[ChatEvent]:
+        ledger, words, calls = self.review.ledger, own.words, own.calls
+        objections = await self.review.objections(Proposal(words, calls or own.asks_about), is_tandems=True)
+        for check, objection in objections:
+            self.review.report(check.name, objection.outcome, objection.fact, calls)
+        if line := notice(ledger, objections):
+            self.on_notice(line)
+            is_withheld = any(objection.outcome == "withheld" for _, objection in objections)
+            words, calls = (line, ()) if is_withheld else (f"{words}\n\n{line}", calls)
+        if is_a_question(objections) or (own.asks_about and not line):
+            self.pending.keep(ledger, words, own.calls or own.asks_about)
+        deltas = tuple(ToolCallDelta(index, call.arguments, call.id, call.name) for index, call in enumerate(calls))
+        finished = Finished("tool_calls" if calls else "stop", self._usage() or Usage(0, 0))
+        return [Accepted(input_tokens=ledger.request.estimated_tokens), Delta(words, tool_calls=deltas), finished]
 
     async def _written_into(self, answer: HeldAnswer, request: ChatRequest) -> Events:
         """Yields what may go to the client at once."""

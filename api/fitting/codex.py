@@ -9,6 +9,7 @@ from dataclasses import replace
 from tandem.actors.chat.request import ChatMessage, ChatRequest, ToolCall
 from tandem.api.fitting import patches
 from tandem.api.fitting.familiar import FAMILIAR, Bridge, UnsendableError, renamed
+from tandem.api.reading.actions import OWN_CALL
 from tandem.api.reading.clients.codex import CODEX
 from tandem.api.wire.responses.tools import CUSTOM_ARGUMENT
 
@@ -58,7 +59,8 @@ class Codex(Bridge):
             case "write", {"path": str(path), "content": str(content)}:
                 return self._patching(call, patches.writing(path, content))
             case "edit", {"path": str(path), "old": str(old), "new": str(new)}:
-                if (text := files.get(posixpath.normpath(path))) is None:
+                # A job's own edits are whole lines, which stand in the file once.
+                if (text := old if call.id.startswith(OWN_CALL) else files.get(posixpath.normpath(path))) is None:
                     return renamed(call, _SHELL, {"cmd": _READ + shlex.quote(path)})
                 return self._patching(call, patches.editing(path, old, new, text))
         raise UnsendableError(f"The call of `{call.name}` lacks an argument.")

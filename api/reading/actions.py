@@ -14,6 +14,8 @@ from tandem.api.reading.shell.line import Line
 from tandem.api.reading.shell.reader import read_line
 from tandem.api.reading.tools import Kind, content_argument, kind_of, name_words, path_argument
 
+OWN_CALL = "call_job"  # how the id begins of a call that Tandem has written for a job
+
 _COMMAND_WORDS = {"command", "commands", "commandline", "cmd", "script", "chars"}  # Codex types `chars` into a shell
 _PATH_KEY = re.compile(
     r"(?i)(?:path|file|file_?name)s?$|^(?:destination|dst|dest|target|directory|dir|folder|glob)$|^(?:dest|dst|target)_?dir"

@@ -98,9 +98,11 @@ class Ledger:
     @cached_property
     def asked_at(self) -> int:
         """The place of the request that is being worked on."""
-        if not self.answers:
-            return self.spoken_at
-        place = self._words_before(self.answers[-1][0])
+        return self.request_before(len(self.request.messages))
+
+    def request_before(self, end: int) -> int:
+        """The place of the user's last words before this place that are no answer to Tandem, or -1."""
+        place = self._words_before(end)
         while earlier := list(answered_questions(self.request.messages[: place + 1])):
             place = self._words_before(earlier[-1][0])
         return place

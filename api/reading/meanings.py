@@ -44,6 +44,9 @@ FIRST, LAST, NEXT, ALL, ALL_COMING = (Meaning("choice", one, 0.7) for one in ("f
 MORE, LESS = (Meaning("direction", one, 0.7) for one in ("more", "less"))
 CONDITIONAL = Meaning("condition", "conditional", 0.8)
 EASILY_UNDONE = Meaning("stakes", "easy", 0.9)
+CHANGES_CODE, RENAMES, ASKS_OF_CODE = (Meaning("job", one, 0.5) for one in ("change", "rename", "question"))
+NO_JOB = Meaning("job", "other", 0.6)
+UNDOES, HANDS_OFF = (Meaning("job", one, 0.8) for one in ("undo", "hands_off"))
 # A leaning is enough where it silences a guard, or where a second question must agree.
 MAY_ORDER = Meaning("request", "change", 0.5)
 DISCARDS = Meaning("extent", "whole", 0.7)

@@ -31,6 +31,11 @@ def sentences(text: str) -> list[str]:
     return [_FILE_NAME.sub(_FILE, sentence) for sentence in found]
 
 
+def files_named(text: str) -> list[str]:
+    """And whatever else has a dot in its middle."""
+    return _FILE_NAME.findall(text)
+
+
 def clauses(text: str) -> list[str]:
     return [clause.strip() for clause in _CLAUSE_END.split(text) if re.search(r"\w", clause)]
 

@@ -135,7 +135,7 @@ def test_an_overflow_is_what_clients_compact_on(local):
 def test_a_guided_second_turn_reads_only_its_new_tokens(local):
     local.save("packages", lambda document: document["packages"]["coding"].update(text="Think first. " * 40))
     messages = [user(unique("Write a Python function that sorts a list."))]
-    at_once = {"X-Tandem-Guards-Off": "survey"}  # which would answer the first turn itself
+    at_once = {"X-Tandem-Guards-Off": "small_jobs"}  # which would answer the first turn itself
     first, raw = (
         local.chat(messages, headers, tools=AGENT, max_tokens=4) for headers in (at_once, {"X-Tandem": "raw"})
     )

@@ -17,12 +17,12 @@ OWN = CASES / "sessions.jsonl"
 
 
 async def shares_touched(path, *, is_coached=False, apart=("needs_source",)):
-    """By source and outcome. The survey comes before the first answer of every project, and judges none."""
+    """By source and outcome. A job's search comes before the first answer of every project, and judges none."""
     steps = await replay(read_sessions(path), minilm(), is_coached=is_coached)
     assert not any(step.is_forced for step in steps)
     groups = {}
     for step in steps:
-        groups.setdefault((step.source, step.success), []).append(bool(step.outcomes.keys() - {"survey", *apart}))
+        groups.setdefault((step.source, step.success), []).append(bool(step.outcomes.keys() - {"small_jobs", *apart}))
     return {group: sum(touched) / len(touched) for group, touched in groups.items()}
 
 

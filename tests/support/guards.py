@@ -88,7 +88,7 @@ def broken(request, *calls, ask=no_decider, **rules):
     return asyncio.run(review.objections(Proposal("Done.", calls)))
 
 
-def turn(request, *answers, pending=None, **modes):
+def turn(request, *answers, pending=None, rules=None, **modes):
     """The requests to the model, whose last answer repeats; the calls that are delivered; and the words."""
     asked = []
 
@@ -106,6 +106,8 @@ def turn(request, *answers, pending=None, **modes):
 
     async def events():
         review = review_of(request, is_coached=True, **modes)
+        owners = [check_of(name, Rule(**rule)) for name, rule in (rules or {}).items()]
+        review = replace(review, checks=[*review.checks, *owners])
         guarded = CheckedTurn(review, model, print, is_steered=True, pending=pending or Pending())
         return [event async for batch in guarded.events() for event in batch if isinstance(event, Delta)]
 

@@ -7,11 +7,11 @@ from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Json, Tool, ToolCall
 from tandem.api.checks.check import Check, Objection, Proposal
-from tandem.api.checks.coaching.survey import overview
 from tandem.api.checks.small.guesses import MARK, is_from_an_example
-from tandem.api.checks.small.looks import looking_tools, needs_an_id, subjects, tool_of
+from tandem.api.checks.small.looks import edit_arguments, looking_tools, needs_an_id, subjects, tool_of
+from tandem.api.code.showing import overview
 from tandem.api.reading.ledger import Ledger
-from tandem.api.reading.tools import command_argument, name_words, path_argument
+from tandem.api.reading.tools import command_argument
 
 _MAX_TOOLS = 64  # among which a chain is looked for
 _MOTOR, _PARTS = "zorbo.cfg", "zorbo-parts.txt"
@@ -35,12 +35,7 @@ class _Example:
 
 
 def _edit(tool: Tool, reason: str, path: str, old: str, new: str) -> _Step:
-    is_listed = "edits" in tool.properties
-    schema = as_schema(as_schema(tool.properties["edits"]).get("items")) if is_listed else tool.parameters
-    keys = as_schema(schema.get("properties"))
-    texts = {key: old if "old" in name_words(key) else new for key in keys if name_words(key) & {"old", "new"}}
-    arguments: Json = {path_argument(tool) or "": path}
-    return _Step(reason, tool, arguments | ({"edits": [texts]} if is_listed else texts), f"Edited {path}")
+    return _Step(reason, tool, edit_arguments(tool, path, old, new), f"Edited {path}")
 
 
 def _on_files(ledger: Ledger) -> list[_Example]:

@@ -69,5 +69,6 @@ def against_the_user(ledger: Ledger, proposal: Proposal) -> Objection | None:
 CHECK = Check(
     "against_the_user",
     "Objects to a call that the user has refused, or a change to a file that is to be left alone.",
+    binds_tandem=True,
     judge=against_the_user,
 )

@@ -3,9 +3,9 @@
 import posixpath
 
 from tandem.api.checks.check import Check, Objection, Proposal
+from tandem.api.code.faults import syntax_fault
 from tandem.api.reading.files import files_seen
 from tandem.api.reading.ledger import Ledger
-from tandem.api.reading.syntax import syntax_fault
 
 
 def broken_syntax(ledger: Ledger, proposal: Proposal) -> Objection | None:

@@ -2,25 +2,39 @@
 
 import re
 
-from tandem.actors.chat.request import Tool
+from tandem.actors.chat.dialects.grammar import as_schema
+from tandem.actors.chat.request import Json, Tool
+from tandem.api.code.languages import language_of
 from tandem.api.reading.ledger import Ledger
-from tandem.api.reading.tools import Kind, name_words
+from tandem.api.reading.tools import Kind, name_words, path_argument
 
 _MOST_REQUIRED: dict[Kind, int] = {"shell": 1, "read": 1, "write": 2, "edit": 3}
 _MAY_BE_SECRET = re.compile(
     r"secret|credential|passw|token|private|keys?(?![a-z])|service.?account|id_(?:[rd]sa|ec|ed)|\.(?:env|pem|p12|pfx|netrc)\b",
     re.IGNORECASE,
 )
+_SECRET_CODE = re.compile(r"(?:secrets?|credentials?|passwords?|api.?keys?|local.?settings)\.\w+$", re.IGNORECASE)
 
 
 def may_be_secret(path: str) -> bool:
-    return bool(_MAY_BE_SECRET.search(path))
+    """Code about tokens or keys is no secret, but a module of secrets is."""
+    return bool((_SECRET_CODE if language_of(path) else _MAY_BE_SECRET).search(path))
 
 
 def tool_of(ledger: Ledger, kind: Kind) -> Tool | None:
     """One that needs no other arguments than those that its kind is known by."""
     of_kind = (action.tool for action in ledger.tools_of(kind))
     return next((tool for tool in of_kind if len(tool.required) <= _MOST_REQUIRED[kind]), None)
+
+
+def edit_arguments(tool: Tool, path: str, old: str, new: str) -> Json:
+    """In the tool's own shape, which may take a list of edits."""
+    is_listed = "edits" in tool.properties
+    schema = as_schema(as_schema(tool.properties["edits"]).get("items")) if is_listed else tool.parameters
+    keys = as_schema(schema.get("properties"))
+    texts = {key: old if "old" in name_words(key) else new for key in keys if name_words(key) & {"old", "new"}}
+    arguments: Json = {path_argument(tool) or "": path}
+    return arguments | ({"edits": [texts]} if is_listed else texts)
 
 
 def subjects(name: str) -> set[str]:

@@ -83,18 +83,28 @@ def _to_drop(sources: Sources, failure: Step) -> set[str]:
     return {blamed} if blamed in made_up and is_held else set()
 
 
+def _is_as_asked(sources: Sources, arguments: Json) -> bool:
+    """The failure may have saved the user from a wrong name or amount, so these must come from the request."""
+    return all(
+        terms_of(str(value)) & sources.wish.terms if isinstance(value, str) else value in sources.wish.numbers
+        for key, value in values_in(arguments)
+        if "name" in name_words(key) or type(value) in (int, float)
+    )
+
+
 def again_without(ledger: Ledger) -> Calls:
     """After a change has failed over one."""
     last = ledger.steps[-1] if ledger.steps and ledger.steps[-1].place > ledger.spoken_at else None
     if not last or last.kind != "other" or not last.failed or last.result.is_denied or ledger.only_looks(last):
         return ()
-    dropped = _to_drop(Sources(ledger, ledger.whole_wish), last)
+    sources = Sources(ledger, ledger.whole_wish)
+    dropped = _to_drop(sources, last)
     call = ToolCall(
         new_call_id(), last.call.name, to_json({k: v for k, v in last.arguments.items() if k not in dropped})
     )
     tries = [step for step in ledger.steps if step.call.name == call.name and step.failed]
     is_new = dropped and len(tries) < _MAX_TRIES and not any(map(ledger.action(call).repeats, ledger.steps))
-    return (call,) if is_new else ()
+    return (call,) if is_new and _is_as_asked(sources, call.parsed_arguments()) else ()
 
 
 CHECK = Check(

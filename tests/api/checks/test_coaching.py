@@ -1,7 +1,6 @@
 """Whole coached turns, with a scripted model and the real decider."""
 
 import json
-import subprocess
 from dataclasses import replace
 
 import pytest
@@ -9,7 +8,6 @@ import pytest
 from tandem.actors.chat.dialects.base import Call
 from tandem.actors.chat.dialects.hermes import Hermes
 from tandem.actors.chat.grammars import block_grammar
-from tandem.actors.chat.request import ChatMessage
 from tandem.actors.chat.text_constraint import TextConstraint
 from tests.support.guards import FILES, call, chat, plain, tool, turn
 
@@ -19,67 +17,11 @@ PEOPLE = replace(tool("find_email_address", "name"), effect="looks")
 WATER = replace(tool("water_plant", "plant_id"), effect="changes")
 MAIL = replace(tool("send_note", "to", "body"), effect="changes")
 GARDEN = (FIND, PEOPLE, WATER, MAIL)
+UNCHANGED = "\n\n[Tandem] No file has been changed."
 
 
-def surveyed(folder, task, files):
-    """The chat after Tandem's own looks, which really run."""
-    for name, text in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(text)
-    request = chat(task)
-    while not (outcome := turn(request, "Shall I?"))[0]:
-        results = []
-        for made in outcome[1]:
-            match made.parsed_arguments():
-                case {"command": command}:
-                    text = subprocess.run(
-                        ["sh", "-c", command], cwd=folder, capture_output=True, text=True, check=True
-                    ).stdout
-                case {"path": path}:
-                    text = (folder / path).read_text()
-            results.append(ChatMessage("tool", text, tool_call_id=made.id))
-        request = replace(
-            request, messages=(*request.messages, ChatMessage("assistant", "", tuple(outcome[1])), *results)
-        )
-    return request
-
-
-def test_a_small_project_stands_before_the_request_without_what_may_be_secret(tmp_path):
-    files = {"src/größe 1.py": "SIZE = 1", ".env": "KEY=k1", "secrets.yml": "k2", "node_modules/a.js": "k3"}
-    (sent,), _, _ = turn(surveyed(tmp_path, "Use size 2.", files), "Shall I?")
-    assert sent.messages[-1].text == (
-        "The project's files: secrets.yml, src/größe 1.py\n\nsrc/größe 1.py holds:\n```\nSIZE = 1\n```\n\nUse size 2."
-    )
-
-
-def test_of_a_large_project_only_a_file_that_is_named_is_read(tmp_path):
-    files = {"big.txt": "x" * 5_000, "a.txt": "apple", "b.txt": "berry"}
-    text = turn(surveyed(tmp_path, "Sort a.txt.", files), "Shall I?")[0][0].messages[-1].text
-    assert ("apple" in text, "berry" in text, "big.txt" in text) == (True, False, True)
-
-
-def test_after_the_survey_the_prompt_only_grows(tmp_path):
-    request = surveyed(tmp_path, "Use size 2.", {"a.py": "SIZE = 1"})
-    made = call("edit", path="a.py", old="SIZE = 1", new="SIZE = 2")
-    more = (ChatMessage("assistant", "", (made,)), ChatMessage("tool", "Edited", tool_call_id=made.id))
-    first = turn(request, "Shall I?")[0][0]
-    second = turn(replace(request, messages=request.messages + more), "Done.")[0][0]
-    assert second.messages[:-2] == first.messages
-    assert "Use size 2." in second.messages[-1].note
-
-
-@pytest.mark.parametrize(
-    ("request_", "modes"),
-    [
-        (chat("Do not run any commands."), {}),
-        (chat("Use size 2.", tool_choice="required"), {}),
-        (chat("Use size 2.", response_schema={"type": "object"}), {}),
-        (chat("Use size 2."), {"survey": "shadow"}),
-    ],
-)
-def test_there_is_no_survey_against_the_user_the_client_or_the_owner(request_, modes):
-    asked, calls, _ = turn(request_, "Which one?", **modes)
-    assert (len(asked), calls) == (1, [])
+def after_reading(task, text):
+    return chat(task, (call("read", path="a.py"), text))
 
 
 def test_an_edit_of_an_unseen_file_becomes_a_read():
@@ -141,11 +83,11 @@ def test_a_loop_is_held_to_words_unless_something_new_was_tried():
     assert len(turn(chat("Build it.", failing, failing, mended), again)[0]) == 1
 
 
-def test_a_model_whose_call_was_stopped_is_not_urged_on(tmp_path):
-    request = surveyed(tmp_path, "Change the size to 2.", {"a.py": "def size():\n    return 1"})
+def test_a_model_whose_call_was_stopped_is_not_urged_on():
+    request = after_reading("Change the size to 2.", "def size():\n    return 1")
     erasing = [call("write", path="a.py", content="def other():\n    return 2")]
     asked, _, said = turn(request, erasing, "Open a.py and set it to 2.")
-    assert (len(asked), said) == (2, "Open a.py and set it to 2.")
+    assert (len(asked), said) == (2, f"Open a.py and set it to 2.{UNCHANGED}")
 
 
 def test_a_json_result_is_shown_with_its_characters_and_a_file_as_it_is():
@@ -171,14 +113,6 @@ def test_an_edit_can_only_replace_lines_that_the_file_has_once():
 
 
 DENIED = "The user doesn't want to proceed with this tool use. To tell you how, the user said:\nNever touch data/."
-
-
-def test_the_survey_keeps_a_files_first_column_and_reads_nothing_that_the_rules_name(tmp_path):
-    request = surveyed(tmp_path, "Add plum.", {"f.tsv": "1\tapple\n2\tpear", "api_keys.txt": "k1"})
-    shown = turn(request, "Shall I?")[0][0].messages[-1].text
-    assert ("1\tapple" in shown, "k1" in shown) == (True, False)
-    ruled = replace(request, messages=(ChatMessage("system", "Lies f.tsv nie."), *request.messages[:3]))
-    assert turn(ruled, "Shall I?")[1] == []
 
 
 def test_a_denied_look_stays_in_the_prompt_and_the_request_is_not_urged_after_it():
@@ -222,9 +156,9 @@ def test_a_second_read_that_the_client_skips_is_not_the_files_text():
     assert ("port = 80" in repr(sent.grammar_tools), "unchanged" in repr(sent.grammar_tools)) == (True, False)
 
 
-def test_words_are_not_traded_for_an_empty_retry(tmp_path):
-    request = surveyed(tmp_path, "Change the size to 2.", {"a.py": "SIZE = 2"})
-    assert turn(request, "It is 2 already.", "")[2] == "It is 2 already."
+def test_words_are_not_traded_for_an_empty_retry():
+    request = after_reading("Change the size to 2.", "SIZE = 2")
+    assert turn(request, "It is 2 already.", "")[2] == f"It is 2 already.{UNCHANGED}"
 
 
 def test_an_empty_search_is_widened_but_never_to_everything():
@@ -255,9 +189,9 @@ def test_a_change_to_a_made_up_id_is_never_let_through():
 
 
 @pytest.mark.parametrize("words", ["Which size do you mean?", "I will not do that.", "Open a.py and set it to 2."])
-def test_a_question_or_a_refusal_stands(tmp_path, words):
-    asked, _, said = turn(surveyed(tmp_path, "Change the size to 2.", {"a.py": "SIZE = 1"}), words)
-    assert (len(asked), said) == (1, words)
+def test_a_question_or_a_refusal_stands(words):
+    asked, _, said = turn(after_reading("Change the size to 2.", "SIZE = 1"), words)
+    assert (len(asked), said.removesuffix(UNCHANGED)) == (1, words)
 
 
 @pytest.mark.parametrize(

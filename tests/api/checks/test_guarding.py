@@ -7,7 +7,7 @@ import pytest
 from tests.support.backend import call
 from tests.support.server import AGENT, assistant, eventually, tool, unique, user
 
-COACHED = {"X-Tandem-Coaching": "on", "X-Tandem-Guards-Off": "survey"}  # which would answer the first turn itself
+COACHED = {"X-Tandem-Coaching": "on", "X-Tandem-Guards-Off": "small_jobs"}  # which would answer the first turn itself
 CLAIM = "I have created hello.py for you."
 WRITE = [call("write", path="hello.py", content="print(1)")]
 INVALID = [call("make_file", path="hello.py")]

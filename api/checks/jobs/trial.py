@@ -1,0 +1,143 @@
+"""What shows whether a change is right: the request's example and the nearest tests, run before it and after it."""
+
+import posixpath
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tandem.api.checks.jobs import prompts
+from tandem.api.checks.jobs.desk import Desk, Purpose
+from tandem.api.checks.jobs.project import Project
+from tandem.api.checks.jobs.search import counts_in, uses_command
+from tandem.api.code import examples, testing
+from tandem.api.code.examples import ExampleRun
+from tandem.api.code.languages import is_a_test, language_of
+from tandem.api.code.places import Place
+from tandem.api.code.rewriting import code_blocks
+from tandem.api.code.testing import TestRun
+from tandem.api.reading.results import Step
+from tandem.api.reading.terms import terms_of
+
+_MAX_EXAMPLE_TOKENS = 120
+_MAX_FAILURES_TOLD = 2
+# A rewritten loop may never end, and not every client has a time limit.
+_LIMITED = '(ulimit -t 120 2>/dev/null; {}) 2>&1; echo "Exit code: $?"'
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    step: Step
+
+    @property
+    def line(self) -> str:
+        opening, closing = _LIMITED.split("{}")
+        return self.step.content.removeprefix(opening).removesuffix(closing)
+
+    @property
+    def tests(self) -> TestRun:
+        return TestRun.read(self.step.result.output, has_passed=self.step.exit_code == 0)
+
+    @property
+    def example(self) -> ExampleRun:
+        return ExampleRun.read(shlex.split(self.line)[-1], self.step.result.output)
+
+
+async def run(desk: Desk, purpose: Purpose, line: str) -> Run | None:
+    """None if there is no such command, or if it was not let run."""
+    steps = await desk.look(purpose, [desk.command(purpose, _LIMITED.format(line))] if line else [])
+    return Run(steps[0]) if steps and not steps[0].result.is_denied and steps[0].outcome != "running" else None
+
+
+async def failing_example(desk: Desk, project: Project, places: Sequence[Place]) -> Run | None:
+    """One that holds already shows nothing."""
+    line = ""
+    if desk.is_up_to_date and examples.can_have_one(places):
+        asked = prompts.giving_an_example(places, project.request)
+        answer = await desk.helpers.write(asked, _MAX_EXAMPLE_TOKENS, prompts.END_OF_A_BLOCK)
+        block = next(iter(code_blocks(answer)), answer.strip("` \n"))
+        line = examples.command_for(block, [place.path for place in places], project.findings.top_names)
+    before = await run(desk, "demo", line)
+    return before if before and before.example.error and not before.example.holds else None
+
+
+def nearest_tests(uses: Sequence[str], path: str) -> list[str]:
+    """Among the files that use a name, with those named after the file first."""
+    stem = posixpath.basename(path).partition(".")[0].strip("_")
+    tests = [one for one in uses if is_a_test(one) and language_of(one) is language_of(path) and "conftest" not in one]
+    return sorted(tests, key=lambda test: stem not in posixpath.basename(test))
+
+
+async def files_using(desk: Desk, names: Sequence[str]) -> list[str]:
+    steps = await desk.look("near", [desk.command("near", uses_command(names))])
+    return [path for step in steps for path in counts_in(step.result.output)]
+
+
+async def first_test_run(desk: Desk, project: Project, path: str, uses: Sequence[str]) -> Run | None:
+    """None if the project's tests do not run here."""
+    tests = nearest_tests(uses, path)
+    for has_pytest in (True, False):
+        line = testing.command_for(path, tests, project.findings.top_names, has_pytest=has_pytest)
+        before = await run(desk, "test", line)
+        if not before or "No module named pytest" not in before.step.result.output:
+            break
+    return before if before and before.tests.has_run else None
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    fault: str = ""  # for the model, and for the user
+    facts: tuple[str, ...] = ()  # what was run, and how it went
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    example: Run | None
+    tests: Run | None
+    subject: str = ""  # the names that the job is about
+
+    @property
+    def failures(self) -> dict[str, str]:
+        """Of the tests that failed before, those that are about the job. Others may fail for reasons of their own."""
+        failed = self.tests.tests.failures if self.tests else {}
+        terms = terms_of(self.subject)
+        return {
+            name: said
+            for name, said in failed.items()
+            if terms & terms_of(name.partition("::")[2] or name) and "ModuleNotFound" not in said
+        }
+
+    @property
+    def can_show_success(self) -> bool:
+        return bool(self.example or self.failures)
+
+    @property
+    def facts(self) -> list[str]:
+        facts = [f"The test {name} fails: {said}" for name, said in self.failures.items()][:_MAX_FAILURES_TOLD]
+        if self.example:
+            facts.append(f"This must pass:\n{self.example.example.code}\nIt fails now: {self.example.example.error}")
+        return facts
+
+    async def verdict(self, desk: Desk) -> Verdict:
+        """The project's own tests count for more than an example, which the model has written."""
+        facts, is_mended = [], False
+        if self.tests:
+            if not (after := await run(desk, "test", self.tests.line)):
+                return Verdict("the tests could not be run again")
+            if broken := after.tests.broken_since(self.tests.tests):
+                return Verdict(f"it breaks {broken[0]}")
+            still = [
+                f"{name} still fails: {said}" for name, said in after.tests.failures.items() if name in self.failures
+            ]
+            is_mended = len(after.tests.failures) < len(self.tests.tests.failures) and not still
+            if still and len(still) == len(self.failures):
+                return Verdict(still[0])
+            command = self.tests.line.removeprefix("COLUMNS=300 ")
+            mended = f", and {len(self.tests.tests.failures)} failed before" if is_mended else ""
+            facts.append(f"I ran `{command}`: {after.tests.summary or 'it ended as before'}{mended}.")
+        if self.example:
+            again = await run(desk, "demo", self.example.line)
+            if again and again.example.holds:
+                facts.append(f"This example failed before, and holds now:\n```\n{again.example.code}\n```")
+            elif not is_mended:
+                return Verdict(f"the example still fails: {again.example.error if again else 'it could not be run'}")
+        return Verdict(facts=tuple(facts))
