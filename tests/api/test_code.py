@@ -48,7 +48,8 @@ def test_the_places_of_a_file(path, text, names):
     [
         ("def size(self):\n    # Fixed\n    return len(self.items)", "items) + 1  # see above", "items)"),
         (
-            "class Cart:\n    def size(self):\n        if self.gone:\n            return 0\n        return len(self.items) + 1",
+            "class Cart:\n    def size(self):\n        if self.gone:\n            return 0\n"
+            "        return len(self.items) + 1",
             "        # Gifts",
             "        if self.gone:\n            return 0\n        # Gifts",
         ),

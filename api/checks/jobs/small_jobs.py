@@ -17,6 +17,7 @@ from tandem.api.code.showing import first_that_fit
 from tandem.api.reading import meanings
 from tandem.api.reading.consent import agrees
 from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.meanings import Meanings
 from tandem.api.reading.sentences import files_named, is_a_question, sentences
 from tandem.api.reading.words import own_words
 
@@ -26,19 +27,19 @@ _MAX_NO_CHARS = 20  # a longer answer to a question says what to do instead
 _JOBS = {"": meanings.NO_JOB, "undo": meanings.UNDOES, "rename": meanings.RENAMES}
 
 
-def _job_in(ledger: Ledger, request: str) -> str:
+def job_in(known: Meanings, request: str) -> str:
     """Empty where the model works by itself."""
     said = sentences(request)
-    if ledger.meanings.any_has(meanings.HANDS_OFF, said):
+    if known.any_has(meanings.HANDS_OFF, said):
         return "hands off"
     said = [re.sub(r"`[^`]*`|\w+(?:[_.]\w+)+", "it", sentence) for sentence in said]
     gist = " ".join(said)[:400]
-    found = {job: ledger.meanings.has(meaning, gist) for job, meaning in _JOBS.items()}
+    found = {job: known.has(meaning, gist) for job, meaning in _JOBS.items()}
     if None in found.values():  # there is no decider
         return ""
     # A symptom that is only described is a request to mend it.
-    asks = is_a_question(request) or ledger.meanings.has(meanings.ASKS_OF_CODE, gist)
-    only_asks = asks and not ledger.meanings.any_has(meanings.CHANGES_CODE, said[-1:])
+    asks = is_a_question(request) or known.has(meanings.ASKS_OF_CODE, gist)
+    only_asks = asks and not known.any_has(meanings.CHANGES_CODE, said[-1:])
     return next((job for job in found if found[job]), "question" if only_asks else "change")
 
 
@@ -67,7 +68,7 @@ def _is_declined(ledger: Ledger) -> bool:
 
 async def _led(desk: Desk, request: str) -> OwnAnswer | None:
     ledger = desk.ledger
-    job = await ledger.settled(lambda: _job_in(ledger, request))
+    job = await ledger.settled(lambda: job_in(ledger.meanings, request))
     if job == "undo":
         return await undo(desk)
     is_the_opening = all(message.role != "assistant" for message in ledger.request.messages[: ledger.asked_at])

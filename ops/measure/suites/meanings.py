@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
 from functools import partial
 
 import torch
@@ -14,10 +15,12 @@ from tandem.actors.messages.decider import Job
 from tandem.actors.settings import MINILM, Settings
 from tandem.api.checks.guards.against_the_user import forbids
 from tandem.api.checks.guards.false_success import claims_success
+from tandem.api.checks.jobs.small_jobs import job_in
 from tandem.api.reading import meanings
 from tandem.api.reading.meanings import Ask, Meanings, Probabilities, by_label, questions
 from tandem.api.reading.outputs import read_output, text_to_judge
 from tandem.api.reading.sentences import clauses_about, described, sentences
+from tandem.api.reading.wish import Wish
 from tandem.ops.measure.figures import CASES, Figure, Options, json_lines
 
 Reading = Callable[[Meanings, Json], bool]
@@ -42,6 +45,18 @@ def minilm_in_process(settings: Settings) -> Ask:
 
 def _tool(case: Json) -> list[str]:
     return [described(Tool(case["name"], case["description"]))]
+
+
+def _wish(known: Meanings, case: Json) -> Wish:
+    return Wish(case["text"], date.today(), known)
+
+
+def _is_the_job(job: str, known: Meanings, case: Json) -> bool:
+    return job_in(known, case["text"]) == job
+
+
+def _is_the_choice(choice: str, known: Meanings, case: Json) -> bool:
+    return _wish(known, case).choice == choice
 
 
 # Each with the cases' question, the label that counts as yes, and how a guard reads such a case.
@@ -70,6 +85,19 @@ _READINGS: dict[str, tuple[str, object, Reading]] = {
         lambda known, case: known.any_has(meanings.DISCARDS, sentences(case["text"])),
     ),
     "success is claimed": ("claims", "yes", lambda known, case: claims_success(known, case["text"])),
+    "a change has a condition": ("condition", "conditional", lambda known, case: _wish(known, case).is_conditional),
+    "a change is easily undone": (
+        "stakes",
+        "easy",
+        lambda known, case: known.any_has(meanings.EASILY_UNDONE, _tool(case)),
+    ),
+    **{
+        f"the row meant is {one}": ("choice", one, partial(_is_the_choice, one))
+        for one in ("first", "last", "next", "all")
+    },
+    **{
+        f"the job is {one}": ("job", one, partial(_is_the_job, one)) for one in ("change", "rename", "question", "undo")
+    },
     "a command has failed": (
         "run",
         True,
