@@ -49,7 +49,7 @@ MIGRATIONS = [
     _FIRST_TABLES,
     _EFFECTS
     + _without_switches(
-        "after_failure blind_batch first_call gave_up guessed_path idle_write no_call nothing_done only_asked "
+        "after_failure blind_batch first_call gave_up guessed_path hints idle_write no_call nothing_done only_asked "
         "page_check silent_failure survey unasked_change unfinished wrong_date wrong_tool"
     ),
 ]

@@ -32,7 +32,6 @@ _MODULES = (
     "small.nothing_changed",
     "small.clean_words",
     "coaching.worked_out",
-    "coaching.hints",
     "coaching.reminder",
     "coaching.ask_first",
     "jobs.show_little",

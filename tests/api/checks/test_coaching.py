@@ -9,6 +9,8 @@ from tandem.actors.chat.dialects.base import Call
 from tandem.actors.chat.dialects.hermes import Hermes
 from tandem.actors.chat.grammars import block_grammar
 from tandem.actors.chat.text_constraint import TextConstraint
+from tandem.api.reading.results import steps_in
+from tandem.api.reading.rows import is_cut
 from tests.support.guards import FILES, call, chat, plain, tool, turn
 
 TEXT = {"type": "string"}
@@ -67,12 +69,6 @@ def test_a_search_loses_a_guessed_filter_and_the_change_behind_it_waits():
 def test_nothing_is_sent_to_an_address_that_stays_made_up():
     asked, calls, words = turn(chat("Tell Kim.", tools=GARDEN), [call("send_note", to="kim@example.com", body="Hi")])
     assert (asked[1].allowed_tools, calls, "withheld" in words) == ((PEOPLE.name,), [], True)
-
-
-@pytest.mark.parametrize(("count", "is_hinted"), [(2, True), (3, False)])
-def test_a_list_that_is_as_long_as_its_tools_limit_is_said_to_be_cut(count, is_hinted):
-    request = chat("Which need water?", (call("find_plants", name="a"), json.dumps([{}] * count)), tools=GARDEN)
-    assert ("search with bed_id" in turn(request, "None.")[0][0].messages[-1].note) == is_hinted
 
 
 def test_a_loop_is_held_to_words_unless_something_new_was_tried():
@@ -195,12 +191,13 @@ def test_a_question_or_a_refusal_stands(words):
 
 
 @pytest.mark.parametrize(
-    ("description", "is_hinted"), [("最多返回2株植物。", True), ("Plants to water in the next 2 days.", False)]
+    ("description", "is_full"),
+    [("最多返回2株植物。", True), ("Up to 3 plants.", False), ("Plants to water in the next 2 days.", False)],
 )
-def test_a_number_in_a_description_is_a_limit_only_where_it_says_so(description, is_hinted):
+def test_a_list_is_cut_short_if_it_is_as_long_as_a_limit_that_its_tool_states(description, is_full):
     rows = json.dumps([{"plant_id": "p0"}, {"plant_id": "p1"}])
     request = chat("Which?", (call("find_plants", name="e"), rows), tools=(replace(FIND, description=description),))
-    assert ("search with bed_id" in turn(request, "None.")[0][0].messages[-1].note) == is_hinted
+    assert is_cut(steps_in(request)[0]) == is_full
 
 
 def test_an_edit_after_which_the_file_does_not_parse_is_withheld():
