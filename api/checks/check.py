@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tandem.actors.chat.request import ChatMessage, ChatRequest, ToolCall
+from tandem.actors.chat.request import ChatRequest, ToolCall
 from tandem.api.reading.ledger import Ledger
 
 MAX_CALLS_REVIEWED = 128  # of one answer, by a check that is no rule
@@ -51,7 +51,7 @@ class OwnAnswer:
 class Helpers:
     """What a check that leads the turn may use."""
 
-    write: Callable[[tuple[ChatMessage, ...], int, str], Awaitable[str]]  # the model, with most tokens and a stop
+    write: Callable[[ChatRequest], Awaitable[str]]  # the model's words for a prompt that has no tools
     allows: Callable[[Calls], Awaitable[bool]]  # by the owner's rules
 
 

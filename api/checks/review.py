@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
-from tandem.actors.chat.request import ChatMessage, ChatRequest, ToolCall
+from tandem.actors.chat.request import ChatRequest, ToolCall
 from tandem.api.checks.check import (
     MAX_CALLS_REVIEWED,
     Calls,
@@ -68,7 +68,7 @@ class Review:
     def _ledger_of(self, check: Check) -> Ledger:
         return self.clients_view.ledger if self.clients_view and check.is_a_rule else self.ledger
 
-    async def led(self, write: Callable[[tuple[ChatMessage, ...], int, str], Awaitable[str]]) -> OwnAnswer | None:
+    async def led(self, write: Callable[[ChatRequest], Awaitable[str]]) -> OwnAnswer | None:
         async def allows(calls: Calls) -> bool:
             return not await self.objections(Proposal("", calls), is_tandems=True)
 

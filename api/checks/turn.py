@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.events import Accepted, ChatEvent, Delta, Finished, ToolCallDelta, Usage
-from tandem.actors.chat.request import ChatMessage, ChatRequest, Sampling, ToolCall
+from tandem.actors.chat.request import ChatRequest, ToolCall
 from tandem.actors.errors import TandemError
 from tandem.api.checks.check import Calls, Check, Objection, OwnAnswer, Proposal, WordFilter
 from tandem.api.checks.held_answer import HeldAnswer, filtered
@@ -65,17 +65,11 @@ class CheckedTurn:
         is_tandems = all(call.id.startswith(OWN_CALL) for call in calls)
         return calls if calls and not await self.review.objections(Proposal("", calls), is_tandems=is_tandems) else ()
 
-    async def _words(self, messages: tuple[ChatMessage, ...], max_tokens: int, stop: str) -> str:
-        """The model's answer to a prompt of Tandem's own, which has no tools."""
+    async def _words(self, request: ChatRequest) -> str:
+        """The model's answer to a prompt of Tandem's own."""
         asked = self.review.ledger.request
-        request = ChatRequest(
-            messages,
-            sampling=Sampling(temperature=0),
-            max_tokens=min(max_tokens, asked.max_tokens or max_tokens),
-            stop=(stop,) if stop else (),
-            thinking=False,
-            caller=asked.caller,
-        )
+        max_tokens = min(filter(None, (request.max_tokens, asked.max_tokens)), default=None)
+        request = replace(request, max_tokens=max_tokens, caller=asked.caller)
         answer = HeldAnswer(holds_words=True)
         async with aclosing(self._written_into(answer, request)) as batches:
             async for _ in batches:

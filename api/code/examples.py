@@ -129,7 +129,9 @@ class ExampleRun:
     def read(cls, script: str, output: str) -> "ExampleRun":
         found = re.search(rf"{_OPENING}\n((?s:.*))\n.*{_CLOSING}\n", script)
         code = textwrap.dedent(found[1]) if found else ""
-        errors = re.findall(r"(?ms)^[\w.]*(?:Error|Exception)\b.*?(?=\n +at |\nRan:|\n\nCommand |\Z)", output)
+        errors = re.findall(
+            r"(?ms)^[\w.]*(?:Error|Exception)\b.*?(?=\n +at |\nRan:|\nExit code|\n\nCommand |\Z)", output
+        )
         ran = re.findall(r"(\S+):(\w+)", "".join(re.findall(r"(?m)^Ran:.*", output)))
         holds = bool(re.search(f"(?m)^{_HOLDS}", output))
         return cls(_as_asserts(code), holds, " ".join("".join(errors[-1:]).split())[:300], frozenset(ran))

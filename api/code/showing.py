@@ -43,3 +43,13 @@ def outline(places: Sequence[Place]) -> str:
 def overview(paths: Iterable[str], texts: Mapping[str, str]) -> str:
     parts = [f"The project's files: {', '.join(paths)}"]
     return "\n\n".join(parts + [f"{path} holds:\n```\n{text}\n```" for path, text in texts.items()])
+
+
+def signatures(places: Sequence[Place], owner: str) -> str:
+    """Of the functions that stand alone or in this class, each with the start of its description."""
+    lines = []
+    for place in places:
+        if place.is_a_function and place.owner in ("", owner):
+            heading = next(line for line in place.lines if place.name in line).strip()
+            lines.append(f"{heading} {_summary(place)}"[:_MAX_SUMMARY_CHARS].rstrip())
+    return "\n".join(lines)[: 2 * _MAX_OUTLINE_CHARS]

@@ -36,6 +36,12 @@ def purpose_of(call: ToolCall) -> str:
     return call.id.removeprefix(OWN_CALL)[:4] if call.id.startswith(OWN_CALL) else ""
 
 
+def number_of(call: ToolCall) -> int:
+    """Of the model's answer that an edit was made of."""
+    digit = call.id.removeprefix(OWN_CALL)[4:5]
+    return int(digit) if digit.isdecimal() else 0
+
+
 def hunks_of(steps: Sequence[Step]) -> list[Hunk]:
     """That have been applied."""
     return [Hunk(step.path, old, new) for step in steps if not step.failed for old, new in step.replacements]
@@ -82,9 +88,11 @@ class Desk:
         reader = self._tool("read")
         return _call("read", reader, {path_argument(reader) or "": path})
 
-    def edits(self, purpose: Purpose, hunks: Sequence[Hunk]) -> Calls:
+    def edits(self, purpose: Purpose, hunks: Sequence[Hunk], number: int = 0) -> Calls:
         editor = self._tool("edit")
-        return tuple(_call(purpose, editor, edit_arguments(editor, one.path, one.old, one.new)) for one in hunks)
+        return tuple(
+            _call(purpose, editor, edit_arguments(editor, one.path, one.old, one.new), number) for one in hunks
+        )
 
     def _tool(self, kind: Literal["shell", "read", "edit"]) -> Tool:
         tool = tool_of(self.ledger, kind)
@@ -92,5 +100,5 @@ class Desk:
         return tool
 
 
-def _call(purpose: Purpose, tool: Tool, arguments: Json) -> ToolCall:
-    return ToolCall(f"{OWN_CALL}{purpose}{secrets.token_hex(9)}", tool.name, to_json(arguments))
+def _call(purpose: Purpose, tool: Tool, arguments: Json, number: int = 0) -> ToolCall:
+    return ToolCall(f"{OWN_CALL}{purpose}{number}{secrets.token_hex(8)}", tool.name, to_json(arguments))

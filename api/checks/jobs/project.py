@@ -16,6 +16,7 @@ from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.results import Step
 from tandem.api.reading.sentences import clauses_about
 from tandem.api.reading.terms import terms_of
+from tandem.api.reading.tools import spelt_out
 
 MAX_FILES_READ = 6  # for their ranking
 MAX_TINY_FILES, MAX_TINY_LINES = 10, 150  # such a project is shown whole
@@ -92,22 +93,29 @@ class Project:
             return sorted(self.findings.lines)
         return [name for name in self.findings.top_names if not name.startswith(".")][:MAX_LISTED]
 
+    @property
+    def fitting_files(self) -> list[str]:
+        return ranked_files(self._wording, self.findings.counts, self.findings.defined)
+
     def worth_reading(self) -> list[str]:
         named = [path for path, lines in self.findings.lines.items() if lines <= MAX_TINY_LINES and self.names(path)]
         if self.is_tiny:
             return list(filter(self.may_read, self.findings.lines))
-        ranked = ranked_files(self._wording, self.findings.counts, self.findings.defined)
-        code = [path for path in ranked if is_product_code(path) or self.names(path)]
+        code = [path for path in self.fitting_files if is_product_code(path) or self.names(path)]
         return list(filter(self.may_read, dict.fromkeys([*named, *code])))[:MAX_FILES_READ]
 
     def names(self, path: str) -> bool:
         return bool(re.search(rf"(?<![\w.-]){re.escape(posixpath.basename(path))}(?![\w-])", self.request, re.ASCII))
 
-    def places(self, ran: Collection[tuple[str, str]] = ()) -> list[Place]:
+    def places(self, ran: Collection[tuple[str, str]] = (), clues: str = "") -> list[Place]:
         """The likeliest first."""
         code = [path for path in self.files if is_product_code(path)] or list(self.files)
         places = (place for path in code for place in places_in(path, self.files[path]))
-        return ranked_places(self._wording, [one for one in places if one.is_a_function or one.name[:2] != "__"], ran)
+        return ranked_places(
+            f"{self._wording} {spelt_out(clues)}",
+            [one for one in places if one.is_a_function or one.name[:2] != "__"],
+            ran,
+        )
 
     async def read(self, desk: Desk, paths: Sequence[str]) -> None:
         self.take(await desk.look("read", [desk.read(path) for path in paths if path not in self.files]))

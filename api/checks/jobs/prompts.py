@@ -1,45 +1,71 @@
-"""What the model is asked in a job. Each prompt begins with the same code, so the cache serves the next."""
+"""What the model is asked in a job.
+
+Where it is to write code, its answer is begun for it. A small model that first explains a fault then copies the
+faulty code, or only quotes a line of it.
+"""
 
 from collections.abc import Sequence
 
-from tandem.actors.chat.request import ChatMessage
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Sampling
 from tandem.api.code.languages import PYTHON, language_of
 from tandem.api.code.places import Place
 from tandem.api.code.showing import shown
 from tandem.packages.note import defused
 
-END_OF_A_BLOCK = "\n```\n"
-
 _SYSTEM = ChatMessage("system", "You are a careful programmer. You answer briefly.")
+_MAX_WORDS_TOKENS, _MAX_EXAMPLE_TOKENS, _MAX_CODE_TOKENS = 200, 100, 1_024
+_END_OF_A_BLOCK = "\n```"
 
 
-def _about(places: Sequence[Place], request: str, order: str) -> tuple[ChatMessage, ...]:
-    code = "\n\n".join(map(shown, places))
-    return _SYSTEM, ChatMessage("user", defused(f"Code of my project:\n\n{code}\n\nMy request: {request}\n\n{order}"))
-
-
-def translating(request: str) -> tuple[ChatMessage, ...]:
-    order = f"Translate this into English. Give only the translation.\n\n{request}"
-    return _SYSTEM, ChatMessage("user", defused(order))
-
-
-def answering(places: Sequence[Place], request: str) -> tuple[ChatMessage, ...]:
-    return _about(places, request, "Answer from this code, in two sentences, in the language of my request.")
-
-
-def giving_an_example(places: Sequence[Place], request: str) -> tuple[ChatMessage, ...]:
-    is_python = language_of(places[0].path) is PYTHON
-    form = "assert CALL == RIGHT_RESULT" if is_python else "assert.deepStrictEqual(CALL, RIGHT_RESULT);"
-    order = (
-        f"Do not change the code yet. Write one test in a code block, as `{form}`, with no imports and no comments. "
-        "It must pass only once my request is met. If my request has an example, use exactly that."
+def _asking(parts: Sequence[str], max_tokens: int, opening: str = "", stop: str = "", seed: int = 0) -> ChatRequest:
+    """With a seed, the answer is sampled: asked the same again, a model would write the same again."""
+    messages = [_SYSTEM, ChatMessage("user", defused("\n\n".join(parts)))]
+    return ChatRequest(
+        (*messages, ChatMessage("assistant", opening)) if opening else tuple(messages),
+        sampling=Sampling(temperature=1, seed=seed) if seed else Sampling(temperature=0),
+        max_tokens=max_tokens,
+        stop=(stop,) if stop else (),
+        thinking=False,
     )
-    return _about(places, request, order)
 
 
-def rewriting(places: Sequence[Place], request: str, facts: Sequence[str]) -> tuple[ChatMessage, ...]:
+def _fence(place: Place) -> str:
+    return f"```{(language_of(place.path) or PYTHON).name}\n"
+
+
+def whole_answer(asked: ChatRequest, written: str) -> str:
+    """Some backends begin a new answer, where others go on with the one that is begun."""
+    return written if written.lstrip().startswith("```") else asked.messages[-1].text + written
+
+
+def translating(request: str) -> ChatRequest:
+    return _asking(["Translate this into English. Give only the translation.", request], _MAX_WORDS_TOKENS)
+
+
+def answering(places: Sequence[Place], request: str) -> ChatRequest:
+    order = "Answer from this code, in two sentences, in the language of my question."
+    return _asking([*map(shown, places), f"My question: {request}", order], _MAX_WORDS_TOKENS)
+
+
+def giving_an_example(places: Sequence[Place], request: str, seed: int) -> ChatRequest:
     order = (
-        "Say in one sentence which line must change and why, or what must be added. Then write the one changed or new "
-        "function in full, in one code block. Change as little as you can, and add no comments."
+        "Write one line that tests the behaviour that I want, with the right result and not today's wrong one. "
+        "If my request has an example, use exactly that."
     )
-    return _about(places, request, "\n\n".join([*facts, order]))
+    opening = _fence(places[0]) + ("assert" if language_of(places[0].path) is PYTHON else "assert.deepStrictEqual(")
+    return _asking([*map(shown, places), f"My request: {request}", order], _MAX_EXAMPLE_TOKENS, opening, "\n", seed)
+
+
+def rewriting(place: Place, request: str, facts: Sequence[str], seed: int) -> ChatRequest:
+    order = "Write this code again, changed so that it does what I want. Change as little as you can."
+    parts = [shown(place), f"This code must change. My request: {request}", *facts, order]
+    return _asking(parts, _MAX_CODE_TOKENS, _fence(place), _END_OF_A_BLOCK, seed)
+
+
+def adding(
+    name: str, places: Sequence[Place], others: str, request: str, facts: Sequence[str], seed: int
+) -> ChatRequest:
+    """It goes beside the first place. `others` says what else it could call."""
+    order = f"Write only the new `{name}`, for {places[0].owner or places[0].path}. Use what is there where you can."
+    parts = [*map(shown, places), f"There are also these:\n{others}", f"My request: {request}", *facts, order]
+    return _asking(parts, _MAX_CODE_TOKENS, _fence(places[0]), _END_OF_A_BLOCK, seed)

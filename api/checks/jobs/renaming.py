@@ -26,7 +26,7 @@ async def rename(desk: Desk, project: Project, old: str, new: str) -> OwnAnswer:
     await project.read(desk, await desk.ledger.settled(lambda: list(filter(project.may_read, uses))))
     if unseen := [path for path in uses if path not in project.files]:
         return OwnAnswer(f"`{old}` is also in {unseen[0]}, which I cannot read whole. {NOTHING_CHANGED}")
-    trial = Trial(None, await first_test_run(desk, project, home, uses))
+    trial = Trial(None, await first_test_run(desk, project, home, uses), is_to_mend=False)
     hunks = hunks_for(project, {path: renamed(path, project.files[path], old, new) for path in uses})
     if not 0 < len(hunks) <= MAX_EDITS:
         return OwnAnswer(f"I can make up to {MAX_EDITS} edits, and this needs {len(hunks)}. {NOTHING_CHANGED}")

@@ -4,7 +4,7 @@ import re
 
 from tandem.api.checks.check import Check, Helpers, OwnAnswer
 from tandem.api.checks.jobs import prompts
-from tandem.api.checks.jobs.changing import PLACES_SHOWN, change
+from tandem.api.checks.jobs.changing import change
 from tandem.api.checks.jobs.context import without_own_calls
 from tandem.api.checks.jobs.desk import Desk, WaitingError, has_a_coders_tools, purpose_of
 from tandem.api.checks.jobs.editing import NOTHING_CHANGED
@@ -22,7 +22,7 @@ from tandem.api.reading.sentences import files_named, is_a_question, sentences
 from tandem.api.reading.words import own_words
 
 MAX_REQUEST_CHARS = 3_000  # a longer request is no small job
-_MAX_WORDS_TOKENS = 200
+_PLACES_FOR_A_QUESTION = 5
 _MAX_NO_CHARS = 20  # a longer answer to a question says what to do instead
 _JOBS = {"": meanings.NO_JOB, "undo": meanings.UNDOES, "rename": meanings.RENAMES}
 
@@ -39,7 +39,8 @@ def job_in(known: Meanings, request: str) -> str:
         return ""
     # A symptom that is only described is a request to mend it.
     asks = is_a_question(request) or known.has(meanings.ASKS_OF_CODE, gist)
-    only_asks = asks and not known.any_has(meanings.CHANGES_CODE, said[-1:])
+    orders = known.any_has(meanings.CHANGES_CODE, said[-1:]) and (said[1:] or known.any_has(meanings.ORDERS, said))
+    only_asks = asks and not orders
     return next((job for job in found if found[job]), "question" if only_asks else "change")
 
 
@@ -53,9 +54,7 @@ def _is_about_other_files(project: Project, request: str) -> bool:
 async def _found(desk: Desk, request: str, *, is_a_job: bool) -> Project:
     project = Project(desk.ledger, request, await desk.look("find", [desk.command("find", search_command(request))]))
     if is_a_job and project.findings.lines and project.is_in_another_language and not project.is_tiny:
-        english = (
-            await desk.helpers.write(prompts.translating(request), _MAX_WORDS_TOKENS, "") if desk.is_up_to_date else ""
-        )
+        english = await desk.helpers.write(prompts.translating(request)) if desk.is_up_to_date else ""
         project.take(await desk.look("find", [desk.command("find", search_command(english))] if english else []))
     await project.read(desk, await desk.ledger.settled(project.worth_reading))
     return project
@@ -75,7 +74,7 @@ async def _led(desk: Desk, request: str) -> OwnAnswer | None:
     if job == "hands off" or not (job or is_the_opening):
         return None
     project = await _found(desk, request, is_a_job=bool(job))
-    places = first_that_fit(project.places(), PLACES_SHOWN)
+    places = first_that_fit(project.places(), _PLACES_FOR_A_QUESTION)
     if not places or _is_about_other_files(project, request):
         return None
     if await ledger.settled(lambda: _is_declined(ledger)):
@@ -83,7 +82,7 @@ async def _led(desk: Desk, request: str) -> OwnAnswer | None:
     if job == "rename" and (names := names_to_swap(project)):
         return await rename(desk, project, *names)
     if job == "question" and not project.is_tiny:
-        return OwnAnswer(await desk.helpers.write(prompts.answering(places, request), _MAX_WORDS_TOKENS, ""))
+        return OwnAnswer(await desk.helpers.write(prompts.answering(places, request)))
     return await change(desk, project) if job == "change" else None
 
 

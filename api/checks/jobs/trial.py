@@ -1,6 +1,7 @@
 """What shows whether a change is right: the request's example and the nearest tests, run before it and after it."""
 
 import posixpath
+import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,13 +14,14 @@ from tandem.api.code import examples, testing
 from tandem.api.code.examples import ExampleRun
 from tandem.api.code.languages import is_a_test, language_of
 from tandem.api.code.places import Place
+from tandem.api.code.ranking import names_in
 from tandem.api.code.rewriting import code_blocks
 from tandem.api.code.testing import TestRun
 from tandem.api.reading.results import Step
 from tandem.api.reading.terms import terms_of
 
-_MAX_EXAMPLE_TOKENS = 120
-_MAX_FAILURES_TOLD = 2
+_MAX_EXAMPLES = 3
+_MAX_FAILURES, _MAX_FAILURES_TOLD = 60, 2
 # A rewritten loop may never end, and not every client has a time limit.
 _LIMITED = '(ulimit -t 120 2>/dev/null; {}) 2>&1; echo "Exit code: $?"'
 
@@ -48,22 +50,35 @@ async def run(desk: Desk, purpose: Purpose, line: str) -> Run | None:
     return Run(steps[0]) if steps and not steps[0].result.is_denied and steps[0].outcome != "running" else None
 
 
+def _shows_the_request(example: ExampleRun, request: str) -> bool:
+    """It fails by a wrong result, or by an error that the request names or implies, and not by a slip of its own."""
+    kind, _, said = example.error.partition(":")
+    if example.holds or not kind or "AssertionError" in kind or kind in request:
+        return bool(kind) and not example.holds
+    lacks = re.findall(r"(?:name|attribute|argument) '(\w+)'|(\w+)\(\) takes|(\w+) is not (?:defined|a function)", said)
+    return any("".join(groups) in names_in(request) for groups in lacks)
+
+
 async def failing_example(desk: Desk, project: Project, places: Sequence[Place]) -> Run | None:
-    """One that holds already shows nothing."""
-    line = ""
-    if desk.is_up_to_date and examples.can_have_one(places):
-        asked = prompts.giving_an_example(places, project.request)
-        answer = await desk.helpers.write(asked, _MAX_EXAMPLE_TOKENS, prompts.END_OF_A_BLOCK)
-        block = next(iter(code_blocks(answer)), answer.strip("` \n"))
-        line = examples.command_for(block, [place.path for place in places], project.findings.top_names)
-    before = await run(desk, "demo", line)
-    return before if before and before.example.error and not before.example.holds else None
+    for seed in range(_MAX_EXAMPLES if examples.can_have_one(places) else 0):
+        line = ""
+        if desk.is_up_to_date:
+            asked = prompts.giving_an_example(places, project.request, seed)
+            (block, *_) = code_blocks(prompts.whole_answer(asked, await desk.helpers.write(asked))) or [""]
+            line = examples.command_for(block, [place.path for place in places], project.findings.top_names)
+        if (before := await run(desk, "demo", line)) and _shows_the_request(before.example, project.request):
+            return before
+    return None
 
 
 def nearest_tests(uses: Sequence[str], path: str) -> list[str]:
     """Among the files that use a name, with those named after the file first."""
     stem = posixpath.basename(path).partition(".")[0].strip("_")
-    tests = [one for one in uses if is_a_test(one) and language_of(one) is language_of(path) and "conftest" not in one]
+    tests = [
+        one
+        for one in dict.fromkeys(uses)
+        if is_a_test(one) and language_of(one) is language_of(path) and "conftest" not in one
+    ]
     return sorted(tests, key=lambda test: stem not in posixpath.basename(test))
 
 
@@ -94,17 +109,16 @@ class Trial:
     example: Run | None
     tests: Run | None
     subject: str = ""  # the names that the job is about
+    is_to_mend: bool = True  # otherwise the tests need only go as before
 
     @property
     def failures(self) -> dict[str, str]:
-        """Of the tests that failed before, those that are about the job. Others may fail for reasons of their own."""
-        failed = self.tests.tests.failures if self.tests else {}
-        terms = terms_of(self.subject)
-        return {
-            name: said
-            for name, said in failed.items()
-            if terms & terms_of(name.partition("::")[2] or name) and "ModuleNotFound" not in said
+        """Of the tests before the change, unless so many fail, or so few can start, that the cause lies elsewhere."""
+        failed = self.tests.tests.failures if self.tests and self.is_to_mend else {}
+        failed = {
+            name: said for name, said in failed.items() if "ModuleNotFound" not in said and "ImportError" not in said
         }
+        return failed if len(failed) <= _MAX_FAILURES else {}
 
     @property
     def can_show_success(self) -> bool:
@@ -125,12 +139,14 @@ class Trial:
                 return Verdict("the tests could not be run again")
             if broken := after.tests.broken_since(self.tests.tests):
                 return Verdict(f"it breaks {broken[0]}")
-            still = [
-                f"{name} still fails: {said}" for name, said in after.tests.failures.items() if name in self.failures
+            failing = [f"{name} still fails: {said}" for name, said in after.tests.failures.items()]
+            is_mended = bool(self.failures.keys() - after.tests.failures.keys())
+            # A test that is not about the job may fail for reasons of its own.
+            own = [
+                line for line in failing if terms_of(self.subject) & terms_of(line.partition("::")[2].partition(" ")[0])
             ]
-            is_mended = len(after.tests.failures) < len(self.tests.tests.failures) and not still
-            if still and len(still) == len(self.failures):
-                return Verdict(still[0])
+            if self.failures and (own or not (is_mended or self.example)):
+                return Verdict((own or failing)[0])
             command = self.tests.line.removeprefix("COLUMNS=300 ")
             mended = f", and {len(self.tests.tests.failures)} failed before" if is_mended else ""
             facts.append(f"I ran `{command}`: {after.tests.summary or 'it ended as before'}{mended}.")
