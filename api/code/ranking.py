@@ -19,6 +19,8 @@ _MESSAGE = re.compile(r"(?:(?:Error|Exception): |[\"'`])([A-Za-z]+(?: [A-Za-z]+)
 
 # What counts for a place, beside the words that it shares with the request, which give at most 1.
 _IS_NAMED, _IS_IN_A_NAMED_CLASS, _IS_USED_BY_THE_BEST = 1.0, 0.6, 0.35
+_HAS_RUN, _HOLDS_A_NAME = 0.7, 0.3
+_CONSTANTS_SHARE = 0.6  # of a function's score for the same words; a constructor too only states things
 _NAME_WEIGHT = 2.0  # of a word in its name, against one in its text
 
 
@@ -45,7 +47,11 @@ def search_words(request: str) -> list[str]:
     names = code_names_in(request)
     plain = sorted((word for word in names_in(request) if len(word) > 3 and word not in names), key=len, reverse=True)
     parts = [part for name in names[:2] for part in spelt_out(name).split() if len(part) > 3]
-    words = [*names[:5], *_MESSAGE.findall(request)[:2], *(word[:_STEM_CHARS].lower() for word in (*parts, *plain))]
+    words = [
+        *(name.removesuffix("s") for name in names[:5]),
+        *_MESSAGE.findall(request)[:2],
+        *(word[:_STEM_CHARS].lower() for word in (*parts, *plain)),
+    ]
     return list(dict.fromkeys(word for word in words if len(word) > 2))[:MAX_SEARCH_WORDS]
 
 
@@ -56,8 +62,10 @@ def ranked_files(
     scores: Counter[str] = Counter()
     names, terms = code_names_in(request), terms_of(request)
     for word, by_file in counts.items():
-        rarity = math.log(1 + MAX_FILES_PER_WORD / max(1, len(by_file))) * (2 if word in names or " " in word else 1)
-        scores.update({path: rarity * count / (count + 1) for path, count in by_file.items()})
+        rarity = math.log(1 + MAX_FILES_PER_WORD / max(1, len(by_file))) * (
+            4 if word in names or f"{word}s" in names or " " in word else 1
+        )
+        scores.update({path: rarity * count / (count + 0.3) for path, count in by_file.items()})
     for path, own in defined.items():
         scores[path] += sum(8 if name in names else 2 for name in own)
     for path in scores:
@@ -74,10 +82,11 @@ def _overlaps(request: str, places: Sequence[Place]) -> list[float]:
     usual_size = max(1.0, sum(map(len, held)) / len(held))
     scores = []
     for place, terms in zip(places, held, strict=True):
-        in_name = terms_of_a_value(place.name)
-        shortness = 1 / (0.6 + 0.4 * max(0.5, len(terms) / usual_size))
+        in_name = terms_of_a_value(place.full_name)
+        shortness = 1 / (0.6 + 0.4 * max(1, len(terms) / usual_size))
         weights = ((term, _NAME_WEIGHT if term in in_name else shortness) for term in terms & wanted)
-        scores.append(sum(weight * math.log(1 + len(places) / spread[term]) for term, weight in weights))
+        score = sum(weight * math.log(1 + len(places) / spread[term]) for term, weight in weights)
+        scores.append(score * (1 if place.is_a_function and place.name != "__init__" else _CONSTANTS_SHARE))
     return [score / (max(scores) or 1) for score in scores]
 
 
@@ -90,13 +99,19 @@ def ranked_places(request: str, places: Sequence[Place], ran: Collection[tuple[s
     for place in places:
         is_plain = len(place.code.split("\n")) < 4 and place.owner  # as a property is, which only has the word's name
         scores[place] += _IS_NAMED if place.name in names else _IS_NAMED / 4 * (place.name in words and not is_plain)
-        scores[place] += _IS_IN_A_NAMED_CLASS * (place.owner in words)
+        owners_terms = terms_of_a_value(place.owner)
+        is_owned = place.owner in words or any(
+            len(terms) > 1 and terms <= owners_terms for terms in map(terms_of, names)
+        )
+        scores[place] += _IS_IN_A_NAMED_CLASS * is_owned + _HOLDS_A_NAME * bool(place.names_used.intersection(names))
     running = [place for place in places if (place.path, place.name) in ran]
     leading = running or [max(places, key=scores.__getitem__)]
     used = frozenset().union(*(place.names_used for place in leading if scores[place] or running))
     for place in places:
-        if running:  # a function that has not run cannot be at fault
-            scores[place] += 2 * (place in running or (not place.is_a_function and place.name in used))
+        if running:
+            scores[place] += (
+                _HAS_RUN if place in running else _HAS_RUN / 2 * (not place.is_a_function and place.name in used)
+            )
         elif place.name in used and place.owner in ("", leading[0].owner):
             scores[place] += _IS_USED_BY_THE_BEST
     return sorted((place for place in places if scores[place]), key=scores.__getitem__, reverse=True)

@@ -34,8 +34,17 @@ def _written_places(block: str, like: Place) -> list[Place]:
     raise UnusableError("That code does not parse.")
 
 
-def _indented(text: str, indent: str) -> list[str]:
-    return textwrap.indent(textwrap.dedent(text), indent).split("\n")
+def _step_of(text: str) -> str:
+    """By which it indents."""
+    return min(re.findall(r"(?m)^[ \t]+(?=[^\s*])", textwrap.dedent(text)), key=len, default="")
+
+
+def _indented(text: str, indent: str, like: Place) -> list[str]:
+    """With that place's step, since a model indents as it is used to."""
+    text, own, wanted = textwrap.dedent(text), _step_of(text), _step_of(like.code)
+    if own and wanted:
+        text = re.sub(rf"(?m)^(?:{own})+", lambda found: wanted * (len(found[0]) // len(own)), text)
+    return textwrap.indent(text, indent).split("\n")
 
 
 def _merged(place: Place, written: Place, language: Language) -> list[str]:
@@ -47,7 +56,7 @@ def _merged(place: Place, written: Place, language: Language) -> list[str]:
     def is_code(line: str) -> bool:
         return bool(line.strip()) and not line.lstrip().startswith(language.comment)
 
-    new = list(filter(is_code, _indented(written.code, place.indent)))
+    new = list(filter(is_code, _indented(written.code, place.indent, place)))
     numbers = [number for number, line in enumerate(place.lines) if is_code(line) and number not in place.docstring]
     while numbers and place.lines[numbers[0]].lstrip().startswith("@") and not new[0].lstrip().startswith("@"):
         del numbers[0]
@@ -82,7 +91,7 @@ def _with_an_addition(text: str, written: Place, beside: Place, language: Langua
     else:
         end, indent = beside.end, beside.indent
     gap = [""] * (2 if language is PYTHON and not indent else 1)
-    return _spliced(text, end, end, [*gap, *_indented("\n".join(written.lines), indent)])
+    return _spliced(text, end, end, [*gap, *_indented("\n".join(written.lines), indent, beside)])
 
 
 def _with_imports(path: str, text: str, lacking: Collection[str], offered: Sequence[str]) -> str:

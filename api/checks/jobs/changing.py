@@ -18,7 +18,6 @@ from tandem.api.reading.consent import GO_AHEAD
 
 MAX_TRIES = 5  # edits that reach the project
 MAX_ANSWERS = len(ORDER_OF_PLACES)
-_MAX_UNCHECKED_ANSWERS = 3  # a later one is too seldom right to be put to the user
 
 Tried = list[tuple[list[Hunk], str]]  # each change that was taken back, and why
 
@@ -41,7 +40,8 @@ async def _prepared(desk: Desk, project: Project) -> tuple[Trial, list[Place]]:
 async def _next_change(writer: Writer, trial: Trial, tried: Tried, first: int) -> tuple[int, list[Hunk]]:
     """With the number of its answer. Empty if the model writes nothing new that can be used."""
     error = f"Your last try was wrong: {tried[-1][1]}" if tried else ""
-    for number in range(first, MAX_ANSWERS if trial.can_show_success else _MAX_UNCHECKED_ANSWERS):
+    # Where nothing can check it, only the first answer is right often enough to be put to the user.
+    for number in range(first, MAX_ANSWERS if trial.can_show_success else 1):
         try:
             hunks = await writer.answer(number, [*trial.facts, *filter(None, [error])])
         except UnusableError as unusable:

@@ -4,6 +4,7 @@ Where it is to write code, its answer is begun for it. A small model that first 
 faulty code, or only quotes a line of it.
 """
 
+import re
 from collections.abc import Sequence
 
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Sampling
@@ -14,6 +15,10 @@ from tandem.packages.note import defused
 
 _SYSTEM = ChatMessage("system", "You are a careful programmer. You answer briefly.")
 _MAX_WORDS_TOKENS, _MAX_EXAMPLE_TOKENS, _MAX_CODE_TOKENS = 200, 100, 1_024
+_EXPORT, _MAX_EXPORTS = (
+    re.compile(r"^(?:module\.exports|exports\.|export )[^}\n]{0,120}(?:(?<=\{)\n[\w\s,:]*\})?", re.MULTILINE),
+    10,
+)
 _END_OF_A_BLOCK = "\n```"
 
 
@@ -47,18 +52,23 @@ def answering(places: Sequence[Place], request: str) -> ChatRequest:
     return _asking([*map(shown, places), f"My question: {request}", order], _MAX_WORDS_TOKENS)
 
 
-def giving_an_example(places: Sequence[Place], request: str, seed: int) -> ChatRequest:
+def giving_an_example(places: Sequence[Place], source: str, request: str, seed: int) -> ChatRequest:
+    """`source` is that of the first place's file."""
+    exports = "\n".join(_EXPORT.findall(source)[:_MAX_EXPORTS])
     order = (
         "Write one line that tests the behaviour that I want, with the right result and not today's wrong one. "
         "If my request has an example, use exactly that."
     )
     opening = _fence(places[0]) + ("assert" if language_of(places[0].path) is PYTHON else "assert.deepStrictEqual(")
-    return _asking([*map(shown, places), f"My request: {request}", order], _MAX_EXAMPLE_TOKENS, opening, "\n", seed)
+    reach = [f"A test can call only what the module exports:\n{exports}"] * bool(exports)
+    return _asking(
+        [*map(shown, places), *reach, f"My request: {request}", order], _MAX_EXAMPLE_TOKENS, opening, "\n", seed
+    )
 
 
 def rewriting(place: Place, request: str, facts: Sequence[str], seed: int) -> ChatRequest:
-    order = "Write this code again, changed so that it does what I want. Change as little as you can."
-    parts = [shown(place), f"This code must change. My request: {request}", *facts, order]
+    order = "Write the function again with the bug fixed. Change as little as you can."
+    parts = [shown(place), f"This code has a bug. The report: {request}", *facts, order]
     return _asking(parts, _MAX_CODE_TOKENS, _fence(place), _END_OF_A_BLOCK, seed)
 
 

@@ -14,7 +14,7 @@ from tandem.api.code import examples, testing
 from tandem.api.code.examples import ExampleRun
 from tandem.api.code.languages import is_a_test, language_of
 from tandem.api.code.places import Place
-from tandem.api.code.ranking import names_in
+from tandem.api.code.ranking import code_names_in, names_in
 from tandem.api.code.rewriting import code_blocks
 from tandem.api.code.testing import TestRun
 from tandem.api.reading.results import Step
@@ -54,16 +54,19 @@ def _shows_the_request(example: ExampleRun, request: str) -> bool:
     """It fails by a wrong result, or by an error that the request names or implies, and not by a slip of its own."""
     kind, _, said = example.error.partition(":")
     if example.holds or not kind or "AssertionError" in kind or kind in request:
-        return bool(kind) and not example.holds
+        return bool(said) and not example.holds
     lacks = re.findall(r"(?:name|attribute|argument) '(\w+)'|(\w+)\(\) takes|(\w+) is not (?:defined|a function)", said)
-    return any("".join(groups) in names_in(request) for groups in lacks)
+    return any(
+        "".join(groups) in code_names_in(request) or (groups[0] in names_in(request) and "argument" in said)
+        for groups in lacks
+    )
 
 
 async def failing_example(desk: Desk, project: Project, places: Sequence[Place]) -> Run | None:
     for seed in range(_MAX_EXAMPLES if examples.can_have_one(places) else 0):
         line = ""
         if desk.is_up_to_date:
-            asked = prompts.giving_an_example(places, project.request, seed)
+            asked = prompts.giving_an_example(places, project.files[places[0].path], project.request, seed)
             (block, *_) = code_blocks(prompts.whole_answer(asked, await desk.helpers.write(asked))) or [""]
             line = examples.command_for(block, [place.path for place in places], project.findings.top_names)
         if (before := await run(desk, "demo", line)) and _shows_the_request(before.example, project.request):

@@ -17,7 +17,7 @@ from tandem.api.code.showing import MAX_PLACE_CHARS, first_that_fit, signatures
 PLACES_SHOWN = 3
 # For each answer, the rank of the place that it rewrites. A model that sees one function changes it; one that sees
 # three copies the first.
-ORDER_OF_PLACES = (0, 0, 1, 0, 2, 1, 0, 3)
+ORDER_OF_PLACES = (0, 0, 1, 2, 0, 1, 0, 0)
 
 
 def new_name(project: Project) -> str:
@@ -26,7 +26,11 @@ def new_name(project: Project) -> str:
     known = {place.name for place in project.places() if place.is_a_function}
     text = "\n".join(project.files.values())
     new = [name for name in code_names_in(request) if not re.search(rf"\b{name}(?:\(|\b *[=:.])", text)]
-    new = [name for name in new if (len(name) > 1 and not project.findings.counts.get(name)) or f"{name}(" in request]
+    new = [
+        name
+        for name in new
+        if (len(name) > 1 and not project.findings.counts.get(name.removesuffix("s"))) or f"{name}(" in request
+    ]
     called = [name for name in new if re.search(rf"\b{name}\([\w, *]*\)", request, re.ASCII)]
     alone = [] if known.intersection(code_names_in(request)) else [name for name in new if f"`{name}`" in request]
     return next(iter(called or alone), "")
@@ -64,7 +68,9 @@ class Writer:
             fitting = [place for place in self.ranked if len(place.code) <= MAX_PLACE_CHARS]
             ranks = [rank % len(fitting) for rank in ORDER_OF_PLACES]
             places = [fitting[ranks[number]]]
-            asked = prompts.rewriting(places[0], request, facts, seed=number * (ranks[number] in ranks[:number]))
+            # What a test says helps as often as it misleads, so every other answer for a place goes without it.
+            earlier = ranks[:number].count(ranks[number])
+            asked = prompts.rewriting(places[0], request, facts if earlier % 2 else (), seed=number * (earlier > 1))
         written = prompts.whole_answer(asked, await self.desk.helpers.write(asked))
         changed = rewritten(written, places, files, names_in(request))
         if self.to_add and not any(self.to_add in text for text in changed.values()):
