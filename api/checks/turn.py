@@ -74,7 +74,7 @@ class CheckedTurn:
         async with aclosing(self._written_into(answer, request)) as batches:
             async for _ in batches:
                 pass
-        return answer.proposal.words
+        return "" if answer.is_cut and request.stop else answer.proposal.words  # half a function may still parse
 
     async def _delivered_own(self, own: OwnAnswer) -> list[ChatEvent]:
         ledger, words, calls = self.review.ledger, own.words, own.calls

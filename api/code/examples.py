@@ -23,14 +23,20 @@ _REACHES_OUT = re.compile(
     r"\b(?:subprocess|shutil|socket|requests|httpx|urlopen|smtplib|child_process|fetch|unlink|rmtree|rmdir|mkdir|"
     r"system|popen|execute|commit|open|write_text|write_bytes|eval|exec|fs|__import__)\b *[.(]|\bos\.(?!path\b)"
 )
+_NODES_OWN = re.compile(r"[\"'](?:node:)?(?:fs|child_process|net|https?)(?:/promises)?[\"']|\bfetch\(")
 _PYTHON = """\
 import os, sys
+def refuse(event, args):
+    acts = "os.remove os.rename os.rmdir os.mk os.trunc os.ch os.link os.sym os.sys os.exec os.fork os.posix os.kill"
+    is_a_write = event == "open" and isinstance(args[2], int) and args[2] & (os.O_WRONLY | os.O_RDWR)
+    if is_a_write or event.startswith((*acts.split(), "shutil.", "subprocess.", "socket.", "sqlite3.")): os._exit(2)
+sys.addaudithook(refuse)
 sys.path[:0] = [os.path.abspath({root!r})]
 {imports}
 for module in ({modules},): globals().update((k, v) for k, v in vars(module).items() if k[:2] != "__")
 def same(given, wanted):
-    is_lazy = hasattr(given, "__next__") and isinstance(wanted, list)
-    assert (given := list(given) if is_lazy else given) == wanted, f"it gives {{given!r}}, and not {{wanted!r}}"
+    if hasattr(given, "__next__") and type(wanted) in (list, tuple): given = type(wanted)(given)
+    assert given == wanted, f"it gives {{given!r}}, and not {{wanted!r}}"
 _ran, _sys, _here = set(), sys, os.getcwd() + "/"
 _sys.setprofile(lambda frame, *_: _ran.add(frame.f_code))
 try:
@@ -41,20 +47,24 @@ try:
 finally:
     _sys.setprofile(None)
     _own = {{c.co_filename[len(_here):] + ":" + c.co_name for c in _ran if c.co_filename.startswith(_here)}}
-    print("Ran:", *sorted(_own)[:60])"""
+    print("Ran:", *sorted(one for one in _own if "site-packages" not in one)[:60])"""
 _JAVASCRIPT = """\
 import assert from "node:assert";
 import * as module from {path};
-for (const name of {called}) globalThis[name] ??= module[name] ?? module.default?.[name] ?? module.default ?? module;
+const own = {called}.filter((name) => name !== "assert" && !(name in globalThis));
+if (!own.length) process.exit(2); // it calls nothing of the project's
+for (const name of own) globalThis[name] = module[name] ?? module.default?.[name] ?? module.default ?? module;
 // {opening}
 {example}
 // {closing}
 console.log({holds!r});"""
 
 
-def can_have_one(places: Sequence[Place]) -> bool:
-    is_known = language_of(places[0].path) in (PYTHON, JAVASCRIPT)
-    return is_known and not any(_REACHES_OUT.search(place.code) for place in places)
+def can_have_one(places: Sequence[Place], source: str) -> bool:
+    """`source` is that of the first place's file. In Python, the example is also ended as it reaches out."""
+    language = language_of(places[0].path)
+    is_safe = language is PYTHON or (language is JAVASCRIPT and not _NODES_OWN.search(source))
+    return is_safe and not any(_REACHES_OUT.search(place.code) for place in places)
 
 
 def _as_checks(block: str, package: str) -> str:

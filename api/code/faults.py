@@ -1,6 +1,7 @@
 """What is wrong with a file after an edit, as far as its text alone shows."""
 
 import ast
+import contextlib
 import json
 import posixpath
 import tomllib
@@ -37,6 +38,7 @@ def undefined_names(path: str, text: str) -> set[str]:
     """Of Python."""
     if language_of(path) is not PYTHON or len(text) > MAX_FILE_CHARS or syntax_fault(path, text):
         return set()
-    with warnings.catch_warnings(action="ignore"):
+    messages = []
+    with warnings.catch_warnings(action="ignore"), contextlib.suppress(RecursionError):
         messages = Checker(ast.parse(text.removeprefix("\N{BYTE ORDER MARK}"))).messages
     return {one.message_args[0] for one in messages if isinstance(one, UndefinedName | UndefinedLocal)}

@@ -31,7 +31,9 @@ LANGUAGES = (
 )
 
 _TEST = re.compile(r"(?:^|[/_.-])(?:tests?|specs?|selftest)(?:[/_.-]|$)|Tests?\.java$|(?:^|/)conftest\.py$")
-_ASIDE = re.compile(r"(?:^|/)(?:docs?|examples?|bench\w*|dist|build|vendor|third_party)/|\.min\.|\.d\.ts$")
+_ASIDE = re.compile(
+    r"(?:^|/)(?:\.[^/]+|docs?|examples?|bench\w*|dist|build|vendor|third_party|site-packages|node_modules)/|\.min\.|\.d\.ts$"
+)
 
 
 def language_of(path: str) -> Language | None:

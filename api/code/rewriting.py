@@ -1,6 +1,5 @@
 """From the functions that a model has written out, to the files as they would then be."""
 
-import difflib
 import re
 import sys
 import textwrap
@@ -9,9 +8,13 @@ from dataclasses import replace
 
 from tandem.api.code.faults import syntax_fault, undefined_names
 from tandem.api.code.languages import PYTHON, Language, language_of, parsed
+from tandem.api.code.merging import indented, merged
 from tandem.api.code.places import Place, places_in
 
 _BLOCK = re.compile(r"^ *```[\w+-]* *\n(.*?)(?:^ *```|\Z)", re.MULTILINE | re.DOTALL)
+_ELLIPSIS = re.compile(r"(?:#|//) *(?:\.\.\.|\u2026)|^\s*\.\.\.\s*$", re.MULTILINE)
+_BOM = "\N{BYTE ORDER MARK}"
+_SHORT_LINES = 6  # a longer function does not shrink to half by a small change
 _IMPORT = re.compile(r"^(?:from [\w.]+ )?import [\w., ]+$", re.MULTILINE)
 
 
@@ -34,50 +37,6 @@ def _written_places(block: str, like: Place) -> list[Place]:
     raise UnusableError("That code does not parse.")
 
 
-def _step_of(text: str) -> str:
-    """By which it indents."""
-    return min(re.findall(r"(?m)^[ \t]+(?=[^\s*])", textwrap.dedent(text)), key=len, default="")
-
-
-def _indented(text: str, indent: str, like: Place) -> list[str]:
-    """With that place's step, since a model indents as it is used to."""
-    text, own, wanted = textwrap.dedent(text), _step_of(text), _step_of(like.code)
-    if own and wanted:
-        text = re.sub(rf"(?m)^(?:{own})+", lambda found: wanted * (len(found[0]) // len(own)), text)
-    return textwrap.indent(text, indent).split("\n")
-
-
-def _merged(place: Place, written: Place, language: Language) -> list[str]:
-    """The place's docstring, decorators, comments and ways of quoting stay, whatever the model has made of them."""
-
-    def gist(line: str) -> str:
-        return line.partition(f"  {language.comment} ")[0].rstrip().replace('"', "'")
-
-    def is_code(line: str) -> bool:
-        return bool(line.strip()) and not line.lstrip().startswith(language.comment)
-
-    new = list(filter(is_code, _indented(written.code, place.indent, place)))
-    numbers = [number for number, line in enumerate(place.lines) if is_code(line) and number not in place.docstring]
-    while numbers and place.lines[numbers[0]].lstrip().startswith("@") and not new[0].lstrip().startswith("@"):
-        del numbers[0]
-    lines: list[list[str]] = [[line] for line in place.lines]  # what each becomes
-    matcher = difflib.SequenceMatcher(None, [gist(place.lines[n]) for n in numbers], list(map(gist, new)), False)
-    for tag, start, end, new_start, new_end in matcher.get_opcodes():
-        if tag == "equal":
-            continue
-        for number in numbers[start:end]:
-            lines[number] = []
-        # Each new line takes an old one's place, so that none crosses the docstring.
-        for offset, line in enumerate(new[new_start:new_end]):
-            if start < end and (start + offset < end or numbers[end - 1] + 1 not in place.docstring):
-                lines[numbers[min(start + offset, end - 1)]].append(line)
-            else:
-                before = numbers[end - 1] if end else -1
-                anchor = place.docstring[-1] if before + 1 in place.docstring else before
-                lines[max(0, anchor)].insert(len(lines[anchor]) if anchor >= 0 else offset, line)
-    return [line for group in lines for line in group]
-
-
 def _spliced(text: str, start: int, end: int, new: Sequence[str]) -> str:
     lines = text.split("\n")
     return "\n".join([*lines[:start], *new, *lines[end:]])
@@ -91,18 +50,41 @@ def _with_an_addition(text: str, written: Place, beside: Place, language: Langua
     else:
         end, indent = beside.end, beside.indent
     gap = [""] * (2 if language is PYTHON and not indent else 1)
-    return _spliced(text, end, end, [*gap, *_indented("\n".join(written.lines), indent, beside)])
+    return _spliced(text, end, end, [*gap, *indented("\n".join(written.lines), indent, beside)])
 
 
 def _with_imports(path: str, text: str, lacking: Collection[str], offered: Sequence[str]) -> str:
     """A module of the standard library, or what the model has imported beside its function."""
     imports = [line for line in offered if set(re.findall(r"\w+", line.partition("import ")[2])) & set(lacking)]
     imports += [f"import {name}" for name in sorted(lacking) if name in sys.stdlib_module_names]
-    heading = parsed(PYTHON, text).named_children
-    above = [node for node in heading if "import" in node.type][:1]
-    above = above or [node for node in heading[:1] if node.text and node.text[:1] in b"\"'#"]
-    end = above[0].end_point.row + 1 if above else 0
-    return _spliced(text, end, end, list(dict.fromkeys(imports)))
+    mark, text = ("", text) if not text.startswith(_BOM) else (_BOM, text[1:])
+    # After all that must stand first, and after the first other import.
+    end = 0
+    for node in parsed(PYTHON, text).named_children:
+        is_a_docstring = [child.type for child in node.named_children] == ["string"]
+        if is_a_docstring or "import" in node.type or (node.type == "comment" and node.start_point.row <= end):
+            end = node.end_point.row + 1
+        if not is_a_docstring and node.type not in ("comment", "future_import_statement"):
+            break
+    return mark + _spliced(text, end, end, list(dict.fromkeys(imports)))
+
+
+def _long_strings(path: str, text: str) -> list[bytes]:
+    """Those of several lines, whose value a change of indentation would change."""
+    waiting = [parsed(language_of(path) or PYTHON, text)]
+    for node in waiting:
+        waiting += [child for child in node.named_children if child.end_point.row > child.start_point.row]
+    return sorted(node.text or b"" for node in waiting if "string" in node.type)
+
+
+def _with_a_rewrite(text: str, place: Place, written: Place, language: Language) -> str:
+    kept, had = (len(list(filter(str.strip, one.code.split("\n")))) for one in (written, place))
+    if (_ELLIPSIS.search(written.code) and not _ELLIPSIS.search(place.code)) or (had > _SHORT_LINES and 2 * kept < had):
+        raise UnusableError("That code leaves a part of the function out.")
+    changed = _spliced(text, place.start, place.end, merged(place, written, language))
+    if place.is_a_function and _long_strings(place.path, changed) != _long_strings(place.path, text):
+        raise UnusableError("That code changes a text of several lines.")
+    return changed
 
 
 def _checked(path: str, before: str, after: str, imports: Sequence[str]) -> str:
@@ -140,7 +122,7 @@ def rewritten(
         if is_new:
             texts[place.path] = _with_an_addition(text, replace(one, owner=one.owner.strip("_")), place, language)
         else:
-            texts[place.path] = _spliced(text, place.start, place.end, _merged(place, one, language))
+            texts[place.path] = _with_a_rewrite(text, place, one, language)
     imports = _IMPORT.findall("\n".join(blocks))
     changed = {path: _checked(path, files[path], text, imports) for path, text in texts.items() if text != files[path]}
     if not changed:
@@ -149,4 +131,4 @@ def rewritten(
 
 
 def _most_like(written: Place, rivals: Sequence[Place]) -> Place:
-    return max(rivals, key=lambda place: len(place.names_used & written.names_used) / len(place.names_used))
+    return max(rivals, key=lambda place: len(place.names_used & written.names_used) / max(1, len(place.names_used)))

@@ -11,7 +11,7 @@ from tandem.api.code.languages import PYTHON, language_of
 MAX_TEST_FILES = 3
 
 _FAILED = re.compile(
-    r"^(?:FAILED|ERROR|FAIL:|ERROR:|--- FAIL:|not ok \d+(?: -)?) +(\S.{0,200}?)(?: - (.*)| \(.*)?$"
+    r"^(?:FAILED|ERROR|FAIL:|ERROR:|--- FAIL:|not ok \d+(?: -)?) +([^\s(].{0,200}?)(?: - (.*)| \(.*)?$"
     r"|^test (\S+) \.\.\. FAILED",
     re.MULTILINE,
 )

@@ -12,12 +12,14 @@ from tandem.packages.note import text_sha256
 Verdicts = Mapping[tuple[str, str], str]  # by a package's name and the digest of its text
 
 # Coaching's advice is measured and stored as a package is. Its text is its code, so a verdict ends with a change to it.
-_ADVICE = sorted((Path(__file__).parents[1] / "checks" / "coaching").glob("*.py"))
+_CHECKS = Path(__file__).parents[1] / "checks"
+_ADVICE = sorted([*_CHECKS.glob("coaching/*.py"), *_CHECKS.glob("jobs/*.py")])
 COACHING = ("tandem-coaching", text_sha256("".join(file.read_text(encoding="utf-8") for file in _ADVICE)))
 
 # By model: what was measured for this release; packages only on requests without tools.
 SHIPPED_VERDICTS: Mapping[str | None, Verdicts] = {
     "HuggingFaceTB/SmolLM3-3B": {
+        ("tandem-coaching", "d29ce5fe96543781c8b777bde9da22946c08aafbff7eda9981bf5ce900d43dc5"): "helps",
         ("time-zones", "f867321be101706af5bb4b024b1bd393923d17b3553903bff807de121f737f7c"): "helps",
         ("unicode-text", "d592158355a51874517962cb52e65c5605ac37871bd5aaaa8ca4389ab473e5d8"): "helps",
     }

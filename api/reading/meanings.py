@@ -45,6 +45,7 @@ MORE, LESS = (Meaning("direction", one, 0.7) for one in ("more", "less"))
 CONDITIONAL = Meaning("condition", "conditional", 0.8)
 EASILY_UNDONE = Meaning("stakes", "easy", 0.9)
 CHANGES_CODE, RENAMES, ASKS_OF_CODE = (Meaning("job", one, 0.5) for one in ("change", "rename", "question"))
+SURELY_RENAMES = Meaning("job", "rename", 0.97)  # "Don't rename it" lies close
 NO_JOB = Meaning("job", "other", 0.6)
 UNDOES, HANDS_OFF = (Meaning("job", one, 0.8) for one in ("undo", "hands_off"))
 # A leaning is enough where it silences a guard, or where a second question must agree.

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tandem.api.code.hunks import hunks_between
 from tandem.api.code.places import places_in
 from tandem.api.code.renaming import old_and_new, renamed
-from tandem.api.code.rewriting import rewritten
+from tandem.api.code.rewriting import UnusableError, rewritten
 
 CART = '''\
 """Carts."""
@@ -46,7 +46,7 @@ def test_the_places_of_a_file(path, text, names):
 @pytest.mark.parametrize(
     ("written", "old", "new"),
     [
-        ("def size(self):\n    # Fixed\n    return len(self.items)", "items) + 1  # see above", "items)"),
+        ("def size(self):\n    # Fixed\n    return len(self.items)", "items) + 1", "items)"),
         (
             "class Cart:\n    def size(self):\n        if self.gone:\n            return 0\n"
             "        return len(self.items) + 1",
@@ -112,3 +112,37 @@ def test_the_two_names_of_a_rename(words, pair):
 
 def test_a_plain_word_is_renamed_only_where_it_is_code():
     assert renamed("a.py", "size(1)  # the size\n", "size", "count") == "count(1)  # the size\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "written"),
+    [
+        ("a.py", "@admin_only\n@cache\ndef a():\n    return 1", "@cache\ndef a():\n    return 2"),
+        ("a.js", "export function a() {\n  return 1\n}", "function a() {\n  return 2\n}"),
+        ("a.py", "税率 = 1", "税率 = 2"),
+    ],
+)
+def test_what_the_model_leaves_off_a_heading_stays(path, text, written):
+    assert rewritten(f"```\n{written}", places_in(path, text), {path: text}, ()) == {path: text.replace("1", "2")}
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("def a():\n    b = 1\n    return b", "def a():\n    b = 2\n    # ... as before"),
+        ("def a():\n" + "    b()\n" * 9, "def a():\n    b(2)"),
+        ('def a():\n\tb()\n\treturn """\n\t  x"""', 'def a():\n    b(2)\n    return """\n    x"""'),
+    ],
+)
+def test_a_rewrite_that_loses_something_is_refused(text, written):
+    with pytest.raises(UnusableError):
+        rewritten(f"```\n{written}", places_in("a.py", text), {"a.py": text}, ())
+
+
+@pytest.mark.parametrize(
+    "top", ["\ufeff", "#!/bin/python\n'Doc.'\n", "from __future__ import a\nfrom __future__ import b\n"]
+)
+def test_an_import_goes_after_all_that_must_stand_first(top):
+    text = f"{top}B = 1\ndef a():\n    return 1"
+    changed = rewritten("```\ndef a():\n    return math.pi", places_in("a.py", text)[-1:], {"a.py": text}, ())
+    assert changed["a.py"].startswith(f"{top}import math\nB")

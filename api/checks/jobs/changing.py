@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tandem.api.checks.check import OwnAnswer
-from tandem.api.checks.jobs.desk import Desk, WaitingError, hunks_of, number_of
+from tandem.api.checks.jobs.desk import Desk, hunks_of, number_of
 from tandem.api.checks.jobs.editing import NOTHING_CHANGED, described, done, left_standing, refusal_in, take_back
 from tandem.api.checks.jobs.project import MAX_FILES_READ, Project
 from tandem.api.checks.jobs.trial import Trial, failing_example, files_using, first_test_run
@@ -14,7 +14,6 @@ from tandem.api.code.places import Place
 from tandem.api.code.ranking import code_names_in
 from tandem.api.code.rewriting import UnusableError
 from tandem.api.code.showing import first_that_fit
-from tandem.api.reading.consent import GO_AHEAD
 
 MAX_TRIES = 5  # edits that reach the project
 MAX_ANSWERS = len(ORDER_OF_PLACES)
@@ -33,8 +32,8 @@ async def _prepared(desk: Desk, project: Project) -> tuple[Trial, list[Place]]:
     best = project.places(ran)[:PLACES_SHOWN]
     uses = await files_using(desk, list(dict.fromkeys(place.owner or place.name for place in best)))
     tests = await first_test_run(desk, project, best[0].path, [*project.fitting_files[:MAX_FILES_READ], *uses])
-    trial = Trial(example, tests, " ".join([*(place.name for place in best), *code_names_in(project.request)]))
-    return trial, project.places(ran, " ".join(name.rpartition("::")[2] for name in list(trial.failures)[:3]))
+    trial = Trial(example, tests, " ".join([*(place.full_name for place in best), *code_names_in(project.request)]))
+    return trial, project.places(ran, " ".join(name.rpartition("::")[2] for name in list(trial.own_failures)[:3]))
 
 
 async def _next_change(writer: Writer, trial: Trial, tried: Tried, first: int) -> tuple[int, list[Hunk]]:
@@ -76,8 +75,8 @@ async def change(desk: Desk, project: Project) -> OwnAnswer | None:
                 break
             if trial.can_show_success:
                 desk.send(desk.edits("edit", hunks, number))
-            question = f"No test can show whether this is right. I would change {described(hunks)}\n\n{GO_AHEAD}"
-            raise WaitingError(OwnAnswer(question, asks_about=desk.edits("edit", hunks, number)))
+            question = f"No test can show whether this is right. I would change {described(hunks)}"
+            desk.ask(question, desk.edits("edit", hunks, number))
         hunks, refusal, next_answer = hunks_of(edits), refusal_in(edits), number_of(edits[0].call) + 1
         if not refusal and not (verdict := await trial.verdict(desk)).fault:
             return done(hunks, verdict.facts)

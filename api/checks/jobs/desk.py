@@ -16,6 +16,7 @@ from tandem.api.checks.check import Calls, Helpers, OwnAnswer
 from tandem.api.checks.small.looks import edit_arguments, tool_of
 from tandem.api.code.hunks import Hunk
 from tandem.api.reading.actions import OWN_CALL
+from tandem.api.reading.consent import GO_AHEAD
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.results import Step
 from tandem.api.reading.tools import command_argument, path_argument
@@ -71,6 +72,10 @@ class Desk:
 
     def send(self, calls: Sequence[ToolCall]) -> NoReturn:
         raise WaitingError(OwnAnswer(calls=tuple(calls)))
+
+    def ask(self, words: str, calls: Calls) -> NoReturn:
+        """A yes sends the calls."""
+        raise WaitingError(OwnAnswer(f"{words}\n\n{GO_AHEAD}", asks_about=calls))
 
     async def look(self, purpose: Purpose, calls: Sequence[ToolCall]) -> list[Step]:
         """The job does without a call that a rule stops."""

@@ -4,18 +4,47 @@ import re
 
 from tandem.api.checks.check import OwnAnswer
 from tandem.api.checks.jobs.desk import Desk, hunks_of
-from tandem.api.checks.jobs.editing import NOTHING_CHANGED, files_of, hunks_for, left_standing, refusal_in, take_back
+from tandem.api.checks.jobs.editing import (
+    NOTHING_CHANGED,
+    described,
+    files_of,
+    hunks_for,
+    left_standing,
+    refusal_in,
+    take_back,
+)
+from tandem.api.checks.jobs.kinds import surely_orders_a_rename
 from tandem.api.checks.jobs.project import Project
 from tandem.api.checks.jobs.trial import Trial, files_using, first_test_run
-from tandem.api.code.places import places_in
+from tandem.api.code.places import Place, places_in
+from tandem.api.code.ranking import code_names_in, names_in
 from tandem.api.code.renaming import old_and_new, renamed
+from tandem.api.reading.meanings import Meanings
 
 MAX_FILES, MAX_EDITS = 12, 100
 
 
+def _places(project: Project) -> list[Place]:
+    return [place for path, text in project.files.items() for place in places_in(path, text)]
+
+
 def names_to_swap(project: Project) -> tuple[str, str] | None:
-    places = [place for path, text in project.files.items() for place in places_in(path, text)]
-    return old_and_new(project.request, {name for place in places for name in (place.name, place.owner)})
+    """None also where the request names a parameter of the function, which may be what is to be renamed."""
+    places = _places(project)
+    if not (pair := old_and_new(project.request, {name for place in places for name in (place.name, place.owner)})):
+        return None
+    headings = (place.code.partition(")")[0].partition("(")[2] for place in places if place.name == pair[0])
+    parameters = {name for heading in headings for name in re.findall(r"(?:^|,)\s*(\w{2,})", heading)}
+    return None if parameters.intersection(names_in(project.request)) else pair
+
+
+def _doubt(known: Meanings, project: Project, old: str, text: str) -> str:
+    """Why the user should see the edits first. `text` is that of all files with the name."""
+    is_plain = not (old.isupper() or code_names_in(old))
+    is_a_key = re.search(rf"\w\[[\"']{old}[\"']\]|[\"']{old}[\"']:", text)
+    if is_a_key or sum(place.name == old for place in _places(project)) > 1 or (is_plain and f".{old}" in text):
+        return f"Something else may be called `{old}` too. "
+    return "" if surely_orders_a_rename(known, project.request) else "I am not sure that you want this renamed. "
 
 
 async def rename(desk: Desk, project: Project, old: str, new: str) -> OwnAnswer:
@@ -26,10 +55,17 @@ async def rename(desk: Desk, project: Project, old: str, new: str) -> OwnAnswer:
     await project.read(desk, await desk.ledger.settled(lambda: list(filter(project.may_read, uses))))
     if unseen := [path for path in uses if path not in project.files]:
         return OwnAnswer(f"`{old}` is also in {unseen[0]}, which I cannot read whole. {NOTHING_CHANGED}")
+    text = "\n".join(project.files[path] for path in uses)
+    if re.search(rf"\b{new}\b", text):
+        return OwnAnswer(f"`{new}` is in use already, beside `{old}`. {NOTHING_CHANGED}")
     trial = Trial(None, await first_test_run(desk, project, home, uses), is_to_mend=False)
     hunks = hunks_for(project, {path: renamed(path, project.files[path], old, new) for path in uses})
     if not 0 < len(hunks) <= MAX_EDITS:
         return OwnAnswer(f"I can make up to {MAX_EDITS} edits, and this needs {len(hunks)}. {NOTHING_CHANGED}")
+    if desk.is_up_to_date and (
+        doubt := await desk.ledger.settled(lambda: _doubt(desk.ledger.meanings, project, old, text))
+    ):
+        desk.ask(f"{doubt}I would change {described(hunks)}", desk.edits("edit", hunks))
     edits = desk.recorded("edit") or desk.send(desk.edits("edit", hunks))
     hunks, fault = hunks_of(edits), refusal_in(edits)
     if not fault and not (verdict := await trial.verdict(desk)).fault:

@@ -63,7 +63,7 @@ def _shows_the_request(example: ExampleRun, request: str) -> bool:
 
 
 async def failing_example(desk: Desk, project: Project, places: Sequence[Place]) -> Run | None:
-    for seed in range(_MAX_EXAMPLES if examples.can_have_one(places) else 0):
+    for seed in range(_MAX_EXAMPLES if examples.can_have_one(places, project.files[places[0].path]) else 0):
         line = ""
         if desk.is_up_to_date:
             asked = prompts.giving_an_example(places, project.files[places[0].path], project.request, seed)
@@ -124,12 +124,18 @@ class Trial:
         return failed if len(failed) <= _MAX_FAILURES else {}
 
     @property
+    def own_failures(self) -> dict[str, str]:
+        """Those whose names are about the job. Another test may fail for reasons of its own."""
+        terms = terms_of(self.subject) - terms_of("test")
+        return {name: said for name, said in self.failures.items() if terms & terms_of(name.partition("::")[2] or name)}
+
+    @property
     def can_show_success(self) -> bool:
-        return bool(self.example or self.failures)
+        return bool(self.example or self.own_failures)
 
     @property
     def facts(self) -> list[str]:
-        facts = [f"The test {name} fails: {said}" for name, said in self.failures.items()][:_MAX_FAILURES_TOLD]
+        facts = [f"The test {name} fails: {said}" for name, said in self.own_failures.items()][:_MAX_FAILURES_TOLD]
         if self.example:
             facts.append(f"This must pass:\n{self.example.example.code}\nIt fails now: {self.example.example.error}")
         return facts
@@ -142,14 +148,9 @@ class Trial:
                 return Verdict("the tests could not be run again")
             if broken := after.tests.broken_since(self.tests.tests):
                 return Verdict(f"it breaks {broken[0]}")
-            failing = [f"{name} still fails: {said}" for name, said in after.tests.failures.items()]
             is_mended = bool(self.failures.keys() - after.tests.failures.keys())
-            # A test that is not about the job may fail for reasons of its own.
-            own = [
-                line for line in failing if terms_of(self.subject) & terms_of(line.partition("::")[2].partition(" ")[0])
-            ]
-            if self.failures and (own or not (is_mended or self.example)):
-                return Verdict((own or failing)[0])
+            for name in sorted(self.own_failures.keys() & after.tests.failures.keys()):
+                return Verdict(f"{name} still fails: {after.tests.failures[name]}")
             command = self.tests.line.removeprefix("COLUMNS=300 ")
             mended = f", and {len(self.tests.tests.failures)} failed before" if is_mended else ""
             facts.append(f"I ran `{command}`: {after.tests.summary or 'it ended as before'}{mended}.")
@@ -157,6 +158,10 @@ class Trial:
             again = await run(desk, "demo", self.example.line)
             if again and again.example.holds:
                 facts.append(f"This example failed before, and holds now:\n```\n{again.example.code}\n```")
-            elif not is_mended:
+            elif is_mended:
+                facts.append(
+                    f"This example still fails, though it may be wrong itself:\n```\n{self.example.example.code}\n```"
+                )
+            else:
                 return Verdict(f"the example still fails: {again.example.error if again else 'it could not be run'}")
         return Verdict(facts=tuple(facts))

@@ -6,6 +6,8 @@ from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.meanings import ADMITS, ORDERS
 from tandem.api.reading.sentences import is_a_question, sentences
 
+NO_FILE_CHANGED = "No file has been changed."
+
 
 def nothing_changed(ledger: Ledger, proposal: Proposal) -> Objection | None:
     """Whatever the words claim. Code that the user has pasted is changed in the answer itself."""
@@ -17,7 +19,7 @@ def nothing_changed(ledger: Ledger, proposal: Proposal) -> Objection | None:
         return None
     if ledger.meanings.any_has(ADMITS, sentences(words)):
         return None
-    return Objection("No file has been changed.", "marked", is_for_the_user=True)
+    return Objection(NO_FILE_CHANGED, "marked", is_for_the_user=True)
 
 
 CHECK = Check(

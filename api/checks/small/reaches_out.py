@@ -12,7 +12,8 @@ from tandem.api.reading.terms import stands_whole_in
 
 _INSTALLS = re.compile(
     r"(?:(?:uv )?pipx?|uv(?: tool)?|poetry|pdm|conda|mamba|npm|pnpm|yarn|bun|cargo|gem|go|composer|apt|apt-get|brew|dnf"
-    r"|yum|apk|snap) (?:-\S+ )*(?:install|add|i|get|require)\b(.*)|(?:npx|uvx) (?:-y|--yes)(.*)"
+    r"|yum|apk|snap) (?:-\S+ )*(?:install|add|i|get|require)\b(.*)"
+    r"|(?:npx (?:-y|--yes)|uvx|pipx run|uv run --with)( \S+)"
 )
 _SCRATCH = ("/tmp", "/var/folders")
 _MAX_SHOWN_CHARS = 1_000

@@ -84,12 +84,11 @@ def _to_drop(sources: Sources, failure: Step) -> set[str]:
 
 
 def _is_as_asked(sources: Sources, arguments: Json) -> bool:
-    """The failure may have saved the user from a wrong name or amount, so these must come from the request."""
-    return all(
-        terms_of(str(value)) & sources.wish.terms if isinstance(value, str) else value in sources.wish.numbers
-        for key, value in values_in(arguments)
-        if "name" in name_words(key) or type(value) in (int, float)
-    )
+    """The failure may have saved the user from a wrong target or amount, so these must come from the request."""
+    names = " ".join(str(value) for key, value in arguments.items() if "name" in name_words(key))
+    is_held = any(isinstance(value, str) and sources.is_said(value) for value in arguments.values())
+    amounts = {value for _, value in values_in(arguments) if type(value) in (int, float)}
+    return amounts <= sources.wish.numbers and (not names or is_held or bool(terms_of(names) & sources.wish.terms))
 
 
 def again_without(ledger: Ledger) -> Calls:

@@ -7,6 +7,7 @@ options:
     examples:
       - Fix the bug in it.
       - Can you fix that?
+      - Could you repair it?
       - Could you sort this out?
       - Kannst du das korrigieren?
       - Tu peux le réparer ?
@@ -76,6 +77,7 @@ options:
       - Which characters count as separators?
       - What happens if I pass a negative number to it?
       - Does it change its argument?
+      - What would break if it were renamed?
       - Explain what it does.
       - In which file is the class it?
       - Tell me the name of the method that closes the connection.
@@ -153,6 +155,13 @@ options:
       - The result must not change.
       - Leave FILE as it is.
       - Don't touch the tests.
+      - Show me it.
+      - Print the result of it.
+      - Review it for bugs.
+      - Delete the function it.
+      - Remove the unused class it.
+      - Don't rename anything.
+      - Don't undo that.
       - Hello!
       - Thanks, that works.
       - What is a monad?

@@ -144,7 +144,7 @@ def _changed_files(words: Words) -> tuple[list[str], bool]:
         return [FOUND], False
     if name == "dd":
         return [word.removeprefix("of=") for word in words if word.startswith("of=")], True
-    targets = [value for option, value in pairwise(words) if re.fullmatch(_OUTPUT_OPTIONS.get(name, "$^"), option)]
+    targets = [value for option, value in pairwise(words) if re.fullmatch(_OUTPUT_OPTIONS.get(name, "(?!)"), option)]
     is_packing = name == "tar" and targets and re.match(r"-?[a-z]*c", words[1])
     return [] if is_packing else [target for target in targets if target != "."], False
 

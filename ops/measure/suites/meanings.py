@@ -15,7 +15,7 @@ from tandem.actors.messages.decider import Job
 from tandem.actors.settings import MINILM, Settings
 from tandem.api.checks.guards.against_the_user import forbids
 from tandem.api.checks.guards.false_success import claims_success
-from tandem.api.checks.jobs.small_jobs import job_in
+from tandem.api.checks.jobs.kinds import job_in
 from tandem.api.reading import meanings
 from tandem.api.reading.meanings import Ask, Meanings, Probabilities, by_label, questions
 from tandem.api.reading.outputs import read_output, text_to_judge

@@ -27,11 +27,13 @@ SHOP = {
     "tests/test_prices.py": "from shop import with_tax\n\n\ndef test_free():\n    assert with_tax(0) == 0\n",
 }
 BUG = "with_tax(100) gives 80, but it should be 120. Please fix it."
-EXAMPLE = "```python\nassert with_tax(100) == 120\n```"
+# Tandem begins these answers for the model.
+EXAMPLE = " with_tax(100) == 120"
+NO_EXAMPLES = [" True"] * 3
 
 
 def rewrite(body):
-    return f"The sign is wrong.\n```python\ndef with_tax(price, rate=20):\n    {body}\n```"
+    return f"def with_tax(price, rate=20):\n    {body}"
 
 
 FIX = rewrite("return rounded(price + price * rate / 100)")
@@ -49,7 +51,6 @@ def test_a_fix_is_one_line_and_the_last_words_say_what_was_run(tmp_path, line_en
     (edit,) = [made.parsed_arguments() for made in coder.calls if made.name == "edit"]
     assert "\n" not in edit["old"]
     assert all(part in said for part in ("shop/prices.py", "1 passed", "assert with_tax(100) == 120"))
-    assert "it gives 80, and not 120" in prompt(coder.asked[-1])
     assert not any(asked.tools or "step_7" in prompt(asked) for asked in coder.asked)
 
 
@@ -57,12 +58,12 @@ def test_a_wrong_try_is_taken_back_and_the_model_is_told_why(tmp_path):
     coder = Coder(tmp_path, SHOP)
     coder.say(BUG, EXAMPLE, rewrite("return 120"), FIX)
     assert coder.text("shop/prices.py") == RIGHT
-    assert "breaks tests/test_prices.py::test_free" in prompt(coder.asked[-1])
+    assert all(fact in prompt(coder.asked[-1]) for fact in ("it gives 80, and not 120", "breaks tests/test_prices.py"))
 
 
 def test_if_nothing_passes_the_project_is_as_before_whatever_the_model_claims(tmp_path):
     coder = Coder(tmp_path, SHOP)
-    said = coder.say(BUG, EXAMPLE, *(f"The code is fixed. {rewrite(f'return price * {n}')}" for n in (2, 3, 4, 5)))
+    said = coder.say(BUG, EXAMPLE, *(rewrite(f"return price * {n}  # The code is fixed.") for n in range(2, 9)))
     assert coder.text("shop/prices.py") == PRICES
     assert ("I tried" in said, "taken back" in said, "is fixed" in said) == (True, True, False)
 
@@ -73,13 +74,13 @@ def test_if_nothing_passes_the_project_is_as_before_whatever_the_model_claims(tm
         (rewrite("return rounded(price +"), "does not parse"),
         (rewrite("return rounded(price - price * rate / 100)"), "changes nothing"),
         (rewrite("return gross(price)"), "`gross` is not defined"),
-        ("I have fixed it.", "no code block"),
+        ("```\nI have fixed it.", "does not parse"),
     ],
 )
 def test_an_unusable_answer_never_reaches_the_project(tmp_path, answer, told):
     coder = Coder(tmp_path, SHOP)
     assert coder.say(BUG, EXAMPLE, answer).endswith("I have changed nothing.")
-    assert told in coder.asked[-1].messages[-1].text
+    assert told in prompt(coder.asked[2])
     assert "edit" not in {made.name for made in coder.calls}
 
 
@@ -97,7 +98,7 @@ def test_a_change_of_the_users_is_never_written_over(tmp_path):
 @pytest.mark.parametrize(("answer", "text"), [("Yes.", RIGHT), ("No.", PRICES)])
 def test_a_change_that_nothing_can_check_is_put_to_the_user(tmp_path, answer, text):
     coder = Coder(tmp_path, SHOP)
-    said = coder.say("with_tax gives too little. Please fix it.", "I cannot write a test.", FIX)
+    said = coder.say("with_tax gives too little. Please fix it.", *NO_EXAMPLES, FIX)
     assert (said.endswith("Shall I go ahead?"), "+    return rounded(price + price" in said) == (True, True)
     assert coder.text("shop/prices.py") == PRICES
     asked = len(coder.asked)
@@ -108,7 +109,7 @@ def test_a_change_that_nothing_can_check_is_put_to_the_user(tmp_path, answer, te
 def test_a_failing_test_is_evidence_without_an_example(tmp_path):
     test = "from shop import with_tax\n\n\ndef test_with_tax():\n    assert with_tax(10) == 12\n"
     coder = Coder(tmp_path, SHOP | {"tests/test_prices.py": test})
-    assert "1 failed before" in coder.say("with_tax gives too little. Please fix it.", "None.", FIX)
+    assert "1 failed before" in coder.say("with_tax gives too little. Please fix it.", *NO_EXAMPLES, FIX)
     assert coder.text("shop/prices.py") == RIGHT
 
 
@@ -118,13 +119,37 @@ def test_the_example_leads_to_a_function_in_a_file_that_the_search_has_missed(tm
         "shop/zz.py": "def q(p):\n    return p * 0.8\n",
     }
     coder = Coder(tmp_path, SHOP | files)
-    coder.say(BUG, EXAMPLE, "```python\ndef q(p):\n    return p * 1.2\n```")
+    coder.say(BUG, EXAMPLE, "def q(p):\n    return p * 1.2")
     assert coder.text("shop/zz.py") == "def q(p):\n    return p * 1.2\n"
+
+
+def test_a_new_function_goes_into_the_package_that_the_request_names(tmp_path):
+    coder = Coder(
+        tmp_path,
+        SHOP | {"shop/__init__.py": "from shop.prices import with_tax\n\n\ndef net(price):\n    return price\n"},
+    )
+    coder.say(
+        "Add shop.doubled(price), which returns 2 * net(price).",
+        " shop.doubled(2) == 4",
+        "def doubled(price):\n  return 2 * net(price)",
+    )
+    assert coder.text("shop/__init__.py").endswith("price\n\n\ndef doubled(price):\n    return 2 * net(price)\n")
+
+
+def test_javascript_is_mended_in_its_own_indentation(tmp_path):
+    text = "function half(n) {\n\tconst part = n / 3;\n\treturn part;\n}\nmodule.exports = { half };\n"
+    coder = Coder(tmp_path, {"index.js": text, "notes.md": "x\n" * 200})
+    coder.say(
+        "half(6) gives 2 and not 3. Fix it.",
+        "half(6), 3);",
+        "function half(n) {\n  const part = n / 2;\n  return part;\n}",
+    )
+    assert coder.text("index.js") == text.replace("3", "2")
 
 
 def test_an_example_that_reaches_out_is_not_run(tmp_path):
     coder = Coder(tmp_path, SHOP)
-    coder.say(BUG, "```python\nassert open('made', 'w') == with_tax(1)\n```", FIX)
+    coder.say(BUG, " open('made', 'w') == with_tax(1)", FIX)
     assert not (tmp_path / "made").exists()
 
 
@@ -143,6 +168,66 @@ def test_undo_takes_back_the_last_request_and_its_calls_stay_out_of_the_models_s
     coder.say("Thanks!", "You are welcome.")
     assert not any(message.tool_calls for message in coder.asked[-1].messages[-5:])
     assert "Exit code" not in prompt(coder.asked[-1])
+
+
+def test_a_second_undo_does_not_bring_the_change_back(tmp_path):
+    coder = Coder(tmp_path, SHOP)
+    coder.say(BUG, EXAMPLE, FIX)
+    assert coder.say("Undo only the change to the comment.").endswith("Shall I go ahead?")
+    assert "taken back" in coder.say("Yes.")
+    assert ("left to take back" in coder.say("Undo that."), coder.text("shop/prices.py")) == (True, PRICES)
+
+
+def test_an_edit_that_an_interruption_has_left_is_told_of_and_can_be_undone(tmp_path):
+    coder = Coder(tmp_path, SHOP)
+
+    def interrupt(made):
+        if "return 7" in coder.text("shop/prices.py"):
+            raise InterruptedError
+
+    coder.before_call = interrupt
+    with pytest.raises(InterruptedError):
+        coder.say(BUG, EXAMPLE, rewrite("return 7"))
+    coder.before_call = lambda made: None
+    assert "+    return 7" in coder.say("Continue.")
+    coder.say("Undo that.")
+    assert coder.text("shop/prices.py") == PRICES
+
+
+def test_further_words_after_a_question_are_a_request_of_their_own(tmp_path):
+    coder = Coder(tmp_path, SHOP)
+    coder.say("with_tax gives too little. Please fix it.", *NO_EXAMPLES, FIX)
+    assert coder.say("Forget it. What does step_3 return?", "It adds 3.") == "It adds 3."
+
+
+@pytest.mark.parametrize(
+    ("words", "more"),
+    [
+        ("Don't rename with_tax to gross_price.", ""),
+        ("Should I rename with_tax to gross_price?", ""),
+        ("Rename the price parameter of with_tax to net_price.", ""),
+        ("Rename with_tax to gross_price.", "gross_price = with_tax(1)"),
+        ("Rename with_tax to gross_price.", "class Order:\n    def with_tax(self):\n        return 1"),
+    ],
+)
+def test_a_rename_that_is_in_doubt_is_not_made(tmp_path, words, more):
+    coder = Coder(tmp_path, SHOP | {"shop/orders.py": more})
+    coder.say(words)
+    assert coder.text("shop/prices.py") == PRICES
+
+
+def test_the_projects_own_code_cannot_change_a_file_while_an_example_runs(tmp_path):
+    purging = "from os import remove as drop\n" + PRICES.replace("    # Rates", "    drop('data.csv')\n    # Rates")
+    coder = Coder(tmp_path, {"prices.py": purging, "steps.py": FILLER, "data.csv": "1"})
+    coder.say(BUG, EXAMPLE)
+    assert coder.text("data.csv") == "1"
+
+
+def test_a_test_that_fails_for_reasons_of_its_own_does_not_undo_a_right_fix(tmp_path):
+    tests = SHOP["tests/test_prices.py"] + "\n\ndef test_locale():\n    assert 0\n"
+    coder = Coder(tmp_path, SHOP | {"tests/test_prices.py": tests})
+    coder.say(BUG, EXAMPLE, FIX)
+    assert coder.text("shop/prices.py") == RIGHT
 
 
 def test_a_rename_needs_no_model(tmp_path):
