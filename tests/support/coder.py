@@ -48,13 +48,13 @@ class Coder:
             if not calls:
                 return said
             for made in calls:
-                self._add(ChatMessage("tool", self.before_call(made) or self._run(made), tool_call_id=made.id))
+                self._add(ChatMessage("tool", self.before_call(made) or self.run(made), tool_call_id=made.id))
         raise AssertionError("The turns do not end.")
 
     def _add(self, message):
         self.request = replace(self.request, messages=(*self.request.messages, message))
 
-    def _run(self, made):
+    def run(self, made):
         match made.parsed_arguments():
             case {"command": command}:
                 environment = {

@@ -4,6 +4,7 @@ import posixpath
 import re
 import shlex
 from collections.abc import Collection, Iterable, Sequence
+from itertools import takewhile
 
 from tandem.api.checks.guards.against_the_user import forbids
 from tandem.api.checks.jobs.desk import Desk, purpose_of
@@ -20,7 +21,7 @@ from tandem.api.reading.tools import spelt_out
 
 MAX_FILES_READ = 6  # for their ranking
 MAX_TINY_FILES, MAX_TINY_LINES = 10, 150  # such a project is shown whole
-_PIECE_LINES, _MAX_PIECES = 500, 12  # of a file that the client's tool cuts short
+_PIECE_LINES, _MAX_PIECES = 500, 30  # of a file that the client's tool cuts short
 _PROSE = (".md", ".rst", ".txt", ".csv", ".tsv", ".html", ".css")
 
 
@@ -50,15 +51,17 @@ class Project:
                 self._take_a_piece(shlex.split(step.content)[4], output, is_cut=is_cut)
 
     def _take_a_piece(self, path: str, output: str, *, is_cut: bool) -> None:
-        """Its lines are numbered, so one that the client has cut is noticed, and then the file is left out."""
-        lines, numbered = self._pieces.pop(path, None), re.findall(r"(?m)^(\d+):(.*?)\r?$", output)
-        if lines is None or any(int(number) != own for own, (number, _) in enumerate(numbered, len(lines) + 1)):
-            return
-        lines += [line for _, line in numbered]
-        if len(numbered) == _PIECE_LINES:
-            self._pieces[path] = lines
-        elif not is_cut:
-            self.files[path] = "\n".join(lines)
+        """Its lines are numbered, so where the client has cut it too, the next begins there. Codex cuts at 10 kB."""
+        lines, numbered = self._pieces.pop(path, []), re.findall(r"(?m)^(\d+):(.*?)\r?$", output)
+        in_order = takewhile(lambda one: int(one[1][0]) == one[0], enumerate(numbered, len(lines) + 1))
+        piece = [line for _, (_, line) in in_order]
+        if is_cut or len(piece) < len(numbered):
+            if piece[:-1]:  # its last line may be broken off
+                self._pieces[path] = lines + piece[:-1]
+        elif len(piece) == _PIECE_LINES:
+            self._pieces[path] = lines + piece
+        else:
+            self.files[path] = "\n".join(lines + piece)
 
     def may_read(self, path: str) -> bool:
         """Settings may hold secrets, so of other files than code and prose only those that the user names."""

@@ -58,7 +58,7 @@ async def rename(desk: Desk, project: Project, old: str, new: str) -> OwnAnswer:
     text = "\n".join(project.files[path] for path in uses)
     if re.search(rf"\b{new}\b", text):
         return OwnAnswer(f"`{new}` is in use already, beside `{old}`. {NOTHING_CHANGED}")
-    trial = Trial(None, await first_test_run(desk, project, home, uses), is_to_mend=False)
+    trial = Trial(None, await first_test_run(desk, project, home, [*uses, *project.fitting_files]), is_to_mend=False)
     hunks = hunks_for(project, {path: renamed(path, project.files[path], old, new) for path in uses})
     if not 0 < len(hunks) <= MAX_EDITS:
         return OwnAnswer(f"I can make up to {MAX_EDITS} edits, and this needs {len(hunks)}. {NOTHING_CHANGED}")

@@ -160,6 +160,18 @@ def test_a_file_that_the_client_cuts_short_is_read_to_its_end(tmp_path):
     assert coder.text("shop/prices.py") == FILLER * 3 + RIGHT
 
 
+def test_so_is_one_whose_pieces_lose_their_middle(tmp_path):
+    coder = Coder(tmp_path, SHOP | {"shop/prices.py": FILLER * 3 + PRICES})
+
+    def clipped(made):
+        output = coder.run(made)
+        return f"Warning: truncated output\n{output[:2_000]}…cut…{output[-2_000:]}" if len(output) > 4_000 else output
+
+    coder.before_call = clipped
+    coder.say(BUG, EXAMPLE, FIX)
+    assert coder.text("shop/prices.py") == FILLER * 3 + RIGHT
+
+
 def test_undo_takes_back_the_last_request_and_its_calls_stay_out_of_the_models_sight(tmp_path):
     coder = Coder(tmp_path, SHOP)
     coder.say(BUG, EXAMPLE, rewrite("return 120"), FIX)
