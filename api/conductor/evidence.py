@@ -19,7 +19,7 @@ COACHING = ("tandem-coaching", text_sha256("".join(file.read_text(encoding="utf-
 # By model: what was measured for this release; packages only on requests without tools.
 SHIPPED_VERDICTS: Mapping[str | None, Verdicts] = {
     "HuggingFaceTB/SmolLM3-3B": {
-        ("tandem-coaching", "a1346626e7bb94860f86ff95baf449ac45620370b25797f90ea9372ed4f37d14"): "helps",
+        ("tandem-coaching", "b4074b41ab579d05a813468cbf6691aa2a68f2a3397f2eef1281a2a22e6e6638"): "helps",
         ("time-zones", "f867321be101706af5bb4b024b1bd393923d17b3553903bff807de121f737f7c"): "helps",
         ("unicode-text", "d592158355a51874517962cb52e65c5605ac37871bd5aaaa8ca4389ab473e5d8"): "helps",
     }

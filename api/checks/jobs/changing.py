@@ -67,6 +67,7 @@ async def change(desk: Desk, project: Project) -> OwnAnswer | None:
     if project.is_tiny and not trial.can_show_success:
         return None
     writer, next_answer = Writer(desk, project, ranked, to_add), 0
+    await writer.read_the_package()
     tried: Tried = []
     while len(tried) < MAX_TRIES:
         if not (edits := desk.recorded("edit")):

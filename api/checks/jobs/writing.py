@@ -8,6 +8,7 @@ from tandem.api.checks.jobs import prompts
 from tandem.api.checks.jobs.desk import Desk
 from tandem.api.checks.jobs.editing import hunks_for
 from tandem.api.checks.jobs.project import Project
+from tandem.api.code.exporting import exported, package_file
 from tandem.api.code.hunks import Hunk
 from tandem.api.code.places import Place, places_in
 from tandem.api.code.ranking import code_names_in, names_in
@@ -55,6 +56,12 @@ class Writer:
         home = next(filter(is_beside, functions), functions[0])
         return first_that_fit(dict.fromkeys([home, *functions]), PLACES_SHOWN) or [home]
 
+    async def read_the_package(self) -> None:
+        """Which may have to export a new function."""
+        path = self._for_an_addition()[0].path
+        if self.to_add and path.endswith(".py") and "/" in path:
+            await self.project.read(self.desk, [package_file(path)])
+
     async def answer(self, number: int, facts: Sequence[str]) -> list[Hunk]:
         """Raises `UnusableError`."""
         request, files = self.project.request, self.project.files
@@ -75,4 +82,7 @@ class Writer:
         changed = rewritten(written, places, files, names_in(request))
         if self.to_add and not any(self.to_add in text for text in changed.values()):
             raise UnusableError(f"That code has no `{self.to_add}`.")
+        path = places[0].path
+        if path.endswith(".py") and re.search(rf"(?m)^def (?!_){self.to_add}\(", changed.get(path, "")):
+            changed |= exported(self.to_add, path, files | changed)
         return hunks_for(self.project, changed)

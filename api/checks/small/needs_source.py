@@ -18,6 +18,7 @@ from tandem.api.reading.rows import moment_of
 from tandem.api.reading.sentences import described, is_a_question
 from tandem.api.reading.sources import Sources
 from tandem.api.reading.terms import stands_whole_in, terms_of
+from tandem.api.reading.tools import spelt_out
 
 _QUOTED = re.compile(
     r"(?<!\w)(?:'(.{3,2000}?)'|[\"\u201c\u201e\xab\u300c](.{3,2000}?)[\"\u201d\u201c\xbb\u300d])(?!\w)", re.DOTALL
@@ -75,11 +76,31 @@ def _right_moment(sources: Sources, rows: list[Json], written: datetime) -> str:
     return f"I mean {min(days)} {min(times)}." if len(days) == len(times) == 1 and not may_be_listed else ""
 
 
+def _asks_for_another_tool(ledger: Ledger, sources: Sources, action: Action) -> bool:
+    """The request opens with another tool's verb, and has no word for this one. Only its first step is judged."""
+    opening = terms_of(" ".join(sources.wish.text.split()[:1]))
+    own = terms_of(f"{spelt_out(action.call.name)} {action.tool.description}") - terms_of(str(action.arguments))
+    if ledger.steps or any(len(term) > 3 or term in opening for term in own & sources.wish.terms):
+        return False
+    others = (other for other in ledger.tools_of("other") if not ledger.only_looks(other))
+    verbs = (" ".join([spelt_out(one.call.name), *one.tool.description.split()[:1]]) for one in others)
+    return any(opening & terms_of(verb) for verb in verbs)
+
+
 def _doubts(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
     is_easy = ledger.is_easily_undone(action)
     rows: list[Json] = []
     yield from _doubts_about_rows(sources, action, rows, is_easy=is_easy)
-    if is_easy:
+    if _asks_for_another_tool(ledger, sources, action):
+        yield ""
+    if is_easy:  # an amount may be the model's own, as for "louder", unless the user has given one
+        amounts = {
+            abs(value)
+            for _, value in values_in(action.arguments)
+            if isinstance(value, int | float) and not isinstance(value, bool)
+        }
+        if sources.wish.numbers and amounts and amounts.isdisjoint(sources.wish.numbers) and not rows:
+            yield ""
         return
     ids = {(key, value) for key, value in references(action.arguments) if "@" not in value}
     values = [(key, value) for key, value in values_in(action.arguments) if (key, str(value)) not in ids]

@@ -15,6 +15,7 @@ _INSTALLS = re.compile(
     r"|yum|apk|snap) (?:-\S+ )*(?:install|add|i|get|require)\b(.*)"
     r"|(?:npx (?:-y|--yes)|uvx|pipx run|uv run --with)( \S+)"
 )
+_NO_PROJECTS = ("~", "/etc/", "/bin/", "/usr/bin/", "/usr/lib/", "/usr/local/")  # for a client that states no folder
 _SCRATCH = ("/tmp", "/var/folders")
 _MAX_SHOWN_CHARS = 1_000
 
@@ -30,7 +31,7 @@ def _unnamed(ledger: Ledger, action: Action) -> Iterator[str]:
             if not all(stands_whole_in(name, said) for name in packages or ["install"]):
                 yield "installs something"
     is_outside = any(is_sure for _, is_sure in changes_outside(ledger, action, _SCRATCH))
-    is_outside = is_outside or any(path.startswith("~") for path in action.changed_files)
+    is_outside = is_outside or any(path.startswith(_NO_PROJECTS) for path in action.changed_files)
     if is_outside and not all(path in said for path in action.changed_files if re.match(r"[/~]|\.\.", path)):
         yield "writes outside the project"
 

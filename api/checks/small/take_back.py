@@ -83,14 +83,6 @@ def _to_drop(sources: Sources, failure: Step) -> set[str]:
     return {blamed} if blamed in made_up and is_held else set()
 
 
-def _is_as_asked(sources: Sources, arguments: Json) -> bool:
-    """The failure may have saved the user from a wrong target or amount, so these must come from the request."""
-    names = " ".join(str(value) for key, value in arguments.items() if "name" in name_words(key))
-    is_held = any(isinstance(value, str) and sources.is_said(value) for value in arguments.values())
-    amounts = {value for _, value in values_in(arguments) if type(value) in (int, float)}
-    return amounts <= sources.wish.numbers and (not names or is_held or bool(terms_of(names) & sources.wish.terms))
-
-
 def again_without(ledger: Ledger) -> Calls:
     """After a change has failed over one."""
     last = ledger.steps[-1] if ledger.steps and ledger.steps[-1].place > ledger.spoken_at else None
@@ -103,7 +95,7 @@ def again_without(ledger: Ledger) -> Calls:
     )
     tries = [step for step in ledger.steps if step.call.name == call.name and step.failed]
     is_new = dropped and len(tries) < _MAX_TRIES and not any(map(ledger.action(call).repeats, ledger.steps))
-    return (call,) if is_new and _is_as_asked(sources, call.parsed_arguments()) else ()
+    return (call,) if is_new else ()
 
 
 CHECK = Check(

@@ -202,7 +202,7 @@ def test_a_list_is_cut_short_if_it_is_as_long_as_a_limit_that_its_tool_states(de
 
 def test_an_edit_after_which_the_file_does_not_parse_is_withheld():
     tools = (FILES[0], tool("edit", "path", "old", "new"))
-    request = chat("Return 2.", (call("read", path="a.py"), "def size():\n    return 1"), tools=tools)
+    request = chat("Return 2 in a.py.", (call("read", path="a.py"), "def size():\n    return 1"), tools=tools)
     broken, right = (call("edit", path="a.py", old="    return 1", new=new) for new in ("return 2", "    return 2"))
     asked, calls, _ = turn(request, [broken], [right])
     assert ("would no longer parse" in asked[1].messages[-1].text, calls) == (True, [right])

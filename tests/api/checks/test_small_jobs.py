@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.coder import Coder
+from tests.support.coder import TOOLS, Coder
 from tests.support.guards import call, chat, turn
 
 PRICES = '''\
@@ -337,3 +337,26 @@ def test_an_answer_says_so_when_a_change_was_asked_for_and_none_was_made():
     request = chat("Set the size to 2.", (call("read", path="a.ini"), "size = 1"))
     assert "No file has been changed." in turn(request, "The size should be 2, like this.")[2]
     assert turn(request, "Which size do you mean?")[2] == "Which size do you mean?"
+
+
+@pytest.mark.parametrize(
+    ("words", "path", "new", "is_asked"),
+    [
+        ("Omar has handed his plot to Lena.", "plots.csv", "4,Lena", False),
+        ("Omar has handed his plot to Lena.", "plots.csv", "4,Omar,left", True),
+        ("Omar has handed his plot to Lena.", "plots.py", "4,Lena", True),
+        ("Tidy up plots.csv.", "plots.csv", "4,Omar,left", False),
+    ],
+)
+def test_the_models_own_edit_is_shown_unless_the_request_settles_it(words, path, new, is_asked):
+    request = chat(words, (call("read", path=path), "4,Omar"), tools=TOOLS)
+    _, calls, said = turn(request, [call("edit", path=path, old="4,Omar", new=new)])
+    assert (not calls, f"+{new}" in said) == (is_asked, is_asked)
+
+
+def test_a_new_function_is_exported_as_those_beside_it_are(tmp_path):
+    coder = Coder(tmp_path, SHOP | {"shop/__init__.py": "from shop.prices import with_tax\n__all__ = ['with_tax']\n"})
+    coder.say(
+        "Add tax_on(price), which is with_tax less the price.", " tax_on(0) == 0", "def tax_on(price):\n  return 0"
+    )
+    assert coder.text("shop/__init__.py").endswith("from shop.prices import tax_on\n__all__ = ['tax_on', 'with_tax']\n")
