@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tandem.api.checks.check import OwnAnswer
 from tandem.api.checks.jobs.desk import Desk, hunks_of, number_of
 from tandem.api.checks.jobs.editing import NOTHING_CHANGED, described, done, left_standing, refusal_in, take_back
+from tandem.api.checks.jobs.kinds import surely_changes_code
 from tandem.api.checks.jobs.project import MAX_FILES_READ, Project
 from tandem.api.checks.jobs.trial import Trial, failing_example, files_using, first_test_run
 from tandem.api.checks.jobs.writing import ORDER_OF_PLACES, PLACES_SHOWN, Writer, new_name
@@ -61,10 +62,11 @@ def _given_up(places: Sequence[Place], tried: Tried) -> OwnAnswer:
 
 
 async def change(desk: Desk, project: Project) -> OwnAnswer | None:
-    """None where the model can see the whole project, and nothing could check it: there it does as well alone."""
+    """None where nothing could check it, and the model can see the whole project, or the request may be no such job."""
     to_add = new_name(project)
     trial, ranked = await _prepared(desk, project)
-    if project.is_tiny and not trial.can_show_success:
+    is_sure = await desk.ledger.settled(lambda: surely_changes_code(desk.ledger.meanings, project.request))
+    if not trial.can_show_success and (project.is_tiny or not is_sure):
         return None
     writer, next_answer = Writer(desk, project, ranked, to_add), 0
     await writer.read_the_package()

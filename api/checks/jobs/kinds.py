@@ -24,6 +24,12 @@ def surely_orders_a_rename(known: Meanings, request: str) -> bool:
     return not is_a_question(request) and known.any_has(meanings.SURELY_RENAMES, _gists(request))
 
 
+def surely_changes_code(known: Meanings, request: str) -> bool:
+    """Any request that is of no other kind counts as a change, and a third of those are none."""
+    said = _gists(request)
+    return known.any_has(meanings.CHANGES_CODE, [" ".join(said)[:_MAX_GIST_CHARS], *said])
+
+
 def job_in(known: Meanings, request: str) -> Job:
     if known.any_has(meanings.HANDS_OFF, sentences(request)):
         return "hands off"
