@@ -79,7 +79,9 @@ def _right_moment(sources: Sources, rows: list[Json], written: datetime) -> str:
 def _asks_for_another_tool(ledger: Ledger, sources: Sources, action: Action) -> bool:
     """The request opens with another tool's verb, and has no word for this one. Only its first step is judged."""
     opening = terms_of(" ".join(sources.wish.text.split()[:1]))
-    own = terms_of(f"{spelt_out(action.call.name)} {action.tool.description}") - terms_of(str(action.arguments))
+    own = terms_of(f"{spelt_out(action.call.name)} {action.tool.description}") - terms_of(
+        str(list(action.arguments.values()))
+    )
     if ledger.steps or any(len(term) > 3 or term in opening for term in own & sources.wish.terms):
         return False
     others = (other for other in ledger.tools_of("other") if not ledger.only_looks(other))

@@ -190,7 +190,7 @@ def test_a_call_in_a_backends_text_is_streamed_as_a_call(proxy, backend, opening
 
 def test_a_worker_is_guarded_too(proxy, backend):
     backend.script = [[call("boom")], "I have completed it successfully.", [call("add", a=1)], "It is 2."]
-    assert message(proxy.chat(unique("Add 1."), COACHED, model="worker/lab.tester"))["content"] == "It is 2."
+    assert message(proxy.chat(unique("Go on with 1."), COACHED, model="worker/lab.tester"))["content"] == "It is 2."
     assert "successfully" not in str(backend.sent)
 
 
