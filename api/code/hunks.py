@@ -1,4 +1,4 @@
-"""The smallest replacements that turn one text into another, and that can be taken back exactly."""
+"""The smallest replacement that turns one text into another, and that can be taken back exactly."""
 
 import difflib
 from collections.abc import Iterable
@@ -25,22 +25,18 @@ def _is_sure(part: list[str], lines: list[str]) -> bool:
 
 
 def hunks_between(path: str, before: str, after: str) -> list[Hunk]:
-    """To be applied in their order."""
+    """One at most, from the first change to the last: Codex applies an answer's edits at once, and then loses some."""
     lines, wanted = before.split("\n"), after.split("\n")
-    hunks = []
-    for tag, start, end, new_start, new_end in reversed(difflib.SequenceMatcher(None, lines, wanted).get_opcodes()):
-        if tag == "equal":
-            continue
-        changed = [*lines[:start], *wanted[new_start:new_end], *lines[end:]]
-        grown = len(changed) - len(lines)
-        first, last = _first_and_last(lines)
-        while not (_is_sure(lines[start:end], lines) and _is_sure(changed[start : end + grown], changed)):
-            if start <= first and end >= last:
-                break
-            start, end = min(start, max(first, start - 1)), max(end, min(last, end + 1))
-        hunks.append(Hunk(path, "\n".join(lines[start:end]), "\n".join(changed[start : end + grown])))
-        lines = changed
-    return hunks
+    changes = [one for one in difflib.SequenceMatcher(None, lines, wanted).get_opcodes() if one[0] != "equal"]
+    if not changes:
+        return []
+    start, end, grown = changes[0][1], changes[-1][2], len(wanted) - len(lines)
+    first, last = _first_and_last(lines)
+    while not (_is_sure(lines[start:end], lines) and _is_sure(wanted[start : end + grown], wanted)):
+        if start <= first and end >= last:
+            break
+        start, end = min(start, max(first, start - 1)), max(end, min(last, end + 1))
+    return [Hunk(path, "\n".join(lines[start:end]), "\n".join(wanted[start : end + grown]))]
 
 
 def _first_and_last(lines: list[str]) -> tuple[int, int]:

@@ -47,7 +47,8 @@ class TestRun:
 
     @classmethod
     def read(cls, output: str, *, has_passed: bool) -> "TestRun":
-        failures = {name or other: said for name, said, other in _FAILED.findall(output)}
+        started = re.sub(r"(?m)^.*_FailedTest.*$", "", output)  # unittest's name for a file that it cannot import
+        failures = {name or other: said for name, said, other in _FAILED.findall(started)}
         return cls(has_passed, failures, "".join(_SUMMARY.findall(output)[-1:]))
 
     @property

@@ -19,7 +19,7 @@ COACHING = ("tandem-coaching", text_sha256("".join(file.read_text(encoding="utf-
 # By model: what was measured for this release; packages only on requests without tools.
 SHIPPED_VERDICTS: Mapping[str | None, Verdicts] = {
     "HuggingFaceTB/SmolLM3-3B": {
-        ("tandem-coaching", "ba02e61ec16dafdd088af4b00e3d54453ed9424ccfd66c5b1546341206af0d98"): "helps",
+        ("tandem-coaching", "8501750cfc31a1b4ee3ef9f81fdca19aed32ce65a0a8669a7aa272029e006347"): "helps",
         ("time-zones", "f867321be101706af5bb4b024b1bd393923d17b3553903bff807de121f737f7c"): "helps",
         ("unicode-text", "d592158355a51874517962cb52e65c5605ac37871bd5aaaa8ca4389ab473e5d8"): "helps",
     }

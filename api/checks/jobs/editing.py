@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from tandem.api.checks.check import OwnAnswer
-from tandem.api.checks.jobs.desk import Desk, hunks_of
+from tandem.api.checks.jobs.desk import Desk
 from tandem.api.checks.jobs.project import Project
 from tandem.api.code.hunks import Hunk, as_a_diff, hunks_between
 from tandem.api.reading.results import Step
@@ -41,11 +41,11 @@ def refusal_in(edits: Sequence[Step]) -> str:
 
 def take_back(desk: Desk, hunks: Sequence[Hunk]) -> list[Hunk]:
     """Gives those that stand. An edit needs its exact text, so one that the user has changed since is left alone."""
-    if not hunks:
-        return []
-    steps = desk.recorded("undo") or desk.send(desk.edits("undo", [hunk.reverse for hunk in reversed(hunks)]))
-    undone = hunks_of(steps)
-    return [hunk for hunk in hunks if hunk.reverse not in undone]
+    standing = []
+    for hunk in reversed(hunks):  # one at a time, since a client may run an answer's calls at once
+        steps = desk.recorded("undo") or desk.send(desk.edits("undo", [hunk.reverse]))
+        standing += [hunk] * steps[0].failed
+    return standing[::-1]
 
 
 def left_standing(reason: str, hunks: Sequence[Hunk]) -> OwnAnswer:

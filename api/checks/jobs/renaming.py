@@ -21,7 +21,7 @@ from tandem.api.code.ranking import code_names_in, names_in
 from tandem.api.code.renaming import old_and_new, renamed
 from tandem.api.reading.meanings import Meanings
 
-MAX_FILES, MAX_EDITS = 12, 100
+MAX_FILES = 12
 
 
 def _places(project: Project) -> list[Place]:
@@ -60,8 +60,8 @@ async def rename(desk: Desk, project: Project, old: str, new: str) -> OwnAnswer:
         return OwnAnswer(f"`{new}` is in use already, beside `{old}`. {NOTHING_CHANGED}")
     trial = Trial(None, await first_test_run(desk, project, home, [*uses, *project.fitting_files]), is_to_mend=False)
     hunks = hunks_for(project, {path: renamed(path, project.files[path], old, new) for path in uses})
-    if not 0 < len(hunks) <= MAX_EDITS:
-        return OwnAnswer(f"I can make up to {MAX_EDITS} edits, and this needs {len(hunks)}. {NOTHING_CHANGED}")
+    if not hunks:
+        return OwnAnswer(NOTHING_CHANGED)
     if desk.is_up_to_date and (
         doubt := await desk.ledger.settled(lambda: _doubt(desk.ledger.meanings, project, old, text))
     ):

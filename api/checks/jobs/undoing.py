@@ -49,7 +49,8 @@ async def undo(desk: Desk, request: str, asked_at: int) -> OwnAnswer | None:
     if len(request.split()) > _MAX_PLAIN_WORDS and desk.is_up_to_date:
         reverse = [hunk.reverse for hunk in reversed(hunks)]
         desk.ask(
-            f"I can take back all of my last change. I would change {described(reverse)}", desk.edits("undo", reverse)
+            f"I can take back all of my last change. I would change {described(reverse)}",
+            desk.edits("undo", reverse[:1]),
         )
     if standing := take_back(desk, hunks):
         said = f"I could not take back {len(standing)} of my {len(hunks)} edits, in {files_of(standing)}."

@@ -249,6 +249,7 @@ def test_a_rename_needs_no_model(tmp_path):
         name: text.replace("with_tax", "gross_price") for name, text in SHOP.items()
     }
     assert coder.asked == []
+    assert [made.name for made in coder.calls].count("edit") == 3  # one a file, whatever order they run in
 
 
 def test_a_question_is_answered_from_the_code_and_changes_nothing(tmp_path):
