@@ -15,9 +15,10 @@ from tests.support.server import Server
 pytestmark = pytest.mark.long
 
 FLAGS = {
-    "claude": ["--permission-mode", "acceptEdits", "-p"],
+    "claude": ["--allowedTools", "Bash", "--permission-mode", "acceptEdits", "-p"],
     "codex": ["exec", "--skip-git-repo-check", "--sandbox", "danger-full-access"],
 }
+TASK = "Use port 2 in größe 1.ini."
 RULE = "Indent with three spaces."
 MAX_PROMPT_CHARS = 9_000  # about 2,500 tokens
 
@@ -37,7 +38,7 @@ def one_task(client, home):
         command = [sys.executable, "-m", "tandem.ops", "launch", client, "--url", server.url, "--", *FLAGS[client]]
         with (home / "told.txt").open("w") as told:
             subprocess.run(
-                [*command, "Use port 2."], cwd=project, stdin=subprocess.DEVNULL, stderr=told, timeout=240, check=True
+                [*command, TASK], cwd=project, stdin=subprocess.DEVNULL, stderr=told, timeout=240, check=True
             )
     (home / "requests.json").write_text(json.dumps(backend.requests))
 

@@ -19,6 +19,7 @@ _LEFT_OUT = (":!.*", ":!*/.*", ":!*node_modules/*", ":!*site-packages/*")
 _SOURCE = tuple(f"*{ending}" for language in LANGUAGES for ending in language.endings)
 _MOST_FIRST = "sort -t: -k2,2nr"
 _MAX_NAMES = 40
+_WORDS_PER_COMMAND = 7
 
 
 def _grep(options: str, files: Sequence[str] = _SOURCE) -> str:
@@ -27,17 +28,22 @@ def _grep(options: str, files: Sequence[str] = _SOURCE) -> str:
     return f"git grep --no-index --exclude-standard --no-color -I -z {options} -- {paths} | tr '\\0' :"
 
 
-def search_command(request: str) -> str:
+def _counting(word: str) -> str:
+    pattern = word.replace("_", "_?")  # `is_full` also finds `isFull`
+    counts = _grep(f"-c -i -E -e {shlex.quote(pattern)}")
+    return f"echo {shlex.quote(f'= with {word}')}; {counts} | {_MOST_FIRST} | head -n {MAX_FILES_PER_WORD}"
+
+
+def search_commands(request: str) -> list[str]:
+    """Without variables, and with few commands in each, so that a client can check them before they run."""
     listing = _grep("-c ''", files=())
     parts = ["echo '= top'", "ls -A | head -n 80", "echo '= files'", f"{listing} | head -n {MAX_LISTED}"]
     if names := names_in(request)[:_MAX_NAMES]:
         defines = shlex.quote(f"(def|class|function|func|fn|const) ({'|'.join(names)})")
         parts += ["echo '= defined'", f"{_grep(f'-o -w -E {defines}')} | uniq | head -n {_MAX_NAMES}"]
-    if words := search_words(request):
-        patterns = shlex.join(word.replace("_", "_?") for word in words)  # `is_full` also finds `isFull`
-        counts = _grep('-c -i -E -e "$word"') + f" | {_MOST_FIRST} | head -n {MAX_FILES_PER_WORD}"
-        parts.append(f'for word in {patterns}; do echo "= with $word"; {counts}; done')
-    return "; ".join(parts)
+    counts = list(map(_counting, search_words(request)))
+    batches = (counts[start : start + _WORDS_PER_COMMAND] for start in range(0, len(counts), _WORDS_PER_COMMAND))
+    return ["; ".join(commands) for commands in (parts, *batches)]
 
 
 def uses_command(names: Sequence[str]) -> str:
@@ -67,4 +73,4 @@ class Findings:
                 for path, name in re.findall(r"(?m)^(.+):\w+ (\w+)", body):
                     self.defined[path].add(name)
             else:
-                self.counts[heading.removeprefix("with ").replace("?", "")] = counts_in(body)
+                self.counts[heading.removeprefix("with ")] = counts_in(body)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tandem.actors.chat.request import ToolCall
 from tandem.api.checks.check import Check, Helpers, OwnAnswer
 from tandem.api.checks.guards.false_success import claims_success
 from tandem.api.checks.jobs import prompts
@@ -12,7 +13,7 @@ from tandem.api.checks.jobs.editing import NOTHING_CHANGED, described
 from tandem.api.checks.jobs.kinds import job_in
 from tandem.api.checks.jobs.project import Project
 from tandem.api.checks.jobs.renaming import names_to_swap, rename
-from tandem.api.checks.jobs.search import search_command
+from tandem.api.checks.jobs.search import search_commands
 from tandem.api.checks.jobs.undoing import left_unchecked, undo
 from tandem.api.checks.small.nothing_changed import NO_FILE_CHANGED
 from tandem.api.code.languages import is_a_test, language_of
@@ -35,11 +36,15 @@ def _is_about_other_files(project: Project, request: str) -> bool:
     return bool(names) and not any(name.rpartition("/")[2] in known for name in names) and "Traceback" not in request
 
 
+def _searches(desk: Desk, words: str) -> list[ToolCall]:
+    return [desk.command("find", line) for line in search_commands(words)]
+
+
 async def _found(desk: Desk, request: str, *, is_a_job: bool) -> Project:
-    project = Project(desk.ledger, request, await desk.look("find", [desk.command("find", search_command(request))]))
+    project = Project(desk.ledger, request, await desk.look("find", _searches(desk, request)))
     if is_a_job and project.findings.lines and project.is_in_another_language and not project.is_tiny:
         english = await desk.helpers.write(prompts.translating(request)) if desk.is_up_to_date else ""
-        project.take(await desk.look("find", [desk.command("find", search_command(english))] if english else []))
+        project.take(await desk.look("find", _searches(desk, english) if english else []))
     await project.read(desk, await desk.ledger.settled(project.worth_reading))
     return project
 
