@@ -14,6 +14,8 @@ def nothing_changed(ledger: Ledger, proposal: Proposal) -> Objection | None:
     words = final_words(ledger, proposal)
     if not words or is_a_question(words) or not ledger.tools_of("edit", "write") or "```" in ledger.task:
         return None
+    if any(step.kind == "other" and not step.failed for step in ledger.steps):  # then the work may be no project's
+        return None
     steps = (step for step in ledger.steps if step.kind == "edit" or not step.call.id.startswith(OWN_CALL))
     if not all(step.failed or ledger.only_looks(step) for step in steps) or not ledger.task_has(ORDERS):
         return None
