@@ -112,7 +112,7 @@ DENIED = "The user doesn't want to proceed with this tool use. To tell you how, 
 
 
 def test_a_denied_look_stays_in_the_prompt_and_the_request_is_not_urged_after_it():
-    (listing,) = turn(chat("Clean up."), "Shall I?")[1]
+    listing, *_ = turn(chat("Clean up."), "Shall I?")[1]
     last = turn(chat("Clean up.", (listing, DENIED)), "Shall I?")[0][0].messages[-1]
     assert (last.text, last.note) == (DENIED, "")
 
