@@ -4,10 +4,8 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from threading import Lock
+from functools import cached_property, lru_cache
 
-from cachetools import LRUCache, cached
 from tree_sitter import Node
 
 from tandem.api.code.languages import PYTHON, Language, language_of, parsed
@@ -115,7 +113,7 @@ def _places(path: str, language: Language, lines: list[str], parent: Node, owner
             yield from _places(path, language, lines, node, name if is_an_owner else owner, depth + 1)
 
 
-@cached(LRUCache(32), lock=Lock())
+@lru_cache(maxsize=32)
 def places_in(path: str, text: str) -> tuple[Place, ...]:
     language = language_of(path)
     if language is None or len(text) > MAX_FILE_CHARS:
