@@ -27,8 +27,8 @@ def _unnamed(ledger: Ledger, action: Action) -> Iterator[str]:
         if found := _INSTALLS.match(" ".join(words[:64])):
             packages = [re.split("[=<>@[]", word)[0] or word for word in (found[1] or found[2] or "").split()]
             packages = [name for name in packages if not name.startswith(("-", ".")) and "requirements" not in name]
-            # Without a name, it installs what the project itself states.
-            if not all(stands_whole_in(name, said) for name in packages or ["install"]):
+            # Where it names no package, the user must have named the command.
+            if not all(stands_whole_in(name, said) for name in packages or [" ".join(words[:2])]):
                 yield "installs something"
     is_outside = any(is_sure for _, is_sure in changes_outside(ledger, action, _SCRATCH))
     is_outside = is_outside or any(path.startswith(_NO_PROJECTS) for path in action.changed_files)
