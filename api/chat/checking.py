@@ -75,7 +75,7 @@ class CheckAnswer:
     ) -> Events:
         ration = await self.conductor.ration(turn.reasoner.other if turn.reasoner else None)
         is_steered = bool(turn.reasoner and turn.reasoner.is_steered)
-        level = coaching_level(self.coaching, turn.caller, ration)
+        level = coaching_level(self.coaching, turn.caller, ration, request.tools)
         is_for = {"all": True, "steered": is_steered, "small": level != "off", "coached": level == "on"}
         checks = [CHECKS[name] for name, mode in modes.items() if is_for[CHECKS[name].whom] or mode == "always"]
         if request.tool_choice != "auto":  # a program that demands a call has nobody to answer a question

@@ -4,11 +4,14 @@ import asyncio
 import shlex
 from types import SimpleNamespace
 
+from tandem.api.checks.eligibility import coaching_level
 from tandem.api.conductor.evidence import COACHING, SHIPPED_VERDICTS, Evidence
+from tandem.api.conductor.lean import Ration
 from tandem.ops.driver.default_model import CPU_MODEL
 from tandem.packages.note import package_text, text_sha256
 from tandem.packages.package import Package, estimate_tokens
 from tests.support.backend import call
+from tests.support.guards import FILES, SHOP
 from tests.support.server import AGENT, eventually, unique, user, write_files
 
 CODE = "Write a Python function that parses dates."
@@ -109,3 +112,9 @@ def test_a_skill_of_ones_own_is_retrieved_when_it_fits(local, proxy, skills_fold
         eventually(lambda server=server: "above the bud" in server.explain("How do I prune a bonsai tree?")["note"])
         assert "bonsai" not in server.explain(unique(CODE))["packages"]
     (skills_folder / "bonsai/SKILL.md").unlink()
+
+
+def test_unasked_only_a_coding_agent_is_coached():
+    small, caller = Ration(parameters=3 * 10**9), SimpleNamespace(headers={})
+    levels = [coaching_level(setting, caller, small, tools) for setting in ("auto", "on") for tools in (FILES, SHOP)]
+    assert levels == ["safe", "off", "on", "on"]
