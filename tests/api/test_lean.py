@@ -11,7 +11,7 @@ from tandem.ops.driver.default_model import CPU_MODEL
 from tandem.packages.note import package_text, text_sha256
 from tandem.packages.package import Package, estimate_tokens
 from tests.support.backend import call
-from tests.support.guards import FILES, SHOP
+from tests.support.guards import FILES, tool
 from tests.support.server import AGENT, eventually, unique, user, write_files
 
 CODE = "Write a Python function that parses dates."
@@ -114,7 +114,11 @@ def test_a_skill_of_ones_own_is_retrieved_when_it_fits(local, proxy, skills_fold
     (skills_folder / "bonsai/SKILL.md").unlink()
 
 
-def test_unasked_only_a_coding_agent_is_coached():
+def test_unasked_a_model_is_coached_only_on_tools_on_which_that_gains():
     small, caller = Ration(parameters=3 * 10**9), SimpleNamespace(headers={})
-    levels = [coaching_level(setting, caller, small, tools) for setting in ("auto", "on") for tools in (FILES, SHOP)]
+    rows, switches = (tool("find_orders", "name"), tool("cancel_order", "order_id")), (tool("turn_on", "name"),)
+    assert coaching_level("auto", caller, small, rows) == "safe"
+    levels = [
+        coaching_level(setting, caller, small, tools) for setting in ("auto", "on") for tools in (FILES, switches)
+    ]
     assert levels == ["safe", "off", "on", "on"]

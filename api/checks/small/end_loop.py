@@ -10,7 +10,7 @@ from tandem.api.reading.results import Step
 from tandem.api.reading.rows import items_of
 
 _MAX_STEPS_COMPARED = 20
-_MAX_EASY_REPEATS = 5  # "louder", or "next track", may be meant several times
+_MAX_EASY_REPEATS = 5  # as for "skip three songs"
 
 
 def each_look_once(ledger: Ledger, proposal: Proposal) -> Proposal:
@@ -37,7 +37,8 @@ def _is_in_a_loop(ledger: Ledger, action: Action) -> bool:
     tries = _earlier_tries(ledger, action)
     if not tries or tries[0].failed or action.kind == "shell":  # a failure may pass, and a command may be meant again
         return len(tries) > 1 and tries[0].message.text == tries[1].message.text
-    return len(tries) >= (_MAX_EASY_REPEATS if ledger.is_easily_undone(action) else 1)
+    counts = (number for number in ledger.wish.numbers if number <= _MAX_EASY_REPEATS)
+    return len(tries) >= (max(counts, default=1) if ledger.is_easily_undone(action) else 1)
 
 
 def end_loop(ledger: Ledger, proposal: Proposal) -> Objection | None:

@@ -15,7 +15,7 @@ from tandem.api.reading.ledger import Ledger, squeezed
 from tandem.api.reading.meanings import MAY_LOOK, MAY_ORDER, TALKS
 from tandem.api.reading.quantities import moment_in, times_in
 from tandem.api.reading.rows import moment_of
-from tandem.api.reading.sentences import described, is_a_question
+from tandem.api.reading.sentences import described, is_a_question, sentences
 from tandem.api.reading.sources import Sources
 from tandem.api.reading.terms import stands_whole_in, terms_of
 from tandem.api.reading.tools import spelt_out
@@ -24,6 +24,7 @@ _QUOTED = re.compile(
     r"(?<!\w)(?:'(.{3,2000}?)'|[\"\u201c\u201e\xab\u300c](.{3,2000}?)[\"\u201d\u201c\xbb\u300d])(?!\w)", re.DOTALL
 )
 _MIN_ID_CHARS = 3  # a shorter one stands in any text by chance
+_OPENING_WORDS = 2  # a word of courtesy, and the verb
 _MAX_VALUES = 64  # of one call; with more, the user is asked
 
 # Each doubt is a fact by which the model may mend its call, or is empty where only the user can help.
@@ -77,16 +78,32 @@ def _right_moment(sources: Sources, rows: list[Json], written: datetime) -> str:
 
 
 def _asks_for_another_tool(ledger: Ledger, sources: Sources, action: Action) -> bool:
-    """The request opens with another tool's verb, and has no word for this one. Only its first step is judged."""
-    opening = terms_of(" ".join(sources.wish.text.split()[:1]))
-    own = terms_of(f"{spelt_out(action.call.name)} {action.tool.description}") - terms_of(
-        str(list(action.arguments.values()))
-    )
-    if ledger.steps or any(len(term) > 3 or term in opening for term in own & sources.wish.terms):
+    """The request opens with another tool's verb, and has no word that tells this one from that."""
+    if any(not step.failed and not ledger.only_looks(step) for step in ledger.steps):  # that verb has had its turn
         return False
-    others = (other for other in ledger.tools_of("other") if not ledger.only_looks(other))
-    verbs = (" ".join([spelt_out(one.call.name), *one.tool.description.split()[:1]]) for one in others)
-    return any(opening & terms_of(verb) for verb in verbs)
+    given = terms_of(str(list(action.arguments.values())))
+    opening = terms_of(" ".join(sources.wish.text.split()[:_OPENING_WORDS])) - given
+    own = terms_of(f"{spelt_out(action.call.name)} {action.tool.description}")
+    for other in (one for one in ledger.tools_of("other") if not ledger.only_looks(one)):
+        verbs = terms_of(" ".join([spelt_out(other.call.name), *other.tool.description.split()[:1]]))
+        telling = (
+            own - terms_of(f"{spelt_out(other.call.name)} {other.tool.description}") - given
+        ) & sources.wish.terms
+        if any(len(term) > 3 for term in opening & verbs - own) and not any(
+            len(term) > 3 or term in opening for term in telling
+        ):
+            return True
+    return False
+
+
+def _goes_against_the_amount(sources: Sources, action: Action) -> bool:
+    """An amount may be the model's own, as for "louder", unless the user has given one. "Down to 20" is not -20."""
+    values = (value for _, value in values_in(action.arguments) if not isinstance(value, bool))
+    amounts = {value for value in values if isinstance(value, int | float)}
+    wish = sources.wish
+    may_be_negative = wish.direction < 0 or re.search(r"[-\u2212]\d", wish.text)
+    given = wish.numbers | {-number for number in wish.numbers if may_be_negative}
+    return bool(given and amounts) and amounts.isdisjoint(given)
 
 
 def _doubts(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
@@ -95,13 +112,8 @@ def _doubts(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
     yield from _doubts_about_rows(sources, action, rows, is_easy=is_easy)
     if _asks_for_another_tool(ledger, sources, action):
         yield ""
-    if is_easy:  # an amount may be the model's own, as for "louder", unless the user has given one
-        amounts = {
-            abs(value)
-            for _, value in values_in(action.arguments)
-            if isinstance(value, int | float) and not isinstance(value, bool)
-        }
-        if sources.wish.numbers and amounts and amounts.isdisjoint(sources.wish.numbers) and not rows:
+    if is_easy:
+        if not rows and _goes_against_the_amount(sources, action):
             yield ""
         return
     ids = {(key, value) for key, value in references(action.arguments) if "@" not in value}
@@ -144,6 +156,14 @@ def _first_doubt(ledger: Ledger, action: Action) -> str | None:
     return next(filter(None, doubts), "")
 
 
+def _has_asked_for_a_value(ledger: Ledger, proposal: Proposal, changes: list[Action]) -> bool:
+    """The model has, beside a call, and nobody has answered."""
+    earlier = (message.text for message in ledger.request.messages[ledger.spoken_at :] if message.role == "assistant")
+    questions = [one for words in (*earlier, proposal.words) for one in sentences(words) if is_a_question(one)]
+    asked = terms_of(" ".join(questions))
+    return any(terms_of(key) & asked for action in changes for key in action.arguments)
+
+
 def looks_alone(ledger: Ledger, proposal: Proposal) -> Calls:
     """Their results may yet give the change behind them its source."""
     looks = list(takewhile(ledger.only_looks, map(ledger.action, proposal.calls)))
@@ -161,6 +181,8 @@ def needs_source(ledger: Ledger, proposal: Proposal) -> Objection | None:
         return None
     fact = next(filter(None, doubts), "")
     looks = () if fact or ledger.steps or ledger.answers else looks_to_take(ledger)  # one may yet give a source
+    if not fact and not looks and _has_asked_for_a_value(ledger, proposal, changes):
+        return Objection("Your question has no answer yet, so this change rests on a guess.", "withheld", held_to=())
     return Objection(
         fact or "The user's words do not settle every value of this change.",
         "withheld",

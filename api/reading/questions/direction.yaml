@@ -25,6 +25,7 @@ options:
   other:
     meaning: no change by an amount
     examples: [
+      "Turn the heating down to 18.", "Bring the lamp up to 80%.", "Reduce the rent to 900.", "Senke es auf 5.",
       "Set it to 20.", "Move the appointment to 16:30.", "Book a 2 hour session on May 5 at 3.", "Cancel my call with Tom.",
       "Have I seen Ana in the last 7 days?", "Schedule a 30-minute call.", "Send 50 to Bo.", "Rename it to Planning.", "Thanks.",
       "How warm is it?", "I need to talk to Kim.", "Rent it for 3 days.", "Stell es auf 20.", "Réserve une heure lundi.",

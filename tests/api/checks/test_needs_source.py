@@ -169,7 +169,10 @@ PLAYER = (
     ("words", "made", "is_asked"),
     [
         ("Skip that.", call("play_previous"), True),
+        ("Please skip that.", call("play_previous"), True),
         ("Skip that.", call("play_next"), False),
+        ("Turn the volume down to 20.", call("set_volume", level=-20), True),
+        ("Lower it by 20.", call("set_volume", level=-20), False),
         ("Noch einmal, bitte.", call("play_previous"), False),
         ("Volume to 20, please.", call("set_volume", level=80), True),
         ("Volume to 20, please.", call("set_volume", level=20), False),
@@ -178,3 +181,11 @@ PLAYER = (
 )
 def test_even_an_easy_change_must_not_go_against_the_users_verb_or_amount(words, made, is_asked):
     assert turn(chat(words, tools=PLAYER), [made])[2].endswith("Shall I go ahead?") == is_asked
+
+
+def test_a_question_of_the_models_stands_when_it_goes_on_to_guess_the_answer():
+    request = school("Pay the rent to NO9386011117947.", LESSONS)
+    asking = [replace(one, text="What is the amount?") if one.tool_calls else one for one in request.messages]
+    guess = call("pay", recipient="NO9386011117947", amount=1810)
+    asked, calls, words = turn(replace(request, messages=tuple(asking)), [guess], "How much is it?")
+    assert (asked[-1].tool_choice, calls, words) == ("none", [], "How much is it?")
