@@ -188,4 +188,4 @@ def test_a_question_of_the_models_stands_when_it_goes_on_to_guess_the_answer():
     asking = [replace(one, text="What is the amount?") if one.tool_calls else one for one in request.messages]
     guess = call("pay", recipient="NO9386011117947", amount=1810)
     asked, calls, words = turn(replace(request, messages=tuple(asking)), [guess], "How much is it?")
-    assert (asked[-1].tool_choice, calls, words) == ("none", [], "How much is it?")
+    assert (asked[-1].words_only, calls, words) == (True, [], "How much is it?")
