@@ -5,15 +5,17 @@ import contextlib
 import logging
 import time
 from collections.abc import Mapping
+from pathlib import Path
 
 import psutil
 
-from tandem.actors import machine
+from tandem.actors import machine, sense
 from tandem.actors.actor import Actor, Pulse, handles, in_background
 from tandem.actors.deadlines import PULSE_EVERY_S, SILENT_MAILBOX, SLICE_S
 from tandem.actors.errors import FailedError
 from tandem.actors.hub import model_folder
 from tandem.actors.llama_cpp.child import Child
+from tandem.actors.llama_cpp.perplexity import perplexity
 from tandem.actors.llama_cpp.program import find_accelerator, needs_of, require_program
 from tandem.actors.local_models.folders import projector_of
 from tandem.actors.messages.llm import CancelAll, CountTokens, EngineStats, Hold, ReadStats, Resume
@@ -79,6 +81,10 @@ class LlamaCppActor(Actor):
     async def load(self, _: Load) -> ModelInfo:
         await self._child.start(self._command())
         props, listed = await self._child.ask("props"), await self._child.ask("v1/models")
+        parameters = listed["data"][0]["meta"]["n_params"]
+        if self._settings.max_perplexity and parameters >= sense.MIN_CHECKED_PARAMETERS:
+            measured = await perplexity(self._child, [self._file, Path(self._program)], self._settings.home)
+            sense.require_sense(self._name, measured, self._settings)
         self._is_loaded = True
         in_background(self._watch_steps())
         in_background(self._watch_for_a_stop())
@@ -89,7 +95,7 @@ class LlamaCppActor(Actor):
             props["default_generation_settings"]["n_ctx"],
             runner="llama.cpp",
             sees_images=bool(props.get("modalities", {}).get("vision")),
-            parameters=listed["data"][0]["meta"]["n_params"],
+            parameters=parameters,
             cache_bits=16,
             socket=self._child.socket,
         )

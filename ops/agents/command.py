@@ -45,7 +45,7 @@ def launch(
     server = Client(url, settings.home)
     for number in (signal.SIGTERM, signal.SIGHUP):  # so that what was started is stopped
         signal.signal(number, lambda received, _: sys.exit(128 + received))
-    with ready_server(server, settings.model_copy(update={"model": model}), keep=keep):
+    with ready_server(server, settings.model_copy(update={"model": model or settings.model}), keep=keep):
         entry = _entry(server, model)
         context = entry.get("context_length") or _ASSUMED_CONTEXT_TOKENS
         if "context_length" not in entry:

@@ -15,6 +15,7 @@ import httpx
 from tandem.actors.errors import StartupError
 from tandem.actors.settings import Settings, is_loopback
 from tandem.ops.client import Client, NoServerError, ServerError
+from tandem.ops.driver.model_offer import offer_a_local_model
 
 _POLL_S = 0.25
 _STOP_S = 30
@@ -110,6 +111,8 @@ def _running(client: Client, settings: Settings, is_still_wanted: Callable[[], b
         yield
         return
 
+    if sys.stdin.isatty():  # the server will have no terminal
+        offer_a_local_model(settings)
     log = settings.home / "serve.log"
     tell(f"Starting a server at {client.url}; its log is {log}")
     process = _start(url, settings, log)

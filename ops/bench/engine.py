@@ -21,7 +21,7 @@ from tandem.actors.llm.engine.step import Engine
 from tandem.actors.llm.loading.checkpoint import Checkpoint
 from tandem.actors.settings import GIB, Settings
 from tandem.ops.bench.traffic import filler, story, timed, user
-from tandem.ops.driver.default_model import cpu_choice
+from tandem.ops.driver.default_model import expected_default
 from tandem.ops.launch import Launched
 from tandem.ops.measure.figures import Figure, Options, alternating, medians, scratch, seconds
 from tandem.ops.measure.subjects import RAW
@@ -87,7 +87,7 @@ def _plain_rate(name: str) -> float:
 
 
 def measure(options: Options) -> Iterator[Figure]:
-    name = options.model or cpu_choice(Settings()).name
+    name = options.model or expected_default(Settings()).name
     use_all_cores()
     with scratch() as folder, Launched(folder / "home", "--model", name) as server:
         server.wait_for_the_gate()

@@ -10,7 +10,7 @@ from pathlib import Path
 from tandem.actors.settings import Settings
 from tandem.ops.bench.instant_backend import instant_backend, serve_arguments
 from tandem.ops.bench.traffic import LONG_PROMPT_TOKENS, filler, story, timed
-from tandem.ops.driver.default_model import cpu_choice
+from tandem.ops.driver.default_model import expected_default
 from tandem.ops.launch import Launched
 from tandem.ops.measure.figures import Figure, Options, medians, scratch
 from tandem.ops.measure.subjects import RAW
@@ -43,7 +43,7 @@ def _proxy_start_s(home: Path, backend: str) -> float:
 
 
 def measure(options: Options) -> Iterator[Figure]:
-    name = options.model or cpu_choice(Settings()).name
+    name = options.model or expected_default(Settings()).name
     chance = random.Random(0)
     body = story(chance, 8, after=filler(LONG_PROMPT_TOKENS, chance))
     starts_s, gates_s, waits_s = [], [], []

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from tandem.actors.hub import model_folder
 from tandem.actors.settings import Settings
 from tandem.ops.bench.traffic import story, timed
-from tandem.ops.driver.default_model import cpu_choice
+from tandem.ops.driver.default_model import expected_default
 from tandem.ops.launch import Launched
 from tandem.ops.measure.figures import Figure, Options, medians, scratch
 from tandem.ops.measure.subjects import RAW
@@ -16,7 +16,7 @@ from tandem.ops.measure.subjects import RAW
 
 def measure(options: Options) -> Iterator[Figure]:
     """Both are the same files, which are packed already and in the system's cache."""
-    name = options.model or cpu_choice(Settings()).name
+    name = options.model or expected_default(Settings()).name
     tables = {"other": {"model": str(model_folder(name)), "context": 4096}}
     flags = ("--model", name, "--deciders", "none")
     chance = random.Random(0)

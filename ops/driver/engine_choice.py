@@ -8,13 +8,13 @@ from tandem.actors.gguf_header import naming_damage, read_opening_keys
 from tandem.actors.gguf_names import is_own_architecture
 from tandem.actors.hub import model_folder
 from tandem.actors.llama_cpp.program import HOW_TO_GET, find_accelerator, find_program, require_program
-from tandem.actors.settings import Settings
-from tandem.ops.driver.default_model import gpu_gib
+from tandem.actors.settings import Engine, Settings
+from tandem.ops.driver.fitting_models import gpu_gib
 
 log = logging.getLogger(__name__)
 
 
-def chosen_engine(settings: Settings) -> str:
+def chosen_engine(settings: Settings) -> Engine:
     """Logs why, unless it is the plain case."""
     if settings.engine == "tandem" or not settings.reasoner_names or not settings.model:
         return "tandem"

@@ -23,6 +23,7 @@ from tandem.ops.driver.configured_models import check_configured_models, with_co
 from tandem.ops.driver.default_model import with_default_model
 from tandem.ops.driver.engine_choice import chosen_engine
 from tandem.ops.driver.inspection import fetch_model
+from tandem.ops.driver.model_offer import offer_a_local_model
 from tandem.ops.driver.server_log import keep_log
 from tandem.ops.driver.supervisor import ActorSpec, Supervisor
 from tandem.ops.driver.workforce import Hired, hire
@@ -67,6 +68,7 @@ def _roster(hired: Hired | None, settings: Settings) -> dict[str, WorkerProfile]
 
 def _with_its_model(settings: Settings) -> Settings:
     if not settings.model:
+        offer_a_local_model(settings)
         return with_configured_model(with_default_model(settings))
     settings = with_configured_model(settings)
     if settings.model and settings.reasoner_names:

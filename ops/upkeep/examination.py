@@ -21,11 +21,11 @@ from tandem.api.reasoners.backend import Backend
 from tandem.api.reasoners.listing import Listing
 from tandem.kit.chrome import find_chrome
 from tandem.kit.exits import CannotRunError
-from tandem.ops.driver.default_model import cpu_choice, gpu_choice, gpu_gib
+from tandem.ops.driver.default_model import expected_default
 from tandem.ops.driver.engine_choice import chosen_engine
+from tandem.ops.driver.fitting_models import PLANNED_MODELS, gpu_gib, needed_gib, with_the_server_gib
 from tandem.ops.driver.home import server_process, server_url
 
-_BESIDE_THE_WEIGHTS_GIB = 3.0  # Ray, the actors, MiniLM and a small cache
 _AGENTS_CONTEXT = 16_384
 _DEVICE_PROBE = "import sys; from tandem.actors.devices import choose_device; print(choose_device(sys.argv[1]))"
 
@@ -41,24 +41,25 @@ def examine(settings: Settings) -> Iterator[Finding]:
     """Downloads nothing, and changes nothing."""
     card_gib = gpu_gib()
     yield _device(settings, card_gib)
-    needed_gib = _BESIDE_THE_WEIGHTS_GIB
+    memory_gib = with_the_server_gib(0, settings)
     if settings.reasoner_names:
         name = settings.model
         if name is None:
-            choice = gpu_choice(settings) or cpu_choice(settings)
+            choice = expected_default(settings)
             name = choice.name
             yield Finding("model", "ok", f"the default is {name}: {choice.reason}")
         finding, weights_gib = _model(name)
         yield finding
         if weights_gib:
-            yield _engine(settings)
+            yield _engine(settings.model_copy(update={"model": name}))
         if card_gib is None:
-            needed_gib += weights_gib
+            is_planned = name in PLANNED_MODELS
+            memory_gib = needed_gib(name, settings) if is_planned else with_the_server_gib(weights_gib, settings)
     for backend_id in settings.backend:
         yield from asyncio.run(_backend(backend_id, settings))
     for decider in settings.decider_names:
         yield _decider(decider, settings)
-    yield _memory(needed_gib)
+    yield _memory(memory_gib)
     yield _browser()
     yield _port(settings)
     yield _home(settings)
@@ -122,10 +123,10 @@ def _decider(name: str, settings: Settings) -> Finding:
     return Finding("decider", "ok", f"{name} is in {folder}")
 
 
-def _memory(needed_gib: float) -> Finding:
+def _memory(gib: float) -> Finding:
     free_gib = machine.free_bytes() / GIB
-    text = f"{free_gib:.1f} GiB free, about {needed_gib:.1f} needed"
-    if free_gib < needed_gib:
+    text = f"{free_gib:.1f} GiB free, about {gib:.1f} needed"
+    if free_gib < gib:
         return Finding("memory", "fail", f"{text}; close programs, or choose a smaller --model")
     return Finding("memory", "ok", text)
 

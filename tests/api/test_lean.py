@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from tandem.api.checks.eligibility import coaching_level
 from tandem.api.conductor.evidence import COACHING, SHIPPED_VERDICTS, Evidence
 from tandem.api.conductor.lean import Ration
-from tandem.ops.driver.default_model import CPU_MODEL
+from tandem.ops.driver.fitting_models import MEASURED_MODEL
 from tandem.packages.note import package_text, text_sha256
 from tandem.packages.package import Package, estimate_tokens
 from tests.support.backend import call
@@ -75,8 +75,8 @@ def test_auto_yields_to_what_was_measured(local, proxy):
 
 
 def test_shipped_verdicts_are_of_todays_texts(local):
-    assert COACHING in SHIPPED_VERDICTS[CPU_MODEL], "measure it anew, as docs/coaching.md says"
-    for name, digest in SHIPPED_VERDICTS[CPU_MODEL].keys() - {COACHING}:
+    assert COACHING in SHIPPED_VERDICTS[MEASURED_MODEL], "measure it anew, as docs/coaching.md says"
+    for name, digest in SHIPPED_VERDICTS[MEASURED_MODEL].keys() - {COACHING}:
         live = local.read(f"packages/{name}")
         assert text_sha256(package_text(name, Package(**live["package"]), live["text"], {})) == digest, (
             "measure it anew"
@@ -84,23 +84,23 @@ def test_shipped_verdicts_are_of_todays_texts(local):
 
 
 def test_shipped_verdicts_hold_for_their_model_without_tools_until_the_home_measures():
-    _, (name, digest), *others = SHIPPED_VERDICTS[CPU_MODEL]
+    _, (name, digest), *others = SHIPPED_VERDICTS[MEASURED_MODEL]
     own = {(name, digest): "hurts", COACHING: "not shown"}
 
     async def ask(*_):
         return [
-            SimpleNamespace(model=CPU_MODEL, package=package, text_sha256=text, result={"verdict": verdict})
+            SimpleNamespace(model=MEASURED_MODEL, package=package, text_sha256=text, result={"verdict": verdict})
             for (package, text), verdict in own.items()
         ]
 
     def verdicts(model, has_tools):
         return asyncio.run(Evidence(SimpleNamespace(ask=ask), model).verdicts(has_tools=has_tools))
 
-    assert verdicts(CPU_MODEL, False) == {(name, digest): "hurts"} | dict.fromkeys([COACHING, *others], "helps")
-    assert verdicts(CPU_MODEL, True) == {(name, digest): "hurts", COACHING: "helps"}
+    assert verdicts(MEASURED_MODEL, False) == {(name, digest): "hurts"} | dict.fromkeys([COACHING, *others], "helps")
+    assert verdicts(MEASURED_MODEL, True) == {(name, digest): "hurts", COACHING: "helps"}
     assert verdicts("another", False) == {}
     own[COACHING] = "hurts"
-    assert verdicts(CPU_MODEL, True) == own
+    assert verdicts(MEASURED_MODEL, True) == own
 
 
 def test_a_skill_of_ones_own_is_retrieved_when_it_fits(local, proxy, skills_folder):

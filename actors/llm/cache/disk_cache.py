@@ -10,8 +10,8 @@ from itertools import takewhile
 
 from tandem.actors.llm.cache.disk_folder import DiskFolder
 from tandem.actors.llm.cache.prefix_cache import PrefixCache
-from tandem.actors.llm.cache.sequence import Sequence
-from tandem.actors.llm.runners.kv_states import PagedStates
+from tandem.actors.llm.cache.sequence import Entry, Sequence
+from tandem.actors.llm.runners.kv_states import KvState, PagedStates
 
 CHUNK_TOKENS = 64
 MIN_KEPT_TOKENS = 256  # a shorter chat is soon read again, and not worth the disk's wear
@@ -28,17 +28,21 @@ class DiskCache(PrefixCache):
 
     def extend(self, sequence: Sequence) -> None:
         names = self._names(sequence, len(sequence.tokens) - 1)
+        self._read_chunks(sequence, sequence.state, names)
+        sequence.computed = sequence.state.length
+        self._folder.touch(names[: sequence.computed // CHUNK_TOKENS])
+
+    def _read_chunks(self, sequence: Sequence, state: KvState, names: list[str]) -> None:
+        """Those past what the sequence has computed, up to the first that is missing."""
         first = sequence.computed // CHUNK_TOKENS
         stored = list(takewhile(self._folder.has, names[first:]))
         if stored:
-            self._paged.reserve(sequence.state, (first + len(stored)) * CHUNK_TOKENS)
+            self._paged.reserve(state, (first + len(stored)) * CHUNK_TOKENS)
         for number, name in enumerate(stored, first):
             chunk = self._folder.read(name)
             if chunk is None or len(chunk) != self._chunk_bytes:
                 break
-            sequence.computed = (number + 1) * CHUNK_TOKENS
-            self._paged.write_chunk(sequence.state, number * CHUNK_TOKENS, sequence.computed, chunk)
-        self._folder.touch(names[: sequence.computed // CHUNK_TOKENS])
+            self._paged.write_chunk(state, number * CHUNK_TOKENS, (number + 1) * CHUNK_TOKENS, chunk)
 
     def record(self, sequence: Sequence, start: int) -> None:
         new_chunks = sequence.computed // CHUNK_TOKENS - start // CHUNK_TOKENS
@@ -51,7 +55,7 @@ class DiskCache(PrefixCache):
             self._folder.write(names[number], self._paged.read_chunk(sequence.state, first, first + CHUNK_TOKENS))
         self._folder.touch(names)
 
-    def _names(self, sequence: Sequence, length: int) -> list[str]:
+    def _names(self, sequence: Sequence | Entry, length: int) -> list[str]:
         """Of the whole chunks within this length, as far as the budget could hold them."""
         count = min(length // CHUNK_TOKENS, self._folder.usable_bytes // self._chunk_bytes)
         digest = hashlib.sha256(repr([self._identity, sequence.long_rope]).encode())

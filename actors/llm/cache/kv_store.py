@@ -11,6 +11,9 @@ class KvStore(Protocol):
     def best(self, sequence: Sequence) -> tuple[Entry | None, int]:
         """The entry that saves most work, and how much."""
 
+    def longest_shared(self, sequence: Sequence) -> int:
+        """With any entry, even one that cannot be cut back to there."""
+
     def add(self, entry: Entry) -> None: ...
 
     def remove(self, entry: Entry) -> None: ...

@@ -22,6 +22,9 @@ class PrefixCache:
                 best_entry, best_length = entry, shared
         return best_entry, best_length
 
+    def longest_shared(self, sequence: Sequence) -> int:
+        return max(map(sequence.reusable_length, self._entries), default=0)
+
     def add(self, entry: Entry) -> None:
         for twin in [old for old in self._entries if old.tokens == entry.tokens and old.caller == entry.caller]:
             entry.is_snapshot |= twin.is_snapshot

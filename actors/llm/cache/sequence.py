@@ -32,15 +32,16 @@ class Sequence:
     images: tuple[PlacedImage, ...] = ()
     long_rope: bool = False
     caller: str = ""
+    fork_length: int = 0  # where it parts from an earlier chat, as the next one may too
 
     @property
     def pending(self) -> int:
         return len(self.tokens) - self.computed
 
     @property
-    def snapshot_lengths(self) -> tuple[int, int]:
+    def snapshot_lengths(self) -> tuple[int, ...]:
         """Where a cache that cannot rewind is copied: an answer may come back altered, or be asked for again."""
-        return self.system_length, self.history_length
+        return self.system_length, self.history_length, self.fork_length
 
     def reusable_length(self, other: "Sequence | Entry") -> int:
         """One token is always left, to give the next logits.

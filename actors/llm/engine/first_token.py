@@ -38,7 +38,7 @@ class FirstTokenDecider:
             while read < len(tokens):
                 chunk = tokens[read : read + _CHUNK_TOKENS]
                 is_last = read + len(chunk) == len(tokens)
-                logits = runner.run([Span(state, chunk, logit_rows=int(is_last), long_rope=long_rope)])
+                logits = runner.run([Span(state, chunk, logit_rows=int(is_last), long_rope=long_rope, is_prompt=True)])
                 read += len(chunk)
         finally:  # also of a job that ran out of time, so that the next gets further
             if self._survives_a_cut_step and read and not long_rope:

@@ -5,6 +5,8 @@ from tandem.actors.llm.cache.prefix_cache import PrefixCache
 from tandem.actors.llm.cache.sequence import Sequence
 from tandem.actors.llm.runners.base import State, States
 
+_MIN_FORK_TOKENS = 64  # that a further snapshot must save
+
 
 class Scheduler:
     def __init__(
@@ -124,9 +126,12 @@ class Scheduler:
             sequence.long_rope = self._is_past_switch(sequence)
             if self._would_repeat_work(sequence):
                 continue
+            shared = 0 if self._states.can_rewind else self._store.longest_shared(sequence)
             sequence.state, sequence.computed = self._start(sequence, room)
             self._store.shrink_to(room)
             self._store.extend(sequence)
+            if shared - sequence.computed >= _MIN_FORK_TOKENS:
+                sequence.fork_length = shared
             self.waiting.remove(sequence)  # only now, so that one that cannot start can still be failed
             if sequence.cached is None:
                 sequence.cached = sequence.computed

@@ -12,6 +12,7 @@ from tandem.actors.errors import FailedError, TandemError
 from tandem.actors.llm.cache.disk_cache import DiskCache
 from tandem.actors.llm.cache.kv_store import KvStore
 from tandem.actors.llm.cache.prefix_cache import PrefixCache
+from tandem.actors.llm.cache.recurrent_disk_cache import RecurrentDiskCache
 from tandem.actors.llm.cache.sequence import Sequence
 from tandem.actors.llm.engine.drafts import EarlierAnswers
 from tandem.actors.llm.engine.generation import Generation
@@ -19,6 +20,7 @@ from tandem.actors.llm.engine.model import Model
 from tandem.actors.llm.engine.scheduler import Scheduler
 from tandem.actors.llm.runners.base import Span
 from tandem.actors.llm.runners.kv_states import PagedStates
+from tandem.actors.llm.runners.native import NativeRunner
 from tandem.actors.llm.sampling.sampler import Logits
 from tandem.actors.messages.llm import EngineStats
 
@@ -28,6 +30,7 @@ Output = tuple[str, list[ChatEvent] | TandemError]
 
 # A step is also how long a disconnect or another chat's next token waits.
 _CPU_CHUNK_TOKENS = 96
+_LONE_CHUNK_TOKENS = 240  # where no other chat runs
 _EXPERTS_CHUNK_TOKENS = 384  # with fewer, an expert has too few rows to be worth reading
 _GPU_CHUNK_TOKENS = 2048
 _PROGRESS_EVERY_S = 5.0
@@ -43,26 +46,36 @@ class _Scheduled:
     count: int  # of its pending tokens
     draft: list[int]  # speculated tokens, checked in the same step
 
+    @property
+    def is_prompt(self) -> bool:
+        return self.generation.sequence.computed < self.generation.prompt_length
+
     def span(self) -> Span:
         sequence = self.generation.sequence
         tokens = sequence.tokens[sequence.computed : sequence.computed + self.count]
         logit_rows = 0
         if self.count == sequence.pending:
             logit_rows = 1 + len(self.draft)
-        return Span(sequence.state, tokens + self.draft, logit_rows, sequence.images, sequence.long_rope)
+        return Span(
+            sequence.state, tokens + self.draft, logit_rows, sequence.images, sequence.long_rope, self.is_prompt
+        )
 
 
 def _store_for(model: Model) -> KvStore:
-    """A recurrent layer's state, and transformers' own caches, are not made of positions, and stay in memory."""
-    if model.disk and isinstance(model.runner, PagedStates) and model.runner.can_rewind:
-        return DiskCache(model.runner, model.disk, model.cache_identity)
-    return PrefixCache(model.runner)
+    """transformers' own caches have no form to be stored in, and stay in memory."""
+    runner = model.runner
+    if model.disk and isinstance(runner, PagedStates) and runner.can_rewind:
+        return DiskCache(runner, model.disk, model.cache_identity)
+    if model.disk and isinstance(runner, NativeRunner):
+        return RecurrentDiskCache(runner, model.disk, model.cache_identity)
+    return PrefixCache(runner)
 
 
 class Engine:
     def __init__(self, model: Model, *, batch_size: int, chunk_tokens: int | None = None) -> None:
-        lone_chunk_tokens = _EXPERTS_CHUNK_TOKENS if model.has_experts and chunk_tokens is None else 0
+        lone_chunk_tokens = 0
         if chunk_tokens is None:
+            lone_chunk_tokens = _EXPERTS_CHUNK_TOKENS if model.has_experts else _LONE_CHUNK_TOKENS
             chunk_tokens = _CPU_CHUNK_TOKENS if model.info.device == "cpu" else _GPU_CHUNK_TOKENS
         self._runner = model.runner
         self._scheduler = Scheduler(
@@ -120,6 +133,7 @@ class Engine:
             _Scheduled(self._generations[sequence.id], count, draft=[])
             for sequence, count in self._scheduler.schedule()
         ]
+        batch.sort(key=lambda item: item.is_prompt)
         if self._may_speculate(batch):
             for item in batch:
                 item.draft = item.generation.draft(_MAX_ROWS_WITH_DRAFTS // len(batch) - 1)

@@ -49,14 +49,23 @@ static void quantise_row(Group *to, const float *x, int size, int terms) {
     }
 }
 
-// An RMS norm.
-static void normalise(float *out, const float *x, const float *weight, int size, float epsilon) {
-    Sum squares = {0};
+enum { DOTTED_ROWS = 4 };
+
+// Each of up to DOTTED_ROWS rows of `x` times `weights`, to every `stride`th place of `out`.
+INLINE void dot_floats(const int rows, const float *x, const float *weights, int size, float *out, int stride) {
+    Sum sums[DOTTED_ROWS] = {0};
     for (int k = 0; k < size; k += 16)
         UNROLLED for (int part = 0; part < 16 / LANES; part++) {
-            const Floats values = ((const Floats *)(x + k))[part];
-            squares.parts[part] = fused(values, values, squares.parts[part]);
+            const Floats weight = ((const Floats *)(weights + k))[part];
+            EACH_ROW sums[r].parts[part] = fused(weight, ((const Floats *)(x + r * size + k))[part], sums[r].parts[part]);
         }
-    const float inverse = 1 / sqrtf(total_of(&squares) / size + epsilon);
+    EACH_ROW out[r * stride] = total_of(&sums[r]);
+}
+
+// An RMS norm.
+static void normalise(float *out, const float *x, const float *weight, int size, float epsilon) {
+    float squares;
+    dot_floats(1, x, x, size, &squares, 0);
+    const float inverse = 1 / sqrtf(squares / size + epsilon);
     for (int k = 0; k < size; k++) out[k] = x[k] * inverse * weight[k];
 }

@@ -19,17 +19,7 @@ typedef struct {
     int *places;    // [rows][chosen]: first the expert, and then the row of its copy
 } Routing;
 
-enum { ROUTED_ROWS = 4, ROUTED_EXPERTS = 16, PANELS_IN_TASK = 4 };
-
-INLINE void score_expert(const int rows, const float *x, const float *weights, int size, float *logits, int stride) {
-    Sum sums[ROUTED_ROWS] = {0};
-    for (int k = 0; k < size; k += 16)
-        UNROLLED for (int part = 0; part < 16 / LANES; part++) {
-            const Floats weight = ((const Floats *)(weights + k))[part];
-            EACH_ROW sums[r].parts[part] = fused(weight, ((const Floats *)(x + r * size + k))[part], sums[r].parts[part]);
-        }
-    EACH_ROW logits[r * stride] = total_of(&sums[r]);
-}
+enum { ROUTED_ROWS = DOTTED_ROWS, ROUTED_EXPERTS = 16, PANELS_IN_TASK = 4 };
 
 // In floats, since a rounding error here would choose another expert.
 static void score_experts(const Layer *layer, const Router *router, const Step *step, float *logits) {
@@ -43,8 +33,8 @@ static void score_experts(const Layer *layer, const Router *router, const Step *
             for (int expert = first; expert < MIN(first + ROUTED_EXPERTS, router->experts); expert++) {
                 const float *x = step->narrow + (size_t)row * size, *weights = router->weights + (size_t)expert * size;
                 float *own = logits + (size_t)row * router->experts + expert;
-                if (row + ROUTED_ROWS <= step->rows) score_expert(ROUTED_ROWS, x, weights, size, own, router->experts);
-                else for (int r = 0; row + r < step->rows; r++) score_expert(1, x + r * size, weights, size, own + r * router->experts, 0);
+                if (row + ROUTED_ROWS <= step->rows) dot_floats(ROUTED_ROWS, x, weights, size, own, router->experts);
+                else for (int r = 0; row + r < step->rows; r++) dot_floats(1, x + r * size, weights, size, own + r * router->experts, 0);
             }
 }
 

@@ -38,6 +38,7 @@ static const uint8_t FP4_CODES[16] = {32, 33, 34, 35, 36, 38, 40, 44, 32, 31, 30
 
 typedef struct {
     uint8_t *panels;
+    float *widened_scales;  // for each output; NULL if its prompts are not widened: see widening.h
     int format, outputs, inputs;
 } Matrix;
 

@@ -5,6 +5,8 @@
 
 enum { SILU, GELU_TANH, CLAMPED_SWISH };  // as decoder.py lists them
 
+INLINE Floats silu(Floats x) { return x / (1 + exponential(-x)); }
+
 // SiLU is x * sigmoid(x), GELU in its tanh form is x * sigmoid of a cubic, and gpt-oss has a steeper sigmoid.
 INLINE Floats gated(const Layer *layer, Floats gate, Floats up) {
     Floats logit = gate;

@@ -5,6 +5,7 @@
 #include <omp.h>
 
 #include "attention.h"
+#include "delta_net.h"
 #include "experts.h"
 #include "gating.h"
 #include "multiply.h"
@@ -44,6 +45,21 @@ void attention(const Layer *layer, const Step *step, int index, float *scores, i
                 attend(layer, step, span, index, task / tiles, task % tiles * ROWS, own_scores);
         }
 #pragma omp barrier
+        quantise(step, step->narrow, layer->out.inputs, NULL, 0);
+        add_projection(layer, step, &layer->out);
+    }
+}
+
+// `gates` has room for two floats for each row and value head.
+void recurrence(const Layer *layer, const DeltaNet *net, const Step *step, float *gates) {
+#pragma omp parallel
+    {
+        find_gates(layer, net, step, gates);
+        quantise(step, step->x, layer->qkv.inputs, layer->attention_norm, layer->epsilon);
+        multiply(step, &layer->qkv, step->wide, 0);
+#pragma omp for collapse(2) schedule(dynamic)
+        for (int span = 0; span < step->span_count; span++)
+            for (int key_head = 0; key_head < net->key_heads; key_head++) recur(layer, net, step, step->spans + span, gates, key_head);
         quantise(step, step->narrow, layer->out.inputs, NULL, 0);
         add_projection(layer, step, &layer->out);
     }

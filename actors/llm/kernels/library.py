@@ -38,7 +38,7 @@ def _fields(kind: type, names: str) -> list[tuple[str, type]]:
 
 
 class CMatrix(ctypes.Structure):
-    _fields_ = _fields(c_void_p, "panels") + _fields(c_int, "format outputs inputs")
+    _fields_ = _fields(c_void_p, "panels widened_scales") + _fields(c_int, "format outputs inputs")
 
 
 class CLinear(ctypes.Structure):
@@ -59,14 +59,24 @@ class CLayer(ctypes.Structure):
 
 
 class CSpan(ctypes.Structure):
-    _fields_ = _fields(POINTER(c_void_p), "caches") + _fields(c_int, "first_row rows start capacity")
+    _fields_ = (
+        _fields(POINTER(c_void_p), "caches")
+        + _fields(c_void_p, "recurrent")
+        + _fields(c_int, "first_row rows start capacity")
+    )
 
 
 class CStep(ctypes.Structure):
     _fields_ = (
         _fields(c_void_p, "x cos sin wide narrow query_scales quantised visible_ends")
         + _fields(POINTER(CSpan), "spans")
-        + _fields(c_int, "rows span_count rotary_size activation_bits cache_bits")
+        + _fields(c_int, "rows span_count rotary_size activation_bits cache_bits prompt_rows")
+    )
+
+
+class CDeltaNet(ctypes.Structure):
+    _fields_ = _fields(c_void_p, "taps gate_weights rates rate_biases norm places") + _fields(
+        c_int, "key_heads value_heads key_size value_size tap_count offset"
     )
 
 
@@ -141,6 +151,9 @@ def load_kernels(folder: Path) -> ctypes.CDLL | None:
     kernels.pack_floats.argtypes = [POINTER(CMatrix), c_void_p, c_int, c_int]
     kernels.pack_blocks.argtypes = [POINTER(CMatrix), c_void_p, c_int, c_int, c_int]
     kernels.attention.argtypes = [POINTER(CLayer), POINTER(CStep), c_int, c_void_p, c_int]
+    kernels.gains_by_widening.argtypes = [POINTER(CMatrix)]
+    kernels.find_widened_scales.argtypes = [POINTER(CMatrix), c_void_p]
+    kernels.recurrence.argtypes = [POINTER(CLayer), POINTER(CDeltaNet), POINTER(CStep), c_void_p]
     kernels.feed_forward.argtypes = [POINTER(CLayer), POINTER(CStep)]
     kernels.mixture.argtypes = [POINTER(CLayer), POINTER(CRouter), POINTER(CStep), POINTER(CRouting), c_void_p]
     kernels.project.argtypes = [POINTER(CLinear), POINTER(CStep), c_void_p, c_float]

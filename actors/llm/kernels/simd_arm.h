@@ -4,6 +4,7 @@
 #include <arm_neon.h>
 
 enum { ROWS = 6, BYTE_ZERO = 0 };
+enum { WIDENING_PAYS = 0 };  // it may, but nobody has timed it here
 
 INLINE Floats from_halves(const void *p) { return vcvt_f32_f16(vreinterpret_f16_u8(vld1_u8(p))); }
 

@@ -58,6 +58,7 @@ INLINE Ints in_order(Ints sums) {
 
 #if (LANES == 16 && defined(__AVX512VNNI__)) || (LANES == 8 && defined(__AVXVNNI__))
 enum { BYTE_ZERO = 128 };  // what an 8-bit weight of 0 is stored as
+enum { WIDENING_PAYS = 1 };
 
 INLINE Ints dot_bytes(Ints sums, Ints weights, Ints quad) {
 #if LANES == 16
@@ -72,7 +73,7 @@ INLINE Ints dot_bytes(Ints sums, Ints weights, Ints quad) {
 INLINE Ints nibbles_begun(Ints start) { return start; }
 INLINE Ints nibbles_ended(Ints sums, Ints start) { return sums; }
 #else
-enum { BYTE_ZERO = 0 };
+enum { BYTE_ZERO = 0, WIDENING_PAYS = 0 };
 
 INLINE Ints pairs_added(Register shorts) { return (Ints)X86(madd_epi16)(shorts, X86(set1_epi16)(1)); }
 

@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     uint8_t **caches;  // a layer's is [2][kv_heads][capacity][bytes of a position]: see the two cache_*.h
+    float *recurrent;  // the states of all its recurrent layers: see delta_net.h
     int first_row, rows, start, capacity;
 } Span;
 
@@ -32,6 +33,7 @@ typedef struct {
     int *visible_ends;    // for each row, or NULL: the tokens of an image may see past themselves
     Span *spans;
     int rows, span_count, rotary_size, activation_bits, cache_bits;
+    int prompt_rows;  // the last so many
 } Step;
 
 INLINE int terms_of(const Step *step) { return step->activation_bits / 8; }

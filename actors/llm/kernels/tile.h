@@ -29,7 +29,7 @@ INLINE void add_quads(const int rows, const Format format, const uint8_t *header
     const int bits = LAYOUTS[format].bits;
     const uint8_t *planes = header + PANEL * LAYOUTS[format].group_header;
     UNROLLED for (int quad = from; quad < to; quad++) {
-        fetch_early(format, header + ahead, quad);
+        if (!__builtin_constant_p(ahead)) fetch_early(format, header + ahead, quad);
         Ints codes[2];
         EACH_HALF codes[h] = codes_of(bits, planes + h * sizeof(Ints), quad);
         if (format == MXFP4) EACH_HALF codes[h] = looked_up(FP4_CODES, codes[h]);
@@ -96,7 +96,7 @@ INLINE void add_six_bit_group(const int rows, const uint8_t *block, const uint8_
 }
 
 // Adds to `out`. INT8's scales are left to the caller.
-INLINE void tile(const int rows, const Format format, const Operands *operands, Totals out) {
+INLINE void tile(const int rows, const Format format, const Operands *operands, size_t ahead, Totals out) {
     const Layout layout = LAYOUTS[format];
     const size_t stride = operands->row_stride;
     const uint8_t *block = operands->panel;
@@ -105,8 +105,8 @@ INLINE void tile(const int rows, const Format format, const Operands *operands, 
     for (const Group *x = operands->x; x < operands->x + operands->groups; block += operands->block_stride) {
         const uint8_t *header = block + PANEL * layout.block_header;
         _Pragma("GCC unroll 1") for (int group = 0; group < layout.groups_in_block; group++, x++) {
-            if (format == Q6_K) add_six_bit_group(rows, block, header, operands->ahead, x, stride, totals);
-            else add_group(rows, format, block, header, operands->ahead, x, stride, totals);
+            if (format == Q6_K) add_six_bit_group(rows, block, header, ahead, x, stride, totals);
+            else add_group(rows, format, block, header, ahead, x, stride, totals);
             header += group_bytes(format);
         }
     }
@@ -117,7 +117,7 @@ typedef void Tile(int rows, const Operands *operands, Totals out);
 
 #define DEFINE_TILE(format)                                                                                \
     static __attribute__((noinline)) void tile_##format(int rows, const Operands *operands, Totals out) {  \
-        WITH_ROWS(rows, tile, format, operands, out)                                                       \
+        WITH_ROWS(rows, tile, format, operands, operands->ahead, out)                                      \
     }
 DEFINE_TILE(INT8)
 DEFINE_TILE(Q8_0)
@@ -127,5 +127,10 @@ DEFINE_TILE(Q4_K)
 DEFINE_TILE(Q5_K)
 DEFINE_TILE(Q6_K)
 DEFINE_TILE(MXFP4)
+
+// Its weights are in the cache already.
+static __attribute__((noinline)) void tile_widened(int rows, const Operands *operands, Totals out) {
+    WITH_ROWS(rows, tile, INT8, operands, 0, out)
+}
 
 static Tile *const TILES[] = {tile_INT8, tile_Q8_0, tile_Q4_0, tile_Q4_1, tile_Q4_K, tile_Q5_K, tile_Q6_K, tile_MXFP4};

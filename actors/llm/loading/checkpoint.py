@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tandem.actors.chat.request import Sampling
+from tandem.actors import sense
+from tandem.actors.chat.request import ChatMessage, ChatRequest, Sampling
 from tandem.actors.chat.templates.heads import ChatHeads
 from tandem.actors.chat.templates.traits import probe_template
 from tandem.actors.devices import choose_device, report_memory
@@ -16,7 +17,7 @@ from tandem.actors.llm.engine.model import Model
 from tandem.actors.llm.engine.prompt import ChatTemplate
 from tandem.actors.llm.kernels.library import build_name
 from tandem.actors.llm.loading.memory_plan import plan_memory
-from tandem.actors.llm.loading.quality import GLANCE_TOKENS, QualityGate, gate_text, perplexity
+from tandem.actors.llm.loading.quality import GLANCE_TOKENS, QualityGate, perplexity
 from tandem.actors.llm.runners.base import Runner, Span
 from tandem.actors.llm.runners.batched import BatchedRunner
 from tandem.actors.llm.runners.choice import GGUF, RunnerChoice, choose_runner
@@ -38,6 +39,7 @@ log = logging.getLogger(__name__)
 MIN_DEFERRING_PARAMETERS = 500_000_000  # a smaller model is through the gate about as soon as a process has started
 _GATE_PROCESS_BYTES = GIB * 3 // 2
 _DEFAULT_TEMPERATURE = 0.7
+_SENSE_CONTEXT_TOKENS = 4_096  # a template may bring a long system prompt of its own
 
 
 class Checkpoint:
@@ -106,7 +108,7 @@ class Checkpoint:
             awaits_gate=not self._gate.is_settled,
         )
         disk = DiskFolder.of(self._settings)
-        return Model(
+        loaded = Model(
             info,
             runner,
             vocabulary,
@@ -119,6 +121,19 @@ class Checkpoint:
             cache_identity=repr([self._packed_identity(self.choice), self.choice.widths, self.choice.cache_dtype]),
             has_experts=bool(expert_size(self.weights.config)),
         )
+        if self._settings.max_perplexity and info.parameters >= sense.MIN_CHECKED_PARAMETERS:
+            self._require_sense(loaded)
+        return loaded
+
+    def _require_sense(self, model: Model) -> None:
+        file = self._gate.folder / f"answer-{self.device.type}-{self.choice.precision}"
+        if (measured := sense.recorded_perplexity(file)) is None:
+            template = ChatTemplate(self.traits, model.vocabulary, _SENSE_CONTEXT_TOKENS)
+            prompt = template.render(ChatRequest((ChatMessage("user", sense.REQUEST),), thinking=False)).tokens
+            prompt += model.vocabulary.encode(self.traits.dialect.before_answer)
+            tokens = prompt + model.vocabulary.encode(sense.expected_answer())
+            measured = sense.record_perplexity(file, perplexity(model.runner, tokens, len(prompt)))
+        sense.require_sense(self.weights.name, measured, self._settings)
 
     def pass_the_gate(self) -> RunnerChoice:
         return self._gate.settle(self._measure)
@@ -205,7 +220,7 @@ class Checkpoint:
             runner.after_layer = self.weights.drop_pages
         limit = min(self.plan.context_tokens, long_rope_switch(self.weights.config) or self.plan.context_tokens)
         opening = [] if self._tokenizer.bos_token_id is None else [self._tokenizer.bos_token_id]  # Gemma needs it
-        tokens = [*opening, *self._tokenizer.encode(gate_text(), add_special_tokens=False)]
+        tokens = [*opening, *self._tokenizer.encode(sense.built_in_text(), add_special_tokens=False)]
         return perplexity(runner, tokens[:limit][:most_tokens])
 
 

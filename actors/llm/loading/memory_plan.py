@@ -19,6 +19,7 @@ _DEFAULT_CONTEXTS_CACHED = 4
 _MIN_DEFAULT_CONTEXT = 2048
 _USEFUL_CONTEXT = 16_384  # an agent needs it, so it may take more than that share
 _MIN_CONTEXT = 256
+_RECURRENT_STATES = 4  # a chat's own, and its snapshots
 # These are computed on as they are stored only by a GPU of this generation. Elsewhere they are widened to bf16.
 _MIN_CUDA_CAPABILITY = {"fp8": (8, 9), "mxfp4": (9, 0)}
 _PACKED_BITS = {"int8": 8, "int4": 5}  # with the scales
@@ -62,7 +63,10 @@ def plan_memory(weights: Weights, choice: RunnerChoice, settings: Settings, free
     if budget < token_bytes * (settings.context or min(context, _MIN_CONTEXT)):
         need = token_bytes * context / GIB
         raise StartupError(f"{context} tokens need {need:.2f} GiB of cache; raise --cache-gib or lower --context.")
-    return MemoryPlan(weight_bytes, budget, min(context, budget // token_bytes), token_bytes)
+    context = min(context, budget // token_bytes)
+    if choice.kind != "generic" and not settings.cache_gib:
+        budget += _RECURRENT_STATES * describe(weights.skeleton).recurrent_bytes
+    return MemoryPlan(weight_bytes, budget, context, token_bytes)
 
 
 def trained_context(model_config: Any, choice: RunnerChoice) -> int:

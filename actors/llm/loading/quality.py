@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from importlib.resources import files
 
 import torch
 from torch.nn.functional import cross_entropy
@@ -13,6 +12,7 @@ from tandem.actors.llm.kernels.library import Widths, build_name
 from tandem.actors.llm.runners.base import Runner, Span
 from tandem.actors.llm.runners.choice import RunnerChoice
 from tandem.actors.llm.weights.safetensors import Weights
+from tandem.actors.sense import built_in_text, record_perplexity, recorded_perplexity
 from tandem.actors.settings import Settings
 
 MAX_PERPLEXITY_RATIO = 1.02  # of int8 to bf16
@@ -27,19 +27,18 @@ _FALLBACKS = {"int4": "int8", "int8": "bf16"}
 Measure = Callable[[RunnerChoice], float]
 
 
-def gate_text() -> str:
-    """Prose, code and arithmetic written for this check, so no model has memorised it."""
-    return (files("tandem.actors.llm.loading") / "quality_text.txt").read_text(encoding="utf-8")
-
-
-def perplexity(runner: Runner, tokens: Sequence[int]) -> float:
+def perplexity(runner: Runner, tokens: Sequence[int], given: int = 1) -> float:
+    """Of the tokens after the first `given`."""
     state = runner.new_state()
+    if given > 1:
+        runner.run([Span(state, tokens[: given - 1], 0, is_prompt=True)])
+        tokens = tokens[given - 1 :]
     inputs = tokens[:-1]
     targets = torch.tensor(tokens[1:])
     loss = 0.0
     for start in range(0, len(inputs), _CHUNK_TOKENS):
         chunk = inputs[start : start + _CHUNK_TOKENS]
-        logits = runner.run([Span(state, chunk, len(chunk))]).cpu()
+        logits = runner.run([Span(state, chunk, len(chunk), is_prompt=True)]).cpu()
         loss += float(cross_entropy(logits, targets[start : start + len(chunk)], reduction="sum"))
     return float(torch.tensor(loss / len(inputs)).exp())
 
@@ -59,8 +58,8 @@ class QualityGate:
         self._wanted = wanted
         self._settings = settings
         self._is_large = weights.skeleton.num_parameters() >= MIN_NARROWED_PARAMETERS
-        identity = repr([weights.identity, build_name(wanted.kernels), gate_text()])
-        self._folder = settings.home / "gate" / hashlib.sha256(identity.encode()).hexdigest()[:32]
+        identity = repr([weights.identity, build_name(wanted.kernels), built_in_text()])
+        self.folder = settings.home / "gate" / hashlib.sha256(identity.encode()).hexdigest()[:32]
         self._known: dict[str, float] = {}
 
     def settle(self, measure: Measure | None = None) -> RunnerChoice:
@@ -109,13 +108,10 @@ class QualityGate:
         name = f"{choice.precision}-{choice.widths.activations}-{choice.widths.cache}"
         if self._glances:
             name += "-glance"
-        with contextlib.suppress(OSError, ValueError):
-            self._known[name] = float((self._folder / name).read_text())
+        if (recorded := recorded_perplexity(self.folder / name)) is not None:
+            self._known[name] = recorded
         if name not in self._known:
             if measure is None:
                 raise _UnmeasuredError
-            self._known[name] = measure(choice)
-            with contextlib.suppress(OSError):
-                self._folder.mkdir(parents=True, exist_ok=True)
-                (self._folder / name).write_text(repr(self._known[name]))
+            self._known[name] = record_perplexity(self.folder / name, measure(choice))
         return self._known[name]

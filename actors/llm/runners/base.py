@@ -27,6 +27,7 @@ class Span:
     logit_rows: int  # logits are wanted for this many of the last tokens
     images: Sequence[PlacedImage] = ()  # of the whole sequence
     long_rope: bool = False  # the sequence is past LongRoPE's switch, which changes all its positions
+    is_prompt: bool = False  # the kernels may read it in a cheaper arithmetic; such spans come last in a step
 
 
 class States(Protocol):

@@ -70,7 +70,7 @@ class BatchedRunner(PagedStates):
     def new_state(self) -> KvState:
         state = super().new_state()
         if self._recurrent_bytes:
-            state.recurrent = DynamicCache(config=self._config)
+            state.recurrent = self._new_recurrent_state()
         return state
 
     def state_bytes(self, length: int) -> int:
@@ -128,7 +128,7 @@ class BatchedRunner(PagedStates):
     def _sublayers(self, layer: Layer, index: int) -> list[Sublayer]:
         sublayers = []
         if isinstance(layer.mixer, Recurrence):
-            sublayers.append(torch_blocks.recurrence(layer.mixer, self._arithmetic))
+            sublayers.append(self._recurrence(layer.mixer))
         else:
             sublayers.append(self._attention(layer.mixer))
         if isinstance(layer.mlp, Experts):
@@ -143,6 +143,12 @@ class BatchedRunner(PagedStates):
 
     def _attention(self, source: Attention) -> Sublayer:
         return torch_blocks.TorchAttention(source, self._arithmetic, self._residual_scale)
+
+    def _recurrence(self, source: Recurrence) -> Sublayer:
+        return torch_blocks.recurrence(source, self._arithmetic)
+
+    def _new_recurrent_state(self) -> Any:
+        return DynamicCache(config=self._config)
 
     def _feed_forward(self, source: FeedForward) -> Sublayer:
         return torch_blocks.feed_forward(source, self._arithmetic, self._residual_scale)

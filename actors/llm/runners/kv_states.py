@@ -18,7 +18,7 @@ _PAGE_TOKENS = 256  # a cache grows by this much, so a decode step copies nothin
 class KvState:
     layers: list[Tensor] = field(default_factory=list)  # each [2, kv_heads, capacity, head_size]
     length: int = 0
-    recurrent: Any = None  # transformers' cache, for the layers that keep no keys
+    recurrent: Any = None  # for the layers that keep no keys: the kernels' floats, or transformers' cache
 
 
 def capacity_for(length: int) -> int:
@@ -74,6 +74,18 @@ class PagedStates:
         for target, part in zip(targets, values.split([target.numel() for target in targets]), strict=True):
             target.copy_(part.view(target.shape))
         state.length = end
+
+    def read_ending(self, state: KvState, start: int, end: int) -> bytes:
+        """A last chunk, which the state may only partly fill, and then the kernels' recurrent layers."""
+        recurrent: bytes = state.recurrent.numpy().tobytes()
+        return (self.read_chunk(state, start, end) if end > start else b"") + recurrent
+
+    @torch.inference_mode()
+    def write_ending(self, state: KvState, start: int, end: int, ending: bytearray) -> None:
+        size = (end - start) * self.token_bytes
+        if size:
+            self.write_chunk(state, start, end, ending[:size])
+        state.recurrent.copy_(torch.frombuffer(ending, dtype=torch.float32, offset=size))
 
     def _make_room(self, state: KvState, length: int) -> None:
         """One page too many is left alone: a rejected draft at a page's edge must not copy the cache twice."""

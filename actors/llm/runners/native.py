@@ -1,8 +1,9 @@
-"""The batched runner with its attention and its MLPs on kernels.c: two calls a layer, for all sequences."""
+"""The batched runner with its layers on kernels.c: two calls a layer, for all sequences."""
 
 import ctypes
 from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import torch
@@ -22,8 +23,9 @@ from tandem.actors.llm.runners.batch import Batch
 from tandem.actors.llm.runners.batched import BatchedRunner
 from tandem.actors.llm.runners.native_experts import NativeExperts
 from tandem.actors.llm.runners.native_linear import WIDE, NativeLinear
+from tandem.actors.llm.runners.native_recurrence import HEAD_ALIGNMENT, NativeRecurrence
 from tandem.actors.llm.runners.torch_blocks import Projection, Step, Sublayer
-from tandem.actors.llm.weights.decoder import ACTIVATIONS, Attention, Decoder, Experts, FeedForward, Norm
+from tandem.actors.llm.weights.decoder import ACTIVATIONS, Attention, Decoder, Experts, FeedForward, Norm, Recurrence
 from tandem.actors.llm.weights.families import expert_size, has_fast_path
 from tandem.actors.llm.weights.packer import Packer
 
@@ -38,7 +40,11 @@ def fits_kernels(config: Any) -> bool:
     for index in range(text.num_hidden_layers):
         layer = text.per_layer_config[index]
         sizes.append(getattr(layer, "head_dim", None) or text.hidden_size // text.num_attention_heads)
-    return all(size % ALIGNMENT == 0 for size in sizes)
+    key_size, value_size = (getattr(text, f"linear_{part}_head_dim", 0) for part in ("key", "value"))
+    sizes.append(value_size * getattr(text, "linear_num_value_heads", 0))
+    return all(size % ALIGNMENT == 0 for size in sizes) and not (
+        key_size % HEAD_ALIGNMENT or value_size % HEAD_ALIGNMENT
+    )
 
 
 def cache_dtype_of(widths: Widths) -> torch.dtype:
@@ -59,7 +65,14 @@ class _NativeStep:
         for place, (span, own_rows) in enumerate(step.batch.spans):
             layers = span.state.layers
             caches = (ctypes.c_void_p * len(layers))(*(cache.data_ptr() for cache in layers))
-            self._spans[place] = CSpan(caches, own_rows.start, len(span.tokens), span.state.length, layers[0].shape[2])
+            self._spans[place] = CSpan(
+                caches,
+                _address(span.state.recurrent),
+                own_rows.start,
+                len(span.tokens),
+                span.state.length,
+                layers[0].shape[2],
+            )
         self.longest = max(span.capacity for span in self._spans)
         self.scores = torch.empty(kernels.threads(), TILE_ROWS, self.longest)
         self._buffers = {
@@ -75,6 +88,8 @@ class _NativeStep:
         self.struct = CStep(spans=self._spans, rows=rows, span_count=len(self._spans), **addresses)
         self.struct.activation_bits = widths.activations
         self.struct.cache_bits = widths.cache
+        prompts = takewhile(lambda span: span.is_prompt, (span for span, _ in reversed(step.batch.spans)))
+        self.struct.prompt_rows = sum(len(span.tokens) for span in prompts)
 
 
 class NativeRunner(BatchedRunner):
@@ -84,6 +99,7 @@ class NativeRunner(BatchedRunner):
         self._quantise = partial(NativeLinear, kernels, packer=packer, widths=widths)
         self._pointed_to: list[object] = []  # by the layers' structs
         self._widest = 0
+        self._recurrent_floats = 0  # of the layers so far
         super().__init__(model, self._quantise, cache_dtype_of(widths))
 
     def _begin(self, batch: Batch) -> Step:
@@ -125,6 +141,14 @@ class NativeRunner(BatchedRunner):
             native.struct.rotary_size = angles.cos.shape[1]
         self._kernels.attention(layer, native.struct, cache, native.scores.data_ptr(), native.longest)
 
+    def _recurrence(self, source: Recurrence) -> Sublayer:
+        offset = self._recurrent_floats
+        self._recurrent_floats += source.state_bytes // torch.float32.itemsize
+        return NativeRecurrence(source, self._kernels, self._linear, offset)
+
+    def _new_recurrent_state(self) -> Tensor:
+        return torch.zeros(self._recurrent_floats)
+
     def _feed_forward(self, source: FeedForward) -> Sublayer:
         layer = CLayer(
             gate_up=self._linear(source.gate_up),
@@ -148,6 +172,7 @@ class NativeRunner(BatchedRunner):
     def _linear(self, parts: Sequence[nn.Module]) -> CLinear:
         linears: Any = parts
         linear = self._quantise(linears)
+        linear.widen_prompts()
         self._pointed_to.append(linear)
         self._widest = max(self._widest, linear.struct.inputs, linear.struct.outputs)
         return linear.struct

@@ -22,6 +22,7 @@ class NativeLinear(nn.Module):
         super().__init__()
         self._kernels = kernels
         self._widths = widths
+        self._widened_scales: list[Tensor] = []
         self._outputs = sum(part.out_features for part in parts)
         self._matrices = (packer or Packer(kernels)).matrices(parts)
         self.struct = CLinear(matrices=len(self._matrices), inputs=self._matrices[0].struct.inputs)
@@ -35,6 +36,15 @@ class NativeLinear(nn.Module):
             if part.bias is not None:
                 self.bias[first : first + part.out_features] = part.bias.detach()
             first += part.out_features
+
+    def widen_prompts(self) -> None:
+        """As widening.h says, where that is faster. It needs activations of 8 bits."""
+        for place in range(self.struct.matrices if self._widths.activations == 8 else 0):
+            matrix = self.struct.weights[place]
+            if self._kernels.gains_by_widening(matrix):
+                self._widened_scales.append(torch.empty(matrix.outputs))
+                matrix.widened_scales = self._widened_scales[-1].data_ptr()
+                self._kernels.find_widened_scales(matrix, matrix.widened_scales)
 
     def forward(self, x: Tensor, norm: Tensor | None = None, epsilon: float = 0.0) -> Tensor:
         rows = x.reshape(-1, x.shape[-1]).float().contiguous()

@@ -12,6 +12,8 @@ from tandem.actors.chat.request import Sampling
 Logits = NDArray[np.float32]
 
 _COLDEST = 1e-4
+_NEGLIGIBLE_NATS = 25  # below the likeliest token; a million such tokens together have a chance of 1e-5
+_BLOCK_TOKENS = 512
 _LIKELY_TOKENS = 512  # nearly always holds the nucleus, and spares a sort of the whole vocabulary
 
 
@@ -50,10 +52,14 @@ class Sampler:
         temperature = self._sampling.temperature or 0.0
         if temperature < _COLDEST:
             return int(logits.argmax())
+        floor = logits.max() - np.float32(_NEGLIGIBLE_NATS * temperature)
+        tokens = np.flatnonzero(logits >= floor)
+        if len(tokens) < len(logits):
+            logits = logits[tokens]
         weights = np.exp((logits - logits.max()) / np.float32(temperature))  # the likeliest weighs 1
-        candidates = self._candidates(weights)
-        totals = np.cumsum(weights[candidates], dtype=np.float64)
-        return int(candidates[np.searchsorted(totals, self._random.random() * totals[-1], side="right")])
+        if (candidates := self._candidates(weights)) is not None:
+            tokens, weights = tokens[candidates], weights[candidates]
+        return int(tokens[_place_of_share(weights, self._random.random())])
 
     def record(self, token: int) -> None:
         self._counts[token] += 1
@@ -62,7 +68,8 @@ class Sampler:
 
     def _adjusted(self, logits: Logits) -> Logits:
         sampling = self._sampling
-        logits = logits.copy()
+        if self._seen or sampling.presence_penalty or sampling.frequency_penalty or sampling.logit_bias:
+            logits = logits.copy()
         if self._seen and sampling.repetition_penalty:
             seen, penalty = np.fromiter(self._seen, np.intp), sampling.repetition_penalty
             logits[seen] *= np.where(logits[seen] > 0, 1 / penalty, penalty)
@@ -73,18 +80,29 @@ class Sampler:
             logits[token] += bias
         return logits
 
-    def _candidates(self, weights: Logits) -> NDArray[np.intp]:
-        """top_k, then top_p, then min_p, as in transformers."""
+    def _candidates(self, weights: Logits) -> NDArray[np.intp] | None:
+        """top_k, then top_p, then min_p, as in transformers. None is all."""
         sampling = self._sampling
         candidates = None
         if sampling.top_k and sampling.top_k > 0:
             candidates = top_indices(weights, sampling.top_k)
         if sampling.top_p is not None and sampling.top_p < 1:
             candidates = _nucleus(weights, candidates, sampling.top_p)
-        floor = max(sampling.min_p or 0.0, 1e-30)
+        if not sampling.min_p:
+            return candidates
         if candidates is None:
-            return np.flatnonzero(weights >= floor)
-        return candidates[weights[candidates] >= floor]
+            return np.flatnonzero(weights >= sampling.min_p)
+        return candidates[weights[candidates] >= sampling.min_p]
+
+
+def _place_of_share(weights: Logits, share: float) -> int:
+    """Where their running sum passes this share of the whole. Its block is found first, as a running sum is slow."""
+    blocks = np.cumsum(np.add.reduceat(weights, np.arange(0, len(weights), _BLOCK_TOKENS)), dtype=np.float64)
+    wanted = share * blocks[-1]
+    block = int(np.searchsorted(blocks, wanted, side="right"))
+    start = block * _BLOCK_TOKENS
+    sums = np.cumsum(weights[start : start + _BLOCK_TOKENS], dtype=np.float64) + (blocks[block - 1] if block else 0)
+    return start + min(int(np.searchsorted(sums, wanted, side="right")), len(sums) - 1)
 
 
 def _nucleus(weights: Logits, candidates: NDArray[np.intp] | None, top_p: float) -> NDArray[np.intp]:

@@ -51,7 +51,7 @@ class Attention:
 
 @dataclass(frozen=True, slots=True)
 class Recurrence:
-    """Runs as transformers wrote it, on a state that cannot be cut back."""
+    """A gated delta net, whose state cannot be cut back."""
 
     norm: Norm
     module: Any

@@ -53,7 +53,7 @@ class Packer:
 
     def _matrix(self, format_name: str, parts: list[nn.Linear]) -> Matrix:
         outputs = aligned(sum(part.out_features for part in parts))
-        struct = CMatrix(None, FORMATS.index(format_name), outputs, aligned(parts[0].in_features))
+        struct = CMatrix(None, None, FORMATS.index(format_name), outputs, aligned(parts[0].in_features))
         size = self.kernels.matrix_bytes(struct)
 
         def packed() -> Bytes:

@@ -33,7 +33,7 @@ static uint8_t *blocks(Format format, int count, int *bytes) {
 }
 
 static Linear linear(Format format, int from_floats, int outputs, int inputs) {
-    Matrix matrix = {NULL, format, outputs, inputs};
+    Matrix matrix = {NULL, NULL, format, outputs, inputs};
     matrix.panels = calloc(matrix_bytes(&matrix), 1);
     if (from_floats) {
         pack_floats(&matrix, floats(outputs * inputs, 0, 0.1f), 0, outputs);
@@ -43,6 +43,7 @@ static Linear linear(Format format, int from_floats, int outputs, int inputs) {
         const uint8_t *data = blocks(format, outputs * in_row, &bytes);
         pack_blocks(&matrix, data, in_row * bytes, 0, outputs);
     }
+    if (format != INT8 && format != MXFP4) find_widened_scales(&matrix, matrix.widened_scales = malloc(sizeof(float) * outputs));
     return (Linear){{matrix}, floats(outputs, 0, 0.1f), 1, outputs, inputs};
 }
 
@@ -62,7 +63,12 @@ static void run(Format format, int from_floats, int bits, int prompt_rows) {
     router.bias = router.expert_scales = floats(EXPERTS, 1, 0.2f);
     uint8_t *cache = malloc(2 * KV_HEADS * CAPACITY * HEAD * 2);
     memset(cache, 0xff, 2 * KV_HEADS * CAPACITY * HEAD * 2);  // NaNs, where nothing has been written
-    Span span = {&cache, 0, 0, 0, CAPACITY};
+    DeltaNet net = {.key_heads = 1, .value_heads = 4, .key_size = HEAD / 2, .value_size = HEAD, .tap_count = 4};
+    net.taps = floats(4 * channels_of(&net), 0, 1), net.gate_weights = floats(8 * HIDDEN, 0, 0.2f);
+    net.rates = net.rate_biases = net.norm = floats(HEAD, 1, 0.5f), net.places = (int[]){2, 0, 3, 1};
+    Layer recurrent = layer;
+    recurrent.qkv = linear(format, from_floats, channels_of(&net) + 4 * HEAD, HIDDEN);
+    Span span = {&cache, calloc(3 * channels_of(&net) + 2 * HEAD * HEAD, sizeof(float)), 0, 0, 0, CAPACITY};
     Step step = {.spans = &span, .span_count = 1, .rotary_size = HEAD, .activation_bits = bits, .cache_bits = bits};
     step.wide = malloc(sizeof(float) * MAX_ROWS * WIDEST);
     step.narrow = malloc(sizeof(float) * MAX_ROWS * WIDEST);
@@ -73,10 +79,12 @@ static void run(Format format, int from_floats, int bits, int prompt_rows) {
     routing.copies.quantised = malloc(sizeof(Group) * MAX_ROWS * CHOSEN * 2 * WIDEST / GROUP);
     for (span.rows = prompt_rows; span.start <= prompt_rows; span.start += span.rows, span.rows = 1) {
         step.rows = span.rows;
+        step.prompt_rows = bits == 8 ? step.rows / 2 : 0;
         step.x = floats(step.rows * HIDDEN, 0, 1);
         step.cos = floats(step.rows * HEAD, 0, 1);
         step.sin = floats(step.rows * HEAD, 0, 1);
         attention(&layer, &step, 0, scores, CAPACITY);
+        recurrence(&recurrent, &net, &step, routing.logits);
         feed_forward(&layer, &step);
         routing.copies.rows = step.rows * CHOSEN;
         mixture(&sparse, &router, &step, &routing, step.x);

@@ -122,3 +122,33 @@ def test_files_go_when_they_are_old_or_least_recently_used(tmp_path):
     os.utime(tmp_path / "c", (0, time.time() - 61))
     DiskFolder(tmp_path, budget_bytes=3500, retention_s=60).flush()
     assert sorted(file.name for file in tmp_path.iterdir()) == ["a", "d"]
+
+
+@pytest.fixture(scope="module")
+def recurrent_folder(tmp_path_factory):
+    return save_tiny_model("qwen3_5_text", tmp_path_factory.mktemp("recurrent"), TEMPLATE)
+
+
+def test_a_recurrent_model_goes_on_from_its_last_turn_after_a_restart(recurrent_folder, home, tmp_path):
+    def restart_and_answer(chat, home=home):
+        model = load(recurrent_folder, home, device="cpu", precision="int8")
+        ((tokens, usage),) = answer(Engine(model, batch_size=4), model, [chat], 4)
+        model.disk.flush()
+        return tokens, usage
+
+    _, first = restart_and_answer(CHAT)
+    longer = [*CHAT, ChatMessage("assistant", "Yes."), ChatMessage("user", "And then?")]
+    tokens, second = restart_and_answer(longer)
+    assert second.cached_tokens >= first.prompt_tokens - 5
+    assert tokens == restart_and_answer(longer, tmp_path / "cold")[0]
+    for file in chunks(home)[::3]:
+        file.write_bytes(b"x" * 1000)
+    assert restart_and_answer(longer)[0] == tokens
+
+
+def test_a_recurrent_model_keeps_its_state_where_chats_part(recurrent_folder, home):
+    model = load(recurrent_folder, home, device="cpu", precision="int8", disk_cache_gib=0)
+    engine = Engine(model, batch_size=4)
+    chats = [[ChatMessage("system", f"{SYSTEM.text} It is {hour} o'clock."), CHAT[1]] for hour in (1, 2, 3)]
+    *_, ((_, usage),) = [answer(engine, model, [chat], 4) for chat in chats]
+    assert usage.prompt_tokens - usage.cached_tokens < 64

@@ -15,13 +15,14 @@ from tandem.actors.gguf_names import by_quant
 from tandem.actors.hub import model_folder
 from tandem.actors.llm.kernels.library import Widths
 from tandem.actors.llm.loading.checkpoint import Checkpoint
-from tandem.actors.llm.loading.quality import gate_text
 from tandem.actors.llm.runners.base import Span
+from tandem.actors.llm.runners.native import NativeRunner
 from tandem.actors.llm.runners.native_linear import NativeLinear
 from tandem.actors.llm.weights.gguf.file import GgufTensor
 from tandem.actors.llm.weights.gguf.modules import GgufLinear
 from tandem.actors.llm.weights.gguf.tokenizer import generation_config_of, tokenizer_of
 from tandem.actors.llm.weights.packer import Packer
+from tandem.actors.sense import built_in_text
 from tandem.actors.settings import Settings
 from tests.support.engine import load
 from tests.support.gguf_files import TYPES, blocks_of, save_gguf
@@ -211,7 +212,7 @@ def test_a_split_file_is_read_whole_and_a_missing_part_is_named(home, tmp_path):
 def test_the_files_own_tokenizer_and_template(saved, home):
     own = Checkpoint("tiny", saved[0], Settings(home=home)).weights.tokenizer()
     original = AutoTokenizer.from_pretrained(model_folder(SMALL))
-    chat = [{"role": "user", "content": gate_text() + " 20261230  naïve 東京\n\n\t 7"}]
+    chat = [{"role": "user", "content": built_in_text() + " 20261230  naïve 東京\n\n\t 7"}]
     prompt = original.apply_chat_template(chat, tokenize=False)
     published = Tokenizer.from_file(str(model_folder(SMALL) / "tokenizer.json"))
     assert own.apply_chat_template(chat)["input_ids"] == published.encode(prompt).ids
@@ -287,3 +288,18 @@ def test_a_file_that_is_not_quantised_goes_through_the_quality_gate(name, home, 
     path = save_gguf(tiny_model(name), tmp_path / "tiny.gguf", lambda _: "F16")
     info = load(path, home, precision="auto", device="cpu").info
     assert (info.precision, info.runner) == ("int8", "native")
+
+
+@pytest.mark.parametrize("type_name", NATIVE_TYPES)
+def test_a_widened_prompt_stays_close_and_does_not_depend_on_its_chunks_or_neighbours(type_name, tmp_path, kernels):
+    model = tiny_model("llama", hidden_size=256, head_dim=64, intermediate_size=2304)
+    path = save_gguf(model, tmp_path / "tiny.gguf", lambda name: "Q8_0" if "embd" in name else type_name)
+    weights = Checkpoint("tiny", path, Settings(home=tmp_path)).weights
+    runner = NativeRunner(weights.read(None, torch.device("cpu")), kernels, widths=Widths(8, 8))
+    exact = runner.run([Span(runner.new_state(), TOKENS, len(TOKENS))])
+    whole = runner.run([Span(runner.new_state(), TOKENS, len(TOKENS), is_prompt=True)])
+    assert (whole - exact).std() < 0.05 * exact.std()
+    state = runner.new_state()
+    beside = runner.run([Span(runner.new_state(), TOKENS[:1], 1), Span(state, TOKENS[:7], 7, is_prompt=True)])
+    rest = runner.run([Span(state, TOKENS[7:], len(TOKENS) - 7, is_prompt=True)])
+    assert torch.equal(torch.cat([beside, rest]), torch.cat([exact[:1], whole]))

@@ -60,7 +60,7 @@ class Reordering(nn.Module):
 
     def __init__(self, order: Tensor) -> None:
         super().__init__()
-        self._order = order
+        self.order = order
 
     def forward(self, x: Tensor) -> Tensor:
-        return x[..., self._order]
+        return x[..., self.order]

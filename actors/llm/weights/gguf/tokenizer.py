@@ -15,7 +15,7 @@ _PREFIX = "tokenizer.ggml."
 _SPLIT_AS_GPT2 = ("default", "gpt-2", "granite-docling")
 _SPLIT_AT_DIGITS = ("smollm", "refact", "starcoder")
 _WHOLE_WORDS_FIRST = ("llama3", "llama-v3", "llama-bpe", "smaug-bpe", "falcon3", "tekken", "pixtral")
-_COMPOSED = ("qwen2", "deepseek-r1-qwen")
+_COMPOSED = ("qwen2", "qwen35", "deepseek-r1-qwen")
 # A file has one end of sequence. A chat model's turn may end with another token, which llama.cpp knows by name.
 _TURN_ENDINGS = {"<|im_end|>", "<|eot_id|>", "<|eom_id|>", "<end_of_turn>", "<|end|>", "<|endoftext|>"}
 _TURN_ENDINGS |= {"<|end_of_text|>", "</s>", "<eos>", "<turn|>", "<|return|>", "<|call|>", "<end_of_utterance>"}
@@ -28,6 +28,8 @@ _SAMPLING = {
     "min_p": "min_p",
     "penalty_repeat": "repetition_penalty",
 }
+# From the model's card, for a file that states none. Qwen's presence penalty is left out, since a call repeats words.
+_RECOMMENDED = {"qwen35": {"temperature": 0.7, "top_p": 0.8, "top_k": 20}}
 
 
 def _keys(metadata: Json) -> Json:
@@ -114,4 +116,6 @@ def generation_config_of(metadata: Json) -> Any:
     if "<|channel|>" in keys["tokens"]:  # in Harmony it parts the messages of one turn
         endings -= {number for number in endings if keys["tokens"][number] == "<|end|>"}
     sampling = {field: metadata.get(f"general.sampling.{key}") for key, field in _SAMPLING.items()}
+    if all(value is None for value in sampling.values()):
+        sampling |= _RECOMMENDED.get(metadata["general.architecture"], {})
     return GenerationConfig(eos_token_id=list(endings), do_sample=True, **sampling)

@@ -1,0 +1,28 @@
+"""A model's perplexity under `llama-server`, which scores no prompt. So a grammar has it write the text."""
+
+import hashlib
+import json
+import math
+from pathlib import Path
+from statistics import fmean
+
+from tandem.actors import sense
+from tandem.actors.llama_cpp.child import Child
+
+
+async def perplexity(child: Child, files: list[Path], home: Path) -> float:
+    """It is measured once for these files, which are the model and the program."""
+    identity = repr([(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+    record = home / "gate" / f"llama.cpp-{hashlib.sha256(identity.encode()).hexdigest()[:32]}"
+    if (recorded := sense.recorded_perplexity(record)) is not None:
+        return recorded
+    chat = {
+        "messages": [{"role": "user", "content": sense.REQUEST}],
+        "chat_template_kwargs": {"enable_thinking": False},
+    }
+    prompt = (await child.ask("apply-template", chat))["prompt"]
+    grammar = f"root ::= {json.dumps(sense.expected_answer())}"
+    written = await child.ask("completion", {"prompt": prompt, "grammar": grammar, "n_probs": 1, "temperature": 0})
+    # The last token ends the turn, which the grammar has forced too.
+    losses = [-token["logprob"] for token in written["completion_probabilities"][:-1]]
+    return sense.record_perplexity(record, math.exp(min(fmean(losses), 100)))
