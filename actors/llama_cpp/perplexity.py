@@ -9,6 +9,8 @@ from statistics import fmean
 from tandem.actors import sense
 from tandem.actors.llama_cpp.child import Child
 
+_SCORED_TOKENS = 32  # each takes a step
+
 
 async def perplexity(child: Child, files: list[Path], home: Path) -> float:
     """It is measured once for these files, which are the model and the program."""
@@ -22,7 +24,8 @@ async def perplexity(child: Child, files: list[Path], home: Path) -> float:
     }
     prompt = (await child.ask("apply-template", chat))["prompt"]
     grammar = f"root ::= {json.dumps(sense.expected_answer())}"
-    written = await child.ask("completion", {"prompt": prompt, "grammar": grammar, "n_probs": 1, "temperature": 0})
-    # The last token ends the turn, which the grammar has forced too.
+    options = {"grammar": grammar, "n_probs": 1, "temperature": 0, "n_predict": _SCORED_TOKENS + 1}
+    written = await child.ask("completion", {"prompt": prompt, **options})
+    # The last token may end the turn, which the grammar has forced too.
     losses = [-token["logprob"] for token in written["completion_probabilities"][:-1]]
     return sense.record_perplexity(record, math.exp(min(fmean(losses), 100)))

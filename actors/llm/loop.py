@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 
 from tandem.actors.devices import use_all_cores
+from tandem.actors.llm.engine.gathering import Gathering
 from tandem.actors.llm.engine.generation import Generation
 from tandem.actors.llm.engine.model import Model
 from tandem.actors.llm.engine.step import Engine, Output
@@ -62,10 +63,12 @@ class DecodeLoop(threading.Thread):
         if isinstance(model.runner, BatchedRunner):
             model.runner.after_layer = self._give_way
         self.loaded.set_result(model)
+        gathering = Gathering()
         try:
             while True:
                 self._read_inbox(engine)
-                self._send(engine.step())
+                if outputs := gathering.due(engine.step()):
+                    self._send(outputs)
                 if not engine.busy and self.inbox.empty():
                     return_freed_memory()
         except BaseException:

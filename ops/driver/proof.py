@@ -68,12 +68,12 @@ async def _on_tandems_engine(name: str, settings: Settings) -> Ask:
     from tandem.actors.llm.actor import LlmActor  # the driver is spared torch
 
     actor = LlmActor(name, settings, {})
-    await actor.load(Load())
+    await actor.receive(Load())
 
     async def ask(chat: Json) -> Reply:
         body = chat | _OPTIONS
         message = Generate(new_call_id(), read_request(ChatBody.model_validate(body), body))
-        events = [event async for batch in actor.generate(message) for event in batch]
+        events = [event async for batch in actor.receive(message) for event in batch]
         deltas = [event for event in events if isinstance(event, Delta)]
         calls = [{"name": call.name, "arguments": call.arguments} for call in joined_calls(deltas)]
         reason = next(event.reason for event in events if isinstance(event, Finished))
@@ -83,7 +83,7 @@ async def _on_tandems_engine(name: str, settings: Settings) -> Ask:
 
 
 async def _on_llama_cpp(name: str, settings: Settings) -> Ask:
-    info = await LlamaCppActor(name, settings, {}).load(Load())
+    info = await LlamaCppActor(name, settings, {}).receive(Load())
     client = httpx.AsyncClient(transport=httpx.AsyncHTTPTransport(uds=info.socket), timeout=None)
 
     async def ask(chat: Json) -> Reply:
