@@ -1,7 +1,6 @@
-"""A model's perplexity under `llama-server`, which scores no prompt. So a grammar has it write the text."""
+"""A model's perplexity under `llama-server`, which scores no prompt. So it is made to write each token."""
 
 import hashlib
-import json
 import math
 from pathlib import Path
 from statistics import fmean
@@ -23,9 +22,12 @@ async def perplexity(child: Child, files: list[Path], home: Path) -> float:
         "chat_template_kwargs": {"enable_thinking": False},
     }
     prompt = (await child.ask("apply-template", chat))["prompt"]
-    grammar = f"root ::= {json.dumps(sense.expected_answer())}"
-    options = {"grammar": grammar, "n_probs": 1, "temperature": 0, "n_predict": _SCORED_TOKENS + 1}
-    written = await child.ask("completion", {"prompt": prompt, **options})
-    # The last token may end the turn, which the grammar has forced too.
-    losses = [-token["logprob"] for token in written["completion_probabilities"][:-1]]
+    tokens = (await child.ask("tokenize", {"content": prompt, "add_special": True}))["tokens"]
+    losses = []
+    for token in (await child.ask("tokenize", {"content": sense.expected_answer()}))["tokens"][:_SCORED_TOKENS]:
+        # The probability that it reports is from before the bias.
+        options = {"logit_bias": [[token, 1_000]], "n_probs": 1, "temperature": 0, "n_predict": 1}
+        written = await child.ask("completion", {"prompt": tokens, **options})
+        losses.append(-written["completion_probabilities"][0]["logprob"])
+        tokens.append(token)
     return sense.record_perplexity(record, math.exp(min(fmean(losses), 100)))
