@@ -149,7 +149,7 @@ class Settings(BaseSettings):
     cache_share: float = Field(0.4, ge=0, le=1)
     cache_bits: _Bits = 8
     activation_bits: _Bits = 8
-    max_perplexity: float = Field(2_000, ge=0)
+    max_perplexity: float = Field(5_000, ge=0)
     disk_cache_gib: float = Field(4, ge=0, allow_inf_nan=False)
     disk_cache_days: float = Field(7, gt=0, le=3650)
     thinking_s: float = Field(15, gt=0)

@@ -23,7 +23,7 @@ from tandem.actors.settings import Settings
 from tandem.api.wire.openai_chat.body import ChatBody
 from tandem.api.wire.openai_chat.client_request import read_request
 
-MAX_PERPLEXITY = 100
+MAX_PERPLEXITY = 1_000  # SmolLM3-3B has 56, and random weights have hundreds of thousands
 MAX_PROOF_S = 1_800  # with the packing of the weights, on a slow board
 
 _OPTIONS: Json = {
