@@ -36,6 +36,16 @@ os.environ.update(
     RAY_worker_register_timeout_seconds="180",
     RAY_worker_maximum_startup_concurrency="4",  # or one for each CPU that it is told of, and so one
     RAY_worker_niceness="0",  # at Ray's 15, any other program would starve the model
+    # Ray's timers, which are mostly for objects and resources that Tandem does not use, keep an idle board busy.
+    RAY_raylet_report_resources_period_milliseconds="2000",
+    RAY_gcs_pull_resource_loads_period_milliseconds="60000",
+    RAY_raylet_check_gc_period_milliseconds="10000",
+    RAY_free_objects_period_milliseconds="10000",
+    RAY_kill_idle_workers_interval_ms="10000",
+    RAY_local_fs_monitor_interval_ms="60000",
+    RAY_report_worker_backlog_interval_ms="60000",
+    RAY_io_context_event_loop_lag_collection_interval_ms="0",
+    RAY_event_stats="0",
 )
 os.environ.setdefault("RAY_AUTH_MODE", "token")
 import ray

@@ -19,6 +19,7 @@ SLICE_S = 10.0  # a decider that says nothing for this long must not hold up cha
 FORWARD_S = 120.0  # of a decider that cannot pause
 WORKER_START_S = 60.0
 PULSE_EVERY_S = 1.0
+PULSE_AT_REST_S = 4.0  # of an actor with no work in hand; pulses are most of what an idle server does
 
 # These wait for an event, or for work of any length, and end when the watchdog replaces the actor. So does a stream.
 _WAITS = (AwaitReady, DeclaredClaim, NextDesiredState, NextCatalog, UsePackages, Admit, Load, Vacate, PassGate)

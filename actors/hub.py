@@ -21,6 +21,7 @@ from tandem.actors.gguf_names import (
     projector_among,
     repository_and_quant,
 )
+from tandem.actors.hub_progress import progress_options
 from tandem.actors.local_models.catalog import in_another_programs_store
 from tandem.actors.local_models.model import module_folders
 from tandem.actors.settings import LAYA_SUBFOLDERS, MINILM, Settings, is_a_path
@@ -169,8 +170,8 @@ def _own_folder(name: str) -> Path | None:
         raise StartupError(f"The model {name} is not a folder or a file; give its folder, GGUF file or id on the hub.")
     if _OLLAMA_NAME.fullmatch(name):
         raise StartupError(
-            f"{name} is a name in Ollama's style, and is not in Ollama's store. Get it with `ollama pull {name}`, "
-            "or give a Hugging Face id, such as HuggingFaceTB/SmolLM3-3B."
+            f"{name} is a name in Ollama's style, and is neither in Ollama's store nor among those that Tandem can "
+            "download. Give its id on Hugging Face, such as unsloth/Qwen3.5-4B-GGUF:Q4_K_M."
         )
     return None
 
@@ -235,7 +236,7 @@ def _local_copy(repository: str, wanted: list[str], skipped: list[str] | None = 
 
 def _download(repository: str, wanted: list[str], skipped: list[str] | None = None) -> Path:
     with _hub_errors(repository):
-        return Path(snapshot_download(repository, allow_patterns=wanted, ignore_patterns=skipped))
+        return Path(snapshot_download(repository, allow_patterns=wanted, ignore_patterns=skipped, **progress_options()))
 
 
 @contextlib.contextmanager

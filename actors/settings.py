@@ -31,6 +31,7 @@ LAYA_SUBFOLDERS = {"laya-english": "", "laya-multilingual": "multilingual", "lay
 _RESERVED = re.compile(r"self|auto|none|api|store|library|residency|llm(-\d+)?")
 _DECIDER_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,63}")
 _OTHERS_CACHE_SHARE = 0.1
+_UNIT_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 _RESERVED_MODEL = re.compile(r"tandem(:latest)?|(worker/|backend:).*", re.IGNORECASE)
 _DEFAULT_DECIDERS = ("laya-english", MINILM, SELF)
 
@@ -84,6 +85,10 @@ def backend_model(name: str | None) -> tuple[str, str] | None:
     return found[1], found[2]
 
 
+def can_name_a_model(name: str) -> bool:
+    return not _RESERVED_MODEL.fullmatch(name) and 0 < len(name) <= 256
+
+
 def is_a_path(name: str) -> bool:
     return name.startswith(("/", ".", "~")) or name.endswith(".gguf")
 
@@ -97,7 +102,39 @@ def _in_tokens(size: Any) -> Any:
 _Tokens = Annotated[int, BeforeValidator(_in_tokens)]
 
 
-class ModelOptions(BaseModel, extra="forbid", frozen=True):
+def _in_seconds(duration: Any) -> Any:
+    """As Ollama takes one: seconds, or parts such as `1h30m`. A negative one is for ever."""
+    parts = re.findall(r"(\d+(?:\.\d+)?)(ms|s|m|h)", duration) if isinstance(duration, str) else []
+    if parts and "".join(map("".join, parts)) == duration.lstrip("+-"):
+        seconds = sum(float(number) * _UNIT_SECONDS[unit] for number, unit in parts)
+        return -seconds if duration.startswith("-") else seconds
+    return duration
+
+
+Duration = Annotated[float, BeforeValidator(_in_seconds), Field(allow_inf_nan=False)]
+
+
+class ChatDefaults(BaseModel, frozen=True, allow_inf_nan=False):
+    """What a model's name gives a request that leaves it open. The keys are a Modelfile's."""
+
+    system: str | None = Field(None, max_length=100_000)
+    temperature: float | None = Field(None, ge=0, le=100)
+    top_p: float | None = Field(None, ge=0, le=1)
+    top_k: int | None = Field(None, ge=-1, lt=2**31)
+    min_p: float | None = Field(None, ge=0, le=1)
+    repeat_penalty: float | None = Field(None, ge=0, le=100)
+    presence_penalty: float | None = Field(None, ge=-2, le=2)
+    frequency_penalty: float | None = Field(None, ge=-2, le=2)
+    seed: int | None = Field(None, ge=-1, lt=2**63)
+    num_predict: int | None = None  # 0 and less: no limit
+    stop: tuple[Annotated[str, Field(min_length=1, max_length=1000)], ...] | None = Field(None, max_length=32)
+
+    @property
+    def for_chats(self) -> dict[str, Any]:
+        return self.model_dump(include=set(ChatDefaults.model_fields), exclude_none=True)
+
+
+class ModelOptions(ChatDefaults, extra="forbid", frozen=True):
     """One table under `[models]`. Its name is an alias of `model`, or else the name of a model on this machine."""
 
     model: str | None = None
@@ -117,7 +154,7 @@ class ModelOptions(BaseModel, extra="forbid", frozen=True):
 
     @property
     def settings(self) -> dict[str, Any]:
-        return self.model_dump(exclude={"model"}, exclude_none=True)
+        return self.model_dump(exclude={"model", *ChatDefaults.model_fields}, exclude_none=True)
 
 
 def _unless_none(value: Any) -> Any:
@@ -135,6 +172,8 @@ class Settings(BaseSettings):
     models: dict[str, ModelOptions] = {}
     model_folders: Annotated[tuple[Path, ...], NoDecode, BeforeValidator(_items)] = ()
     model_stores: Annotated[tuple[ModelStore, ...], NoDecode, BeforeValidator(_unless_none)] = get_args(ModelStore)
+    keep_alive: Duration | None = None
+    allow_pull: bool = False
     backend: Annotated[dict[str, HttpUrl], NoDecode, BeforeValidator(_pairs)] = {}
     backend_key: SecretStr | None = None
     pass_client_key: bool = False
@@ -196,7 +235,7 @@ class Settings(BaseSettings):
 
     @property
     def served_options(self) -> ModelOptions:
-        """The guidance and the coaching in the served model's own table, which no other model inherits."""
+        """The help and the chats' defaults in the served model's own table, which no other model inherits."""
         return self.models.get(SERVED, ModelOptions())
 
     @property
@@ -240,10 +279,10 @@ class Settings(BaseSettings):
     @classmethod
     def _free_names(cls, models: dict[str, ModelOptions]) -> dict[str, ModelOptions]:
         for name, options in models.items():
-            if _RESERVED_MODEL.fullmatch(name) or not 0 < len(name) <= 256:
+            if not can_name_a_model(name):
                 raise ValueError(f"{name[:80]!r} cannot name a model; choose another name")
-            if backend_model(options.model) and options.settings:
-                raise ValueError(f"{name} runs on its backend, so it takes no settings but `model`")
+            if (backend_model(options.model) or options.model == SERVED) and options.settings:
+                raise ValueError(f"{name} runs as {options.model} does, so it takes no `{min(options.settings)}`")
         return models
 
     @field_validator("workforce")

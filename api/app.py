@@ -23,6 +23,7 @@ from tandem.api.routes import (
     memory,
     models,
     ollama,
+    ollama_models,
     overview,
     packages,
     proposals,
@@ -47,7 +48,7 @@ def build_app(services: Services) -> FastAPI:
         redirect_slashes=False,
     )
     app.state.services = services
-    modules = [chat, models, embeddings, rerank, ollama, status, library, kit, memory]
+    modules = [chat, models, embeddings, rerank, ollama, ollama_models, status, library, kit, memory]
     modules += [documents, packages, proposals, journal, actors, local_models, overview, trial, dashboard]
     modules += [guards, rules, traces]
     if services.settings.decider_models:

@@ -37,6 +37,7 @@ from tandem.api.reasoners.backend import Backend
 from tandem.api.reasoners.reasoner import Reasoners
 from tandem.api.traces.keeping import Traces
 from tandem.api.web.chat_handler import ChatHandler
+from tandem.api.web.created_models import CreatedModels
 from tandem.api.web.model_names import ModelNames
 from tandem.api.web.sign_in import SignIn
 from tandem.api.workers.calls import Calls
@@ -105,11 +106,14 @@ class Services:
             run_worker=self._worker_stage(reasoners),
             check=CheckAnswer(settings.coaching, documents, roster, self.conductor, reading, verdicts),
         )
-        self.names = ModelNames(settings, roster, reasoners.backend_models, reasoners.local)
+        self.names = ModelNames(
+            settings, roster, reasoners.backend_models, reasoners.local, CreatedModels(settings.home)
+        )
         chained = chain(stages, completions.for_turn)
         self.chats = ChatHandler(settings, self.sign_in, self.names, chained)
         self._writer = MemoryWriter(documents, self.asking, reasoners, completions, peers, journal, self.traffic)
         self._warm = False
+        self.pulling: str | None = None  # the model that is being downloaded
 
     def _worker_stage(self, reasoners: Reasoners) -> RunWorker:
         processes = Processes(self.peers, self.settings.block_timeout_s)
@@ -121,6 +125,8 @@ class Services:
         self.documents.on_change.append(self.deciders.apply_document)
         self.documents.start()
         self._writer.start()
+        if self.settings.reasoner_names == ["llm"]:
+            in_background(self.reasoners.leases.count_as_idle_once_loaded("llm"))
         for backend in self.backends.values():
             in_background(backend.watch())
         if self.settings.decider_models:

@@ -20,6 +20,8 @@ from tests.support.server import ADMIN, Server, eventually, tandem, user
 from tests.support.stores import add_to_ollama
 
 EMBEDDER, RERANKER = "intfloat/e5-small-v2", "cross-encoder/ms-marco-MiniLM-L6-v2"
+MODELFILE = {"system": b"Talk like a pirate.", "params": b'{"top_k": 7, "stop": ["<|im_end|>", "Arr"], "num_gpu": 1}'}
+PAGE = "https://notes.example"
 TEXTS = ["The cat sleeps.", "Zürich liegt am See.", "A much longer text about trains. " * 20]
 
 
@@ -34,7 +36,7 @@ def files(tmp_path_factory):
     save_gguf(tiny_model("llama"), root / "own/dense.gguf", lambda _: "Q8_0")
     save_gguf(tiny_model("qwen2"), root / "own/third.gguf", lambda _: "Q8_0")
     sparse = save_gguf(tiny_model("qwen3_moe"), root / "sparse.gguf", lambda _: "Q8_0")
-    add_to_ollama(root / "ollama", "library/sparse/1b", model=sparse.read_bytes())
+    add_to_ollama(root / "ollama", "library/sparse/1b", model=sparse.read_bytes(), **MODELFILE)
     return root
 
 
@@ -47,7 +49,7 @@ def server_on(files, home, **environment):
 @pytest.fixture(scope="module")
 def server(files):
     tables = {"vectors": downloaded(EMBEDDER), "ranker": downloaded(RERANKER), "sparse:1b": {"context": 256}}
-    with server_on(files, files / "home", TANDEM_MODELS=json.dumps(tables)) as running:
+    with server_on(files, files / "home", TANDEM_MODELS=json.dumps(tables), TANDEM_ALLOW_ORIGIN=PAGE) as running:
         yield running
 
 
@@ -67,8 +69,10 @@ def test_a_model_is_listed_loaded_by_a_chat_and_unloaded(server):
     assert server.chat("Hi.", model="sparse:1b", max_tokens=3).json()["model"] == "sparse:1b"
     assert {model.model: model.context_length for model in client.ps().models} == {"tandem": 2048, "sparse:1b": 256}
     assert client.show("sparse:1b").modelinfo["qwen3moe.context_length"] == 256
+    assert client.show("sparse:1b").parameters == 'top_k 7\nstop "Arr"'
+    assert server.http.post("/api/show", json={"model": "sparse:1b"}).json()["system"] == "Talk like a pirate."
     process = psutil.Process(server.actor("model/sparse:1b")["pid"])
-    assert client.generate("sparse:1b", keep_alive=0).done_reason == "unload"
+    client.chat("sparse:1b", [user("Hi.")], options={"num_predict": 1}, keep_alive="0.2s")
     eventually(lambda: not process.is_running())
     assert server.chat("Hi.", model="vectors").status_code == 400
 
@@ -89,11 +93,25 @@ def test_embeddings_and_scores_are_those_of_sentence_transformers(server):
     assert server.http.post("/v1/embeddings", json={"model": "vectors", "input": "a b " * 400}).status_code == 400
     assert len(ollama.Client(server.url).embed("vectors", ["", "a b " * 9000]).embeddings[1]) == 384
 
-    scores = CrossEncoder(downloaded(RERANKER)).predict([("Where is the lake?", text) for text in TEXTS])
+    (short,) = server.sdk.embeddings.create(model="vectors", input=TEXTS[0], dimensions=64).data
+    assert np.abs(expected[0, :64] / np.linalg.norm(expected[0, :64]) - short.embedding).max() < 1e-4
+    assert ollama.Client(server.url).generate("vectors", keep_alive=0).done_reason == "unload"
+    assert states(server)["vectors"] == "unloaded"
+
+    logits = CrossEncoder(downloaded(RERANKER)).predict([("Where is the lake?", text) for text in TEXTS])
+    scores = 1 / (1 + np.exp(-logits))
     body = {"query": "Where is the lake?", "documents": TEXTS, "top_n": 2, "return_documents": True}
-    results = server.http.post("/v1/rerank", json=body).json()["results"]
+    results = server.http.post("/v2/rerank", json=body).json()["results"]
     assert [result["document"]["text"] for result in results] == [TEXTS[index] for index in np.argsort(-scores)[:2]]
     assert all(abs(result["relevance_score"] - scores[result["index"]]) < 1e-4 for result in results)
+
+
+def test_a_page_can_chat_only_from_an_origin_that_the_owner_has_named(server):
+    asked = {"Origin": PAGE, "Access-Control-Request-Headers": "x-stainless-os"}
+    assert server.http.options("/api/chat", headers=asked).headers["access-control-allow-headers"] == "x-stainless-os"
+    assert server.chat("Hi.", {"Origin": PAGE}, max_tokens=1).headers["access-control-allow-origin"] == PAGE
+    assert server.http.post("/api/create", json={}, headers={"Origin": PAGE}).status_code == 403
+    assert "--allow-origin http://localhost:3000" in server.chat("Hi.", {"Origin": "http://localhost:3000"}).text
 
 
 def test_status_logs_and_stop(server):

@@ -28,7 +28,9 @@ class Retriever:
     def decide(self, job: Job) -> Answers:
         options = {"batch_size": _BATCH_SIZE, "show_progress_bar": False}
         if self._reranks:
-            vectors = self._model.predict(list(job.texts), **options).reshape(len(job.texts), -1)
+            vectors = self._model.predict(list(job.texts), activation_fn=torch.nn.Sigmoid(), **options).reshape(
+                len(job.texts), -1
+            )
         else:
             vectors = self._model.encode(list(job.texts), **options)
         answers = []

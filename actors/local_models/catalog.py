@@ -10,6 +10,7 @@ from tandem.actors.local_models.folders import folder_models, lm_studio_models
 from tandem.actors.local_models.hugging_face import hugging_face_models
 from tandem.actors.local_models.model import LocalModel, model_at
 from tandem.actors.local_models.ollama import OLLAMA, ollama_models
+from tandem.actors.local_models.ollama_names import on_the_hub
 from tandem.actors.settings import SERVED, ModelOptions, Settings, is_a_path
 
 MAX_MODELS = 1_000
@@ -35,8 +36,8 @@ class Catalog:
     def find(self, name: str) -> LocalModel | None:
         """The publisher and the quantisation may be left out, where that leaves only one."""
         wanted = _plain(name)
-        if wanted in self._models:
-            return self._models[wanted]
+        if found := self._models.get(wanted) or self._models.get(_plain(on_the_hub(name))):
+            return found
         fitting = [model for model in self._models.values() if wanted in _short_names(model)]
         return fitting[0] if len(fitting) == 1 else None
 
@@ -50,12 +51,17 @@ def _short_names(model: LocalModel) -> set[str]:
 
 def _configured(name: str, options: ModelOptions, found: Catalog) -> LocalModel | None:
     meant = options.model or name
+    if meant == SERVED:
+        return None
     if is_a_path(meant):
         path = Path(meant).expanduser().absolute()
         model = model_at(only_model_in(path) or path, name, "configuration")
     else:
         model = found.find(meant)
-    return model and replace(model, name=name if options.model else model.name, options=options)
+    if model is None:
+        return None
+    over_its_modelfile = model.options.model_copy(update=options.model_dump(exclude_none=True))
+    return replace(model, name=name if options.model else model.name, options=over_its_modelfile)
 
 
 def read_catalog(settings: Settings) -> Catalog:

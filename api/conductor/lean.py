@@ -68,7 +68,7 @@ class Ration:
 
 
 def lean_policy(class_name: str, policy: Policy, *, has_tools: bool = True) -> Policy:
-    """No effort sentence and no thinking before each of an agent's steps, unless the user has set them."""
+    """No effort sentence and no thinking before code or an agent's step, unless the user has set them."""
     shipped = _shipped().router.classes.get(class_name)
     if shipped is None:
         return policy
@@ -76,6 +76,6 @@ def lean_policy(class_name: str, policy: Policy, *, has_tools: bool = True) -> P
     if policy.effort == shipped.policy.effort:
         changes["effort"] = ""
     thinking = (policy.thinking, policy.thinking_cap_tokens)
-    if has_tools and thinking == (shipped.policy.thinking, shipped.policy.thinking_cap_tokens):
+    if (has_tools or policy.coding) and thinking == (shipped.policy.thinking, shipped.policy.thinking_cap_tokens):
         changes["thinking"] = False
     return policy.model_copy(update=changes)

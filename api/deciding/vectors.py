@@ -1,6 +1,7 @@
 """Embeddings and rerank scores: by MiniLM, by a model on this machine, or by a backend."""
 
 import contextlib
+import math
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,7 +15,7 @@ from tandem.api.deciding.asking import Asking, Inquiry
 from tandem.api.reasoners.backend import Backend
 from tandem.api.reasoners.reasoner import Reasoners
 
-_MINILMS_NAMES = ("tandem", MINILM, "all-minilm-l6-v2")
+_MINILMS_NAMES = ("tandem", MINILM, "all-minilm", "all-minilm-l6-v2")
 _TEXTS_IN_A_JOB = 16
 _BUDGET_MS = 60_000  # for each job
 
@@ -55,14 +56,18 @@ class Vectors:
         name = name or MINILM
         if remote := self._on_a_backend(name):
             return await self._embed_on_backend(name, *remote, texts, dimensions, key)
-        model = None if self._is_minilm(name) else await self._find(name, "embedding")
+        model = None if self.is_minilm(name) else await self._find(name, "embedding")
         shown = model.name if model else MINILM
         answers: list[Answer] = []
         async with contextlib.aclosing(self._answers(model, texts)) as coming:
             async for answer in coming:
                 _check(answer, len(answers), shown, dimensions, truncate=truncate)
                 answers.append(answer)
-        return Embedded(shown, [answer.vector for answer in answers], sum(answer.tokens for answer in answers))
+        return Embedded(
+            shown,
+            [_shortened(answer.vector, dimensions) for answer in answers],
+            sum(answer.tokens for answer in answers),
+        )
 
     async def rerank(self, name: str | None, query: str, documents: Sequence[str]) -> Embedded:
         """Each vector holds a document's score. A pair that is too long is cut, as such models are trained."""
@@ -70,7 +75,7 @@ class Vectors:
         answers = [answer async for answer in self._answers(model, [[query, document] for document in documents])]
         return Embedded(model.name, [answer.vector for answer in answers], sum(answer.tokens for answer in answers))
 
-    def _is_minilm(self, name: str) -> bool:
+    def is_minilm(self, name: str) -> bool:
         plain = name.lower().removeprefix("sentence-transformers/").removesuffix(":latest")
         return plain in _MINILMS_NAMES and MINILM in self.settings.decider_models and name not in self.settings.models
 
@@ -89,7 +94,7 @@ class Vectors:
             return found
         if not name and len(others) == 1:
             return others[0]
-        names = [MINILM] * (use == "embedding" and self._is_minilm(MINILM)) + [model.name for model in others[:10]]
+        names = [MINILM] * (use == "embedding" and self.is_minilm(MINILM)) + [model.name for model in others[:10]]
         has = f"This server has {', '.join(names)}." if names else "Get one with `tandem models pull`."
         problem = f"There is no {use} model {name[:140]!r}." if name else f"Name a {use} model."
         raise NotFoundError(f"{problem} {has}", param="model", code="model_not_found")
@@ -122,5 +127,13 @@ def _check(answer: Answer, index: int, model: str, dimensions: int | None, *, tr
     if answer.truncated and not truncate:
         message = f"Input {index} has {answer.tokens} tokens, past the maximum context length of {model}. Split it."
         raise BadRequestError(message, param="input", code="context_length_exceeded")
-    if dimensions not in (None, len(answer.vector)):
-        raise BadRequestError(f"{model} has {len(answer.vector)} dimensions; leave them out.", param="dimensions")
+    if dimensions is not None and not 0 < dimensions <= len(answer.vector):
+        raise BadRequestError(f"{model} has {len(answer.vector)} dimensions; ask for 1 to that.", param="dimensions")
+
+
+def _shortened(vector: tuple[float, ...], dimensions: int | None) -> tuple[float, ...]:
+    """Its beginning, at a length of one, as OpenAI and Ollama give it."""
+    if dimensions in (None, len(vector)):
+        return vector
+    length = math.hypot(*vector[:dimensions]) or 1.0
+    return tuple(value / length for value in vector[:dimensions])

@@ -35,8 +35,8 @@ class LocalModels:
     async def last_read(self) -> Catalog:
         return self.catalog if self._reading and self._reading.done() else await self.refresh()
 
-    async def refresh(self) -> Catalog:
-        if self._reading is None or (self._reading.done() and time.monotonic() - self._read_at > _FRESH_S):
+    async def refresh(self, *, at_once: bool = False) -> Catalog:
+        if self._reading is None or at_once or (self._reading.done() and time.monotonic() - self._read_at > _FRESH_S):
             self._reading = asyncio.ensure_future(self._read())
         await asyncio.shield(self._reading)
         return self.catalog

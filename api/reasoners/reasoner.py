@@ -63,7 +63,7 @@ class Reasoners:
         self._children: dict[str, ChildEngine] = {}
         self.child = self._child_of("llm") if settings.engine == "llama.cpp" else None
         self.local = LocalModels(settings, peers)
-        self.leases = Leases(peers, settings.batch_size + settings.queue_size)
+        self.leases = Leases(peers, settings.batch_size + settings.queue_size, settings.keep_alive)
 
     @contextlib.asynccontextmanager
     async def held(self, request: ChatRequest, model: str, backend_key: str | None = None) -> AsyncIterator[Reasoner]:

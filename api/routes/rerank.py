@@ -11,7 +11,7 @@ from tandem.api.routes.embeddings import MAX_TEXT_CHARS, MAX_TEXTS, Text
 from tandem.api.web.bodies import while_connected
 from tandem.api.wire.checks import Lenient, ModelName
 
-router = new_router("/v1")
+router = new_router()
 
 _Passage = Annotated[str, StringConstraints(max_length=MAX_TEXT_CHARS)]
 
@@ -29,6 +29,8 @@ class RerankBody(Lenient):
 
 
 @router.post("/rerank")
+@router.post("/v1/rerank")
+@router.post("/v2/rerank")
 async def rerank(body: RerankBody, request: Request, server: Server) -> Json:
     texts = [document if isinstance(document, str) else document.text for document in body.documents]
     scored = await while_connected(request.receive, server.vectors.rerank(body.model, body.query, texts))

@@ -42,6 +42,9 @@ async def health() -> Json:
 async def ready(server: Server) -> Json:
     if reasons := server.not_ready():
         raise LoadingError(" ".join(reasons))
+    replicas = server.settings.reasoner_names
+    if replicas and all(server.peers[name].state in ("failed", "refused") for name in replicas):
+        raise server.peers.absence(replicas[0])
     down = server.backend_problems()
     if problem := down.get((server.settings.model or "").partition("/")[0]):
         raise FailedError(problem)

@@ -22,18 +22,22 @@ from tandem.api.peers import Peers
 from tandem.api.web.errors import error_response
 from tandem.api.web.identity import key_name, same_secret
 from tandem.api.web.sign_in import COOKIE, SignIn
-from tandem.api.wire.formats import format_of
+from tandem.api.wire.formats import FORMATS, format_of
 
 log = logging.getLogger(__name__)
 
 _CORS_ROUTES = ("/v1/library", "/v1/laya")
+_NAMED_ORIGINS_ROUTES = (
+    *(wire_format.path for wire_format in FORMATS),
+    *("/v1/models", "/v1/embeddings", "/rerank", "/v1/rerank", "/v2/rerank"),
+    *(f"/api/{route}" for route in ("embed", "embeddings", "ps", "show", "tags", "version")),
+)
 _DECIDER_ADMIN_ROUTES = ("/v1/systemone", "/v1/predict")
 _HOST = re.compile(r"([A-Za-z0-9_.-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\])(:[0-9]{1,5})?")
 _GRANT = re.compile(r"/s/([^/]*)(/.*)?", re.DOTALL)
 _PREFLIGHT_HEADERS = {
     "access-control-allow-methods": "GET, POST",
     "access-control-max-age": "600",
-    "access-control-allow-headers": "Authorization, Content-Type",
 }
 
 
@@ -123,7 +127,9 @@ class Access:
             added_headers["access-control-expose-headers"] = "Retry-After"
             added_headers["vary"] = "Origin"
             if scope["method"] == "OPTIONS":
-                return Response(None, 204, _PREFLIGHT_HEADERS)
+                # Clients' libraries add headers of their own.
+                asked = headers.get("access-control-request-headers", "Authorization, Content-Type")
+                return Response(None, 204, _PREFLIGHT_HEADERS | {"access-control-allow-headers": asked})
 
         credential = format_of(path).credential(headers)
         if grant:
@@ -146,9 +152,13 @@ class Access:
             raise ForbiddenError(message)
 
     def _check_origin(self, origin: str, path: str) -> None:
-        if not (_under(path, _CORS_ROUTES) and self._allows(origin)):
-            message = "Pages from other origins may call only /v1/library and /v1/laya; see --allow-origin."
-            raise ForbiddenError(message)
+        """A page on loopback, or any page under `*`, may be anybody's, so it cannot chat."""
+        if _under(path, _CORS_ROUTES) and self._allows(origin):
+            return
+        if not _under(path, _CORS_ROUTES + _NAMED_ORIGINS_ROUTES):
+            raise ForbiddenError("No page from another origin may call this route.")
+        if origin.lower() not in self._origins - {"*"}:
+            raise ForbiddenError(f"Pages from {origin[:200]} are not allowed; give --allow-origin {origin[:200]}.")
 
     def _allows(self, origin: str) -> bool:
         with contextlib.suppress(ValueError):

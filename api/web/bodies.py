@@ -93,7 +93,7 @@ class JsonRoute(APIRoute):
                 # Its manual's examples send no type. A page's request names its origin, which has been checked.
                 MutableHeaders(scope=request.scope)["content-type"] = "application/json"
             read = _ReadRequest(request.scope, request.receive)
-            if request.method in ("POST", "PUT") and (content := await _content(request)):
+            if request.method in ("POST", "PUT", "DELETE") and (content := await _content(request)):
                 read.content = content
                 read.value = _json_value(read, content)
             return await handle(read)

@@ -1,5 +1,6 @@
 """Which model a request's name means."""
 
+import contextlib
 import difflib
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -7,9 +8,10 @@ from dataclasses import dataclass
 
 from tandem.actors.errors import BadRequestError, NotFoundError
 from tandem.actors.local_models.model import LocalModel
-from tandem.actors.settings import SERVED, Settings, backend_model
+from tandem.actors.settings import SERVED, ChatDefaults, Settings, backend_model
 from tandem.api.chat.turn import WORKER
 from tandem.api.reasoners.local_models import LocalModels
+from tandem.api.web.created_models import CreatedModels
 
 # Clients send these by themselves, for a title or a subagent, whatever their user has chosen.
 _HOSTED_NAME = re.compile(r"(?:(?:openai|anthropic|google)/)?(?:claude-|(?:chat)?gpt-\d|o\d(?:-|$)|codex-|gemini-)")
@@ -27,18 +29,42 @@ class ModelNames:
     workers: Collection[str]
     backend_models: Callable[[], Mapping[str, str]]
     local: LocalModels
+    created: CreatedModels
 
     async def find(self, name: str | None) -> tuple[str, str]:
         """Its name for the client, and for the stages."""
         name = name or SERVED
-        if name.removesuffix(":latest") == SERVED:
+        if created := self.created.find(name):
+            return name, (await self._find(created.model))[1]
+        return await self._find(name)
+
+    def defaults_of(self, name: str | None) -> ChatDefaults:
+        """Of a name that has been found."""
+        name = self._untagged(name or SERVED)
+        if created := self.created.find(name):
+            return created
+        is_elsewhere = name in self._worker_names or name.startswith("backend:") or name in self.backend_models()
+        if name in self.aliases or (is_elsewhere and name not in self.settings.models):
+            return self.settings.models.get(name, ChatDefaults())
+        local = self.local.catalog.find(name) if name != SERVED else None
+        return local.options if local else self.settings.served_options
+
+    def _untagged(self, name: str) -> str:
+        """Ollama's clients add `:latest` to any name. A backend's model may have it as its own."""
+        bare = name.removesuffix(":latest")
+        known = {SERVED, *self._worker_names, *self.settings.models, *self.backend_models()}
+        return bare if name not in known and (bare in known or bare in self.backend_models().values()) else name
+
+    async def _find(self, name: str) -> tuple[str, str]:
+        name = self._untagged(name)
+        if name == SERVED:
             return SERVED, SERVED
         if name in self._worker_names or name.startswith("backend:"):
             return name, name
         if name not in self.settings.models and (found := self._on_a_backend_or_served(name)):
             return found
-        if remote := self.backend_aliases.get(name):
-            return name, remote
+        if other := self.aliases.get(name):
+            return name, other
         if _HOSTED_NAME.match(name) and not (await self.local.last_read()).find(name):
             return SERVED, SERVED
         if model := await self.local.find(name):
@@ -51,13 +77,19 @@ class ModelNames:
         """From each name that is listed, to its name for the stages."""
         own = {name: name for name in (SERVED, *self._worker_names)}
         models = [model for model in (await self.local.refresh()).models if model.use == "chat"]
-        listed = own | dict(self.backend_models()) | self.backend_aliases
+        listed = own | dict(self.backend_models()) | self.aliases
         local = dict(map(self._on_this_machine, models))
-        return listed | {name: model for name, model in local.items() if name not in listed}
+        listed |= {name: model for name, model in local.items() if name not in listed}
+        for name in list(self.created.by_name):
+            with contextlib.suppress(NotFoundError):  # its model has been deleted
+                listed[name] = (await self.find(name))[1]
+        return listed
 
     @property
-    def backend_aliases(self) -> dict[str, str]:
-        return {name: one.model for name, one in self.settings.models.items() if one.model and backend_model(one.model)}
+    def aliases(self) -> dict[str, str]:
+        """Of the served model, and of backends' models. One of a model on this machine is in the catalog."""
+        meant = {name: options.model or "" for name, options in self.settings.models.items()}
+        return {name: model for name, model in meant.items() if model == SERVED or backend_model(model)}
 
     @property
     def _worker_names(self) -> list[str]:

@@ -1,7 +1,9 @@
 """`tandem models`: the models on this machine. Tandem keeps its own in Hugging Face's cache, and deletes no others."""
 
 import contextlib
+import hashlib
 import json
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -11,8 +13,10 @@ from typer import Option
 from tandem.actors.errors import StartupError, TandemError
 from tandem.actors.gguf_names import by_quant, repository_and_quant
 from tandem.actors.hub import complete_modules, description_folder, is_on_disk, model_folder
+from tandem.actors.hub_progress import on_progress
 from tandem.actors.local_models.catalog import read_catalog
 from tandem.actors.local_models.model import use_of
+from tandem.actors.local_models.ollama_names import on_the_hub
 from tandem.actors.settings import GIB, Settings
 from tandem.ops.driver.inspection import inspect_model, refuse_a_foreign_gguf
 from tandem.ops.options import AsJson
@@ -67,13 +71,24 @@ def list_models(as_json: AsJson = False) -> None:
 
 
 @app.command()
-def pull(model: str) -> None:
-    """Download a model from the hub. One that was cut off goes on."""
+def pull(model: str, as_json: AsJson = False) -> None:
+    """Download a model by its id on the hub, or by a common name of Ollama's. One that was cut off goes on."""
+    if not _is_whole(model):
+        model = on_the_hub(model)
+    if as_json:
+        on_progress.set(partial(_print_progress, model))
     if not is_on_disk(model):
         _refuse_what_cannot_run(model)
     folder = model_folder(model)
     complete_modules(model, folder)
-    print(f"{model} is in {folder}")
+    print(json.dumps({"status": f"{model} is on disk"}) if as_json else f"{model} is in {folder}")
+
+
+def _print_progress(model: str, completed: int, total: int) -> None:
+    """In the form of Ollama's API, whose clients draw one bar for each digest."""
+    digest = hashlib.sha256(f"{model} {total}".encode()).hexdigest()
+    step = {"status": f"pulling {digest[:12]}", "digest": f"sha256:{digest}", "total": total, "completed": completed}
+    print(json.dumps(step), flush=True)
 
 
 def _refuse_what_cannot_run(model: str) -> None:
@@ -89,6 +104,7 @@ def _refuse_what_cannot_run(model: str) -> None:
 @app.command("rm")
 def remove(model: str, yes: Annotated[bool, Option("--yes", "-y", help="Do not ask.")] = False) -> None:
     """Delete a downloaded model."""
+    model = on_the_hub(model)
     repository, quant = repository_and_quant(model) or (model, "")
     repo = _cached().get(repository)
     files = _gguf_files(repo).get(f"{repository}:{quant.upper()}", []) if repo else []

@@ -29,7 +29,9 @@ def serve(
     host: Annotated[str | None, Option(help="[default: 127.0.0.1]")] = None,
     port: Annotated[int | None, Option(help="0 takes a free one. [default: 8000]")] = None,
     allow_host: Annotated[list[str] | None, Option(help="Another name by which this server is reached.")] = None,
-    allow_origin: Annotated[list[str] | None, Option(help="A web origin that may call the library and Laya.")] = None,
+    allow_origin: Annotated[
+        list[str] | None, Option(help="A web origin that may chat, and call the library and Laya.")
+    ] = None,
     insecure: Annotated[bool, Option("--insecure", help="Listen beyond loopback with no TANDEM_API_KEY.")] = False,
     home: Home = None,
     ray_address: Annotated[str | None, Option(help="Join this Ray cluster instead of starting one.")] = None,

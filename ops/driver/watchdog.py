@@ -7,7 +7,14 @@ from collections.abc import Awaitable, Callable
 import psutil
 
 from tandem.actors.actor import Pulse
-from tandem.actors.deadlines import PULSE_EVERY_S, SILENT_MAILBOX, SILENT_WHILE_LOADING, UNENDING_STEP, Patience
+from tandem.actors.deadlines import (
+    PULSE_AT_REST_S,
+    PULSE_EVERY_S,
+    SILENT_MAILBOX,
+    SILENT_WHILE_LOADING,
+    UNENDING_STEP,
+    Patience,
+)
 from tandem.actors.errors import ActorLostError
 
 _WORKING_SHARE = 0.05  # of a core; Ray's own threads take about a fifth of this
@@ -76,6 +83,7 @@ class Watchdog:
         self._silent_s = 0.0
         self._step_s = 0.0
         self._idle_s = 0.0
+        self._is_resting = False  # no pulse is due
         self.process: LocalProcess | None = None  # one on another machine is taken to be working
         self.is_loading = True
 
@@ -103,7 +111,7 @@ class Watchdog:
     def beat(self) -> str:
         if self._pulse.is_broken:
             return "the thread or the process that does its work has stopped"
-        self._silent_s += PULSE_EVERY_S
+        self._silent_s += 0 if self._is_resting else PULSE_EVERY_S
         self._step_s = min(self._step_s + PULSE_EVERY_S, self._pulse.step_s)
         self._idle_s += PULSE_EVERY_S
         is_overdue = max(self._silent_s, self._step_s) > 2 * PULSE_EVERY_S  # looking at a process is not free
@@ -123,4 +131,6 @@ class Watchdog:
         with contextlib.suppress(ActorLostError):
             while True:
                 self.hear(await self._read_pulse())
-                await asyncio.sleep(PULSE_EVERY_S)
+                self._is_resting = not (self.is_loading or self._pulse.step_s)
+                await asyncio.sleep(PULSE_AT_REST_S if self._is_resting else PULSE_EVERY_S)
+                self._is_resting = False

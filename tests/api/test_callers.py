@@ -15,6 +15,7 @@ from tandem.actors.settings import Settings
 from tandem.api.peers import Peers
 from tandem.api.reasoners import local_models
 from tandem.api.reasoners.local_models import LocalModels
+from tandem.api.web.created_models import CreatedModels
 from tandem.api.web.identity import user_ids
 from tandem.api.web.model_names import ModelNames
 from tandem.api.wire.json_text import read_json
@@ -211,7 +212,7 @@ def test_a_clients_key_stays_away_from_the_backend(proxy, backend):
 async def test_a_mistyped_model_is_not_answered_by_another(name, meant):
     listed = {name: f"backend:up/{name}" for name in ("gemma3:12b", "phi:latest")}
     settings = Settings(model="Qwen/Qwen3-8B", model_stores="none")
-    names = ModelNames(settings, (), lambda: listed, LocalModels(settings, Peers()))
+    names = ModelNames(settings, (), lambda: listed, LocalModels(settings, Peers()), CreatedModels(settings.home))
     if meant:
         assert (await names.find(name))[1] == meant
     else:
@@ -233,7 +234,7 @@ async def test_the_disk_is_read_again_only_for_a_model_that_is_not_running(monke
     monkeypatch.setattr(local_models, "_FRESH_S", -1)
     settings, peers = Settings(), Peers()
     peers.update(Directory(1, {"model/up": Peer("model/up", "model", "ready", address="there")}))
-    names = ModelNames(settings, (), dict, LocalModels(settings, peers))
+    names = ModelNames(settings, (), dict, LocalModels(settings, peers), CreatedModels(settings.home))
     found = [(await names.find(name))[1] for name in ("gpt-4o", "up", "gpt-4o", "up")]
     assert (found, len(readings)) == (["tandem", "model/up"] * 2, 1)
     assert ([(await names.find(name))[1] for name in ("down", "o1-own")], len(readings)) == (

@@ -6,8 +6,9 @@ import json
 import ollama
 import pytest
 
+from tandem.api.web.created_models import CreatedModels
 from tests.support.backend import call
-from tests.support.server import tool, unique, user
+from tests.support.server import assistant, tool, unique, user
 
 WEATHER = [tool("weather", "city")]
 
@@ -35,7 +36,8 @@ def test_calls_and_their_results_are_paired_without_ids(client, backend, stream)
     backend.script = [[call("weather", city="Oslo"), call("weather", city="Bern")], "Cold."]
     messages = [user(unique("What is the weather in Oslo and Bern?"))]
     answer = client.chat("tandem", messages, tools=WEATHER, stream=stream)
-    (message,) = [piece.message for piece in (answer if stream else [answer]) if piece.message.tool_calls]
+    made = [one for piece in (answer if stream else [answer]) for one in piece.message.tool_calls or ()]
+    message = ollama.Message(role="assistant", content="", tool_calls=made)
     assert [one.function.arguments for one in message.tool_calls] == [{"city": "Oslo"}, {"city": "Bern"}]
     opening = backend.sent
     messages += [message, *({"role": "tool", "tool_name": "weather", "content": text} for text in ("1", "2"))]
@@ -65,7 +67,7 @@ def test_errors_are_in_its_form(client, proxy, backend):
     with pytest.raises(ollama.ResponseError, match="There is no model 'qwen3:8b'") as refusal:
         client.chat("qwen3:8b", [user("Hi.")])
     assert refusal.value.status_code == 404
-    with pytest.raises(ollama.ResponseError, match="`context` is not supported"):
+    with pytest.raises(ollama.ResponseError, match="`context` is not from this server"):
         client.generate("tandem", "Hi.", context=[1, 2])
     backend.script = [lambda handler: handler.send_deltas({"content": "Half"})]
     with pytest.raises(ollama.ResponseError):
@@ -88,3 +90,48 @@ def test_a_backends_embeddings_and_token_arrays(proxy, client, backend):
     assert proxy.http.post("/v1/embeddings", json={"model": "backend:up/vectors", "input": "a"}).status_code == 502
     refusal = proxy.http.post("/v1/embeddings", json={"input": [[1, 2]]})
     assert (refusal.status_code, "token ids" in refusal.text) == (400, True)
+
+
+def test_generate_goes_on_from_its_context(client, backend):
+    backend.default = "Grüß dich."
+    opening = unique("I am Ada.")
+    *_, last = client.generate("tandem", opening, stream=True)
+    client.generate("tandem", "Who am I?", context=last.context)
+    assert [message["content"][:10] for message in backend.sent] == [opening[:10], "Grüß dich.", "Who am I?"]
+
+
+def test_thoughts_as_a_message_and_a_latest_tag_are_taken_and_each_call_has_its_line(proxy, backend):
+    backend.default = [call("find", word="a"), call("find", word="b")]
+    messages = [user(unique("Hi.")), {"role": "thinking", "content": "Hm."}, assistant(), user("Find a and b.")]
+    body = {"model": "scripted:latest", "messages": messages, "tools": [tool("find", "word")]}
+    lines = map(json.loads, proxy.http.post("/api/chat", json=body).raise_for_status().text.splitlines())
+    assert [len(line["message"]["tool_calls"]) for line in lines if "tool_calls" in line["message"]] == [1, 1]
+
+
+def test_home_assistants_tools_reach_the_model_in_one_order(proxy, backend):
+    tools = [tool("HassTurnOn", "name"), tool("GetLiveContext", "name"), tool("HassTurnOff", "name")]
+    for order in (tools, tools[::-1]):
+        proxy.http.post("/api/chat", json={"messages": [user(unique("Hi."))], "tools": order}).raise_for_status()
+    assert backend.requests[-1]["tools"] == backend.requests[-2]["tools"]
+
+
+def test_a_created_model_gives_what_a_request_leaves_open(client, proxy, backend):
+    client.create("pirate", from_="tandem", system="Talk like a pirate.", parameters={"temperature": 0.3, "seed": 5})
+    client.copy("pirate", "parrot")
+    assert {"pirate", "parrot"} <= {model.model for model in client.list().models}
+    assert "temperature 0.3" in client.show("parrot").parameters
+    proxy.chat(unique("Hi."), model="parrot:latest", seed=7).raise_for_status()
+    assert backend.sent[0] == {"role": "system", "content": "Talk like a pirate."}
+    assert (backend.requests[-1]["temperature"], backend.requests[-1]["seed"]) == (0.3, 7)
+    client.chat("pirate", [{"role": "system", "content": "Be plain."}, user(unique("Hi."))])
+    assert "pirate" not in json.dumps(backend.sent)
+    assert set(CreatedModels(proxy.home).by_name) == {"pirate", "parrot"}
+    assert [client.delete(name).status for name in ("pirate", "parrot")] == ["success"] * 2
+    with pytest.raises(ollama.ResponseError, match="has template"):
+        client.create("other", from_="tandem", template="{{ .Prompt }}")
+
+
+def test_a_pull_succeeds_for_what_is_here_and_downloads_only_with_leave(client):
+    assert client.pull("tandem").status == "success"
+    with pytest.raises(ollama.ResponseError, match="TANDEM_ALLOW_PULL"):
+        client.pull("llama3.2")

@@ -36,6 +36,7 @@ from tandem.api.reasoners.reasoner import Reasoner
 from tandem.api.routes.chat import add_chat_route
 from tandem.api.routes.common import new_router
 from tandem.api.web.chat_handler import ChatHandler
+from tandem.api.web.created_models import CreatedModels
 from tandem.api.web.model_names import ModelNames
 from tandem.api.web.sign_in import SignIn
 from tandem.api.wire.formats import FORMATS
@@ -316,7 +317,12 @@ async def test_a_second_wire_format_needs_only_its_registration(chats, request):
     FORMATS.append(plain := PlainFormat())
     request.addfinalizer(FORMATS.pop)
     settings, sign_in = Settings(api_key="the-key"), SignIn("admin")
-    handler = ChatHandler(settings, sign_in, ModelNames(settings, (), dict, None), chain(chats.stages, chats.ask_model))
+    handler = ChatHandler(
+        settings,
+        sign_in,
+        ModelNames(settings, (), dict, None, CreatedModels(settings.home)),
+        chain(chats.stages, chats.ask_model),
+    )
     app = build_app(SimpleNamespace(settings=settings, sign_in=sign_in, metrics=chats.metrics, chats=handler))
     add_chat_route(router := new_router(), plain)
     app.include_router(router)

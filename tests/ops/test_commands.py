@@ -47,7 +47,7 @@ def test_the_version():
 @pytest.mark.parametrize("name", ["llama3.2:3b", "qwen3"])
 def test_a_name_in_ollamas_style_gets_a_hint(name, tmp_path, monkeypatch):
     monkeypatch.setenv("OLLAMA_MODELS", str(tmp_path))
-    with pytest.raises(StartupError, match=f"ollama pull {name}"):
+    with pytest.raises(StartupError, match="in Ollama's style"):
         model_folder(name)
 
 

@@ -50,6 +50,7 @@ class Client:
     signs: Mapping[str, str] = field(default_factory=dict)
     folder: str = ""  # where it states the project's
     is_spoken: bool = False  # its user hears the answer
+    shuffles_tools: bool = False  # it lists them in another order after each of its restarts
 
     wrapping: str = ""  # around a result
     output_fields: tuple[str, ...] = ()  # where a result is JSON

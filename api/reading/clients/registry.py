@@ -36,7 +36,9 @@ def _joined(values: list[Any]) -> Any:
 
 
 # A client that is not known may be a fork of any that is, so it is read by the marks of all.
-_MARKS = [one.name for one in fields(Client) if one.name not in ("name", "marks_failures", "is_spoken")]
+_MARKS = [
+    one.name for one in fields(Client) if one.name not in ("name", "marks_failures", "is_spoken", "shuffles_tools")
+]
 ANY_CLIENT = replace(
     _CONVENTIONS, **{mark: _joined([getattr(one, mark) for one in (*CLIENTS, _CONVENTIONS)]) for mark in _MARKS}
 )

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from tandem.actors.chat.request import Json
+from tandem.actors.settings import Duration
 from tandem.api.wire.checks import MAX_MESSAGES, MAX_PARTS, MAX_STOPS, MAX_TOOLS, Lenient, ModelName, Stop
 from tandem.api.wire.openai_chat.body import Call, Int64, OfferedTool
 
@@ -29,7 +30,7 @@ class Options(Lenient):
 
 
 class Message(Lenient):
-    role: Annotated[Literal["system", "user", "assistant", "tool"], BeforeValidator(_in_lower_case)]
+    role: Annotated[Literal["system", "user", "assistant", "tool", "thinking"], BeforeValidator(_in_lower_case)]
     content: str | None = None
     thinking: str | None = None
     images: list[str] | None = Field(None, max_length=MAX_PARTS, fail_fast=True)
@@ -46,13 +47,9 @@ class OllamaBody(Lenient):
     format: Literal["", "json"] | Json | None = None
     options: Options | None = None
     think: bool | Literal["low", "medium", "high", "max"] | None = None
-    keep_alive: float | Annotated[str, Field(max_length=64)] | None = None
+    keep_alive: Duration | None = None
     logprobs: bool | None = None
     top_logprobs: int | None = Field(None, ge=0, le=20)
-
-    @property
-    def asks_to_unload(self) -> bool:
-        return str(self.keep_alive).rstrip("smh") in ("0", "0.0")
 
 
 class OllamaChatBody(OllamaBody):
@@ -67,4 +64,4 @@ class GenerateBody(OllamaBody):
     raw: bool | None = None
     suffix: str | None = None
     template: str | None = None
-    context: list[Any] | None = None
+    context: list[int] | None = Field(None, fail_fast=True)

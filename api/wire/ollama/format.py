@@ -6,6 +6,7 @@ from tandem.actors.chat.request import ChatRequest, Json
 from tandem.actors.errors import TandemError
 from tandem.api.wire.format import bearer
 from tandem.api.wire.ollama.body import GenerateBody, OllamaBody, OllamaChatBody
+from tandem.api.wire.ollama.context import turns_in
 from tandem.api.wire.ollama.reply import Reply
 from tandem.api.wire.ollama.request import read_chat, read_generate
 
@@ -18,7 +19,10 @@ class _Ollama:
         return body.model
 
     def reply(self, body: OllamaBody, model: str) -> Reply:
-        return Reply(body.model or model, is_chat=isinstance(body, OllamaChatBody))
+        turns = None
+        if isinstance(body, GenerateBody) and not body.raw:
+            turns = [*turns_in(body.context), body.prompt or ""]
+        return Reply(body.model or model, is_chat=isinstance(body, OllamaChatBody), turns=turns)
 
     def error_body(self, error: TandemError) -> Json:
         return {"error": error.message}

@@ -10,6 +10,7 @@ from tandem.actors.chat.events import ChatEvent, Delta, Finished, Logprob, Usage
 from tandem.actors.chat.request import Json, ToolCall
 from tandem.actors.errors import TandemError
 from tandem.api.wire.format import ReplyWriter
+from tandem.api.wire.ollama.context import as_context
 
 
 def _line(content: Json) -> bytes:
@@ -33,7 +34,10 @@ def _whole_calls(deltas: Sequence[Delta]) -> list[Json]:
 class Reply(ReplyWriter):
     media_type = "application/x-ndjson"
 
-    def __init__(self, model: str, *, is_chat: bool) -> None:
+    def __init__(self, model: str, *, is_chat: bool, turns: Sequence[str] | None = None) -> None:
+        """With the `turns` before it, the answer ends with a `context`."""
+        self._turns = turns
+        self._words: list[str] = []
         self._model = model
         self._is_chat = is_chat
         self._with_calls: list[Delta] = []
@@ -43,6 +47,7 @@ class Reply(ReplyWriter):
 
     def piece(self, deltas: Sequence[Delta] = (), calls: Sequence[Json] = ()) -> Json:
         content = "".join(delta.content for delta in deltas)
+        self._words.append(content)
         said: Json = {"role": "assistant", "content": content} if self._is_chat else {"response": content}
         if thinking := "".join(delta.reasoning for delta in deltas):
             said["thinking"] = thinking
@@ -58,7 +63,8 @@ class Reply(ReplyWriter):
         usage = finished.usage or Usage(0, 0)
         now = time.monotonic_ns()
         first_token_ns = self._first_token_ns or self._started_ns
-        return {
+        context = {"context": as_context([*self._turns, "".join(self._words)])} if self._turns else {}
+        return context | {
             "done": True,
             "done_reason": "length" if finished.reason == "length" else "stop",
             "total_duration": now - self._started_ns,
@@ -88,5 +94,5 @@ class Reply(ReplyWriter):
     def end(self, error: TandemError | None = None) -> bytes:
         if error:
             return _line({"error": error.message})
-        calls = _whole_calls(self._with_calls)
-        return (_line(self.piece(calls=calls)) if calls else b"") + _line(self.piece() | self._ending(self._finished))
+        lines = (_line(self.piece(calls=[call])) for call in _whole_calls(self._with_calls))  # Zed takes one a line
+        return b"".join(lines) + _line(self.piece() | self._ending(self._finished))

@@ -3,11 +3,14 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import cycle
+from typing import Literal
 
 from tandem.actors.chat.request import ChatMessage, ChatRequest, ImagePart, Sampling, TextPart, Tool, ToolCall
 from tandem.actors.errors import BadRequestError
 from tandem.api.wire.checks import check_request
 from tandem.api.wire.ollama.body import GenerateBody, Message, OllamaBody, OllamaChatBody, Options
+from tandem.api.wire.ollama.context import turns_in
 from tandem.api.wire.openai_chat.body import Call
 from tandem.api.wire.status_lines import without_status_lines
 
@@ -15,7 +18,6 @@ _IMAGE_TYPES = {"/9j/": "jpeg", "R0lG": "gif", "UklG": "webp"}  # by how their b
 _NOT_SUPPORTED = {
     "suffix": "write the model's own fill-in tokens into `prompt`, with `raw`",
     "template": "write the whole prompt yourself, with `raw`",
-    "context": "send the history to /api/chat",
 }
 
 
@@ -35,6 +37,8 @@ def _read_messages(messages: Sequence[Message]) -> Iterator[ChatMessage]:
     """Most clients keep no ids, so a result answers the first open call of its tool."""
     unanswered: list[ToolCall] = []
     for place, given in enumerate(messages):
+        if given.role == "thinking":  # Continue sends a model's thoughts back as a message of their own
+            continue
         calls = [_call(call, f"call_{place}_{index}") for index, call in enumerate(given.tool_calls or [])]
         reasoning = without_status_lines(given.thinking or "")
         message = ChatMessage(given.role, given.content or "", tuple(calls), reasoning=reasoning)
@@ -88,8 +92,12 @@ def read_generate(body: GenerateBody) -> ChatRequest:
     for field, advice in _NOT_SUPPORTED.items():
         if getattr(body, field):
             raise BadRequestError(f"`{field}` is not supported; {advice}.", param=field)
-    if body.raw and (body.system or body.images or (body.model or "").startswith("worker/")):
-        raise BadRequestError("`raw` takes a prompt alone: no `system`, no `images`, and no worker.", param="raw")
+    if body.raw and (body.system or body.images or body.context or (body.model or "").startswith("worker/")):
+        raise BadRequestError(
+            "`raw` takes a prompt alone: no `system`, `images` or `context`, and no worker.", param="raw"
+        )
     system = [Message(role="system", content=body.system)] if body.system else []
-    request = _request(body, [*system, Message(role="user", content=body.prompt, images=body.images)])
+    roles: tuple[Literal["user", "assistant"], ...] = ("user", "assistant")
+    earlier = [Message(role=role, content=text) for role, text in zip(cycle(roles), turns_in(body.context))]
+    request = _request(body, [*system, *earlier, Message(role="user", content=body.prompt, images=body.images)])
     return replace(request, is_plain_text=bool(body.raw))
