@@ -61,7 +61,7 @@ INLINE void widen_group(const Format format, const uint8_t *block, const uint8_t
             if (!quad || (format == Q6_K && quad == QUADS / 2)) {
                 const Grid grid = grid_of(format, block, header, quad / (QUADS / 2), h);
                 step = fixed_point(grid.step * inverses[h]);
-                lowest = fixed_point(fused(grid.lowest, inverses[h], all(BYTE_ZERO + 0.5f)));
+                lowest = fixed_point(fused(grid.lowest, inverses[h], all(0.5f))) + (uint16_t)(BYTE_ZERO << 8);
             }
             Shorts codes = (Shorts)codes_of(bits, planes + h * sizeof(Ints), quad);
             if (bits == 8 && !BYTE_ZERO) codes ^= 0x8080;
