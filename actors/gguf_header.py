@@ -5,7 +5,7 @@ import struct
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, Protocol
 
 from tandem.actors.errors import StartupError, first_line
 
@@ -35,8 +35,12 @@ class Header:
     data_start: int
 
 
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
 class _Cursor:
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: Readable) -> None:
         self._read = file.read
         if self._read(4) != b"GGUF":
             raise ValueError("it does not begin as one")
@@ -92,6 +96,8 @@ class _Cursor:
 def naming_damage(name: object) -> Iterator[None]:
     try:
         yield
+    except PermissionError:
+        raise StartupError(f"{name} may not be read by this user; change its permissions, or copy it.") from None
     except (OSError, ValueError, LookupError, TypeError, ZeroDivisionError, struct.error, RecursionError) as error:
         raise StartupError(f"{name} is damaged, or no GGUF file that Tandem can read ({first_line(error)}).") from None
 
@@ -101,7 +107,7 @@ def read_keys(path: Path) -> dict[str, Any]:
         return _Cursor(file).keys()
 
 
-def read_opening_keys(file: BinaryIO) -> dict[str, Any]:
+def read_opening_keys(file: Readable) -> dict[str, Any]:
     """Those before the vocabulary, which describe the architecture. That takes a few kilobytes of a file."""
     return _Cursor(file).keys(until=[_VOCABULARY])
 

@@ -13,7 +13,11 @@ _SPARSE = {"gemma4", "gpt-oss", "qwen35moe", "qwen3moe"}  # these may have exper
 OWN_ARCHITECTURES = frozenset(_DENSE | _SPARSE)
 
 _PART = re.compile(r"-(\d{5})-of-(\d{5})\.gguf$")
-_QUANT = re.compile(r"(?<![a-z\d])(?:UD-)?(?:[IT]?Q\d(?:_[a-z\d]+)*|B?FP?(?:16|32)|MXFP4\w*)(?![a-z\d])", re.IGNORECASE)
+_QUANT = re.compile(
+    r"(?<![a-z\d])(?:UD-)?(?:[IT]?Q\d(?:_[a-z\d]+)*|B?FP?(?:16|32)|(?:MX|NV)FP4\w*)(?![a-z\d])", re.IGNORECASE
+)
+# A name with `MTP` further in is a whole model that has its drafter inside.
+_DRAFTER = re.compile(r"(?:^|/)mtp[-_./]|(?<![a-z\d])(?:eagle3|dflash|dspark)(?![a-z\d])", re.IGNORECASE)
 _HUB_NAME = re.compile(r"(?:hf\.co/|huggingface\.co/)?(\w[\w.-]*/[\w.-]+):([\w.-]+)")
 
 
@@ -57,6 +61,16 @@ def _is_projector(name: str) -> bool:
     return "mmproj" in name.lower()
 
 
+def _is_importance_matrix(name: str) -> bool:
+    """A model that was quantised with one may say so too, beside its quantisation."""
+    file = name.rpartition("/")[2].lower()
+    return file.startswith("imatrix") or ("imatrix" in file and "Q" not in quant_of(file))
+
+
+def _is_a_model(name: str) -> bool:
+    return name.endswith(".gguf") and not (_is_projector(name) or _DRAFTER.search(name) or _is_importance_matrix(name))
+
+
 def stem_of(name: str) -> str:
     return _PART.sub("", name).removesuffix(".gguf")
 
@@ -66,8 +80,8 @@ def quant_of(name: str) -> str:
 
 
 def models_among(file_names: Iterable[str]) -> list[str]:
-    """Each model's file, or its first part. A vision projector is no model."""
-    names = (name for name in file_names if name.endswith(".gguf") and not _is_projector(name))
+    """Each model's file, or its first part. Projectors, drafters and importance matrices are no models."""
+    names = filter(_is_a_model, file_names)
     return list(dict.fromkeys(part_names(name)[0] for name in names))
 
 

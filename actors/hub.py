@@ -5,6 +5,7 @@ import json
 import logging
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from huggingface_hub import HfFileSystem, errors, list_repo_files, snapshot_down
 from safetensors import SafetensorError, safe_open
 
 from tandem.actors.errors import StartupError, first_line
-from tandem.actors.gguf_header import naming_damage, read_opening_keys
+from tandem.actors.gguf_header import Readable, naming_damage, read_opening_keys
 from tandem.actors.gguf_names import (
     by_quant,
     only_model_in,
@@ -65,7 +66,19 @@ def remote_gguf_keys(repository: str, quant: str) -> dict[str, Any]:
     with _hub_errors(repository):
         file = HfFileSystem().open(f"{repository}/{first}", "rb", block_size=_OPENING_BYTES)
     with naming_damage(f"{first} of {repository}"), file:
-        return read_opening_keys(file)
+        return read_opening_keys(_RemoteFile(repository, file))
+
+
+@dataclass(frozen=True, slots=True)
+class _RemoteFile:
+    """The hub is asked only as a file is read, and its refusals must not pass for damage."""
+
+    repository: str
+    file: Readable
+
+    def read(self, size: int, /) -> bytes:
+        with _hub_errors(self.repository):
+            return self.file.read(size)
 
 
 def is_on_disk(name: str) -> bool:
@@ -95,8 +108,9 @@ def decider_folder(name: str, settings: Settings, *, download: bool = True) -> P
         return model_folder(_MINILM, download=download)
     subfolder = LAYA_SUBFOLDERS[name]
     wanted = [(Path(subfolder) / pattern).as_posix() for pattern in _LAYA_FILES]
-    if (folder := _local_copy(_LAYA, wanted)) and _is_whole(folder / subfolder):
-        return folder / subfolder
+    for folder in _local_copies(_LAYA):
+        if _is_whole(folder / subfolder):
+            return folder / subfolder
     if not download:
         raise StartupError(f"{_LAYA} is not on disk; `tandem serve` will try to download it.")
     return _download(_LAYA, wanted) / subfolder
@@ -153,12 +167,9 @@ def _on_disk(name: str) -> Path | None:
         return _local_gguf(*wanted) or in_another_programs_store(name)
     if not path.is_dir() and (file := in_another_programs_store(name)):
         return file
-    folder = _own_folder(name)
-    if folder is None:
-        folder = _local_copy(name, _SMALL_FILES, _SUBFOLDERS)
-        if folder is None or not _is_whole(folder):
-            return None
-    _require_weights(name, folder)
+    folder = _own_folder(name) or next(filter(_is_whole, _local_copies(name)), None)
+    if folder:
+        _require_weights(name, folder)
     return folder
 
 
@@ -177,13 +188,11 @@ def _own_folder(name: str) -> Path | None:
 
 
 def _local_gguf(repository: str, quant: str) -> Path | None:
-    folder = _local_copy(repository, [], ["*"])
-    if folder is None:
-        return None
-    first = by_quant(file.relative_to(folder).as_posix() for file in folder.rglob("*.gguf")).get(quant.upper())
-    if first is None or not all((folder / part).exists() for part in part_names(first)):
-        return None
-    return folder / first
+    for folder in _local_copies(repository):
+        first = by_quant(file.relative_to(folder).as_posix() for file in folder.rglob("*.gguf")).get(quant.upper())
+        if first and all((folder / part).exists() for part in part_names(first)):
+            return folder / first
+    return None
 
 
 def _remote_gguf(repository: str, quant: str) -> tuple[str, str | None]:
@@ -227,11 +236,20 @@ def _is_whole(folder: Path) -> bool:
     return all((folder / name).exists() for name in [*needed, *_weight_names(folder)])
 
 
-def _local_copy(repository: str, wanted: list[str], skipped: list[str] | None = None) -> Path | None:
+def _local_copies(repository: str) -> list[Path]:
+    """The latest commit's first. Fetching one file of a new commit leaves all others in the folder of an older one."""
+    try:
+        latest = Path(snapshot_download(repository, allow_patterns=[], ignore_patterns=["*"], local_files_only=True))
+    except (OSError, ValueError):
+        return []
+    older: list[Path] = []
     with contextlib.suppress(OSError, ValueError):
-        folder = snapshot_download(repository, allow_patterns=wanted, ignore_patterns=skipped, local_files_only=True)
-        return Path(folder)
-    return None
+        if latest.parent.name == "snapshots":
+            # Another branch may hold other weights under the same names.
+            named = {ref.read_text().strip() for ref in (latest.parents[1] / "refs").rglob("*") if ref.is_file()}
+            others = (folder for folder in latest.parent.iterdir() if folder.name not in {*named, latest.name})
+            older = sorted(others, key=lambda folder: folder.stat().st_mtime, reverse=True)
+    return [latest, *older]
 
 
 def _download(repository: str, wanted: list[str], skipped: list[str] | None = None) -> Path:
@@ -243,10 +261,15 @@ def _download(repository: str, wanted: list[str], skipped: list[str] | None = No
 def _hub_errors(repository: str) -> Iterator[None]:
     try:
         yield
-    except errors.GatedRepoError:
-        raise StartupError(f"{repository} is gated; accept its terms on huggingface.co, and set HF_TOKEN.") from None
-    except (errors.RepositoryNotFoundError, errors.HFValidationError):
-        raise StartupError(f"There is no model {repository} on the hub, nor such a folder; check the name.") from None
     except Exception as error:  # the hub's client passes on its transport's errors too
-        cause = first_line(error.__cause__ or error)[:80]
-        raise StartupError(f"{repository} cannot be downloaded ({cause}); check the name and the network.") from None
+        raise StartupError(_said_of(repository, error)) from None
+
+
+def _said_of(repository: str, error: Exception) -> str:
+    """The hub's file system wraps a refusal in a FileNotFoundError."""
+    if any(isinstance(one, errors.GatedRepoError) for one in (error, error.__cause__)):
+        return f"{repository} is gated; accept its terms on huggingface.co, and set HF_TOKEN."
+    if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
+        return f"There is no model {repository} on the hub, nor such a folder; check the name."
+    cause = first_line(error.__cause__ or error)[:80]
+    return f"{repository} cannot be downloaded ({cause}); check the name and the network."

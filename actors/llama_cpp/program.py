@@ -1,14 +1,18 @@
 """The user's `llama-server`: where it is, which devices it has, and what a model would take on them."""
 
 import contextlib
+import os
 import re
 import shutil
 import subprocess
+import sys
+from bisect import bisect_right
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from tandem.actors.errors import StartupError
+from tandem.actors.gguf_cache_size import cache_size_of
 from tandem.actors.gguf_header import read_keys
 from tandem.actors.gguf_names import parts_of
 from tandem.actors.local_models.folders import projector_of
@@ -18,7 +22,7 @@ HOW_TO_GET = "get it with `brew install llama.cpp`, from conda-forge, or from gi
 
 _DEFAULT_CONTEXT_TOKENS = 32_768
 _WORKING_BYTES = GIB // 2
-_CACHE_VALUE_BYTES = 2
+_SWITCHED_ON = ("1", "true", "on", "enabled")
 _LISTING_S = 30
 _DEVICE = re.compile(r"^\s*([A-Za-z]+)\d*: .*\((\d+) MiB, (\d+) MiB free\)", re.MULTILINE)
 _SHARING_MAIN_MEMORY = ("MTL", "Metal")
@@ -63,28 +67,15 @@ class Needs:
     cache_bytes: int
 
 
-def _token_bytes(keys: dict[str, Any]) -> int:
-    """Of the cache. Sliding windows are not counted, so some models take less."""
-    heads = keys["attention.head_count"]
-    size = keys.get("attention.key_length") or keys["embedding_length"] // (
-        max(heads) if isinstance(heads, list) else heads
-    )
-    kv_heads = keys.get("attention.head_count_kv", heads)
-    all_heads = sum(kv_heads) if isinstance(kv_heads, list) else kv_heads * keys["block_count"]
-    all_heads //= keys.get("full_attention_interval", 1)
-    return int(all_heads * (size + keys.get("attention.value_length", size)) * _CACHE_VALUE_BYTES)
-
-
 def needs_of(file: Path, settings: Settings) -> Needs:
     stated = read_keys(file)
     keys = {key.removeprefix(f"{stated.get('general.architecture')}."): value for key, value in stated.items()}
-    try:
-        token_bytes = _token_bytes(keys)
-    except (KeyError, TypeError, ZeroDivisionError):  # it has no attention
-        token_bytes = 0
+    if os.environ.get("LLAMA_ARG_SWA_FULL", "").lower() in _SWITCHED_ON:
+        keys["attention.sliding_window"] = sys.maxsize
+    cache_bytes_for = partial(cache_size_of(keys).bytes_for, slots=settings.batch_size)
     context = min(keys.get("context_length") or _DEFAULT_CONTEXT_TOKENS, _DEFAULT_CONTEXT_TOKENS)
-    if settings.cache_gib and token_bytes:
-        context = min(context, int(settings.cache_gib * GIB) // token_bytes)
+    if settings.cache_gib:
+        context = bisect_right(range(1, context + 1), settings.cache_gib * GIB, key=cache_bytes_for)
     context = settings.context or context
     weight_bytes = sum(part.stat().st_size for part in filter(None, [*parts_of(file), projector_of(file)]))
-    return Needs(context, weight_bytes + context * token_bytes + _WORKING_BYTES, context * token_bytes)
+    return Needs(context, weight_bytes + cache_bytes_for(context) + _WORKING_BYTES, cache_bytes_for(context))

@@ -105,6 +105,8 @@ class Device:
         if not urgent and self.scheduler.waiting >= MAX_WAITING:
             message = f"{MAX_WAITING} questions are already waiting for the device. Try again shortly."
             raise BusyError(message)
+        if job.embed and window == "idle":  # chats that overlap leave no idle time, and nothing can stand in for it
+            window = "in_decode"
         batch = (name, job.questions)
         ticket = Ticket(new_id(), window, deadline_s, preemptible, urgent, batch, _chars_to_read(job))
         reply = asyncio.get_running_loop().create_future()

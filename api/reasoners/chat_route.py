@@ -1,6 +1,7 @@
 """A completion by a backend's OpenAI-compatible route."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import suppress
 
 import aiohttp
 from cachetools import LRUCache
@@ -12,6 +13,7 @@ from tandem.api.reasoners.connection import MAX_EVENT_BYTES, Connection, overflo
 from tandem.api.reasoners.listing import Program
 from tandem.api.reasoners.misplaced import Misplaced
 from tandem.api.reasoners.quirks import Quirks
+from tandem.api.reasoners.steering.vllm_limit import with_fitting_limit
 from tandem.api.wire.openai_chat.backend_reply import ReplyReader, error_of
 
 _MAX_TRIES = 8
@@ -29,9 +31,13 @@ class ChatRoute:
         quirks = self._quirks.setdefault(model, Quirks())
         quirks.program = program
         url = self._connection.base_url + ("/completions" if request.is_plain_text else "/chat/completions")
-        reader, misplaced = ReplyReader(), Misplaced(request)
+        reader, misplaced = ReplyReader(), Misplaced(request, quirks.opens_thoughts)
+        body = quirks.body(model, request)
+        if program == "vLLM" and request.is_plain_text:
+            with suppress(BackendError):  # a proxy before it may pass on OpenAI's routes alone
+                body = await with_fitting_limit(self._connection, body)
         with self._connection.failures_named():
-            response, body = await self._open(url, quirks.body(model, request), key, quirks)
+            response, body = await self._open(url, body, key, quirks)
             # It counts as accepted with its first event, which may yet be a refusal.
             accepted: list[ChatEvent] = [Accepted(input_tokens=request.estimated_tokens, sent=body)]
             async with response:

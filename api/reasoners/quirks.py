@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Json, ToolCall
@@ -57,6 +57,7 @@ class Quirks:
     reasoning_key: str | None = None
     refuses_template_options: bool = False  # vLLM, with a Mistral tokenizer
     limit_key: str | None = None
+    opens_thoughts: dict[bool | None, bool] = field(default_factory=dict)  # its prompt does, by a request's `thinking`
 
     def body(self, model: str, request: ChatRequest) -> Json:
         request = _narrowed(replace(request, messages=_mended_history(request.messages)), self.program)

@@ -1,13 +1,16 @@
 """What is fetched from the hub, and when a local copy counts as whole."""
 
 import json
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
+from huggingface_hub import constants, errors
 from safetensors.numpy import save
 
 from tandem.actors.errors import StartupError
-from tandem.actors.hub import description_folder, is_on_disk, model_folder, weight_files
+from tandem.actors.gguf_names import by_quant, projector_among
+from tandem.actors.hub import description_folder, is_on_disk, model_folder, remote_gguf_keys, weight_files
 from tests.support.hub import Hub
 from tests.support.server import write_files
 
@@ -82,3 +85,33 @@ def test_one_quantisation_of_a_gguf_repository_is_fetched_with_all_its_parts(hub
     hub.cut_at = None
     assert len(weight_files(model_folder("hf.co/maker/gguf:q8_0"))) == 2
     assert (hub.fetched, is_on_disk("maker/gguf:Q8_0")) == (parts, True)
+
+
+def test_drafters_and_importance_matrices_are_no_models():
+    models = {"F16": "gemma-4-it-F16.gguf", "Q8_0": "gemma-4-it-Q8_0.gguf"}
+    others = ["mtp-g-F16.gguf", "MTP/g-Q8_0-MTP.gguf", "eagle3-g-F16.gguf", "imatrix.gguf", "g-BF16.imatrix.gguf"]
+    files = [*models.values(), *others, "mmproj-F16.gguf"]
+    assert (by_quant(files), projector_among(files, models["F16"])) == (models, "mmproj-F16.gguf")
+    assert by_quant(["q-MTP-Q8_0.gguf", "q-IQ4_XS-imatrix.gguf", "q-NVFP4.gguf"]).keys() == {"Q8_0", "IQ4_XS", "NVFP4"}
+
+
+def test_a_copy_at_an_older_commit_still_starts_offline_and_another_branchs_does_not(tmp_path, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    old, new, branch = (digit * 40 for digit in "123")
+    files = {f"snapshots/{old}/{name}": content for name, content in (FILES | {"m-Q4_K_M.gguf": ""}).items()}
+    files |= {f"snapshots/{new}/m-Q8_0.gguf": "", f"snapshots/{branch}/m-Q6_K.gguf": ""}
+    write_files(tmp_path / "models--maker--model", files | {"refs/main": new, "refs/other": branch})
+    assert model_folder(NAME, download=False).name == old
+    assert [model_folder(f"{NAME}:{quant}", download=False).parent.name for quant in ("Q4_K_M", "Q8_0")] == [old, new]
+    assert not is_on_disk(f"{NAME}:Q6_K")
+
+
+@pytest.mark.parametrize(
+    ("error", "said"),
+    [(errors.GatedRepoError("403", response=MagicMock()), "is gated"), (ConnectionError(), "cannot be downloaded")],
+)
+def test_a_file_that_the_hub_does_not_give_is_not_called_damaged(hub, tmp_path, error, said):
+    hub.repositories[NAME] = write_files(tmp_path / "gguf", {"m-Q8_0.gguf": ""})
+    hub.open = lambda *_, **__: MagicMock(**{"read.side_effect": error, "__exit__.return_value": False})
+    with pytest.raises(StartupError, match=said):
+        remote_gguf_keys(NAME, "Q8_0")

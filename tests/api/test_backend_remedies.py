@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import pytest
 
-from tandem.actors.chat.events import Delta
+from tandem.actors.chat.events import Delta, Finished, Usage
 from tandem.actors.chat.request import ChatMessage, ChatRequest, ImagePart, Sampling, TextPart
 from tandem.actors.errors import BackendError, ContextLengthError
 from tandem.actors.settings import Settings
 from tandem.api.reasoners.backend import Backend
+from tandem.api.reasoners.misplaced import Misplaced
 from tests.support.guards import call, chat
 
 HISTORY = chat("Read a.py.", (call("read", path="a.py"), "x = 1"), "Thanks.")
@@ -133,3 +134,30 @@ def test_a_connection_that_closes_before_any_answer_is_tried_once_more(backend):
     with pytest.raises(BackendError):
         ask(backend, HISTORY)
     assert len(backend.requests) == 4
+
+
+def parted(pieces, known, **fields):
+    misplaced = Misplaced(replace(HISTORY, **fields), known)
+    *deltas, _ = misplaced.put_right([*map(Delta, pieces), Finished("stop", Usage(1, 1))])
+    return "".join(one.reasoning for one in deltas), "".join(one.content for one in deltas)
+
+
+def test_thoughts_with_only_a_closing_tag_are_thoughts(backend):
+    backend.default = "Hm.\n</think>\n\nOslo."
+    assert ask(backend, HISTORY)[:2] == ("Hm.", "Oslo.")
+
+
+def test_a_stream_expects_such_thoughts_for_as_long_as_the_model_writes_them():
+    known, reply = {}, "Hm.</think>\nOslo."
+    assert parted(reply, known, stream=True) == ("", "Hm.\nOslo.")
+    assert parted(reply, known, stream=True) == ("Hm.", "Oslo.")
+    assert parted("Oslo.", known, stream=True, thinking=False) == ("", "Oslo.")
+    assert parted("Oslo.", known, stream=True)[1] == "Oslo."
+    assert parted("Oslo.", known, stream=True) == ("", "Oslo.")
+
+
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize("reply", ["Use `</think>`.", "The tag </think> ends it", "```\n</think>\n```", "a </thi"])
+def test_a_closing_tag_that_is_spoken_of_stays(reply, stream):
+    assert parted(reply, {}, stream=stream) == ("", reply)
+    assert parted('["a</think>"]', {}, stream=stream, response_schema={}) == ("", '["a</think>"]')

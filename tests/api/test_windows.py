@@ -1,9 +1,14 @@
+import asyncio
+import time
 from collections import Counter
 from itertools import count
+from unittest.mock import AsyncMock, Mock
 
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from tandem.actors.messages.decider import Job
+from tandem.api.devices.device import Device
 from tandem.api.devices.windows import Deliver, Drop, Expire, Start, StartSlice, Ticket, WindowScheduler
 
 
@@ -121,3 +126,14 @@ def test_in_decode_keeps_to_its_share_and_routing_is_not_held_by_it():
     assert granted(scheduler.slice_ended(1, 0.1, finished=False, took_s=0.1) + scheduler.tick(0.99)) == []
     assert granted(scheduler.ask(Ticket(2, "in_decode", 50, urgent=True), 0.99)) == [(2,)]
     assert granted(scheduler.slice_ended(2, 1.01, finished=True, took_s=0.02)) == [(1,)]
+
+
+def test_an_embedding_is_answered_while_a_chat_holds_the_device():
+    async def embedded():
+        device, decider = Device(list, Mock(), Mock()), Mock(ask=AsyncMock(return_value=("vector",)))
+        limits = {"window": "idle", "deadline_s": time.monotonic() + 5, "preemptible": True, "urgent": False}
+        with device.chat() as chat:
+            await device.complete(chat)
+            return await device.decide("minilm", decider, Job(("text",), (), embed=True), **limits)
+
+    assert asyncio.run(embedded()) == ("vector",)

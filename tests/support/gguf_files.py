@@ -73,7 +73,7 @@ def _add_tokenizer(writer):
     writer.add_chat_template(tokenizer.chat_template)
 
 
-def save_gguf(model, path, type_of, *, architecture=None, keys=None, **options):
+def save_gguf(model, path, type_of, *, architecture=None, keys=None, more=None, **options):
     """`model`'s weights become what the file holds, by the gguf package's dequantisation. A key of None is left out."""
     config = model.config
     own = _ARCHITECTURES.get(config.model_type, config.model_type)
@@ -93,6 +93,8 @@ def save_gguf(model, path, type_of, *, architecture=None, keys=None, **options):
         blocks = blocks_of(values.flatten(0, -2).contiguous().numpy(), type_name)
         writer.add_tensor(name, blocks.reshape(*values.shape[:-1], -1), raw_dtype=TYPES[type_name])
         take_back(torch.tensor(gguf.dequantize(blocks, TYPES[type_name])).view(values.shape))
+    for name, ggml_type in (more or {}).items():
+        writer.add_tensor(name, np.zeros(32, np.float32), raw_dtype=ggml_type)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

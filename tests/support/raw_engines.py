@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import takewhile
 from urllib.parse import urlsplit
 
 from tandem.actors.chat.templates.source import TemplateSource
@@ -44,7 +45,8 @@ class RawHandler(Handler):
                 if text is None
                 else text
             )
-            return self.send_json(200, {"tokens": tokens_of(text)})
+            counts = {"count": len(tokens_of(text)), "max_model_len": engine.context}
+            return self.send_json(200, {"tokens": tokens_of(text)} | (counts if engine.program == "vLLM" else {}))
         if self.path == "/apply-template":
             render = Renderer(TemplateSource(engine.own_template or engine.template))
             return self.send_json(200, {"prompt": render.tried(body["messages"], **engine.template_options)})
@@ -52,14 +54,27 @@ class RawHandler(Handler):
             keys = {"tokenizer.ggml.tokens": engine.controls, "tokenizer.ggml.token_type": [3] * len(engine.controls)}
             return self.send_json(200, {"template": engine.template, "model_info": keys} | engine.shown)
         engine.runs.append(body)
+        return self.complete(body)
+
+    def complete(self, body):
+        engine = self.server
+        read = len(tokens_of(body["prompt"]))
+        limit = body.get("n_predict") or body.get("options", {}).get("num_predict") or -1
+        if engine.program == "vLLM":
+            limit = 16 if body.get("max_tokens") is None else body["max_tokens"]
+            if read + limit > engine.context:
+                said = f"This model's maximum context length is {engine.context} tokens. However, you requested {limit}"
+                return self.send_json(400, {"error": {"message": f"{said} output tokens"}})
         written = body["prompt"].rpartition(OPENING)[2]
         rests = [tokens_of(answer[len(written) :]) for answer in engine.answers if answer.startswith(written)]
         if not body.get("stream"):
             return self.send_candidates([rest[0] for rest in rests if rest])
-        limit = body.get("n_predict") or body.get("options", {}).get("num_predict") or -1
         rest = rests[0] if rests else []
+        if engine.program == "Ollama":  # a request's stop words replace the Modelfile's
+            stops = body["options"].get("stop", re.findall(r'"(.*)"', engine.shown.get("parameters", "")))
+            rest = list(takewhile(lambda token: token not in stops, rest))
         is_cut = 0 < limit <= len(rest)
-        return self.send_tokens(rest[:limit] if is_cut else rest, len(tokens_of(body["prompt"])), is_cut)
+        return self.send_tokens(rest[:limit] if is_cut else rest, read, is_cut)
 
     def send_candidates(self, tokens):
         first = [{"top_logprobs": [{"token": token} for token in tokens]}]
@@ -98,5 +113,5 @@ class RawEngine(Backend):
         super().reset()
         self.program, self.template, self.own_template = program, TEMPLATES["hermes"] + "{# <think> #}", None
         self.pages, self.shown, self.controls = {}, {}, ["<|im_start|>", "<|im_end|>"]
-        self.template_options, self.tokens_in_a_piece = {}, 1
+        self.template_options, self.tokens_in_a_piece, self.context = {}, 1, 100_000
         self.answers, self.runs, self.breaks_off = ["Done."], [], False

@@ -90,6 +90,13 @@ def reasoning_fields(reasoning: str) -> Json:
     return {"reasoning_content": reasoning, "thinking": reasoning}
 
 
+def around_a_result(render: Renderer) -> tuple[str, str]:
+    """What follows a call's last value: in a chat that ends with the call, and in one that has its result too."""
+    called = render.tried([_USER, _calls(1)], _TOOLS, answer=False)
+    answered = render.tried([_USER, _calls(1), _result(1)], _TOOLS)
+    return called.partition("value-1")[2], answered.partition("value-1")[2]
+
+
 def probe_template(source: TemplateSource) -> TemplateTraits:
     render = _working_renderer(source)
     one_call = render.tried([_USER, _calls(1), _result(1)], _TOOLS)

@@ -101,9 +101,14 @@ class RawEngine(ABC):
         """After a run was broken off: until the next one would find its cache. Most programs see to that."""
         return
 
+    async def _with_limit(self, body: Json) -> Json:
+        """Most programs write until the context is full, whatever limit they are given."""
+        return body
+
     async def pieces(self, run: Run) -> AsyncGenerator[Piece, None]:
         piece = Piece()
         url, body = self._request(run, for_candidates=False)
+        body = await self._with_limit(body)
         async with contextlib.aclosing(self._connection.replies(url, body, run.callers_key)) as payloads:
             async for payload in payloads:
                 if payload != b"[DONE]":

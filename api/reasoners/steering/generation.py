@@ -79,15 +79,20 @@ class _Generation:
 
     async def events(self) -> AsyncGenerator[ChatEvent, None]:
         for _ in range(MAX_CORRECTIONS + 1):
-            async with aclosing(self._read(self._next_run())) as events:
-                async for event in events:
-                    yield event
-            if not self._stops and not self._is_cut:
-                self._ending = ""
-                text, tokens = await self._correction()
-                self._count(tokens)
-                if (delta := self._answer.add(text)) != Delta():
-                    yield delta
+            try:
+                async with aclosing(self._read(self._next_run())) as events:
+                    async for event in events:
+                        yield event
+                if not self._stops and not self._is_cut:
+                    self._ending = ""
+                    text, tokens = await self._correction()
+                    self._count(tokens)
+                    if (delta := self._answer.add(text)) != Delta():
+                        yield delta
+            except ContextLengthError:
+                if not self._usage.completion_tokens:
+                    raise
+                self._ending = "length"  # it is the answer that has filled the context
             if self._stops or self._is_cut:
                 for event in self._last_events():
                     yield event

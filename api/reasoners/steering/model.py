@@ -14,10 +14,9 @@ from tandem.actors.chat.templates.heads import ChatHeads
 from tandem.actors.chat.templates.source import TemplateSource
 from tandem.actors.chat.templates.traits import TemplateTraits, probe_template, thinking_variables
 from tandem.actors.errors import StartupError
+from tandem.api.reasoners.steering.control_texts import MARKER, control_pattern
 from tandem.api.reasoners.steering.engine import PLAIN_CHAT, Description, NotSteerableError, RawEngine
 
-_MARKER = re.compile(r"<[^\s<>]{1,40}>|\[/?[A-Z_]{2,30}\]")
-_BARRED_MARKER = "<[|\N{FULLWIDTH VERTICAL LINE}][^\\s<>]{1,40}>"  # the form of most control tokens
 _TOOL_TEMPERATURE = 0.2
 # Fields that say nothing about the answer. Any other that Tandem does not know is left to the chat route.
 _IDLE_FIELDS = frozenset(
@@ -64,15 +63,10 @@ class SteeredModel:
         self._traits = traits = _traits_of(description.template)
         self._is_thinking_off = _is_thinking_off(traits, description)
         self.dialect = traits.dialect
-        self.markers = tuple(sorted({*_MARKER.findall(self.dialect.markup), *self.dialect.markup.split("\n")} - {""}))
+        self.markers = tuple(sorted({*MARKER.findall(self.dialect.markup), *self.dialect.markup.split("\n")} - {""}))
         if description.hides_control_texts and description.control_texts.intersection(self.markers):
             raise NotSteerableError("it leaves the markers of this model's calls or thoughts out of a raw answer")
-        # Where the vocabulary is not known, the markers between the turns of a plain chat stand for it.
-        between_turns = _MARKER.findall(traits.render.tried(PLAIN_CHAT))
-        controls = description.control_texts or set(between_turns).difference(self.markers)
-        controls = {*controls, *description.template.special_tokens.values()} - {""}
-        others = (re.escape(text) for text in controls if not re.fullmatch(_BARRED_MARKER, text))
-        self._control_text = re.compile("|".join([_BARRED_MARKER, *others]))
+        self._control_text = control_pattern(description, traits, self.markers)
         self._marker = re.compile("(" + "|".join(map(re.escape, sorted(self.markers, key=len, reverse=True))) + ")")
         self._writer = PromptWriter(traits, self._escape, heads)
 

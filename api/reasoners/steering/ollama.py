@@ -24,6 +24,7 @@ _FIRST_WITH_LOGPROBS = (0, 12, 11)
 _SHOWING_S = 30.0  # it reads the whole vocabulary
 _CONTROL = 3  # a token's type in a GGUF file
 _BLOB = re.compile(r"^FROM (/.*/sha256-[0-9a-f]{64})$", re.MULTILINE)
+_STOP_WORD = re.compile(r'^stop\s+"(.*)"$', re.MULTILINE)
 
 
 def _template_in(blob: Path) -> str:
@@ -35,6 +36,7 @@ def _template_in(blob: Path) -> str:
 
 class Ollama(RawEngine):
     own_fields = frozenset({"keep_alive"})
+    _turn_endings: tuple[str, ...] = ()
 
     async def describe(self) -> Description:
         root = self._connection.root_url
@@ -50,9 +52,12 @@ class Ollama(RawEngine):
             raise NotSteerableError("the model's Modelfile has messages")
         numbers = {name: keys.get(f"tokenizer.ggml.{name}_id") for name in ("bos_token", "eos_token")}
         special = {name: str(tokens[number]) for name, number in numbers.items() if isinstance(number, int)}
+        controls = frozenset(str(token) for token, kind in zip(tokens, types, strict=False) if kind == _CONTROL)
+        stop_words = _STOP_WORD.findall(str(shown.get("parameters") or ""))
+        self._turn_endings = tuple(word for word in stop_words if word in controls)
         return Description(
             TemplateSource(await self._jinja_template(shown), special),
-            frozenset(str(token) for token, kind in zip(tokens, types, strict=False) if kind == _CONTROL),
+            controls,
             hides_control_texts=True,
             added_opening="" if keys.get("tokenizer.ggml.add_bos_token") is False else special.get("bos_token", ""),
             system=str(shown.get("system") or ""),
@@ -78,6 +83,8 @@ class Ollama(RawEngine):
         It gets neither `num_ctx` nor `shift`: any request with other values would have it load the model again.
         """
         options = sampling_fields(run.request.sampling, "repeat_penalty") | {"seed": run.seed}
+        # The Modelfile's other stop words belong to its own template, and would end an answer at `<think>` or `User:`.
+        options["stop"] = self._turn_endings
         options["num_predict"] = 1 if for_candidates else run.max_tokens or -1
         body = self._passed_on(run.request) | {"model": self._model, "prompt": run.prompt, "options": options}
         body |= {"raw": True, "truncate": False, "think": False, "stream": not for_candidates}

@@ -22,6 +22,7 @@ from tandem.api.reasoners.steering.engine import (
     Run,
     sampling_fields,
 )
+from tandem.api.reasoners.steering.vllm_limit import with_fitting_limit
 
 _REMEDY = "start it with --enable-tokenizer-info-endpoint"
 
@@ -71,7 +72,6 @@ class Vllm(RawEngine):
         return None if tokens is None else len(tokens)
 
     def _request(self, run: Run, *, for_candidates: bool) -> tuple[str, Json]:
-        """It refuses a limit that the context has no room for, so it gets none, and Tandem hangs up instead."""
         body = sampling_fields(run.request.sampling, "repetition_penalty") | self._passed_on(run.request)
         body |= {"model": self._model, "prompt": run.prompt, "add_special_tokens": False}
         body |= {"skip_special_tokens": False, "spaces_between_special_tokens": False}
@@ -81,8 +81,11 @@ class Vllm(RawEngine):
             body |= {"max_tokens": 1, "logprobs": CANDIDATES}
         else:
             counted = {"include_usage": True, "continuous_usage_stats": True}
-            body |= {"max_tokens": None, "stream": True, "stream_options": counted}
+            body |= {"max_tokens": run.max_tokens, "stream": True, "stream_options": counted}
         return f"{self._connection.base_url}/completions", body
+
+    async def _with_limit(self, body: Json) -> Json:
+        return await with_fitting_limit(self._connection, body)
 
     def _piece(self, reply: Json, before: Piece) -> Piece:
         choice, usage = (reply["choices"] or [{}])[0], reply.get("usage") or {}

@@ -21,6 +21,7 @@ from tandem.actors.llm.runners.native_linear import NativeLinear
 from tandem.actors.llm.weights.gguf.file import GgufTensor
 from tandem.actors.llm.weights.gguf.modules import GgufLinear
 from tandem.actors.llm.weights.gguf.tokenizer import generation_config_of, tokenizer_of
+from tandem.actors.llm.weights.gguf.weights import GgufWeights
 from tandem.actors.llm.weights.packer import Packer
 from tandem.actors.sense import built_in_text
 from tandem.actors.settings import Settings
@@ -303,3 +304,26 @@ def test_a_widened_prompt_stays_close_and_does_not_depend_on_its_chunks_or_neigh
     beside = runner.run([Span(runner.new_state(), TOKENS[:1], 1), Span(state, TOKENS[:7], 7, is_prompt=True)])
     rest = runner.run([Span(state, TOKENS[7:], len(TOKENS) - 7, is_prompt=True)])
     assert torch.equal(torch.cat([beside, rest]), torch.cat([exact[:1], whole]))
+
+
+@pytest.mark.parametrize(
+    ("more", "said"),
+    [
+        ({"blk.0.ffn_up.scale": 0}, "leave out 1 of its tensors, such as blk.0.ffn_up.scale"),
+        ({"blk.0.other.weight": 41}, "the type Q1_0"),
+        ({"blk.0.other.weight": 142}, "the type number 142"),
+    ],
+)
+def test_tensors_that_would_be_left_out_or_cannot_be_read_are_named(more, said, tmp_path):
+    path = save_gguf(tiny_model("llama"), tmp_path / "tiny.gguf", lambda _: "F16", more=more)
+    with pytest.raises(StartupError, match=said):
+        GgufWeights("tiny", path)
+
+
+def test_what_published_files_carry_beside_the_model_may_be_left_out(tmp_path):
+    plain = tiny_model("gemma4_text, with shared caches")
+    last = plain.config.num_hidden_layers - 1
+    names = ["v.blk.0.attn_q.weight", "mm.0.weight", "mtp.fc.weight", "rope_factors_long.weight"]
+    names += [f"blk.{last}.attn_k.weight", f"blk.{last}.attn_k_norm.weight", f"blk.{last + 1}.attn_q.weight"]
+    more = dict.fromkeys(names, 0) | {"a.blk.0.ffn_up.weight": 142}
+    assert GgufWeights("tiny", save_gguf(plain, tmp_path / "tiny.gguf", lambda _: "F16", more=more)).packed_bytes

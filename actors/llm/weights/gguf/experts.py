@@ -27,6 +27,10 @@ class StoredExperts:
             self.weights.append(tensors[f"{name}.weight"].stacked())
             self._biases.append(tensors.get(f"{name}.bias"))
 
+    @property
+    def tensors(self) -> list[GgufTensor]:
+        return [*self.weights, *filter(None, self._biases)]
+
     def in_file(self) -> GgufExperts:
         biases = [nn.Parameter(bias.floats().flatten(), requires_grad=False) if bias else None for bias in self._biases]
         *gate_up, down = map(GgufLinear, self.weights, biases)

@@ -14,6 +14,7 @@ from torch import Tensor
 from tandem.actors.errors import StartupError
 from tandem.actors.gguf_header import naming_damage, read_header
 from tandem.actors.gguf_names import parts_of
+from tandem.actors.gguf_support import is_bundled, is_readable
 from tandem.actors.llm.weights.gguf.ollama_keys import in_llama_cpps_keys
 
 Rows = slice | NDArray[np.int64]
@@ -25,6 +26,7 @@ class GgufTensor:
     type_name: str
     data: NDArray[np.uint8]  # [rows, bytes of a row]
     order: NDArray[np.int64] | None = None  # for each row, which of the file's it is
+    name: str = ""  # in the file
 
     @property
     def is_quantised(self) -> bool:
@@ -64,6 +66,10 @@ class GgufFile:
         with naming_damage(part):
             content = np.asarray(np.memmap(part, np.uint8, "r"))
             for entry in header.tensors:
+                if not is_readable(entry):
+                    if is_bundled(entry.name):
+                        continue
+                    raise _unreadable(part, entry.ggml_type)
                 kind = GGMLQuantizationType(entry.ggml_type)
                 block_size, block_bytes = GGML_QUANT_SIZES[kind]
                 start = header.data_start + entry.offset
@@ -71,5 +77,14 @@ class GgufFile:
                 if end > len(content):
                     raise StartupError(f"{part} is cut short; delete it and download it again.")
                 shape = entry.shape or (1,)
-                self.tensors[entry.name] = GgufTensor(shape, kind.name, content[start:end].reshape(shape[0], -1))
+                rows = content[start:end].reshape(shape[0], -1)
+                self.tensors[entry.name] = GgufTensor(shape, kind.name, rows, name=entry.name)
         return header.keys
+
+
+def _unreadable(part: Path, ggml_type: int) -> StartupError:
+    name = next((kind.name for kind in GGMLQuantizationType if kind == ggml_type), f"number {ggml_type}")
+    return StartupError(
+        f"{part} has tensors of the type {name}, which Tandem's own engine cannot read; choose another quantisation, "
+        "or install llama-server, which Tandem then has run it."
+    )

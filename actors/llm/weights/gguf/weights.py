@@ -23,6 +23,7 @@ from tandem.actors.llm.weights.gguf.modules import GgufEmbedding, GgufLinear, Re
 from tandem.actors.llm.weights.gguf.names import find_tensor, stored_names
 from tandem.actors.llm.weights.gguf.projector import Projector
 from tandem.actors.llm.weights.gguf.tokenizer import generation_config_of, tokenizer_of
+from tandem.actors.llm.weights.gguf.unused import needed_among
 from tandem.actors.llm.weights.safetensors import Weights
 from tandem.actors.local_models.folders import projector_of
 
@@ -49,6 +50,7 @@ class GgufWeights(Weights):
         with self._refusing("cannot be run"):
             self._tensors = self._find_tensors()
             self._experts = self._find_experts()
+            self._require_all_used()
         self._multiplied = [tensor for name, tensor in self._tensors.items() if "embed_tokens" not in name]
         self._multiplied += [tensor for experts in self._experts.values() for tensor in experts.weights]
         self.projector = self._find_projector(folder)
@@ -146,6 +148,14 @@ class GgufWeights(Weights):
         paths = [path for path, _ in self.skeleton.named_modules() if path.endswith(".experts")]
         shape = (getattr(self.config, "num_experts", 0), self.config.hidden_size, expert_size(self.config))
         return {path: StoredExperts(self._file.tensors, int(path.split(".")[2]), shape) for path in paths}
+
+    def _require_all_used(self) -> None:
+        used = [*self._tensors.values(), *(tensor for experts in self._experts.values() for tensor in experts.tensors)]
+        if unused := needed_among(self._file.tensors.keys() - {tensor.name for tensor in used}, self.config):
+            raise ValueError(
+                f"Tandem's own engine would leave out {len(unused)} of its tensors, such as {unused[0][:60]}; "
+                "choose another quantisation, or use --engine llama.cpp"
+            )
 
     def _find_projector(self, file: Path) -> Projector | None:
         if (path := projector_of(file)) is None:
