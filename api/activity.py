@@ -16,11 +16,17 @@ class Interval:
     lane: str  # waiting, prefill, decode or decider
     start: float
     end: float | None = None
-    tokens: int = 0  # while it is open, the pieces that have come
+    tokens: int = 0
+    is_estimate: bool = False  # a backend counts its tokens only at the end, if at all
     about: Json = field(default_factory=dict)  # of a chat: whose it is
 
     def close(self) -> None:
         self.end = self.end or time.monotonic()
+
+    def tokens_per_second(self) -> float | None:
+        if self.tokens < 2:
+            return None
+        return (self.tokens - 1) / max((self.end or time.monotonic()) - self.start, 1e-6)
 
 
 class Activity:
@@ -49,6 +55,7 @@ class Activity:
         return [
             interval.about
             | {"state": interval.lane, "for_s": round(now - interval.start, 1), "tokens": interval.tokens}
+            | {"tokens_per_second": interval.tokens_per_second(), "is_estimate": interval.is_estimate}
             for interval in self._intervals
             if interval.about and interval.end is None
         ]
@@ -64,16 +71,18 @@ class Activity:
                 entries.append({"lane": interval.lane, "from": round(began_s, 3), "to": round(ended_s, 3)})
         return entries
 
-    def tokens_per_second(self) -> float | None:
-        """Of the answers that run now or ended within the window, a stream at a time."""
+    def _answers(self) -> list[Interval]:
+        """Those that run now or ended within the window, and have a speed."""
         now = time.monotonic()
-        tokens = 0
-        took_s = 0.0
-        for interval in self._intervals:
-            end = interval.end or now
-            if interval.tokens > 1 and now - end < WINDOW_S:
-                tokens += interval.tokens - 1
-                took_s += end - interval.start
-        if not tokens:
+        return [one for one in self._intervals if one.tokens > 1 and now - (one.end or now) < WINDOW_S]
+
+    def tokens_per_second(self) -> float | None:
+        """Of a stream at a time."""
+        now, answers = time.monotonic(), self._answers()
+        if not answers:
             return None
-        return tokens / max(took_s, 1e-6)
+        took_s = sum((answer.end or now) - answer.start for answer in answers)
+        return sum(answer.tokens - 1 for answer in answers) / max(took_s, 1e-6)
+
+    def is_speed_an_estimate(self) -> bool:
+        return any(answer.is_estimate for answer in self._answers())

@@ -13,12 +13,21 @@ from tandem.api.chat.turn import Turn
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.metrics import Metrics
 from tandem.api.reasoners.reasoner import Events, Reasoner
+from tandem.api.traces.trace import model_name
 
 _HELD_BACK = Delta()  # a first token with nothing to show yet; it is counted here, and goes no further
+_CHARS_OF_A_TOKEN = 4
+_MAX_CHARS_OF_ONE_TOKEN = 12
 
 
 def _has_output(batch: list[ChatEvent]) -> bool:
     return any(isinstance(event, Delta | Finished) for event in batch)
+
+
+def _estimated_tokens(delta: Delta) -> int:
+    """Most backends send one token in each piece, but a piece may hold any number."""
+    chars = len(delta.content) + len(delta.reasoning) + sum(len(call.arguments) for call in delta.tool_calls)
+    return chars // _CHARS_OF_A_TOKEN if chars > _MAX_CHARS_OF_ONE_TOKEN else 1
 
 
 def _outcome(finished: Finished) -> str:
@@ -38,7 +47,8 @@ class Completions:
         """What follows the last stage."""
         if turn.reasoner is None:
             raise ValueError("no stage has chosen the turn's reasoner")
-        about = {"model": turn.model, "session": turn.trace.session}
+        turn.trace.model_name = model_name(turn.model, self._documents.served_model)
+        about = {"id": turn.trace.id, "model": turn.trace.model_name, "session": turn.trace.session}
         return self.run(turn.reasoner, replace(request, caller=turn.caller.id), about)
 
     async def run(self, reasoner: Reasoner, request: ChatRequest, about: Json | None = None) -> Events:
@@ -63,8 +73,8 @@ class Completions:
                             self._metrics.first_token.observe(interval.start - waiting.start)
                             deadline = None
                             batch = [event for event in batch if event != _HELD_BACK]
-                        elif reasoner.is_local:  # a backend's pieces may hold any number of tokens
-                            interval.tokens += sum(isinstance(event, Delta) for event in batch)
+                        else:
+                            self._follow_writing(interval, batch, is_exact=reasoner.is_local)
                         batch = [event for event in batch if not isinstance(event, Reading)]
                         if batch and isinstance(batch[-1], Finished):
                             outcome = _outcome(batch[-1])
@@ -101,13 +111,20 @@ class Completions:
                 interval.about |= {"read_tokens": event.read_tokens, "prompt_tokens": event.prompt_tokens}
         return interval
 
+    def _follow_writing(self, interval: Interval, batch: list[ChatEvent], *, is_exact: bool) -> None:
+        deltas = [event for event in batch if isinstance(event, Delta)]
+        interval.tokens += len(deltas) if is_exact else sum(map(_estimated_tokens, deltas))
+        interval.is_estimate = not is_exact
+
     def _count(self, usage: Usage) -> None:
         self._metrics.tokens.labels("prompt").inc(usage.prompt_tokens)
         self._metrics.tokens.labels("cached").inc(usage.cached_tokens)
         self._metrics.tokens.labels("completion").inc(usage.completion_tokens)
 
     def _measure_speed(self, usage: Usage, decode: Interval) -> None:
-        decode.tokens = usage.completion_tokens
+        if not usage.completion_tokens:
+            return
+        decode.tokens, decode.is_estimate = usage.completion_tokens, False
         if decode.tokens > 1:
             took_s = time.monotonic() - decode.start
             self._metrics.between_tokens.observe(took_s / (decode.tokens - 1))

@@ -17,8 +17,10 @@ class PlanTurn:
     reasoners: Reasoners
 
     async def __call__(self, turn: Turn, request: ChatRequest, rest: Rest) -> Events:
+        turn.trace.stage = "loading"
         async with self.reasoners.held(request, turn.model, turn.caller.backend_key) as reasoner:
             turn.reasoner = reasoner
+            turn.trace.stage = "planning"
             started_at = time.monotonic()
             # Keeps idle questions from slipping in between routing and the completion.
             with reasoner.device.chat():
@@ -30,6 +32,7 @@ class PlanTurn:
                     documents=turn.documents,
                 )
                 turn.trace.session = turn.plan.session or turn.trace.session
+                turn.trace.stage = "between"
                 turn.planning_ms = (time.monotonic() - started_at) * 1000
                 async with aclosing(rest(turn, request)) as batches:
                     async for batch in batches:

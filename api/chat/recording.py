@@ -103,6 +103,7 @@ class RecordTurn:
             shadow_stages=plan.choice.shadows,
             session=turn.trace.session,
             turn=turn.trace.id,
+            model=turn.trace.model_name,
             tool_turn=last.role == "tool",
             results=results,
             calls=turn.tool_names(turn.trace.delivered.message.tool_calls),

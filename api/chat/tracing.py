@@ -12,6 +12,7 @@ from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.reasoners.reasoner import Events
 from tandem.api.traces.trace import Answer, Trace
+from tandem.api.traces.under_way import under_way
 
 
 @contextlib.contextmanager
@@ -47,13 +48,14 @@ class TraceTurn:
     async def __call__(self, turn: Turn, request: ChatRequest, rest: Rest) -> Events:
         trace = turn.trace
         trace.request = request
-        trace.model = turn.model
+        trace.model = trace.model_name = turn.model
         trace.traceparent = turn.caller.headers.get("traceparent", "")
         trace.session = self._names.of(request, turn.caller.id)  # unless the conductor has one for it
         try:
-            async with aclosing(_watched(trace.delivered, rest(turn, request))) as batches:
-                async for batch in batches:
-                    yield batch
+            with under_way(trace):
+                async with aclosing(_watched(trace.delivered, rest(turn, request))) as batches:
+                    async for batch in batches:
+                        yield batch
         finally:
             trace.profile = turn.plan.profile if turn.plan else ""
             self._names.bind(request, turn.caller.id, trace.delivered.message, trace.session)

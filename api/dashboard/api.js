@@ -21,10 +21,20 @@ async function send(path, { body, method = body ? "POST" : "GET", headers, signa
   }
 }
 
+// A refused request names its fields as "place: reason; place: reason.", and a form has its own words for them.
+function faultsIn({ message, param }) {
+  const places = /(?:^|; )(the body|[a-z_]+(?:\.[\w-]+)*): /;
+  const [before, ...parts] = message.split(places);
+  if (before || !(parts[0] === "the body" || parts[0]?.split(".")[0] === param)) return undefined;
+  const paths = parts.filter((_, index) => index % 2 === 0);
+  return paths.map((path, index) => ({ path: path === "the body" ? "" : path, message: parts[index * 2 + 1] }));
+}
+
 async function refusal(response) {
   const { error } = await response.json().catch(() => ({}));
   const message = error?.message ?? `The server answered ${response.status}.`;
-  return Object.assign(new Error(message), { status: response.status, faults: error?.faults });
+  const faults = error?.faults ?? faultsIn({ ...error, message });
+  return Object.assign(new Error(message), { status: response.status, faults });
 }
 
 export const call = async (path, options = {}) => (await send(path, options)).json();

@@ -12,6 +12,7 @@ import { models } from "./models.js";
 import { overview } from "./overview.js";
 import { packages } from "./packages.js";
 import { proposals } from "./proposals.js";
+import { RULE_DRAFT } from "./rule_form.js";
 import { session } from "./session.js";
 import { tryPrompt } from "./try.js";
 import { failure, fill, h, heading, row } from "./ui.js";
@@ -39,7 +40,7 @@ async function show() {
   const { signal } = (leaving = new AbortController());
   const [path, query] = location.hash.slice(2).split("?");
   const [wanted, detail = ""] = path.split("/");
-  const name = Object.hasOwn(SCREENS, wanted) ? wanted : "overview";
+  const name = Object.hasOwn(SCREENS, wanted) ? wanted : wanted === RULE_DRAFT ? "guards" : "overview";
   const [title, screen] = SCREENS[name];
   const item = ([key, [words]]) => h("a", { href: `#/${key}`, ariaCurrent: key === name ? "page" : null }, words);
   fill(nav, Object.entries(LISTED).map(item));
@@ -86,6 +87,15 @@ matchMedia("(prefers-color-scheme: dark)").onchange = shade;
 // So that Back returns to the same place, though the screen is drawn anew.
 history.scrollRestoration = "manual";
 addEventListener("click", () => history.replaceState({ ...history.state, scrolled: scrollY }, ""), { capture: true });
+// A reload, or the menu's link to the screen that is open, asks for what is so now.
+const forgetRows = () => history.replaceState({ ...history.state, top: undefined }, "");
+if (performance.getEntriesByType("navigation")[0]?.type === "reload") forgetRows();
+nav.addEventListener("click", (event) => {
+  if (event.target.hash !== location.hash || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  forgetRows();
+  show();
+});
 addEventListener("hashchange", show);
 addEventListener("drafts", listDrafts);
 addEventListener("beforeunload", (event) => keptDrafts().length > 0 && event.preventDefault());

@@ -2,6 +2,7 @@ import { action } from "./actions.js";
 import { call } from "./api.js";
 import { entryControls, placement, placePackage } from "./controls.js";
 import { Draft } from "./drafts.js";
+import { exampleFields } from "./examples.js";
 import { namingForm } from "./naming.js";
 import { reviewChange, saveBar } from "./saving.js";
 import { card, field, fill, h, heading, link, row, select, table } from "./ui.js";
@@ -10,7 +11,6 @@ const NEW_CLASS = { description: "", examples: [], packages: [], policy: { effor
 const THINKING = [[null, "as the model likes"], [true, "on"], [false, "off"]];
 const HINTS = {
   description: "What kind of message belongs here. The router reads this.",
-  examples: "Messages of this class, one a line. Ten or more make the router much surer than a description alone.",
   effort: "A sentence that opens the note when a chat enters this class.",
   thinking: "A client that asks for thinking, or against it, always has its way.",
   coding: "Chats with tools also get their profile's cards.",
@@ -77,7 +77,7 @@ async function classScreen(name) {
     card(
       "",
       field("Description", control.line("description"), HINTS.description),
-      field("Examples", control.lines(8, "examples"), HINTS.examples),
+      exampleFields(draft, control.value("examples")),
       field("Opening sentence", control.line("policy", "effort"), HINTS.effort),
       h(
         "div.fields",

@@ -14,15 +14,12 @@ function bound(draft, control, value, { property = "value", show = (v) => v ?? "
 export function controls(draft, valueAt) {
   const bind = (control, path, options) => bound(draft, control, valueAt(path), options);
   return {
-    line: (...path) => bind(h("input"), path),
+    value: (...path) => valueAt(path),
+    // An input would drop the line breaks of a value that has some.
+    line: (...path) => bind(/\n/.test(valueAt(path).get() ?? "") ? h("textarea", { rows: 3 }) : h("input"), path),
     text: (rows, ...path) => bind(h("textarea", { rows }), path),
     number: (...path) => bind(h("input", { type: "number" }), path, { read: (v) => (v === "" ? null : Number(v)) }),
     check: (...path) => bind(h("input", { type: "checkbox" }), path, { property: "checked", show: Boolean }),
-    lines: (rows, ...path) =>
-      bind(h("textarea", { rows }), path, {
-        show: (lines) => (lines ?? []).join("\n"),
-        read: (text) => text.split("\n").map((line) => line.trim()).filter(Boolean),
-      }),
     // Of [value, words] pairs.
     choice: (pairs, ...path) => {
       const control = select(Object.fromEntries(pairs.map(([value, words]) => [JSON.stringify(value), words])));
@@ -53,7 +50,7 @@ export function placement(draft, className, packageName) {
     return draft.get([...path, "packages"])?.includes(packageName) ? "pick" : "";
   };
   const set = (place) => place !== placeNow() && placePackage(draft, className, packageName, place);
-  return bound(draft, select(PLACES), { get: placeNow, set, path: [...path, "packages"] });
+  return bound(draft, select(PLACES), { get: placeNow, set });
 }
 
 export function placePackage(draft, className, packageName, place) {

@@ -1,6 +1,7 @@
 import { action, form, poll, show, view } from "./actions.js";
 import { call } from "./api.js";
-import { actorState, badge, bars, card, field, fill, gib, h, heading, row, select, table } from "./ui.js";
+import { loadSwitch } from "./loading.js";
+import { actorState, badge, bars, card, field, gib, h, heading, row, select, table } from "./ui.js";
 
 const SHAPES = { "": "yes or no", choices: "one of several choices", scale: "a score, on levels from low to high" };
 const CUT = "The rest, from the middle, did not count towards this answer.";
@@ -17,9 +18,9 @@ function answered(answer, levels) {
 }
 
 function askForm(names) {
-  const question = h("input", { value: "Does this log show a failure?" });
+  const question = h("input", { value: "Does this log show a failure?", "data-path": "question" });
   const [shape, model] = [select(SHAPES), select(["auto", ...names])];
-  const options = h("input", { placeholder: "failure, clean" });
+  const options = h("input", { placeholder: "failure, clean", "data-path": "choices scale" });
   options.oninput = () => (shape.value ||= "choices");
   const seconds = h("input", { type: "number", min: 1, max: 60, value: 15 });
   const [text, output] = [h("textarea", { rows: 4 }), h("div.stack", { role: "status" })];
@@ -42,15 +43,9 @@ function askForm(names) {
 
 export async function deciders({ signal }) {
   const output = h("div");
-  function switcher({ name, state, load }) {
-    if (!load) return h("span.soft", {}, "the served model");
-    const [label, verb] = state === "ready" ? ["Unload", "unload"] : ["Load", "load"];
-    const button = action(label, output, async () => {
-      fill(output);
-      await call(`deciders/${name}/${verb}`, { body: {} }).finally(list.refresh);
-    });
-    button.dataset.key = "switch";
-    return button;
+  function switcher(decider) {
+    if (!decider.load) return h("span.soft", {}, "the served model");
+    return loadSwitch("decider", decider, (verb) => [`deciders/${decider.name}/${verb}`, {}], output, () => list.refresh());
   }
   const columns = {
     Name: (decider) => decider.name,

@@ -81,9 +81,10 @@ export class Draft extends EventTarget {
     this.#changed("edit");
   }
 
-  // Text that is no part of a document yet: JSON as it was typed, or a new thing's name.
+  // Text that is no part of a document yet: JSON as it was typed, or a form's values. `undefined` deletes.
   type(name, text) {
-    this.typed[name] = text;
+    if (text === undefined) delete this.typed[name];
+    else this.typed[name] = text;
     this.#changed("edit");
   }
 

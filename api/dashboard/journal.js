@@ -1,19 +1,11 @@
-import { pages, whileTyping } from "./actions.js";
+import { action, pages, whileTyping } from "./actions.js";
 import { call } from "./api.js";
+import { details } from "./entries.js";
 import { sessionLink } from "./turns.js";
-import { badge, card, field, h, heading, select, table, when } from "./ui.js";
+import { badge, card, field, h, heading, row, select, table, when } from "./ui.js";
 
 const KINDS = "turn guard retrieval library ask systemone drive judge reader block proposal memory document".split(" ");
-const SUMMARY = "profile class packages guard calls worker tool call name version pick label model outcome problem".split(" ");
 const PAGE = 50;
-
-export function details({ id, at, kind, ...fields }) {
-  const isWithheld = { packages: fields.shadow, pick: kind === "retrieval" && !(fields.given ?? fields.mode === "on") };
-  const label = (key) => (isWithheld[key] ? `${key} (not given to the model)` : key);
-  const values = SUMMARY.map((key) => [label(key), [fields[key]].flat().join(", ")]).filter(([, value]) => value);
-  const summary = values.map(([key, value]) => `${key}: ${value}`).join(" · ") || `${kind} ${id}`;
-  return h("details", {}, h("summary", {}, summary), h("pre", {}, JSON.stringify(fields, null, 2)));
-}
 
 const COLUMNS = {
   Time: (entry) => when(entry.at),
@@ -60,5 +52,6 @@ export async function journal({ query, signal }) {
   await results.refresh([], count);
   top = undefined;
   const meaning = "What the server decided. It keeps hashes and lengths of your text, never the text.";
-  return [heading("Journal", meaning), card("", fields, results)];
+  const newer = row(action("Show new rows", results, () => results.refresh()));
+  return [heading("Journal", meaning), card("", fields, newer, results)];
 }

@@ -1,20 +1,12 @@
-import { action, poll, view } from "./actions.js";
+import { poll, view } from "./actions.js";
 import { call } from "./api.js";
-import { actorState, card, fill, gib, h, heading, table } from "./ui.js";
-
-const LOAD_WAIT_MS = 30 * 60_000;
+import { loadSwitch } from "./loading.js";
+import { actorState, card, gib, h, heading, table } from "./ui.js";
 
 export async function models({ signal }) {
   const output = h("div");
-  function switcher({ name, state }) {
-    const [label, verb] = state === "ready" ? ["Unload", "unload"] : ["Load", "load"];
-    const button = action(label, output, async () => {
-      fill(output);
-      await call(`models/${verb}`, { body: { name }, waitMs: LOAD_WAIT_MS }).finally(list.refresh);
-    });
-    button.dataset.key = "switch";
-    return button;
-  }
+  const switcher = (model) =>
+    loadSwitch("model", model, (verb) => [`models/${verb}`, { name: model.name }], output, () => list.refresh());
   const columns = {
     Name: (model) => [model.name, model.model !== model.name && h("p.soft", {}, model.model)],
     For: (model) => model.use,

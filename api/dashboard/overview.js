@@ -33,6 +33,9 @@ function timeline(state) {
   return h("div.timeline", {}, lanes, h("span"), h("div.axis.soft", {}, ticks));
 }
 
+// A backend counts its tokens only at the end of an answer.
+const speed = ({ tokens_per_second: rate, is_estimate }) => (rate ? `${is_estimate ? "~" : ""}${rate.toFixed(1)}` : "–");
+
 function stats(state) {
   const stat = (label, value, detail) =>
     card("", h("span.soft", {}, label), h("strong", {}, value), h("span.soft", {}, detail));
@@ -42,14 +45,21 @@ function stats(state) {
     {},
     stat("Requests", state.in_flight, "in flight"),
     stat("Queue", state.waiting, "waiting for the model"),
-    stat("Tokens a second", state.tokens_per_second?.toFixed(1) ?? "–", "a stream, last minute"),
+    stat("Tokens a second", speed(state), "a stream, last minute"),
     stat("Cache hits", percent(state.cached_share), cache || "of recent prompts"),
   );
 }
 
+const STATES = {
+  loading: "waiting for the model to load",
+  planning: "being planned",
+  between: "between two calls of the model",
+  waiting: "waiting for the model",
+};
+
 function doing(chat) {
-  if (chat.state === "waiting") return "waiting for the model";
-  if (chat.state === "decode") return chat.tokens ? `writing: ${chat.tokens} tokens` : "writing";
+  if (chat.state in STATES) return STATES[chat.state];
+  if (chat.state === "decode") return chat.tokens ? `writing: ${chat.is_estimate ? "~" : ""}${chat.tokens} tokens` : "writing";
   return chat.prompt_tokens ? `reading: ${chat.read_tokens} of ${chat.prompt_tokens} tokens` : "sent to the backend";
 }
 
@@ -57,6 +67,7 @@ const CHATS = {
   Session: (chat) => sessionLink(chat.session),
   Model: (chat) => chat.model,
   State: doing,
+  "Tokens a second": speed,
   For: (chat) => `${Math.round(chat.for_s)} s`,
 };
 const GUARDS = { Guard: (item) => item.guard, Outcome: (item) => item.outcome, Times: (item) => item.count };

@@ -2,14 +2,17 @@
 import { action, form, pages, show } from "./actions.js";
 import { call } from "./api.js";
 import { Draft } from "./drafts.js";
-import { card, diff, facts, failure, field, fill, h, notice, row, table, warning, when } from "./ui.js";
+import { card, diff, failure, field, fill, h, nameOf, notice, row, table, warning, when } from "./ui.js";
 
 const PAGE = 20;
 
 function conflictWarning(conflicts) {
-  const theirs = ({ path, theirs }) => [path, h("pre", {}, theirs === undefined ? "deleted" : asText(theirs))];
+  const theirs = ({ path, theirs }) => [
+    h("dt", {}, nameOf(path)),
+    h("dd", {}, h("pre", {}, theirs === undefined ? "deleted" : asText(theirs))),
+  ];
   const words = "The same thing has been changed since you began this draft. Saving replaces this:";
-  return warning(words, facts(Object.fromEntries(conflicts.map(theirs))));
+  return warning(words, h("dl", {}, conflicts.map(theirs)));
 }
 
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));

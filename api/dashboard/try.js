@@ -1,6 +1,7 @@
 import { action, form } from "./actions.js";
 import { call, events } from "./api.js";
 import { Draft, keptDrafts } from "./drafts.js";
+import { RULE_DRAFT } from "./rule_form.js";
 import { fallbacksOf, guardsOf, packagesOf } from "./turns.js";
 import { badge, bars, card, empty, facts, failure, field, fill, h, heading, row, select } from "./ui.js";
 
@@ -85,11 +86,13 @@ function remembered(name, control) {
 export async function tryPrompt({ detail, signal }) {
   const { document } = await call("documents/profiles");
   const prompt = remembered("prompt", h("textarea", { rows: 3, placeholder: "Make a page that converts units" }));
-  const tools = remembered("tools", h("textarea", { rows: 3 }));
+  const tools = remembered("tools", h("textarea", { rows: 3, "data-path": "tools" }));
   const profile = select(["auto", ...Object.keys(document.profiles)]);
-  const draftChoices = Object.fromEntries(keptDrafts().map((key) => [key, `the draft of ${key}`]));
+  const triable = keptDrafts().filter((key) => key !== RULE_DRAFT); // a rule is tried by its own form
+  const draftChoices = Object.fromEntries(triable.map((key) => [key, `the draft of ${key}`]));
   const draft = select({ "": "what is live", ...draftChoices }, detail);
-  const [limit, output] = [h("input", { type: "number", min: 1, value: 300 }), h("div.stack.answers")];
+  const limit = h("input", { type: "number", min: 1, value: 300, "data-path": "max_tokens" });
+  const output = h("div.stack.answers");
   let running = new AbortController();
   const stop = h("button", { type: "button", hidden: true, onclick: () => running.abort() }, "Stop");
 

@@ -16,6 +16,7 @@ export const sessionLink = (id) => (id ? link("session", id, id.slice(0, 6)) : "
 export const TURN_COLUMNS = {
   Time: (turn) => when(turn.at),
   Session: (turn) => sessionLink(turn.session),
+  Model: (turn) => turn.model ?? "–",
   Profile: (turn) => turn.profile,
   Class: (turn) => turn.class ?? turn.side_request ?? "–",
   "Decided by": (turn) => [turn.decided_by ?? "–", fallbacksOf(turn)],

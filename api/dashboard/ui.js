@@ -1,4 +1,5 @@
 // Elements are built from text nodes, so whatever a skill or a model wrote stays text.
+import { inWords } from "./places.js";
 
 const nodes = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
@@ -23,14 +24,18 @@ const placeOf = (element) => {
 // Replaces the children, and keeps the keyboard's focus, the sideways scroll and the rows that were opened.
 export function fill(element, ...children) {
   const all = (selector) => [...element.querySelectorAll(selector)];
-  const focus = element.contains(document.activeElement) && placeOf(document.activeElement);
+  const active = element !== document.activeElement && element.contains(document.activeElement) && document.activeElement;
+  const place = active && placeOf(active);
+  const alike = () => all(FOCUSABLE).filter((other) => placeOf(other) === place);
+  // Several may look the same, as the boxes of all tables do.
+  const [rank, box] = active ? [alike().indexOf(active), all(".scroll").indexOf(active.closest(".scroll"))] : [];
   const scrolls = all(".scroll").map((box) => box.scrollLeft);
   const opened = all("details[open] > summary").map(placeOf);
   element.replaceChildren(...nodes(children));
   all(".scroll").forEach((box, index) => (box.scrollLeft = scrolls[index] ?? 0));
   for (const summary of all("summary")) summary.parentElement.open ||= opened.includes(placeOf(summary));
-  if (focus) {
-    const successor = all(FOCUSABLE).find((other) => placeOf(other) === focus);
+  if (active) {
+    const successor = alike()[rank] ?? alike().at(-1) ?? all(".scroll")[box];
     if (!successor) element.tabIndex = -1;
     (successor ?? element).focus({ preventScroll: true });
   }
@@ -72,15 +77,16 @@ export function facts(pairs) {
   return h("dl", {}, Object.entries(pairs).map(([key, value]) => [h("dt", {}, key), h("dd", {}, value ?? "–")]));
 }
 
-// By its label, if a form on the screen has a control for that place in a document.
-function nameOf(path) {
-  const isFor = (control) => `${path}.`.startsWith(`${control.dataset.path}.`);
+// By its label, if a form on the screen has a control for that place. Only someone who edits JSON is helped by a path.
+export function nameOf(path) {
+  if (document.querySelector(".editor")) return h("code", {}, path);
+  const isFor = (control) => control.dataset.path.split(" ").some((own) => `${path}.`.startsWith(`${own}.`));
   const label = [...document.querySelectorAll("[data-path]")].find(isFor)?.closest("label")?.firstChild.textContent;
-  return label ? h("strong", {}, label) : h("code", {}, path);
+  return h("strong", {}, label ?? inWords(path));
 }
 
 export function failure(error) {
-  const faults = error.faults?.map((fault) => h("li", {}, nameOf(fault.path), `: ${fault.message}`));
+  const faults = error.faults?.map(({ path, message }) => h("li", {}, path && [nameOf(path), ": "], message));
   return h("div.error", { role: "alert" }, faults ? ["Mend these first:", h("ul", {}, faults)] : error.message);
 }
 

@@ -40,6 +40,7 @@ class LiveDocuments:
         self._workers = workers
         self._settings = settings
         self._peers = peers
+        self.served_model = settings.model
         self._current: Documents | None = None
         self._versions: dict[str, Version] = {}
         self.catalog: Catalog | None = None

@@ -47,6 +47,14 @@ class CallRule(owners.Rule):
     # Names of profiles, and `worker/ID`. With none, it holds for every chat.
     applies_to: tuple[Annotated[str, StringConstraints(max_length=200)], ...] = Field((), max_length=64)
 
+    def covers(self, other: "CallRule") -> bool:
+        """It says the same, whatever its reason, in every chat that the other is for."""
+        is_as_wide = not self.applies_to or (bool(other.applies_to) and {*other.applies_to} <= {*self.applies_to})
+        return is_as_wide and self._words() == other._words()
+
+    def _words(self) -> list[list[str]]:
+        return [(part or "").split() for part in (self.deny, self.ask, self.require, self.before, self.after)]
+
 
 class Profiles(Strict):
     default: Name

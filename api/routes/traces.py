@@ -44,9 +44,9 @@ async def read_effects(turn: str, server: Server) -> Json:
 
 
 @router.post("/rules/try")
-async def try_rule(rule: CallRule, server: Server) -> Json:
-    """On the latest turn of each traced session, which holds that session's history."""
-    latest = {summary["session"]: summary for summary in server.traces.summaries()}
+async def try_rule(rule: CallRule, server: Server, sessions: bool = True) -> Json:
+    """On the latest turn of each traced session, which holds that session's history. Without `sessions`, on none."""
+    latest = {summary["session"]: summary for summary in server.traces.summaries() if sessions}
     tried = [
         one for one in latest.values() if not rule.applies_to or {one["profile"], one["model"]} & {*rule.applies_to}
     ]
@@ -56,4 +56,13 @@ async def try_rule(rule: CallRule, server: Server) -> Json:
         effects = guarding_profile(summary["profile"], server.documents.current.profiles).effects
         async for answer in stopped_answers(rule, chat, effects, server.reading.for_a_turn()):
             stopped.append({"session": summary["session"]} | answer)
-    return {"sentence": rule.sentence, "name": rule.default_name, "sessions": len(tried), "stopped": stopped}
+    stored = server.documents.current.profiles.call_rules
+    return {
+        "sentence": rule.sentence,
+        "name": rule.default_name,
+        "same_as": [name for name, other in stored.items() if other.covers(rule)],
+        "kept": server.settings.traces,
+        "traced": len(latest),
+        "sessions": len(tried),
+        "stopped": stopped,
+    }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
-from opentelemetry.sdk.resources import Resource
+from opentelemetry.sdk.resources import SERVICE_NAME, OTELResourceDetector, Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from opentelemetry.trace import Span, SpanKind, StatusCode, set_span_in_context
@@ -36,9 +36,20 @@ def _message(message: ChatMessage) -> Json:
     return {"role": message.role, "parts": list(_parts(message))}
 
 
+def _finish_reason(answer: Answer) -> str:
+    if not answer.finished:
+        return "error"
+    return "tool_call" if answer.finished.reason == "tool_calls" else answer.finished.reason
+
+
+def _resource() -> Resource:
+    """A name from OTEL_SERVICE_NAME or OTEL_RESOURCE_ATTRIBUTES wins."""
+    return Resource.create({SERVICE_NAME: "tandem"}).merge(OTELResourceDetector().detect())
+
+
 def _end(span: Span, answer: Answer) -> None:
     if answer.finished:
-        span.set_attribute("gen_ai.response.finish_reasons", [answer.finished.reason])
+        span.set_attribute("gen_ai.response.finish_reasons", [_finish_reason(answer)])
     if answer.error:
         span.set_attribute("error.type", answer.error_type)
         span.set_status(StatusCode.ERROR)
@@ -61,7 +72,7 @@ class Exporter:
     def __init__(self, endpoint: str, *, with_content: bool) -> None:
         self._with_content = with_content
         url = f"{endpoint.rstrip('/').removesuffix('/v1/traces')}/v1/traces"
-        self._provider = TracerProvider(resource=Resource.create({"service.name": "tandem"}))
+        self._provider = TracerProvider(resource=_resource())
         batches = BatchSpanProcessor(OTLPSpanExporter(url), _MAX_SPANS_WAITING, _SEND_EVERY_MS)
         self._provider.add_span_processor(batches)
         self._tracer = self._provider.get_tracer("tandem")
@@ -79,7 +90,7 @@ class Exporter:
         for request, attempt in zip(trace.asked, trace.attempts, strict=True):
             attributes: dict[str, Any] = shared | {"gen_ai.operation.name": "chat"} | _usage(attempt)
             if self._with_content:
-                reason = {"finish_reason": attempt.finished.reason if attempt.finished else "error"}
+                reason = {"finish_reason": _finish_reason(attempt)}
                 attributes["gen_ai.input.messages"] = json.dumps(list(map(_message, request.messages)))
                 attributes["gen_ai.output.messages"] = json.dumps([_message(attempt.message) | reason])
             within, start = set_span_in_context(turn), _nanoseconds(attempt.at)

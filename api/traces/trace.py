@@ -2,14 +2,35 @@
 
 import secrets
 import time
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from typing import Literal
 
 from tandem.actors.chat.events import Accepted, ChatEvent, Delta, Finished, joined_calls
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Json, ToolCall
+from tandem.actors.local_models.model import ACTOR_PREFIX
+from tandem.actors.settings import SERVED
 from tandem.api.wire.openai_chat.backend_messages import write_message, write_tool
 
 _SHOWN_CHARS = 2_000  # of each text in a summary
+_MAX_GIVEN = 32  # of the messages that one turn brings
 _BYTES_OF_A_MESSAGE = 400  # beside its text
+
+
+Stage = Literal["loading", "planning", "between"]
+
+
+def model_name(model: str, served: str | None) -> str:
+    """As the owner knows it, from its name for the stages. Which model is served may change with a restart."""
+    return (served or model) if model == SERVED else model.removeprefix(ACTOR_PREFIX)
+
+
+def _cut(text: str) -> str:
+    """Keeps the end too, where a claim or a command's verdict usually stands."""
+    if len(text) <= _SHOWN_CHARS:
+        return text
+    half = _SHOWN_CHARS // 2
+    return f"{text[:half]}\n[… {len(text) - 2 * half:,} characters are left out …]\n{text[-half:]}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +70,10 @@ class Answer:
         self.message = ChatMessage("assistant", words, calls, reasoning=reasoning)
         self.ended_at = time.time()
 
-    def summary(self) -> Json:
-        calls = [
-            {"name": call.name[:200], "arguments": call.arguments[:_SHOWN_CHARS]} for call in self.message.tool_calls
-        ]
+    def summary(self, shown: Callable[[str], str] = _cut) -> Json:
+        calls = [{"name": call.name[:200], "arguments": shown(call.arguments)} for call in self.message.tool_calls]
         outcome = self.finished.reason if self.finished else "error" if self.error else "cancelled"
-        return {"words": self.message.text[:_SHOWN_CHARS], "calls": calls, "outcome": outcome, "error": self.error}
+        return {"words": shown(self.message.text), "calls": calls, "outcome": outcome, "error": self.error}
 
 
 @dataclass(slots=True)
@@ -70,10 +89,30 @@ class Trace:
     asked: list[ChatRequest] = field(default_factory=list)  # for each attempt
     verdicts: list[Verdict] = field(default_factory=list)
     delivered: Answer = field(default_factory=Answer)
+    stage: Stage = "between"  # what it is at, whenever it is not with the model
+    model_name: str = ""  # of the model that writes it; `model` may be an alias of the served one
+
+    def _given(self) -> list[ChatMessage]:
+        """What has come since the model's last answer."""
+        messages = self.request.messages if self.request else ()
+        answered = max((place for place, one in enumerate(messages) if one.role == "assistant"), default=-1)
+        return [one for one in messages[answered + 1 :] if one.role != "system"] or list(messages[-1:])
+
+    def _texts(self, given: list[ChatMessage], shown: Callable[[str], str]) -> Json:
+        messages = self.request.messages if self.request else ()
+        tools = {call.id: call.name[:200] for message in messages for call in message.tool_calls}
+        return {
+            "given": [
+                {"role": one.role, "tool": tools.get(one.tool_call_id), "text": shown(one.text)} for one in given
+            ],
+            "attempts": [attempt.summary(shown) for attempt in self.attempts],
+            "delivered": self.delivered.summary(shown),
+        }
 
     def summary(self) -> Json:
         """Without the history and the prompts, and with long texts cut."""
-        messages = self.request.messages if self.request else ()
+        given = self._given()
+        texts = self._texts(given[-_MAX_GIVEN:], _cut)
         return {
             "id": self.id,
             "session": self.session,
@@ -81,10 +120,9 @@ class Trace:
             "seconds": round(self.delivered.ended_at - self.delivered.at, 3),
             "model": self.model,
             "profile": self.profile,
-            "given": [{"role": last.role, "text": last.text[:_SHOWN_CHARS]} for last in messages[-1:]],
-            "attempts": [attempt.summary() for attempt in self.attempts],
             "verdicts": list(map(asdict, self.verdicts)),
-            "delivered": self.delivered.summary(),
+            "is_cut": texts != self._texts(given, str),
+            **texts,
         }
 
     def details(self) -> Json:
@@ -94,6 +132,7 @@ class Trace:
             messages.pop()
         tools = self.request.tools if self.request else ()
         return {
+            "uncut": self._texts(self._given(), str),
             "prompts": [attempt.sent for attempt in self.attempts],
             "answers": [write_message(attempt.message) for attempt in self.attempts],
             "chat": {

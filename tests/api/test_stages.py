@@ -113,6 +113,7 @@ class Chats:
         reasoners = SimpleNamespace(choose=lambda *_: reasoner, held=lambda *_: contextlib.nullcontext(reasoner))
         roles = SimpleNamespace(roles={"reasoner": SimpleNamespace(latency_budget_ms=None)}, mode=lambda _: "off")
         documents = SimpleNamespace(current=SimpleNamespace(roles=roles, profiles=SimpleNamespace(profiles={})))
+        documents.served_model = "fake"
         lookup = SimpleNamespace(name="lookup", description="", parameters={}, annotations=None)
         roster = {
             "lab.boss": WorkerProfile("lab.boss", "Lead.", (lookup,), False, None, ("lab.aide",), ()),

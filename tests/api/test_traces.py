@@ -93,9 +93,9 @@ def test_a_local_models_prompt_is_the_text_that_it_read(local):
     assert prompt.endswith(f"<|im_start|>user\n{words}<|im_end|>\n<|im_start|>assistant\n")
 
 
-def a_trace(text="my diary"):
+def a_trace(text="my diary", reason="stop"):
     request, answer = ChatRequest((ChatMessage("user", text),)), Answer()
-    answer.take([Accepted(sent=text), Delta("your diary"), Finished("stop", Usage(7, 3, 2))])
+    answer.take([Accepted(sent=text), Delta("your diary"), Finished(reason, Usage(7, 3, 2))])
     answer.end()
     verdicts = [Verdict("lost_content", "withheld", "It would erase the diary.", 1)]
     return Trace("id", "abc", "tandem", "tools", "", request, 0, [answer], [request], verdicts, answer)
@@ -116,8 +116,9 @@ async def test_traces_are_bounded_and_on_disk_only_if_asked(tmp_path):
     assert (file.stat().st_mode & 0o777, len(Traces(on_disk).summaries("abc"))) == (0o600, 1)
 
 
-@pytest.mark.parametrize("with_content", [False, True])
-def test_spans_follow_the_conventions_and_hold_no_text_unless_asked(with_content):
+@pytest.mark.parametrize(("with_content", "own_name"), [(False, ""), (True, "attic")])
+def test_spans_follow_the_conventions_and_hold_no_text_unless_asked(with_content, own_name, monkeypatch):
+    monkeypatch.setenv("OTEL_SERVICE_NAME", own_name)
     bodies = []
 
     class Collector(BaseHTTPRequestHandler):
@@ -129,10 +130,13 @@ def test_spans_follow_the_conventions_and_hold_no_text_unless_asked(with_content
     with HTTPServer(("127.0.0.1", 0), Collector) as collector:
         threading.Thread(target=collector.handle_request, daemon=True).start()
         exporter = Exporter(f"http://127.0.0.1:{collector.server_port}/", with_content=with_content)
-        exporter.export(a_trace())
+        exporter.export(a_trace(reason="tool_calls"))
         exporter.flush()
         ((path, body),) = eventually(lambda: bodies)
-    chat, turn = ExportTraceServiceRequest.FromString(body).resource_spans[0].scope_spans[0].spans
+    (sent,) = ExportTraceServiceRequest.FromString(body).resource_spans
+    (name,) = (one.value.string_value for one in sent.resource.attributes if one.key == "service.name")
+    assert (name, b"tool_call" in body, b"tool_calls" in body) == (own_name or "tandem", True, False)
+    chat, turn = sent.scope_spans[0].spans
     assert (path, chat.name, chat.parent_span_id, b"diary" in body) == (
         "/v1/traces",
         "chat tandem",

@@ -202,3 +202,22 @@ def test_a_save_of_two_documents_is_whole_or_nothing_and_a_refusal_has_the_forms
     press(page, "Save")
     expect(page.get_by_role("alert")).to_contain_text("saved meanwhile")
     assert proxy.read("documents/packages") == before
+
+
+def test_an_added_example_leaves_those_of_several_lines_whole_and_a_refusal_has_no_path(page, proxy):
+    def examples():
+        return proxy.read("documents/router")["document"]["classes"]["debug"]["examples"]
+
+    before = examples()
+    assert any("\n" in example for example in before)
+    visit(page, "classes/debug")
+    lines = page.get_by_role("textbox", name="Examples", exact=True)
+    lines.fill(f"{lines.input_value()}\nIt hangs.")
+    page.get_by_text("Examples of several lines").click()
+    press(page, "Add a longer example")
+    page.keyboard.type("Why?\n  KeyError")
+    save(page)
+    assert examples() == [*before, "It hangs.", "Why?\n  KeyError"]
+    visit(page, "classes/chat")
+    press(page, "Delete")
+    expect(page.get_by_role("alert")).to_contain_text("The profile chat, default class: there is no class")

@@ -143,7 +143,7 @@ def test_a_running_answer_is_shown_and_can_be_stopped_on_a_phone(page, proxy, ba
     page.get_by_label("Prompt").fill("Count.")
     page.get_by_role("textbox", name="Tools").fill("count(to)")
     press(page, "Run")
-    expect(overview.get_by_text("writing", exact=True).first).to_be_visible()  # a backend's pieces are no tokens
+    expect(overview.get_by_text("writing: ~").first).to_be_visible()  # a backend's pieces may be no tokens
     expect(page.get_by_role("button", name="Stop")).to_be_in_viewport()
     expect(page.get_by_text("One two").first).to_be_in_viewport()
     expect(page.get_by_text("running", exact=True).first).to_be_visible()
@@ -195,7 +195,7 @@ def test_what_is_not_so_is_not_shown(page, proxy):
     proxy.chat(unique("Write a pytest fixture for a temporary database."), tools=AGENT)
     eventually(lambda: any(row["pick"] and not row["given"] for row in proxy.rows("retrieval")))
     visit(page, "journal?kind=retrieval")
-    expect(page.get_by_text("pick (not given to the model)").first).to_be_visible()
+    expect(page.get_by_text("It was not given to the model.").first).to_be_visible()
     visit(page, "overview")
     after_a_restart = proxy.read("overview") | {"model": {"name": "another-model"}, "turns": None}
     page.route("**/v1/conductor/overview", lambda route: route.fulfill(json=after_a_restart))
