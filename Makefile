@@ -6,7 +6,7 @@ TESTS := $(filter-out tests/__% tests/support,$(wildcard tests/test_*.py) $(pats
 SERVER_TESTS := tests/ops tests/api
 PREFIX ?= $(HOME)/.local
 
-.PHONY: serve test test-parts test-server test-long lint install constraints
+.PHONY: serve test test-parts test-server test-long lint install service constraints
 
 serve: $(VENV)/.serve
 	@exec $(BIN)/tandem serve $(ARGS)
@@ -44,6 +44,9 @@ install: $(VENV)/.serve
 	mkdir -p "$(PREFIX)/bin"
 	ln -sf "$(CURDIR)/$(BIN)/tandem" "$(PREFIX)/bin/tandem"
 	@command -v tandem >/dev/null || echo "Add $(PREFIX)/bin to your PATH."
+
+service: install
+	$(BIN)/tandem service install
 
 # Pins whatever is installed now; run it after upgrading and testing. "+cpu" goes, so each platform takes its own torch.
 constraints: $(VENV)/.dev

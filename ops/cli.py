@@ -11,7 +11,8 @@ from typer import Option
 from tandem.actors.errors import StartupError, TandemError
 from tandem.ops.agents.command import launch
 from tandem.ops.bench.command import bench
-from tandem.ops.commands import models, packages, rules
+from tandem.ops.command_groups import GroupedCommands
+from tandem.ops.commands import models, packages, rules, service
 from tandem.ops.commands.ask import ask
 from tandem.ops.commands.backup import backup
 from tandem.ops.commands.chat import chat
@@ -26,6 +27,7 @@ from tandem.ops.commands.mcp import mcp
 from tandem.ops.commands.migrate import migrate
 from tandem.ops.commands.node import node
 from tandem.ops.commands.roster import roster
+from tandem.ops.commands.run import run
 from tandem.ops.commands.serve import serve
 from tandem.ops.commands.status import status
 from tandem.ops.commands.stop import stop
@@ -33,7 +35,13 @@ from tandem.ops.commands.trace import trace
 from tandem.ops.measure.evals.command import evaluate
 from tandem.ops.measure.tune.command import tune
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    cls=GroupedCommands,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
 
 _PASSED_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
 
@@ -52,6 +60,7 @@ def _options(
 
 
 app.command()(serve)
+app.command()(run)
 app.command()(inspect)
 app.command()(chat)
 app.command(context_settings=_PASSED_ON)(ask)
@@ -75,6 +84,7 @@ app.command("eval")(evaluate)
 app.command("tune")(tune)
 app.add_typer(packages.app, name="packages")
 app.add_typer(rules.app, name="rules")
+app.add_typer(service.app, name="service")
 app.command()(trace)
 
 

@@ -12,6 +12,9 @@ KEY_VARIABLE = "TANDEM_CLIENT_KEY"  # the key is never on a command line
 
 _MAX_OUTPUT_TOKENS = 8_192
 _PATIENCE_MS = 3_600_000  # a CPU reads an agent's first prompt for minutes
+_CLAUDE_SWITCH = "CLAUDE_CODE_USE_"
+_CLAUDE_PROVIDERS = ("BEDROCK", "VERTEX", "FOUNDRY", "MANTLE", "GATEWAY", "ANTHROPIC_AWS", "ANTHROPIC_GOOGLE_CLOUD")
+_CLAUDE_LOCAL_FEATURES = ("POWERSHELL_TOOL", "NATIVE_FILE_SEARCH")
 _PI_OWN_FILES = (
     "AGENTS.md",
     "SYSTEM.md",
@@ -58,12 +61,19 @@ class Agent:
     set_up: Callable[[Target], Setup]
 
 
+def _claude_provider_switches() -> list[str]:
+    """Each would send the chat past Tandem. Releases add more, so one that is not known is taken for a provider's."""
+    given = {name.removeprefix(_CLAUDE_SWITCH) for name in os.environ if name.startswith(_CLAUDE_SWITCH)}
+    providers = given.union(_CLAUDE_PROVIDERS).difference(_CLAUDE_LOCAL_FEATURES)
+    return [_CLAUDE_SWITCH + provider for provider in sorted(providers)]
+
+
 def _claude(target: Target) -> Setup:
     models = ["ANTHROPIC_MODEL", "CLAUDE_CODE_SUBAGENT_MODEL"]
     models += [f"ANTHROPIC_DEFAULT_{size}_MODEL" for size in ("HAIKU", "SONNET", "OPUS")]
     timeouts = ["API_TIMEOUT_MS", "CLAUDE_STREAM_IDLE_TIMEOUT_MS", "CLAUDE_STREAM_FIRST_BYTE_TIMEOUT_MS"]
     environment = dict.fromkeys(models, target.model) | dict.fromkeys(timeouts, str(_PATIENCE_MS))
-    environment |= {f"CLAUDE_CODE_USE_{cloud}": "" for cloud in ("BEDROCK", "VERTEX", "FOUNDRY")}
+    environment |= dict.fromkeys(_claude_provider_switches(), "")
     environment |= {
         "ANTHROPIC_BASE_URL": target.url,
         "ANTHROPIC_API_KEY": "",

@@ -14,10 +14,18 @@ def chat(
     raw: Annotated[bool, Option("--raw", help="Send the prompt with no guidance.")] = False,
     max_tokens: int | None = None,
 ) -> None:
-    """Chat in the terminal, and see each turn's class and packages."""
-    from tandem.ops.frontends.terminal_chat import chat as run
+    """Chat in the terminal, and see each turn's guidance.
 
-    headers = {}
-    if raw:
-        headers["X-Tandem"] = "raw"
-    run(Client(url), model, headers, max_tokens)
+    Piped input is one message.
+    """
+    from tandem.ops.frontends.conversation import Conversation
+    from tandem.ops.frontends.single_message import single_message
+    from tandem.ops.frontends.terminal_chat import TerminalChat
+
+    headers = {"X-Tandem": "raw"} if raw else {}
+    terminal = TerminalChat(Conversation(Client(url), model, max_tokens=max_tokens, headers=headers))
+    message = single_message([])
+    if message is None:
+        terminal.run()
+    else:
+        terminal.answer(message)

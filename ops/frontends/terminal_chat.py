@@ -1,17 +1,13 @@
-"""`tandem chat`."""
+"""The chat in a terminal."""
 
 import contextlib
 import re
-import sys
 
 from rich.console import Console
 
-from tandem.actors.chat.request import Json
-from tandem.ops.client import Client, ServerError
-
-# A model's text must not drive the terminal.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
+from tandem.ops.client import ServerError
+from tandem.ops.frontends.conversation import Conversation
+from tandem.ops.frontends.terminal_text import without_controls
 
 _HELP = """/new          start again
 /model        list the models
@@ -21,66 +17,61 @@ _HELP = """/new          start again
 _COMMAND = re.compile(r"(/[a-z]+)(?:\s+(\S+))?")
 
 
-def chat(client: Client, model: str, headers: dict[str, str], max_tokens: int | None) -> None:
-    console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
-    interactive = sys.stdin.isatty()
-    client.call("GET", "/health")
-    if interactive:
+def _read_line() -> str:
+    try:
+        return input("> ").strip()
+    except (EOFError, KeyboardInterrupt):
+        return "/exit"
+
+
+class TerminalChat:
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+        self._console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
+
+    def run(self) -> None:
+        self._conversation.client.call("GET", "/health")
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 - gives input() its line editing
-        console.print("/help lists the commands.", style="dim")
-    messages: list[Json] = []
-    while (line := _read_line(interactive)) not in (None, "/exit", "/quit"):
-        command = _COMMAND.fullmatch(line or "")
-        try:
-            if line == "/new":
-                messages = []
-            elif command and command[1] == "/model":
-                model = _choose_model(client, console, model, command[2])
-            elif command:
-                console.print(_HELP, style="dim")
-            elif line:
-                asked = [*messages, {"role": "user", "content": line}]
-                body = {"model": model, "messages": asked, "max_tokens": max_tokens}
-                messages = [*asked, {"role": "assistant", "content": _answer(client, console, body, headers)}]
-        except ServerError as error:
-            if not interactive:
-                raise
-            console.print(error.message, style="red")
+        self._console.print("/help lists the commands.", style="dim")
+        while (line := _read_line()) not in ("/exit", "/quit"):
+            try:
+                self._take(line)
+            except ServerError as error:
+                self._console.print(error.message, style="red")
 
+    def answer(self, message: str) -> None:
+        answer = ""
+        with contextlib.suppress(KeyboardInterrupt):
+            reply, pieces = self._conversation.ask(message)
+            turn_class = reply.get("x-tandem-class") or "none"
+            packages = (reply.get("x-tandem-packages") or "none").replace(",", ", ")
+            self._console.print(f"[class: {turn_class}; packages: {packages}]", style="cyan")
+            for piece in pieces:
+                answer += piece.content
+                self._console.print(piece.reasoning, style="dim", end="")
+                self._console.print(piece.content, end="")
+        self._console.print("\n")
+        self._conversation.remember(message, answer)
 
-def _choose_model(client: Client, console: Console, current: str, wanted: str | None) -> str:
-    names = [entry["id"] for entry in client.call("GET", "/v1/models")["data"]]
-    if wanted in names:
-        console.print(f"The model is now {wanted}.", style="dim")
-        return str(wanted)
-    if wanted:
-        console.print(f"There is no model {wanted}.", style="red")
-    for name in names:
-        console.print(_CONTROL.sub("", f"{'*' if name == current else ' '} {name}"))
-    return current
+    def _take(self, line: str) -> None:
+        command = _COMMAND.fullmatch(line)
+        if line == "/new":
+            self._conversation.history.clear()
+        elif command and command[1] == "/model":
+            self._choose_model(command[2])
+        elif command:
+            self._console.print(_HELP, style="dim")
+        elif line:
+            self.answer(line)
 
-
-def _read_line(interactive: bool) -> str | None:
-    try:
-        return input("> " if interactive else "").strip()
-    except (EOFError, KeyboardInterrupt):
-        return None
-
-
-def _answer(client: Client, console: Console, body: Json, headers: dict[str, str]) -> str:
-    answer = ""
-    with contextlib.suppress(KeyboardInterrupt):
-        reply, chunks = client.stream(body, headers)
-        turn_class = reply.get("x-tandem-class") or "none"
-        packages = (reply.get("x-tandem-packages") or "none").replace(",", ", ")
-        console.print(f"[class: {turn_class}; packages: {packages}]", style="cyan")
-        for chunk in chunks:
-            for choice in chunk["choices"]:
-                reasoning = choice["delta"].get("reasoning_content") or ""
-                content = choice["delta"].get("content") or ""
-                answer += content
-                console.print(_CONTROL.sub("", reasoning), style="dim", end="")
-                console.print(_CONTROL.sub("", content), end="")
-    console.print("\n")
-    return answer
+    def _choose_model(self, wanted: str | None) -> None:
+        names = [entry["id"] for entry in self._conversation.client.call("GET", "/v1/models")["data"]]
+        if wanted and wanted in names:
+            self._conversation.model = wanted
+            self._console.print(f"The model is now {wanted}.", style="dim")
+            return
+        if wanted:
+            self._console.print(f"There is no model {wanted}.", style="red")
+        for name in names:
+            self._console.print(without_controls(f"{'*' if name == self._conversation.model else ' '} {name}"))

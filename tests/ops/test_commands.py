@@ -1,14 +1,20 @@
-"""The configuration file, `tandem models`, `tandem launch`, and the terminal chat's commands."""
+"""The configuration file, `tandem models`, `tandem launch`, and the help."""
 
 import json
 import os
+import re
 import sys
+from pathlib import Path
 
 import pytest
+import typer.main
+from typer.testing import CliRunner
 
 from tandem.actors.errors import StartupError
 from tandem.actors.hub import model_folder
 from tandem.actors.settings import Settings
+from tandem.ops.agents.clients import AGENTS, Target
+from tandem.ops.cli import app
 from tandem.ops.launch import free_port
 from tests.support.server import tandem, write_files
 
@@ -60,10 +66,19 @@ def test_a_model_is_deleted_only_after_a_yes(tmp_path):
     assert not (tmp_path / "models--a--b").exists()
 
 
-def test_the_chats_commands(proxy, backend):
-    done = proxy.command("chat", stdin="/help\nOne\n/new\n/model nope\n/model worker/lab.helper\nTwo\n")
-    assert all(words in done.stdout for words in ("/model NAME", "There is no model nope", "* tandem"))
-    assert (len(backend.requests), [message["content"] for message in backend.sent][1:]) == (2, ["Two"])
+def test_the_help_has_every_command_once_and_the_daily_ones_first():
+    listed = re.findall(r"(?m)^  ([a-z][a-z-]+)  ", CliRunner().invoke(app, ["--help"]).output)
+    assert listed[:6] == ["serve", "run", "launch", "models", "status", "stop"]
+    assert sorted(listed) == sorted(typer.main.get_command(app).commands)
+
+
+def test_claude_code_is_left_no_switch_to_another_provider(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CODE_USE_A_NEW_CLOUD", "1")
+    monkeypatch.setenv("CLAUDE_CODE_USE_POWERSHELL_TOOL", "1")
+    setup = AGENTS["claude"].set_up(Target("http://127.0.0.1:8000", "key", "tandem", 40_000, False, tmp_path))
+    for environment in (setup.environment, json.loads(Path(setup.flags[1]).read_text())["env"]):
+        assert environment["CLAUDE_CODE_USE_A_NEW_CLOUD"] == environment["CLAUDE_CODE_USE_MANTLE"] == ""
+        assert "CLAUDE_CODE_USE_POWERSHELL_TOOL" not in environment
 
 
 def test_a_missing_client_gets_its_install_line(tmp_path):
@@ -81,4 +96,4 @@ def test_launch_starts_a_server_tells_the_client_its_limits_and_stops_it(backend
     assert (done.returncode, "Starting the actors" in done.stderr) == (7, True), done.stderr
     arguments, environment = json.loads(done.stdout)
     assert (arguments[-2:], environment["CLAUDE_CODE_MAX_CONTEXT_TOKENS"]) == (["-p", "a b"], "40000")
-    assert "No server answers" in tandem("chat", "--url", environment["ANTHROPIC_BASE_URL"]).stderr
+    assert "No server answers" in tandem("chat", "--url", environment["ANTHROPIC_BASE_URL"], stdin="Hi").stderr

@@ -31,6 +31,9 @@ def test_a_wheel_and_a_git_url_each_give_a_whole_server(tmp_path, monkeypatch):
                 "/v1/laya/kit/laya-drive.js",
             ):
                 assert server.http.get(path).status_code == 200
+        (package,) = tmp_path.glob("env/lib/*/site-packages/tandem")
+        for needed in (ROOT / "actors/quality_text.txt", *ROOT.glob("actors/llm/kernels/*.[ch]")):
+            assert (package / needed.relative_to(ROOT)).is_file()
         (record,) = tmp_path.glob("env/lib/*/site-packages/tandem_conductor-*/top_level.txt")
         assert record.read_text().split() == ["tandem"]
         subprocess.run([*pip, "uninstall", "-y", "tandem-conductor"], check=True)
