@@ -5,6 +5,8 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tandem.actors.hub import decider_folder, multilingual_folder
+from tandem.actors.settings import Settings
 from tandem.ops.driver.workforce import generate
 from tests.support import workforce
 from tests.support.backend import Backend
@@ -54,6 +56,8 @@ def skills_folder(tmp_path_factory):
 def proxy_server(scripted, skills_folder, tmp_path_factory):
     folder = write_files(tmp_path_factory.mktemp("workforce"), workforce.FILES)
     generate(folder, check=False)
+    decider_folder("minilm", Settings())  # a server that downloads keeps its connection to the hub for a while
+    multilingual_folder(Settings())
     flags = (*scripted.flags, "--deciders", "minilm", "--skills", skills_folder, "--workforce", folder)
     limits = {
         "TANDEM_LIBRARY_RATE": "100000",

@@ -53,6 +53,7 @@ class ModelNames:
         """Ollama's clients add `:latest` to any name. A backend's model may have it as its own."""
         bare = name.removesuffix(":latest")
         known = {SERVED, *self._worker_names, *self.settings.models, *self.backend_models()}
+        known |= _own_names(self.settings.model or "")
         return bare if name not in known and (bare in known or bare in self.backend_models().values()) else name
 
     async def _find(self, name: str) -> tuple[str, str]:

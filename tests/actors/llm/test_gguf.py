@@ -187,7 +187,8 @@ def test_sentencepiece_has_spaces_where_llama_cpp_does(architecture, text, token
     ],
 )
 def test_what_ends_a_turn(tokens, endings):
-    keys = {"tokenizer.ggml.tokens": tokens, "tokenizer.ggml.token_type": [3] * len(tokens)}
+    keys = {"general.architecture": "llama", "tokenizer.ggml.tokens": tokens}
+    keys["tokenizer.ggml.token_type"] = [3] * len(tokens)
     assert set(generation_config_of(keys).eos_token_id) == endings
 
 
