@@ -187,6 +187,7 @@ class Settings(BaseSettings):
     cache_gib: float | None = Field(None, gt=0, allow_inf_nan=False)
     cache_share: float = Field(0.4, ge=0, le=1)
     cache_bits: _Bits = 8
+    paged_attention: bool = False
     activation_bits: _Bits = 8
     max_perplexity: float = Field(5_000, ge=0)
     disk_cache_gib: float = Field(4, ge=0, allow_inf_nan=False)

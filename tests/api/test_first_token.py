@@ -15,6 +15,7 @@ from tandem.api.chat.completions import Completions
 from tandem.api.devices.device import Device
 from tandem.api.metrics import Metrics
 from tandem.api.reasoners.reasoner import Reasoner
+from tests.support.engine import advance
 from tests.support.templates import model_with
 
 CALL = '<tool_call>\n{"name": "read", "arguments": {}}\n</tool_call>'
@@ -30,7 +31,7 @@ def test_a_generations_first_token_always_makes_one_delta(text, first):
     for token in model.vocabulary.encode(text)[:3]:
         logits = np.zeros(model.vocabulary.size, np.float32)
         logits[token] = 100
-        steps.append(generation.advance(logits))
+        steps.append(advance(generation, logits))
     assert steps[0] == [first]
     assert Delta() not in steps[1] + steps[2]
 

@@ -33,3 +33,8 @@ def answer(engine, model, chats, tokens=14):
 def generated(plain, prompt, tokens=14, **inputs):
     options = {"do_sample": False, "min_new_tokens": tokens, "max_new_tokens": tokens}
     return plain.generate(torch.tensor([prompt]), **options, **inputs)[0].tolist()
+
+
+def advance(generation, logits):
+    draw = generation.draw(0)
+    return generation.advance(draw.sampler.choose(logits, draw.allowed), lambda: logits)

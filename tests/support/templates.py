@@ -17,6 +17,7 @@ from tandem.actors.llm.engine.model import Model
 from tandem.actors.llm.engine.prompt import ChatTemplate
 from tandem.actors.llm.sampling.vocabulary import Vocabulary, template_of
 from tandem.actors.messages.model import ModelInfo
+from tests.support.engine import advance
 from tests.support.server import SMALL
 
 _FRAME = """{% if tools %}<|im_start|>system
@@ -128,7 +129,7 @@ def spoken(model, request, text):
     while not generation.finished:
         logits = np.zeros(model.vocabulary.size, np.float32)
         logits[wanted[len(generation.sequence.tokens) - generation.prompt_length]] = 9
-        events += generation.advance(logits)
+        events += advance(generation, logits)
     return [event for event in events if isinstance(event, Delta)]
 
 

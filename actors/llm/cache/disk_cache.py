@@ -11,7 +11,7 @@ from itertools import takewhile
 from tandem.actors.llm.cache.disk_folder import DiskFolder
 from tandem.actors.llm.cache.prefix_cache import PrefixCache
 from tandem.actors.llm.cache.sequence import Entry, Sequence
-from tandem.actors.llm.runners.kv_states import KvState, PagedStates
+from tandem.actors.llm.runners.kv_states import KvState, KvStates
 
 CHUNK_TOKENS = 64
 MIN_KEPT_TOKENS = 256  # a shorter chat is soon read again, and not worth the disk's wear
@@ -19,9 +19,9 @@ _CAUGHT_UP_CHUNKS = MIN_KEPT_TOKENS // CHUNK_TOKENS  # in one step, of earlier o
 
 
 class DiskCache(PrefixCache):
-    def __init__(self, states: PagedStates, folder: DiskFolder, model_identity: str) -> None:
+    def __init__(self, states: KvStates, folder: DiskFolder, model_identity: str) -> None:
         super().__init__(states)
-        self._paged = states
+        self._kv_states = states
         self._folder = folder
         self._identity = model_identity
         self._chunk_bytes = states.token_bytes * CHUNK_TOKENS
@@ -37,12 +37,12 @@ class DiskCache(PrefixCache):
         first = sequence.computed // CHUNK_TOKENS
         stored = list(takewhile(self._folder.has, names[first:]))
         if stored:
-            self._paged.reserve(state, (first + len(stored)) * CHUNK_TOKENS)
+            self._kv_states.reserve(state, (first + len(stored)) * CHUNK_TOKENS)
         for number, name in enumerate(stored, first):
             chunk = self._folder.read(name)
             if chunk is None or len(chunk) != self._chunk_bytes:
                 break
-            self._paged.write_chunk(state, number * CHUNK_TOKENS, (number + 1) * CHUNK_TOKENS, chunk)
+            self._kv_states.write_chunk(state, number * CHUNK_TOKENS, (number + 1) * CHUNK_TOKENS, chunk)
 
     def record(self, sequence: Sequence, start: int) -> None:
         new_chunks = sequence.computed // CHUNK_TOKENS - start // CHUNK_TOKENS
@@ -51,8 +51,10 @@ class DiskCache(PrefixCache):
         names = self._names(sequence, sequence.computed)
         missing = [number for number, name in enumerate(names) if not self._folder.has(name)]
         for number in missing[: new_chunks + _CAUGHT_UP_CHUNKS]:
-            first = number * CHUNK_TOKENS
-            self._folder.write(names[number], self._paged.read_chunk(sequence.state, first, first + CHUNK_TOKENS))
+            if not self._folder.has_room_for(self._chunk_bytes):
+                break
+            fetch = self._kv_states.copy_chunk(sequence.state, number * CHUNK_TOKENS, (number + 1) * CHUNK_TOKENS)
+            self._folder.write_fetched(names[number], self._chunk_bytes, fetch)
         self._folder.touch(names)
 
     def _names(self, sequence: Sequence | Entry, length: int) -> list[str]:

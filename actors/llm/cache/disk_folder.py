@@ -69,10 +69,17 @@ class DiskFolder:
             path.unlink()
         return None
 
+    def has_room_for(self, size: int) -> bool:
+        return sum(list(self._queued.values())) + size <= MAX_QUEUED_BYTES
+
     def write(self, name: str, content: bytes) -> None:
-        if sum(list(self._queued.values())) + len(content) <= MAX_QUEUED_BYTES:
-            self._queued[name] = len(content)
-            self._jobs.put(partial(self._write, name, content))
+        self.write_fetched(name, len(content), lambda: content)
+
+    def write_fetched(self, name: str, size: int, fetch: Callable[[], bytes]) -> None:
+        """`fetch` is called on the writing thread."""
+        if self.has_room_for(size):
+            self._queued[name] = size
+            self._jobs.put(partial(self._write, name, fetch))
 
     def touch(self, names: Sequence[str]) -> None:
         """Marks them as used. The later ones count as older, so a prompt is evicted from its end."""
@@ -93,14 +100,16 @@ class DiskFolder:
                 continue
             try:
                 job()
-            except OSError as error:
+            except (OSError, RuntimeError) as error:  # the second is a device's
                 if not self._has_warned:
                     log.warning("Prompts cannot be kept in %s: %s", self._path, error)
                 self._has_warned = True
+            del job  # it may hold memory of the device
             self._jobs.task_done()
 
-    def _write(self, name: str, content: bytes) -> None:
+    def _write(self, name: str, fetch: Callable[[], bytes]) -> None:
         try:
+            content = fetch()
             self._path.mkdir(mode=0o700, parents=True, exist_ok=True)
             if shutil.disk_usage(self._path).free < MIN_FREE_DISK_BYTES:
                 raise OSError("the disk is nearly full")

@@ -31,7 +31,7 @@ class RecurrentDiskCache(DiskCache):
             return
         names = self._names(entry, length)
         if len(names) == length // CHUNK_TOKENS and not self._folder.has(name := _ending_name(entry, names, length)):
-            self._folder.write(name, self._paged.read_ending(entry.state, *_last_chunk(length)))
+            self._folder.write(name, self._kv_states.read_ending(entry.state, *_last_chunk(length)))
 
     def extend(self, sequence: Sequence) -> None:
         names = list(takewhile(self._folder.has, self._names(sequence, len(sequence.tokens) - 1)))
@@ -44,14 +44,14 @@ class RecurrentDiskCache(DiskCache):
     def _resume(self, sequence: Sequence, names: list[str], name: str, length: int) -> bool:
         """On a copy, since chunks without their ending are of no use."""
         start, end = _last_chunk(length)
-        state = self._paged.copy_state(sequence.state, sequence.computed)
+        state = self._kv_states.copy_state(sequence.state, sequence.computed)
         ending = self._folder.read(name)
         self._read_chunks(sequence, state, names)
         if ending is None or state.length < start:
             return False
-        self._paged.reserve(state, end)
-        self._paged.write_ending(state, start, end, ending)
-        self._paged.rewind(state, length)
+        self._kv_states.reserve(state, end)
+        self._kv_states.write_ending(state, start, end, ending)
+        self._kv_states.rewind(state, length)
         sequence.state, sequence.computed = state, length
         self._folder.touch([*names, name])
         return True

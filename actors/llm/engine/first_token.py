@@ -6,7 +6,7 @@ from tandem.actors.llm.cache.prefix_cache import PrefixCache
 from tandem.actors.llm.cache.sequence import Entry, Sequence
 from tandem.actors.llm.engine.model import Model
 from tandem.actors.llm.runners.base import Span
-from tandem.actors.llm.runners.kv_states import PagedStates
+from tandem.actors.llm.runners.kv_states import KvStates
 from tandem.actors.messages.decider import Answer, Answers, Job, Question, as_string
 from tandem.actors.quiz import as_chat, calibrated, first_words
 
@@ -20,7 +20,7 @@ class FirstTokenDecider:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._cache = PrefixCache(model.runner)
-        self._survives_a_cut_step = isinstance(model.runner, PagedStates) and model.runner.can_rewind
+        self._survives_a_cut_step = isinstance(model.runner, KvStates) and model.runner.can_rewind
 
     def decide(self, job: Job) -> Answers:
         use_all_cores()

@@ -1,6 +1,7 @@
 """One request's way from logits to events: sampling, the grammar, the limits, and text."""
 
 import codecs
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -18,6 +19,7 @@ from tandem.actors.llm.engine.drafts import Drafter, quoted_results
 from tandem.actors.llm.engine.model import Model
 from tandem.actors.llm.sampling.constraint import Constraint
 from tandem.actors.llm.sampling.sampler import Logits, Sampler, log_softmax, top_indices, with_defaults
+from tandem.actors.llm.sampling.step_logits import Draw
 
 
 class Generation:
@@ -64,9 +66,13 @@ class Generation:
         draft = self.drafter.guess(sequence.tokens, max_tokens, self._min_draft_chance)
         return self._answer.constraint.allowed_part(draft) if self._answer.constraint else draft
 
-    def advance(self, logits: Logits) -> list[ChatEvent]:
-        """Chooses the next token and appends it to the sequence, with any that must follow it."""
-        events = self._append(self._sampler.choose(logits, self._allowed()), logits)
+    def draw(self, row: int) -> Draw:
+        """How its next token is to be chosen from this row of a step's logits."""
+        return Draw(row, self._sampler, self._allowed())
+
+    def advance(self, chosen: int, logits: Callable[[], Logits]) -> list[ChatEvent]:
+        """Appends the token to the sequence, with any that must follow it. The logits are fetched only for logprobs."""
+        events = self._append(chosen, None if self._request.top_logprobs is None else logits())
         for token in self._forced_tokens():
             if not self.finished:
                 events += self._append(token, None)

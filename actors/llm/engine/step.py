@@ -3,11 +3,8 @@
 import logging
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import islice
 
 from tandem.actors.chat.events import ChatEvent, Reading
-from tandem.actors.chat.prefixes import shared_length
 from tandem.actors.errors import FailedError, TandemError
 from tandem.actors.llm.cache.disk_cache import DiskCache
 from tandem.actors.llm.cache.kv_store import KvStore
@@ -17,11 +14,13 @@ from tandem.actors.llm.cache.sequence import Sequence
 from tandem.actors.llm.engine.drafts import EarlierAnswers
 from tandem.actors.llm.engine.generation import Generation
 from tandem.actors.llm.engine.model import Model
+from tandem.actors.llm.engine.scheduled import Scheduled, write_tokens
 from tandem.actors.llm.engine.scheduler import Scheduler
-from tandem.actors.llm.runners.base import Span
-from tandem.actors.llm.runners.kv_states import PagedStates
+from tandem.actors.llm.runners.kv_states import KvStates
 from tandem.actors.llm.runners.native import NativeRunner
-from tandem.actors.llm.sampling.sampler import Logits
+from tandem.actors.llm.runners.paged import PagedRunner
+from tandem.actors.llm.sampling.device_logits import DeviceLogits
+from tandem.actors.llm.sampling.step_logits import HostLogits, StepLogits
 from tandem.actors.messages.llm import EngineStats
 
 log = logging.getLogger(__name__)
@@ -38,33 +37,10 @@ _MAX_ROWS_WITH_DRAFTS = 18
 _MAX_STREAMS_WITH_DRAFTS = 3
 
 
-@dataclass(slots=True)
-class _Scheduled:
-    """One generation's part in a step."""
-
-    generation: Generation
-    count: int  # of its pending tokens
-    draft: list[int]  # speculated tokens, checked in the same step
-
-    @property
-    def is_prompt(self) -> bool:
-        return self.generation.sequence.computed < self.generation.prompt_length
-
-    def span(self) -> Span:
-        sequence = self.generation.sequence
-        tokens = sequence.tokens[sequence.computed : sequence.computed + self.count]
-        logit_rows = 0
-        if self.count == sequence.pending:
-            logit_rows = 1 + len(self.draft)
-        return Span(
-            sequence.state, tokens + self.draft, logit_rows, sequence.images, sequence.long_rope, self.is_prompt
-        )
-
-
 def _store_for(model: Model) -> KvStore:
     """transformers' own caches have no form to be stored in, and stay in memory."""
     runner = model.runner
-    if model.disk and isinstance(runner, PagedStates) and runner.can_rewind:
+    if model.disk and isinstance(runner, KvStates) and runner.can_rewind:
         return DiskCache(runner, model.disk, model.cache_identity)
     if model.disk and isinstance(runner, NativeRunner):
         return RecurrentDiskCache(runner, model.disk, model.cache_identity)
@@ -78,6 +54,7 @@ class Engine:
             lone_chunk_tokens = _EXPERTS_CHUNK_TOKENS if model.has_experts else _LONE_CHUNK_TOKENS
             chunk_tokens = _CPU_CHUNK_TOKENS if model.info.device == "cpu" else _GPU_CHUNK_TOKENS
         self._runner = model.runner
+        self._step_logits = DeviceLogits if isinstance(model.runner, PagedRunner) else HostLogits
         self._scheduler = Scheduler(
             model.runner,
             store=_store_for(model),
@@ -124,34 +101,35 @@ class Engine:
             if failures := self._encode_images(batch):
                 return failures
             logits = self._run(batch)
+            for item in batch:
+                with item.failing_alone():
+                    self._scheduler.advance(item.generation.sequence, item.count)
+            write_tokens(batch, logits)
         except Exception as error:
             return self._fail(self._scheduler.running or self._scheduler.waiting[:1], error)
-        return self._post_process(batch, logits)
+        return self._post_process(batch)
 
-    def _schedule(self) -> list[_Scheduled]:
-        batch = [
-            _Scheduled(self._generations[sequence.id], count, draft=[])
-            for sequence, count in self._scheduler.schedule()
-        ]
+    def _schedule(self) -> list[Scheduled]:
+        batch = [Scheduled(self._generations[sequence.id], count) for sequence, count in self._scheduler.schedule()]
         batch.sort(key=lambda item: item.is_prompt)
         if self._may_speculate(batch):
             for item in batch:
                 item.draft = item.generation.draft(_MAX_ROWS_WITH_DRAFTS // len(batch) - 1)
         return batch
 
-    def _announce_reading(self, batch: list[_Scheduled]) -> None:
+    def _announce_reading(self, batch: list[Scheduled]) -> None:
         for sequence in (item.generation.sequence for item in batch):
             if sequence.computed < sequence.history_length:
                 self.on_reading(sequence.id, Reading(sequence.computed, len(sequence.tokens)))
 
-    def _may_speculate(self, batch: list[_Scheduled]) -> bool:
+    def _may_speculate(self, batch: list[Scheduled]) -> bool:
         """Drafts use the arithmetic that a step leaves idle while it reads the weights; a busy step has none."""
         all_sample = all(item.count == item.generation.sequence.pending for item in batch)
         if not self._runner.can_rewind or not all_sample or len(batch) > _MAX_STREAMS_WITH_DRAFTS:
             return False
         return self._scheduler.make_room_for_drafts(_MAX_ROWS_WITH_DRAFTS)
 
-    def _encode_images(self, batch: list[_Scheduled]) -> list[Output]:
+    def _encode_images(self, batch: list[Scheduled]) -> list[Output]:
         """Before the shared pass, so that an image that cannot be encoded fails only its own chat."""
         failures: list[Output] = []
         for item in batch:
@@ -164,45 +142,39 @@ class Engine:
                 failures += self._fail([sequence], error)
         return failures
 
-    def _run(self, batch: list[_Scheduled]) -> list[list[Logits]]:
-        """For each of the batch, the rows of logits that it asked for."""
+    def _run(self, batch: list[Scheduled]) -> StepLogits:
         self._steps += 1
         spans = [item.span() for item in batch]
-        rows = iter(self._runner.run(spans).cpu().numpy())
-        return [list(islice(rows, span.logit_rows)) for span in spans]
+        row = 0
+        for item, span in zip(batch, spans, strict=True):
+            item.first_row = row if span.logit_rows else None
+            row += span.logit_rows
+        return self._step_logits(self._runner.run(spans))
 
-    def _post_process(self, batch: list[_Scheduled], logits: list[list[Logits]]) -> list[Output]:
+    def _post_process(self, batch: list[Scheduled]) -> list[Output]:
         outputs: list[Output] = []
-        for item, rows in zip(batch, logits, strict=True):
+        for item in batch:
             sequence = item.generation.sequence
-            try:
-                self._scheduler.advance(sequence, item.count)
-                if rows:
-                    outputs.append((sequence.id, self._sample(item, rows)))
-                else:
-                    self._report_progress(sequence)
-            except Exception as error:
-                outputs += self._fail([sequence], error)
+            if item.draft and not item.error:
+                with item.failing_alone():
+                    self._settle_draft(item)
+            if item.error:
+                outputs += self._fail([sequence], item.error)
+            elif item.first_row is None:
+                self._report_progress(sequence)
+            else:
+                outputs.append((sequence.id, item.events))
             if item.generation.finished:
                 self._earlier_answers.add(sequence.caller, sequence.tokens, item.generation.prompt_length)
                 self.remove(sequence.id)
         return outputs
 
-    def _sample(self, item: _Scheduled, rows: list[Logits]) -> list[ChatEvent]:
-        """The next token, and more for as long as what the sampler and the grammar write is what was drafted."""
-        generation = item.generation
-        sequence = generation.sequence
-        start = len(sequence.tokens)
-        events: list[ChatEvent] = []
-        written: list[int] = []
-        while not generation.finished and written == item.draft[: len(written)]:
-            events += generation.advance(rows[len(written)])
-            written = sequence.tokens[start:]
-        if accepted := shared_length(item.draft, written, len(written) - 1):
-            self._scheduler.advance(sequence, accepted)
-        if accepted < len(item.draft):
+    def _settle_draft(self, item: Scheduled) -> None:
+        sequence = item.generation.sequence
+        if item.accepted:
+            self._scheduler.advance(sequence, item.accepted)
+        if item.accepted < len(item.draft):
             self._runner.rewind(sequence.state, sequence.computed)
-        return events
 
     def _fail(self, sequences: list[Sequence], error: Exception) -> list[Output]:
         """The states may be half written, so none is kept. The engine goes on with the next request."""

@@ -118,7 +118,7 @@ class Checkpoint:
             long_rope_switch=long_rope_switch(self.weights.config),
             thinking_s=self._settings.thinking_s,
             disk=disk,
-            cache_identity=repr([self._packed_identity(self.choice), self.choice.widths, self.choice.cache_dtype]),
+            cache_identity=self._cache_identity(self.choice),
             has_experts=bool(expert_size(self.weights.config)),
         )
         if self._settings.max_perplexity and info.parameters >= sense.MIN_CHECKED_PARAMETERS:
@@ -184,9 +184,13 @@ class Checkpoint:
     def _packed_identity(self, choice: RunnerChoice) -> str:
         return f"{self.weights.identity}-{choice.precision}-{build_name(choice.kernels)[:12]}"
 
+    def _cache_identity(self, choice: RunnerChoice) -> str:
+        layout = "paged" if choice.is_paged else ""
+        return repr([self._packed_identity(choice), choice.widths, choice.cache_dtype]) + layout
+
     def _build_runner(self, choice: RunnerChoice, model: Any) -> Runner:
         if not (choice.is_integer and choice.kernels):
-            runner = choice.build(model)
+            runner = choice.build(model, cache_tokens=self.plan.cache_bytes // self.plan.token_bytes)
             if choice.is_integer:
                 self.weights.drop_pages()
             return runner

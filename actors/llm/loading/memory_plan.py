@@ -7,8 +7,12 @@ import torch
 from torch import nn
 
 from tandem.actors.errors import StartupError
+from tandem.actors.llm.cache.disk_folder import MAX_QUEUED_BYTES
 from tandem.actors.llm.runners.choice import GGUF, RunnerChoice
-from tandem.actors.llm.runners.kv_states import token_bytes as paged_token_bytes
+from tandem.actors.llm.runners.graphs import GRAPH_BYTES
+from tandem.actors.llm.runners.kv_states import token_bytes as kv_token_bytes
+from tandem.actors.llm.runners.page_tables import MAX_GATHERED_TOKENS
+from tandem.actors.llm.runners.paged import SPARE_TOKENS
 from tandem.actors.llm.runners.rotary import long_rope_switch
 from tandem.actors.llm.weights.families import describe, expert_size
 from tandem.actors.llm.weights.safetensors import Weights
@@ -32,14 +36,20 @@ class MemoryPlan:
     cache_bytes: int  # one whole context always fits
     context_tokens: int
     token_bytes: int
+    graph_bytes: int = 0
+    paging_bytes: int = 0
 
     @property
     def claim_bytes(self) -> int:
-        return self.weight_bytes + self.cache_bytes + _WORKING_BYTES
+        return self._fixed_bytes + self.cache_bytes
 
     def bytes_at(self, context_tokens: int) -> int:
         """With a cache for just one chat of this length."""
-        return self.weight_bytes + self.token_bytes * context_tokens + _WORKING_BYTES
+        return self._fixed_bytes + self.token_bytes * context_tokens
+
+    @property
+    def _fixed_bytes(self) -> int:
+        return self.weight_bytes + self.graph_bytes + self.paging_bytes + _WORKING_BYTES
 
 
 def plan_memory(weights: Weights, choice: RunnerChoice, settings: Settings, free_bytes: int) -> MemoryPlan:
@@ -51,10 +61,12 @@ def plan_memory(weights: Weights, choice: RunnerChoice, settings: Settings, free
     context = settings.context or limit
     if context > limit:
         raise StartupError(f"{weights.name} reads at most {limit} tokens; lower --context.")
+    graph_bytes = GRAPH_BYTES if choice.has_graphs(weights.skeleton) else 0
+    paging_bytes = _paging_bytes(weights, choice, settings, context) if choice.is_paged else 0
     if settings.cache_gib:
         budget = int(settings.cache_gib * GIB)
     else:
-        spare = free_bytes - weight_bytes - _WORKING_BYTES
+        spare = free_bytes - weight_bytes - graph_bytes - paging_bytes - _WORKING_BYTES
         useful = min(token_bytes * min(context, _USEFUL_CONTEXT), spare - int(settings.memory_floor_gib * GIB))
         share = max(useful, int(spare * settings.cache_share))
         floor = token_bytes * (settings.context or min(context, _MIN_DEFAULT_CONTEXT))
@@ -66,7 +78,7 @@ def plan_memory(weights: Weights, choice: RunnerChoice, settings: Settings, free
     context = min(context, budget // token_bytes)
     if choice.kind != "generic" and not settings.cache_gib:
         budget += _RECURRENT_STATES * describe(weights.skeleton).recurrent_bytes
-    return MemoryPlan(weight_bytes, budget, context, token_bytes)
+    return MemoryPlan(weight_bytes, budget, context, token_bytes, graph_bytes, paging_bytes)
 
 
 def trained_context(model_config: Any, choice: RunnerChoice) -> int:
@@ -103,6 +115,14 @@ def _weight_bytes(weights: Weights, choice: RunnerChoice) -> int:
     return int(packed + head.numel() + 2 * (text - linear) + vision * choice.float_dtype.itemsize)
 
 
+def _paging_bytes(weights: Weights, choice: RunnerChoice, settings: Settings, context: int) -> int:
+    """The pool's spare pages, one layer's gathered keys and values, and the chunks that wait for the disk."""
+    shapes = describe(weights.skeleton).cache_shapes
+    spare = SPARE_TOKENS * kv_token_bytes(shapes, choice.cache_dtype)
+    gathered = max(context, MAX_GATHERED_TOKENS) * max(kv_token_bytes([one], choice.cache_dtype) for one in shapes)
+    return spare + gathered + (MAX_QUEUED_BYTES if settings.disk_cache_gib else 0)
+
+
 def _quantised_bits(weights: Weights, choice: RunnerChoice) -> float:
     needed = _MIN_CUDA_CAPABILITY.get(choice.precision)
     if needed and (choice.device.type != "cuda" or torch.cuda.get_device_capability(choice.device) < needed):
@@ -118,7 +138,7 @@ def _quantised_bits(weights: Weights, choice: RunnerChoice) -> float:
 
 def _token_bytes(weights: Weights, choice: RunnerChoice) -> int:
     if choice.kind != "generic":
-        return paged_token_bytes(describe(weights.skeleton).cache_shapes, choice.cache_dtype)
+        return kv_token_bytes(describe(weights.skeleton).cache_shapes, choice.cache_dtype)
     config = weights.config.get_text_config()
     kinds = getattr(config, "layer_types", None) or ["full_attention"] * config.num_hidden_layers
     values = 0

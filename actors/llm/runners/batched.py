@@ -13,8 +13,9 @@ from tandem.actors.devices import synchronise
 from tandem.actors.llm.runners import torch_blocks
 from tandem.actors.llm.runners.base import Span
 from tandem.actors.llm.runners.batch import Batch
+from tandem.actors.llm.runners.graphs import Graphs
 from tandem.actors.llm.runners.int8 import Quantiser
-from tandem.actors.llm.runners.kv_states import KvState, PagedStates
+from tandem.actors.llm.runners.kv_states import KvState, KvStates
 from tandem.actors.llm.runners.rotary import Rotary
 from tandem.actors.llm.runners.torch_blocks import Arithmetic, Projection, Step, Sublayer
 from tandem.actors.llm.weights.decoder import Attention, Decoder, Experts, FeedForward, Layer, Recurrence
@@ -47,7 +48,7 @@ class _LayerInputs:
         return (projected + looked_up) * math.sqrt(0.5)
 
 
-class BatchedRunner(PagedStates):
+class BatchedRunner(KvStates):
     def __init__(self, model: Any, int8: Quantiser | None, cache_dtype: torch.dtype) -> None:
         decoder = describe(model)
         super().__init__(decoder.cache_shapes, cache_dtype, model.device)
@@ -66,6 +67,10 @@ class BatchedRunner(PagedStates):
         self._logit_divisor = decoder.logit_divisor
         self._logit_cap = decoder.logit_cap
         self.after_layer: Callable[[], object] = lambda: None
+        self.graphs: Graphs | None = None
+
+    def use_graphs(self) -> None:
+        self.graphs = Graphs([sublayer for layer in self._layers for sublayer in layer])
 
     def new_state(self) -> KvState:
         state = super().new_state()
@@ -83,7 +88,10 @@ class BatchedRunner(PagedStates):
             self._make_room(span.state, span.state.length + len(span.tokens))
             batch.add(span, span.state.length)
         step = self._begin(batch)
-        self._run_layers(step)
+        if self.graphs and self.graphs.can_run(step):
+            self.graphs.run(step)
+        else:
+            self._run_layers(step)
         for span in spans:
             span.state.length += len(span.tokens)
         return self._logits(step.x[batch.wanted])

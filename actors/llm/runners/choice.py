@@ -13,11 +13,12 @@ from tandem.actors.llm.kernels.library import Widths, load_kernels
 from tandem.actors.llm.runners.base import Runner
 from tandem.actors.llm.runners.batched import BatchedRunner
 from tandem.actors.llm.runners.generic import GenericRunner
-from tandem.actors.llm.runners.graphed import GraphedRunner, can_be_graphed
+from tandem.actors.llm.runners.graphs import can_be_graphed
 from tandem.actors.llm.runners.int8 import Quantiser, torch_int8
 from tandem.actors.llm.runners.native import NativeRunner, cache_dtype_of, fits_kernels
 from tandem.actors.llm.runners.native_linear import WIDE, NativeLinear
-from tandem.actors.llm.weights.families import family_of
+from tandem.actors.llm.runners.paged import PagedRunner
+from tandem.actors.llm.weights.families import describe, family_of
 from tandem.actors.llm.weights.packer import Packer
 from tandem.actors.llm.weights.safetensors import Weights
 from tandem.actors.settings import Settings
@@ -36,6 +37,7 @@ class RunnerChoice:
     precision: str
     kernels: ctypes.CDLL | None
     widths: Widths = WIDE
+    is_paged: bool = False
 
     @property
     def is_integer(self) -> bool:
@@ -74,17 +76,25 @@ class RunnerChoice:
     def in_bf16(self) -> "RunnerChoice":
         return replace(self, precision="bf16", widths=WIDE)
 
-    def build(self, model: Any, packer: Packer | None = None) -> Runner:
-        """The generic runner quantises the model in place."""
+    def has_graphs(self, model: Any) -> bool:
+        """`model` may be on the meta device."""
+        return self.kind == "packed" and not self.keeps_quantisation and can_be_graphed(describe(model), self.device)
+
+    def build(self, model: Any, packer: Packer | None = None, cache_tokens: int = 0) -> Runner:
+        """The generic runner quantises the model in place. Only the paged one sets its cache aside beforehand."""
         if self.kind == "native" and self.kernels:
             return NativeRunner(model, self.kernels, packer, self.widths)
         if self.kind == "generic":
             return GenericRunner(model, self._quantiser(packer))
-        if self.keeps_quantisation:
-            return BatchedRunner(model, None, model.dtype)
-        if can_be_graphed(model):
-            return GraphedRunner(model, self.cache_dtype)
-        return BatchedRunner(model, self._quantiser(packer), self.cache_dtype)
+        dtype = model.dtype if self.keeps_quantisation else self.cache_dtype
+        runner: BatchedRunner
+        if self.is_paged:
+            runner = PagedRunner(model, dtype, cache_tokens)
+        else:
+            runner = BatchedRunner(model, self._quantiser(packer), dtype)
+        if self.has_graphs(model):
+            runner.use_graphs()
+        return runner
 
     def _quantiser(self, packer: Packer | None) -> Quantiser | None:
         if not self.is_integer:
@@ -97,7 +107,8 @@ class RunnerChoice:
 def choose_runner(weights: Weights, device: torch.device, settings: Settings) -> RunnerChoice:
     choice = RunnerChoice(weights.config, device, _precision(weights, device, settings.precision), None)
     if not choice.is_integer:
-        return choice
+        can_be_paged = choice.kind == "packed" and not describe(weights.skeleton).recurrent_bytes
+        return replace(choice, is_paged=settings.paged_attention and can_be_paged)
     if kernels := load_kernels(settings.home / "kernels"):
         return replace(choice, kernels=kernels)
     if settings.precision == "int4":

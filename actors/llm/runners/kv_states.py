@@ -1,7 +1,7 @@
-"""KV caches that grow a page at a time and can be cut back, shared by the two fast runners."""
+"""KV caches that are each a sequence's own, grow a page at a time and can be cut back."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +11,7 @@ from torch import Tensor
 from tandem.actors.llm.weights.decoder import CacheShape
 from tandem.actors.machine import return_freed_memory
 
-_PAGE_TOKENS = 256  # a cache grows by this much, so a decode step copies nothing
+PAGE_TOKENS = 256  # a cache grows by this much, so a decode step copies nothing; flash attention's pages are no smaller
 
 
 @dataclass(slots=True)
@@ -22,7 +22,7 @@ class KvState:
 
 
 def capacity_for(length: int) -> int:
-    return -(-length // _PAGE_TOKENS) * _PAGE_TOKENS
+    return -(-length // PAGE_TOKENS) * PAGE_TOKENS
 
 
 def _position_size(shape: CacheShape, dtype: torch.dtype) -> int:
@@ -34,7 +34,7 @@ def token_bytes(shapes: Sequence[CacheShape], dtype: torch.dtype) -> int:
     return sum(2 * shape.kv_heads * _position_size(shape, dtype) for shape in shapes) * dtype.itemsize
 
 
-class PagedStates:
+class KvStates:
     can_rewind = True  # sliding-window layers keep all their keys here, and mask the old ones
 
     def __init__(self, shapes: Sequence[CacheShape], dtype: torch.dtype, device: torch.device) -> None:
@@ -58,10 +58,10 @@ class PagedStates:
     def state_bytes(self, length: int) -> int:
         return capacity_for(length) * self.token_bytes
 
-    def read_chunk(self, state: KvState, start: int, end: int) -> bytes:
-        """A copy of these positions. Both ends are multiples of 32, since the native runner interleaves that many."""
-        parts = [layer[:, :, start:end].flatten().view(torch.uint8) for layer in state.layers]
-        return torch.cat(parts).cpu().numpy().tobytes()
+    def copy_chunk(self, state: KvState, start: int, end: int) -> Callable[[], bytes]:
+        """What these positions hold now, to be fetched on any thread."""
+        content = self._read_chunk(state, start, end)
+        return lambda: content
 
     def reserve(self, state: KvState, length: int) -> None:
         self._make_room(state, length)
@@ -69,7 +69,7 @@ class PagedStates:
     @torch.inference_mode()
     def write_chunk(self, state: KvState, start: int, end: int, chunk: bytearray) -> None:
         """Into reserved room. The state then ends where the chunk does."""
-        targets = [layer[:, :, start:end] for layer in state.layers]
+        targets = self._chunk(state, start, end)
         values = torch.frombuffer(chunk, dtype=self._cache_dtype)
         for target, part in zip(targets, values.split([target.numel() for target in targets]), strict=True):
             target.copy_(part.view(target.shape))
@@ -78,7 +78,7 @@ class PagedStates:
     def read_ending(self, state: KvState, start: int, end: int) -> bytes:
         """A last chunk, which the state may only partly fill, and then the kernels' recurrent layers."""
         recurrent: bytes = state.recurrent.numpy().tobytes()
-        return (self.read_chunk(state, start, end) if end > start else b"") + recurrent
+        return (self._read_chunk(state, start, end) if end > start else b"") + recurrent
 
     @torch.inference_mode()
     def write_ending(self, state: KvState, start: int, end: int, ending: bytearray) -> None:
@@ -87,9 +87,17 @@ class PagedStates:
             self.write_chunk(state, start, end, ending[:size])
         state.recurrent.copy_(torch.frombuffer(ending, dtype=torch.float32, offset=size))
 
+    def _chunk(self, state: KvState, start: int, end: int) -> list[Tensor]:
+        """Views. Both ends are multiples of 32, since the native runner interleaves that many positions."""
+        return [layer[:, :, start:end] for layer in state.layers]
+
+    def _read_chunk(self, state: KvState, start: int, end: int) -> bytes:
+        parts = [part.flatten().view(torch.uint8) for part in self._chunk(state, start, end)]
+        return torch.cat(parts).cpu().numpy().tobytes()
+
     def _make_room(self, state: KvState, length: int) -> None:
         """One page too many is left alone: a rejected draft at a page's edge must not copy the cache twice."""
-        if not 0 <= state.layers[0].shape[2] - capacity_for(length) <= _PAGE_TOKENS:
+        if not 0 <= state.layers[0].shape[2] - capacity_for(length) <= PAGE_TOKENS:
             self._reallocate(state, capacity_for(length))
             return_freed_memory()  # a growing cache never fits the holes that it leaves
 

@@ -50,12 +50,19 @@ class Rotary:
             return self._at(kind, [[axis] for axis in grid], like)
         if self._switch is None:
             return self._at(kind, [batch.positions], like)
-        # The module goes by the last position that it is given, so each sequence is asked for alone, with one more.
-        parts = []
-        for span, rows in batch.spans:
-            telltale = self._switch if span.long_rope else 0
-            parts.append(self._at(kind, [[*batch.positions[rows], telltale]], like))
-        return Angles(torch.cat([part.cos[:-1] for part in parts]), torch.cat([part.sin[:-1] for part in parts]))
+        is_long = [span.long_rope for span, _ in batch.spans for _ in span.tokens]
+        if all(is_long) or not any(is_long):
+            return self._on_one_side(kind, batch.positions, like, is_long=is_long[0])
+        short_positions = [0 if long else position for position, long in zip(batch.positions, is_long, strict=True)]
+        short = self._on_one_side(kind, short_positions, like, is_long=False)
+        long = self._on_one_side(kind, batch.positions, like, is_long=True)
+        rows = torch.tensor(is_long, device=like.device)[:, None]
+        return Angles(torch.where(rows, long.cos, short.cos), torch.where(rows, long.sin, short.sin))
+
+    def _on_one_side(self, kind: str, positions: list[int], like: Tensor, *, is_long: bool) -> Angles:
+        """Of LongRoPE's switch. The module goes by the highest position that it is given, so it gets one more."""
+        angles = self._at(kind, [[*positions, self._switch if is_long else 0]], like)
+        return Angles(angles.cos[:-1], angles.sin[:-1])
 
     def _at(self, kind: str, positions: list[Any], like: Tensor) -> Angles:
         kinds = [kind] if kind else []

@@ -35,6 +35,7 @@ class Step:
     layer_inputs: Tensor | None  # [rows, layers, size]
     masks: dict[object, Tensor] = field(default_factory=dict)
     native: Any = None  # the same for the kernels
+    page_tables: Any = None  # and for paged attention
     # Runs the work that touches the sequences' caches. The recording of a CUDA graph puts it off instead.
     on_caches: Callable[["Sublayer", "Step"], None] = operator.call
 

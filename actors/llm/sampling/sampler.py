@@ -1,4 +1,4 @@
-"""Chooses one sequence's next token. It runs in NumPy, so a seed means the same on every device."""
+"""Chooses one sequence's next token. Its random numbers are NumPy's, so a seed means the same on every device."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from tandem.actors.chat.request import Sampling
 Logits = NDArray[np.float32]
 
 _COLDEST = 1e-4
-_NEGLIGIBLE_NATS = 25  # below the likeliest token; a million such tokens together have a chance of 1e-5
+NEGLIGIBLE_NATS = 25  # below the likeliest token; a million such tokens together have a chance of 1e-5
 _BLOCK_TOKENS = 512
 _LIKELY_TOKENS = 512  # nearly always holds the nucleus, and spares a sort of the whole vocabulary
 
@@ -38,28 +38,70 @@ def with_defaults(sampling: Sampling, defaults: Sampling) -> Sampling:
 
 class Sampler:
     def __init__(self, sampling: Sampling, prompt: Sequence[int]) -> None:
-        self._sampling = sampling
+        self.sampling = sampling
         self._random = np.random.default_rng(sampling.seed and sampling.seed % 2**64)
         self._counts: Counter[int] = Counter()
         self._seen: set[int] | None = None
-        if sampling.repetition_penalty not in (None, 1.0):
+        if sampling.repetition_penalty not in (None, 0.0, 1.0):
             self._seen = {token for token in prompt if token >= 0}  # the rest are images
 
-    def choose(self, logits: Logits, allowed: NDArray[np.bool_] | None = None) -> int:
+    @property
+    def temperature(self) -> float:
+        """0 is greedy."""
+        temperature = self.sampling.temperature or 0.0
+        return temperature if temperature >= _COLDEST else 0.0
+
+    @property
+    def top_k(self) -> int:
+        """0 is all."""
+        return max(0, self.sampling.top_k or 0)
+
+    @property
+    def top_p(self) -> float:
+        return 1.0 if self.sampling.top_p is None else min(1.0, self.sampling.top_p)
+
+    @property
+    def ranks_tokens(self) -> bool:
+        return bool(self.top_k) or self.top_p < 1
+
+    def draw(self) -> float:
+        """The share of the candidates' weight at which the next token lies."""
+        return self._random.random()
+
+    def repeated_tokens(self) -> NDArray[np.intp]:
+        """Those that the repetition penalty holds for."""
+        return np.fromiter(self._seen or (), np.intp)
+
+    def offsets(self) -> dict[int, float]:
+        """What is added to a token's logit, after that penalty."""
+        sampling = self.sampling
+        offsets: dict[int, float] = {}
+        if sampling.presence_penalty or sampling.frequency_penalty:
+            for token, count in self._counts.items():
+                offsets[token] = -sampling.presence_penalty - sampling.frequency_penalty * count
+        for token, bias in sampling.logit_bias:
+            offsets[token] = offsets.get(token, 0.0) + bias
+        return offsets
+
+    def choose(self, logits: Logits, allowed: NDArray[np.bool_] | None = None) -> int | None:
+        """None if the logits are not numbers."""
         logits = self._adjusted(logits)
         if allowed is not None:
             logits = np.where(allowed, logits, np.float32("-inf"))
-        temperature = self._sampling.temperature or 0.0
-        if temperature < _COLDEST:
-            return int(logits.argmax())
-        floor = logits.max() - np.float32(_NEGLIGIBLE_NATS * temperature)
+        likeliest = int(logits.argmax())
+        if not np.isfinite(logits[likeliest]):
+            return None
+        temperature = self.temperature
+        if not temperature:
+            return likeliest
+        floor = logits[likeliest] - np.float32(NEGLIGIBLE_NATS * temperature)
         tokens = np.flatnonzero(logits >= floor)
         if len(tokens) < len(logits):
             logits = logits[tokens]
         weights = np.exp((logits - logits.max()) / np.float32(temperature))  # the likeliest weighs 1
         if (candidates := self._candidates(weights)) is not None:
             tokens, weights = tokens[candidates], weights[candidates]
-        return int(tokens[_place_of_share(weights, self._random.random())])
+        return int(tokens[_place_of_share(weights, self.draw())])
 
     def record(self, token: int) -> None:
         self._counts[token] += 1
@@ -67,27 +109,23 @@ class Sampler:
             self._seen.add(token)
 
     def _adjusted(self, logits: Logits) -> Logits:
-        sampling = self._sampling
-        if self._seen or sampling.presence_penalty or sampling.frequency_penalty or sampling.logit_bias:
-            logits = logits.copy()
-        if self._seen and sampling.repetition_penalty:
-            seen, penalty = np.fromiter(self._seen, np.intp), sampling.repetition_penalty
-            logits[seen] *= np.where(logits[seen] > 0, 1 / penalty, penalty)
-        if self._counts and (sampling.presence_penalty or sampling.frequency_penalty):
-            counts = np.fromiter(self._counts.values(), np.float32)
-            logits[list(self._counts)] -= sampling.presence_penalty + sampling.frequency_penalty * counts
-        for token, bias in sampling.logit_bias:
-            logits[token] += bias
+        repeated, offsets = self.repeated_tokens(), self.offsets()
+        if not len(repeated) and not offsets:
+            return logits
+        logits = logits.copy()
+        penalty = self.sampling.repetition_penalty or 1.0
+        logits[repeated] *= np.where(logits[repeated] > 0, 1 / penalty, penalty)
+        logits[list(offsets)] += np.fromiter(offsets.values(), np.float32)
         return logits
 
     def _candidates(self, weights: Logits) -> NDArray[np.intp] | None:
         """top_k, then top_p, then min_p, as in transformers. None is all."""
-        sampling = self._sampling
+        sampling = self.sampling
         candidates = None
-        if sampling.top_k and sampling.top_k > 0:
-            candidates = top_indices(weights, sampling.top_k)
-        if sampling.top_p is not None and sampling.top_p < 1:
-            candidates = _nucleus(weights, candidates, sampling.top_p)
+        if self.top_k:
+            candidates = top_indices(weights, self.top_k)
+        if self.top_p < 1:
+            candidates = _nucleus(weights, candidates, self.top_p)
         if not sampling.min_p:
             return candidates
         if candidates is None:

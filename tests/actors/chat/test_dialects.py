@@ -16,6 +16,7 @@ from tandem.actors.chat.dialects.output import OutputParser
 from tandem.actors.chat.events import joined_calls
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Sampling, Tool, ToolCall
 from tandem.actors.llm.engine.generation import Generation
+from tests.support.engine import advance
 from tests.support.templates import TEMPLATES, joined, quick_model_with, spoken
 
 PROPERTIES = {
@@ -135,7 +136,7 @@ def test_under_its_grammar_even_noise_is_a_valid_call(name):
         request = ChatRequest((ChatMessage("user", "Go."),), (tool,), "required", sampling=Sampling(1.0, seed=seed))
         generation, events = Generation("g", request, model), []
         while not generation.finished:
-            events += generation.advance(np.zeros(model.vocabulary.size, np.float32))
+            events += advance(generation, np.zeros(model.vocabulary.size, np.float32))
         assert events[-1].reason == "tool_calls"
         for call in joined_calls(events[:-1]):
             jsonschema.validate(json.loads(call.arguments), tool.parameters)

@@ -11,6 +11,7 @@ from tandem.actors.chat import thinking
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Tool
 from tandem.actors.llm.engine.generation import Generation
 from tests.support.chats import ANSWER, CALL, ODD_CHATS, RESULT, SYSTEM, TOOLS, TWO_CALLS, USER, set_clock
+from tests.support.engine import advance
 from tests.support.templates import TEMPLATES, joined, prompt_of, quick_model_with, spoken
 
 HERMES = TEMPLATES["hermes"]
@@ -132,7 +133,7 @@ def test_a_forced_call_may_be_written_as_past_calls_are_shown(name, written):
     generation = Generation("g", ChatRequest((USER,), TOOLS, "required"), model)
     tokens = model.vocabulary.encode(written)
     while (count := len(generation.sequence.tokens) - generation.prompt_length) < len(tokens):  # some are forced
-        generation.advance(np.eye(1, model.vocabulary.size, tokens[count], np.float32)[0])
+        advance(generation, np.eye(1, model.vocabulary.size, tokens[count], np.float32)[0])
     assert generation.sequence.tokens[generation.prompt_length :] == tokens
 
 
@@ -240,6 +241,6 @@ def test_at_its_time_cap_a_model_is_made_to_answer(effort, thoughts, monkeypatch
     deltas = []
     for second in range(200):
         monkeypatch.setattr(thinking, "time", SimpleNamespace(monotonic=lambda now=second: 1000.0 + now))
-        deltas += generation.advance(np.eye(1, model.vocabulary.size, word, np.float32)[0])
+        deltas += advance(generation, np.eye(1, model.vocabulary.size, word, np.float32)[0])
     reasoning, content, _ = joined(deltas)
     assert (reasoning.count("one"), content.split()) == (thoughts, ["one"] * (200 - thoughts))

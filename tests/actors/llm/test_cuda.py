@@ -1,6 +1,7 @@
 """On an NVIDIA card, each kind of model gives what it gives on a CPU. Without a card, all of this is skipped."""
 
 from copy import deepcopy
+from itertools import product
 
 import pytest
 import torch
@@ -11,11 +12,11 @@ from tandem.actors.llm.engine.step import Engine
 from tandem.actors.llm.runners.base import Span
 from tandem.actors.llm.runners.batched import BatchedRunner
 from tandem.actors.llm.runners.choice import RunnerChoice
-from tandem.actors.llm.runners.graphed import GraphedRunner
 from tandem.actors.settings import Settings
 from tandem.ops.measure.suites.equivalence import compare
 from tests.actors.llm import test_disk_cache
 from tests.actors.llm.test_families import served, two_turns
+from tests.actors.llm.test_paged import PAGED
 from tests.actors.llm.test_vision import showing
 from tests.support.engine import answer, generated, load
 from tests.support.gguf_files import save_gguf
@@ -37,19 +38,20 @@ def relative_error(got, expected):
     return float((got - expected).norm() / expected.norm())
 
 
-@pytest.mark.parametrize("name", ARCHITECTURES)
-def test_output_equals_generate(name):
+@pytest.mark.parametrize(("name", "is_paged"), [*product(ARCHITECTURES, [False]), *product(PAGED, [True])])
+def test_output_equals_generate(name, is_paged):
     plain, cuda = tiny_model(name), choose_device("cuda")
-    runner = RunnerChoice(plain.config, cuda, "fp32", None).build(deepcopy(plain).to(cuda))
+    runner = RunnerChoice(plain.config, cuda, "fp32", None, is_paged=is_paged).build(deepcopy(plain).to(cuda))
     first, second = two_turns(served(plain, runner))
     for tokens, usage in first + second:
         assert tokens == generated(plain, tokens[: usage.prompt_tokens])
 
 
+@pytest.mark.parametrize("is_paged", [False, True])
 @pytest.mark.parametrize(("precision", "tolerance"), [("auto", 0.1), ("fp16", 0.03)])
 @pytest.mark.parametrize("name", ARCHITECTURES)
-def test_a_saved_model_runs_in_16_bits(name, precision, tolerance, home, tmp_path):
-    model = load(save_tiny_model(name, tmp_path / "model"), home, precision=precision)
+def test_a_saved_model_runs_in_16_bits(name, precision, tolerance, is_paged, home, tmp_path):
+    model = load(save_tiny_model(name, tmp_path / "model"), home, precision=precision, paged_attention=is_paged)
     expected = tiny_model(name)(torch.tensor([TOKENS])).logits[0]
     assert model.info.device == "cuda"
     assert relative_error(logits_in_steps(model.runner), expected) < tolerance
@@ -59,7 +61,7 @@ def test_a_saved_model_runs_in_16_bits(name, precision, tolerance, home, tmp_pat
 def test_a_replayed_step_gives_the_very_logits_of_a_plain_one(name):
     model = tiny_model(name).to(choose_device("cuda"), torch.bfloat16)
     graphed = RunnerChoice(model.config, model.device, "bf16", None).build(model)
-    assert isinstance(graphed, GraphedRunner)
+    assert graphed.graphs
 
     def logits_of(runner):
         first, second = runner.new_state(), runner.new_state()
@@ -94,12 +96,13 @@ def test_images_are_seen(kind, home, tmp_path):
     assert len(answered(device="cuda", precision="auto")) == 6
 
 
-def test_a_prompt_comes_back_from_the_disk(home, tmp_path):
+@pytest.mark.parametrize("is_paged", [False, True])
+def test_a_prompt_comes_back_from_the_disk(is_paged, home, tmp_path):
     folder = save_tiny_model("qwen3", tmp_path / "model", test_disk_cache.TEMPLATE)
     chat = [test_disk_cache.SYSTEM, ChatMessage("user", "Hello.")]
     runs = []
     for _ in range(2):
-        model = load(folder, home, device="cuda")
+        model = load(folder, home, device="cuda", paged_attention=is_paged)
         runs += answer(Engine(model, batch_size=1), model, [chat], 4)
         model.disk.flush()
     (cold, _), (warm, usage) = runs

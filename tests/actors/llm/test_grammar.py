@@ -10,6 +10,7 @@ from tandem.actors.chat.events import Delta, joined_calls
 from tandem.actors.chat.loosening import enforceable
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Tool
 from tandem.actors.llm.engine.generation import Generation
+from tests.support.engine import advance
 from tests.support.templates import TEMPLATES, quick_model_with
 
 GO = (ChatMessage("user", "Go."),)
@@ -28,7 +29,7 @@ def attempt(model, request, text):
         logits[model.vocabulary.encode("]")] = 4
         if text.startswith(written.decode()) and (rest := text.removeprefix(written.decode())):
             logits[model.vocabulary.encode(rest)[0]] = 9
-        events += generation.advance(logits)
+        events += advance(generation, logits)
         steps += 1
     deltas = [event for event in events if isinstance(event, Delta)]
     calls = [(call.name, json.loads(call.arguments)) for call in joined_calls(deltas)]

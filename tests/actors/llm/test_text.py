@@ -13,6 +13,7 @@ from tandem.actors.chat.events import Delta, joined_calls
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Sampling, Tool, ToolCall
 from tandem.actors.llm.engine.generation import Generation
 from tandem.actors.llm.sampling.sampler import Sampler
+from tests.support.engine import advance
 from tests.support.templates import model_with
 
 TOOLS = (Tool("add", parameters={"properties": {"a": {"type": "integer"}, "note": {"type": "string"}}}),)
@@ -41,7 +42,7 @@ def spoken(model, text, **fields):
     for token in [*model.vocabulary.encode(text), *model.vocabulary.end_tokens]:
         logits = np.zeros(model.vocabulary.size, np.float32)
         logits[token] = 9
-        events += [] if generation.finished else generation.advance(logits)
+        events += [] if generation.finished else advance(generation, logits)
     return [event for event in events if isinstance(event, Delta)], events[-1]
 
 

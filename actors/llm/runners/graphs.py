@@ -1,4 +1,4 @@
-"""The batched runner on an NVIDIA card, where a short step is bound by launching kernels, and not by running them.
+"""CUDA graphs for the batched runner. On an NVIDIA card, a short step is bound by launching kernels.
 
 So all that lies between two attentions is replayed as one CUDA graph. Attention itself stays outside, since its
 lengths and addresses change at every step. A recording therefore suits any sequences with that many rows together.
@@ -11,19 +11,18 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from tandem.actors.llm.runners.batched import BatchedRunner
 from tandem.actors.llm.runners.rotary import Angles
 from tandem.actors.llm.runners.torch_blocks import Step, Sublayer
-from tandem.actors.llm.weights.decoder import Attention, FeedForward
-from tandem.actors.llm.weights.families import describe
+from tandem.actors.llm.weights.decoder import Attention, Decoder, FeedForward
 
-MAX_GRAPHED_ROWS = 18  # as many as a step with drafts has. Each count has a recording, of about 10 MB on the card.
+MAX_GRAPHED_ROWS = 18  # as many as a step with drafts has
+GRAPH_BYTES = MAX_GRAPHED_ROWS * 12 * 2**20  # each count of rows has a recording on the card
 
 
-def can_be_graphed(model: Any) -> bool:
+def can_be_graphed(decoder: Decoder, device: torch.device) -> bool:
     """Experts and recurrent layers decide on the host what to launch."""
-    return model.device.type == "cuda" and all(
-        isinstance(layer.mixer, Attention) and isinstance(layer.mlp, FeedForward) for layer in describe(model).layers
+    return device.type == "cuda" and all(
+        isinstance(layer.mixer, Attention) and isinstance(layer.mlp, FeedForward) for layer in decoder.layers
     )
 
 
@@ -76,28 +75,27 @@ class _Recording:
         self._begin_graph()
 
 
-class GraphedRunner(BatchedRunner):
-    def __init__(self, model: Any, cache_dtype: torch.dtype) -> None:
-        super().__init__(model, None, cache_dtype)
+class Graphs:
+    def __init__(self, sublayers: Sequence[Sublayer]) -> None:
+        self._sublayers = sublayers
         self._recordings: dict[int, _Recording] = {}  # by rows
         self._pool = torch.cuda.graph_pool_handle()  # shared, since no two are replayed at once
         self._capture_stream = torch.cuda.Stream()
 
-    def _run_layers(self, step: Step) -> None:
-        rows = len(step.x)
-        if rows > MAX_GRAPHED_ROWS or step.batch.images:
-            super()._run_layers(step)
-        elif rows in self._recordings:
-            self._recordings[rows].replay(step)
+    def can_run(self, step: Step) -> bool:
+        return len(step.x) <= MAX_GRAPHED_ROWS and not step.batch.images
+
+    def run(self, step: Step) -> None:
+        if recording := self._recordings.get(len(step.x)):
+            recording.replay(step)
         else:
             self._run_and_record(step)
 
     def _run_and_record(self, step: Step) -> None:
         """cuBLAS sets itself up in the first run on a stream, which it must not do during a capture."""
-        sublayers = [sublayer for layer in self._layers for sublayer in layer]
         torch.cuda.synchronize()
         with torch.cuda.stream(self._capture_stream):
-            for sublayer in sublayers:
+            for sublayer in self._sublayers:
                 sublayer(step)
-            self._recordings[len(step.x)] = _Recording(sublayers, step, self._pool)
+            self._recordings[len(step.x)] = _Recording(self._sublayers, step, self._pool)
         torch.cuda.synchronize()
