@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from tandem.actors.causes import cause_of
 from tandem.actors.errors import FailedError, TooLargeError
 from tandem.actors.settings import ChatDefaults
 
@@ -35,8 +36,11 @@ class CreatedModels:
             self.by_name = _MODELS.validate_json(self._file.read_text(encoding="utf-8-sig"))
         except FileNotFoundError:
             pass
-        except (OSError, UnicodeDecodeError, ValidationError):
-            self._problem = f"{self._file} cannot be read, and is not written over; mend it or delete it, and restart."
+        except (OSError, UnicodeDecodeError, ValidationError) as error:
+            self._problem = (
+                f"{self._file} cannot be read ({cause_of(error)}), and is not written over; "
+                "mend it or delete it, and restart."
+            )
             log.warning("%s", self._problem)
 
     def find(self, name: str) -> CreatedModel | None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from tandem.actors.causes import cause_of
 from tandem.actors.errors import StartupError
 from tandem.actors.settings import Engine
 
@@ -22,8 +23,10 @@ def kept_default(home: Path) -> KeptDefault | None:
         return KeptDefault.model_validate_json((home / FILE).read_text(encoding="utf-8-sig"))
     except (FileNotFoundError, NotADirectoryError):
         return None
-    except (OSError, UnicodeDecodeError, ValidationError):
-        raise StartupError(f"{home / FILE} cannot be read; delete it, and a default is chosen anew.") from None
+    except (OSError, UnicodeDecodeError, ValidationError) as error:
+        raise StartupError(
+            f"{home / FILE} cannot be read ({cause_of(error)}); mend it, or delete it to have a default chosen anew."
+        ) from None
 
 
 def keep_default(home: Path, kept: KeptDefault) -> None:

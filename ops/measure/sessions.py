@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from tandem.actors.causes import cause_of
 from tandem.actors.chat.request import ChatRequest, Json
 from tandem.actors.errors import TandemError, first_line
 from tandem.api.wire.formats import OPENAI_CHAT
@@ -58,8 +59,7 @@ def _sessions_in(file: Path) -> Iterator[Session]:
             if is_a_list or value.strip():
                 yield _session(value if is_a_list else json.loads(value), file, number)
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise TandemError(f"{file}, session {number}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}.") from None
+        raise TandemError(f"{file}, session {number}: {cause_of(error)}.") from None
     except (TandemError, ValueError, OSError, EOFError, RecursionError, zlib.error) as error:
         place = f", session {number}," if number else ""
         raise TandemError(f"{file}{place} cannot be read: {first_line(error)}.") from None

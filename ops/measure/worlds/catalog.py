@@ -7,7 +7,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from tandem.actors.errors import TandemError, first_line
+from tandem.actors.causes import cause_of
+from tandem.actors.errors import TandemError
 from tandem.ops.measure.figures import CASES
 from tandem.ops.measure.worlds.archives import Archives
 from tandem.ops.measure.worlds.base import World
@@ -41,7 +42,7 @@ def read_world(path: Path) -> list[Task]:
         if len({task.id for task in tasks}) < len(tasks):
             raise ValueError("two tasks have the same id")
     except ValueError as error:
-        raise TandemError(f"{path} cannot be read: {_cause(error)}.") from None
+        raise TandemError(f"{path} cannot be read: {cause_of(error)}.") from None
     return tasks
 
 
@@ -51,14 +52,7 @@ def _task(world: Setting, fields: object, number: int) -> Task:
     try:
         return Task.model_validate({"id": f"{world.name}-{number}"} | fields | {"world": world})
     except ValidationError as error:
-        raise ValueError(f"in task {number}, {_cause(error)}") from None
-
-
-def _cause(error: Exception) -> str:
-    if not isinstance(error, ValidationError):
-        return first_line(error)
-    fault = error.errors()[0]
-    return f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}".removeprefix(": ")
+        raise ValueError(f"in task {number}, {cause_of(error)}") from None
 
 
 def load(half: str, rows: Sequence[str] = (), data: Path | None = None) -> list[Task]:
