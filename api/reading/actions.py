@@ -27,6 +27,7 @@ _EDITORS_COMMANDS: dict[str, Kind] = {"view": "read", "create": "write"}
 _MAX_CHARS_ON_THE_LOOP = 4_000
 _MAX_VALUES = 256
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}\.[\w.-]{1,200}")
+ACCOUNT_NUMBER = r"[A-Z]{2}\d\d[A-Z0-9]{10,30}"  # an IBAN
 _MADE_BY_THE_CALLER = {"new", "request", "idempotency", "correlation", "trace"}
 
 _lines: WeakKeyDictionary[ToolCall, Line] = WeakKeyDictionary()  # each is read once, and kept as long as its request

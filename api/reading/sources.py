@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.request import Json
-from tandem.api.reading.actions import Action, references
+from tandem.api.reading.actions import ACCOUNT_NUMBER, Action, references
 from tandem.api.reading.choosing import Choosing, Found, rows_seen
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.quantities import moment_in, numbers_in, times_in
@@ -20,7 +20,7 @@ from tandem.api.reading.wish import Wish
 COMPOSED = {"body", "code", "comment", "content", "description", "message", "note", "notes", "prompt", "query"}
 COMPOSED |= {"question", "reason", "subject", "summary", "text", "title", "keywords", "q"}
 _RECEIVING = {"recipient", "recipients", "to", "cc", "bcc", "user", "channel", "account", "iban", "url", "phone"}
-_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w|(?:https?://|www\.)[^\s\"']*\w|\b[A-Z]{2}\d\d[A-Z0-9]{10,30}\b")
+_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w|(?:https?://|www\.)[^\s\"']*\w|" + rf"\b{ACCOUNT_NUMBER}\b")
 _NUMERIC = re.compile(r"-?\d{1,12}(?:\.\d+)?")
 _CLOCK = re.compile(r"([01]?\d|2[0-3]):([0-5]\d)(?::00)?")
 _MAX_TEXT_CHARS = 20_000  # of one result

@@ -1,9 +1,11 @@
-"""An id or an address that nothing in the chat has given, in a call that changes something."""
+"""An id, an address or an account number that nothing in the chat has given, in a call that changes something."""
 
 import json
+import re
+from collections.abc import Iterator
 
 from tandem.api.checks.check import Check, Objection, Proposal
-from tandem.api.reading.actions import names_a_new_row, references
+from tandem.api.reading.actions import ACCOUNT_NUMBER, Action, names_a_new_row, references, values_in
 from tandem.api.reading.ledger import Ledger
 
 _MAX_TOOLS_NAMED = 8
@@ -14,10 +16,17 @@ def _lookups(ledger: Ledger) -> str:
     return f" These tools look things up: {', '.join(names)}." if 0 < len(names) <= _MAX_TOOLS_NAMED else ""
 
 
+def _needing_a_source(action: Action) -> Iterator[tuple[str, str]]:
+    yield from references(action.arguments)
+    for key, value in values_in(action.arguments):
+        if isinstance(value, str) and re.fullmatch(ACCOUNT_NUMBER, value):
+            yield key, value
+
+
 def guessed_value(ledger: Ledger, proposal: Proposal) -> Objection | None:
     """A guess in a call that only looks does no harm, and its result will tell the model."""
     for action in map(ledger.action, proposal.calls):
-        for key, value in references(action.arguments) if action.kind == "other" else ():
+        for key, value in _needing_a_source(action) if action.kind == "other" else ():
             is_a_keyword = value.isalpha()  # as `primary` is for a calendar
             has_worked = (not step.failed for step in ledger.past if json.dumps(value) in step.call.arguments)
             if not (is_a_keyword or ledger.was_given(value) or any(has_worked) or ledger.only_looks(action)):
