@@ -49,6 +49,7 @@ def server_on(files, home, **environment):
 @pytest.fixture(scope="module")
 def server(files):
     tables = {"vectors": downloaded(EMBEDDER), "ranker": downloaded(RERANKER), "sparse:1b": {"context": 256}}
+    tables["editor"] = {"model": "tandem", "system": "Correct the spelling, and change nothing else.", "num_predict": 3}
     with server_on(files, files / "home", TANDEM_MODELS=json.dumps(tables), TANDEM_ALLOW_ORIGIN=PAGE) as running:
         yield running
 
@@ -60,7 +61,7 @@ def states(server):
 def test_a_model_is_listed_loaded_by_a_chat_and_unloaded(server):
     client = ollama.Client(server.url)
     listed = {model.model: model for model in client.list().models}
-    assert set(listed) == {"tandem", "dense", "third", "sparse:1b", "vectors"}
+    assert set(listed) == {"tandem", "editor", "dense", "third", "sparse:1b", "vectors"}
     assert (listed["sparse:1b"].details.family, listed["sparse:1b"].details.quantization_level) == ("qwen3moe", "Q8_0")
     assert client.show("vectors").capabilities == ["embedding"]
     assert client.chat("dense", [user("Hi.")], options={"num_predict": 2}).eval_count == 2
@@ -75,6 +76,14 @@ def test_a_model_is_listed_loaded_by_a_chat_and_unloaded(server):
     client.chat("sparse:1b", [user("Hi.")], options={"num_predict": 1}, keep_alive="0.2s")
     eventually(lambda: not process.is_running())
     assert server.chat("Hi.", model="vectors").status_code == 400
+
+
+def test_a_model_of_ones_own_shares_the_served_models_weights(server):
+    plain = server.chat("Hi.", max_tokens=1).json()["usage"]
+    own = server.chat("Hi.", model="editor", ignore_eos=True).json()["usage"]
+    assert own["prompt_tokens"] != plain["prompt_tokens"]
+    assert own["completion_tokens"] == 3
+    assert server.actor("model/editor") is None
 
 
 def test_the_served_model_is_unloaded_only_after_its_chat_and_comes_back_for_the_next(server):
@@ -154,3 +163,19 @@ def test_three_models_take_turns_in_the_memory_of_two(files, tmp_path):
         assert len(with_weights) == 2
         processes = server.processes()
     eventually(lambda: not any(process.is_running() for process in processes))
+
+
+@pytest.mark.long
+def test_ready_says_so_when_the_served_model_cannot_be_loaded_again(tmp_path):
+    file = save_gguf(tiny_model("llama"), tmp_path / "dense.gguf", lambda _: "Q8_0")
+    with Server(tmp_path / "home", "--model", file, "--deciders", "none") as server:
+        server.admin.post("/v1/conductor/models/unload", json={"name": "tandem"}).raise_for_status()
+        eventually(lambda: states(server)["tandem"] == "unloaded")
+        whole = file.read_bytes()
+        file.write_bytes(whole[:1000])
+        assert server.chat("Hi.", max_tokens=1).status_code >= 500
+        ready = server.http.get("/ready")
+        assert (ready.status_code, "dense.gguf" in ready.text) == (503, True)
+        file.write_bytes(whole)
+        eventually(lambda: server.chat("Hi.", max_tokens=1).status_code == 200, 90)
+        assert server.http.get("/ready").status_code == 200

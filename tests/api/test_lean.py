@@ -43,6 +43,10 @@ def test_a_small_model_gets_only_what_the_user_wrote(local):
     assert "Use tabs." in local.explain(prompt, CODING, tools=AGENT)["note"]
 
 
+def test_a_small_model_does_not_think_about_code_unasked(local, proxy):
+    assert [server.explain(unique(CODE))["thinking"] for server in (local, proxy)] == [False, True]
+
+
 def test_a_package_comes_at_its_moment(local):
     page = call("write", path="my page; ls.html", content="<p>")
     plan = after(local, page, "Wrote it.")
