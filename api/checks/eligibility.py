@@ -9,7 +9,7 @@ from tandem.actors.settings import Coaching
 from tandem.api.checks.small.looks import SEARCHING, needs_an_id
 from tandem.api.conductor.caller import Caller
 from tandem.api.conductor.evidence import COACHING
-from tandem.api.conductor.lean import SMALL_PARAMETERS, Ration
+from tandem.api.conductor.lean import Ration
 from tandem.api.reading.tools import kind_of, name_words
 
 HEADER = "X-Tandem-Coaching"
@@ -40,4 +40,4 @@ def level_under(wanted: str, ration: Ration) -> Level:
         return cast(Level, wanted)
     if ration.verdicts.get(COACHING) == "helps":
         return "on"
-    return "safe" if 0 < ration.parameters < SMALL_PARAMETERS else "off"
+    return "safe" if ration.is_small else "off"

@@ -48,6 +48,10 @@ class Ration:
     coaching: Coaching | None = None  # the model's own setting
 
     @property
+    def is_small(self) -> bool:
+        return 0 < self.parameters < SMALL_PARAMETERS
+
+    @property
     def helpful(self) -> set[str]:
         return {name for (name, _), verdict in self.verdicts.items() if verdict == "helps"} - {COACHING[0]}
 

@@ -8,7 +8,7 @@ import { saveBar } from "./saving.js";
 import { card, facts, field, fill, h, heading, row, select, table } from "./ui.js";
 
 const MODES = [["on", "on"], ["shadow", "only watched"], ["off", "off"]];
-const SMALL_MODES = MODES.toSpliced(1, 0, ["always", "on, for any model"]);
+const MODES_FOR_SOME = MODES.toSpliced(1, 0, ["always", "on, for any model"]);
 const LIBRARY = [["off", "only your own skills"], ["shadow", "the others are only watched"], ["on", "all skills"]];
 const EFFECTS = ["looks", "changes", "destroys"];
 const HINTS = {
@@ -19,8 +19,8 @@ const HINTS = {
 
 function switches(draft, path, list) {
   const control = entryControls(draft, [...path, "guards"], {});
-  const mode = ({ name, is_coaching }) => {
-    const chosen = Object.assign(control.choice(is_coaching ? SMALL_MODES : MODES, name), { ariaLabel: name });
+  const mode = ({ name, for: whom }) => {
+    const chosen = Object.assign(control.choice(whom === "all" ? MODES : MODES_FOR_SOME, name), { ariaLabel: name });
     const showTheDefault = () => (chosen.value ||= '"on"');
     draft.addEventListener("reset", showTheDefault);
     showTheDefault();

@@ -126,3 +126,17 @@ def test_unasked_a_model_is_coached_only_on_tools_on_which_that_gains():
         coaching_level(setting, caller, small, tools) for setting in ("auto", "on") for tools in (FILES, switches)
     ]
     assert levels == ["safe", "off", "on", "on"]
+
+
+def test_a_small_model_gets_a_grammar_only_where_its_changes_are_checked(local):
+    switches = [{"type": "function", "function": {"name": "turn_on", "parameters": {"type": "object"}}}]
+
+    def has_a_grammar(headers):
+        headers = {"X-Tandem-Profile": "tools", **headers}
+        reply = local.chat(unique("Turn on the lamp."), headers, tools=switches, max_tokens=2)
+        return "grammar" in reply.raise_for_status().headers.get("x-tandem-guards", "")
+
+    assert not has_a_grammar({})
+    assert has_a_grammar({"X-Tandem-Coaching": "safe"})
+    local.save("profiles", lambda document: document["profiles"]["tools"].update(guards={"grammar": "always"}))
+    assert has_a_grammar({})
