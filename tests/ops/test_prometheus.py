@@ -13,6 +13,8 @@ OPS = Path(__file__).parents[2] / "ops"
 
 def test_promtool_accepts_it_all_and_every_dashboard_query_returns_data(local, tmp_path):
     local.save("packages", lambda document: document["packages"]["coding"].update(text="Use tabs.")).raise_for_status()
+    always = {"grammar": "always"}  # so that a guard is counted, whatever the model writes
+    local.save("profiles", lambda document: document["profiles"]["coding"].update(guards=always)).raise_for_status()
 
     def traffic():
         local.chat(unique("Write a Python function."), {"X-Tandem-Coaching": "off"}, tools=AGENT, max_tokens=4)
