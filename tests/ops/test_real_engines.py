@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -120,15 +121,20 @@ def as_a_child(file, home):
             if one.info["name"] == "llama-server" and file in (one.info["cmdline"] or ())
         ]
 
-    with Server(home, "--model", file, "--engine", "llama.cpp", "--context", 2048, "--deciders", "self") as server:
+    def tokens_read_so_far():
+        """By llama-server's own count, which Tandem shows to no caller."""
+        with httpx.Client(transport=httpx.HTTPTransport(uds=children()[0].cmdline()[-1])) as child:
+            metrics = child.get("http://localhost/metrics").text
+        return float(re.search(r"^llamacpp:prompt_tokens_total (.+)", metrics, re.MULTILINE)[1])
+
+    flags = ["--model", file, "--engine", "llama.cpp", "--context", 2048, "--deciders", "self"]
+    with Server(home, *flags, LLAMA_ARG_ENDPOINT_METRICS="1") as server:
         check_steering(server, counts_its_cache=True)
 
         def tokens_read(caller):
-            """By llama-server's own count, which Tandem shows to no caller."""
+            before = tokens_read_so_far()
             words_of(server.chat(STORY, user=caller, temperature=0, max_tokens=1))
-            with httpx.Client(transport=httpx.HTTPTransport(uds=children()[0].cmdline()[-1])) as child:
-                latest = max(child.get("http://localhost/slots").json(), key=lambda slot: slot.get("id_task", -1))
-            return latest["n_prompt_tokens_processed"]
+            return tokens_read_so_far() - before
 
         assert [tokens_read(caller) > 300 for caller in ("ann", "ann", "bo", "ann")] == [True, False, True, False]
         question = {"question": "Is this about the sea?", "texts": ["The tide is high."]}
