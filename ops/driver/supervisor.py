@@ -211,6 +211,8 @@ class Supervisor:
         address = cluster.spawn(spec.name, node)
         death = in_background(address.relay_log())
         watchdog = Watchdog(address.pulse, partial(self._note_problem, spec.name))
+        if spec.kind != "api":
+            watchdog.is_held_up = self._is_api_stopped
         watching = in_background(self._end_if_hung(address, watchdog))
         try:
             pid = await address.pid()
@@ -284,6 +286,13 @@ class Supervisor:
         if watchdog.process:
             watchdog.process.kill()
         return symptom
+
+    def _is_api_stopped(self) -> bool:
+        """Ray blocks an actor's event loop at the end of a stream, until the caller's process has taken every item."""
+        if pid := self.peers["api"].pid:
+            with contextlib.suppress(psutil.Error):
+                return LocalProcess(pid).is_stopped()
+        return False
 
     def _note_problem(self, name: str, problem: str) -> None:
         self._publish(name, problem=problem)

@@ -86,6 +86,7 @@ class Watchdog:
         self._is_resting = False  # no pulse is due
         self.process: LocalProcess | None = None  # one on another machine is taken to be working
         self.is_loading = True
+        self.is_held_up: Callable[[], bool] = lambda: False  # by another process, which is the one to end
 
     @property
     def problem(self) -> str:
@@ -112,6 +113,8 @@ class Watchdog:
         if self._pulse.is_broken:
             return "the thread or the process that does its work has stopped"
         self._silent_s += 0 if self._is_resting else PULSE_EVERY_S
+        if self._silent_s > PULSE_EVERY_S and self.is_held_up():
+            self._silent_s = 0.0
         self._step_s = min(self._step_s + PULSE_EVERY_S, self._pulse.step_s)
         self._idle_s += PULSE_EVERY_S
         is_overdue = max(self._silent_s, self._step_s) > 2 * PULSE_EVERY_S  # looking at a process is not free

@@ -75,6 +75,18 @@ def test_an_actor_that_dies_or_hangs_under_load_comes_back(local, name, how):
     assert local.chat("Write a poem about a river.", max_tokens=2).headers["x-tandem-class"] == "writing"
 
 
+@pytest.mark.long
+def test_the_model_stays_loaded_when_its_answer_ends_while_the_api_is_stopped(local):
+    api, llm = local.actor("api"), local.actor("llm")
+    body = {"messages": [user(unique("Tell a story."))], "max_tokens": 40, "ignore_eos": True, "stream": True}
+    with local.http.stream("POST", "/v1/chat/completions", json=body) as reply:
+        next(reply.iter_lines())
+        os.kill(api["pid"], signal.SIGSTOP)
+    eventually(lambda: not psutil.pid_exists(api["pid"]))
+    eventually(lambda: local.chat("Hello.", max_tokens=2).is_success, 90)
+    assert local.actor("llm")["pid"] == llm["pid"]
+
+
 def test_an_actor_that_cannot_start_backs_off_and_ready_says_why(keyed):
     database = keyed.home / "tandem.db"
     with contextlib.closing(sqlite3.connect(database)) as connection:
