@@ -121,7 +121,7 @@ def test_a_skill_of_ones_own_is_retrieved_when_it_fits(local, proxy, skills_fold
 def test_unasked_a_model_is_coached_only_on_tools_on_which_that_gains():
     small, caller = Ration(parameters=3 * 10**9), SimpleNamespace(headers={})
     rows, switches = (tool("find_orders", "name"), tool("cancel_order", "order_id")), (tool("turn_on", "name"),)
-    assert coaching_level("auto", caller, small, rows) == "safe"
+    assert coaching_level("auto", caller, small, rows) == "off"
     levels = [
         coaching_level(setting, caller, small, tools) for setting in ("auto", "on") for tools in (FILES, switches)
     ]

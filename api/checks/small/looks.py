@@ -8,8 +8,6 @@ from tandem.api.code.languages import language_of
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.tools import Kind, name_words, path_argument
 
-SEARCHING = {"search", "find", "list", "query", "lookup"}  # in a tool's name
-
 _MOST_REQUIRED: dict[Kind, int] = {"shell": 1, "read": 1, "write": 2, "edit": 3}
 _MAY_BE_SECRET = re.compile(
     r"secret|credential|passw|token|private|keys?(?![a-z])|service.?account|id_(?:[rd]sa|ec|ed)|\.(?:env|pem|p12|pfx|netrc)\b",

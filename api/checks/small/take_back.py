@@ -6,7 +6,6 @@ from dataclasses import replace
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import Json, ToolCall, new_call_id
 from tandem.api.checks.check import Calls, Check, Proposal
-from tandem.api.checks.small.looks import SEARCHING
 from tandem.api.reading.actions import Action, values_in
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.quantities import moment_in
@@ -15,6 +14,7 @@ from tandem.api.reading.sources import COMPOSED, Sources
 from tandem.api.reading.terms import terms_of
 from tandem.api.reading.tools import name_words
 
+_SEARCHING = {"search", "find", "list", "query", "lookup"}  # in a tool's name
 _NAMING = {"name", "id", "names", "ids"}
 _NOTHING = ("null", "none", "n/a", "undefined")
 _MAX_TRIES = 3  # of one tool
@@ -48,7 +48,7 @@ def without_unasked(ledger: Ledger, proposal: Proposal) -> Proposal:
             for key, value in optional.items()
             if str(value).lower() in _NOTHING and value and not sources.is_said(value)
         }
-        if optional and name_words(action.call.name) & SEARCHING and ledger.only_looks(action):
+        if optional and name_words(action.call.name) & _SEARCHING and ledger.only_looks(action):
             gone |= {key for key, value in optional.items() if _is_unasked_in_a_search(ledger, sources, key, value)}
         kept = {key: value for key, value in action.arguments.items() if key not in gone}
         calls.append(replace(action.call, arguments=to_json(kept)) if gone else action.call)
