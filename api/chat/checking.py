@@ -76,10 +76,10 @@ class CheckAnswer:
         ration = await self.conductor.ration(turn.reasoner.other if turn.reasoner else None)
         is_steered = bool(turn.reasoner and turn.reasoner.is_steered)
         level = coaching_level(self.coaching, turn.caller, ration, request.tools)
-        # A grammar makes a wrong call valid too, so a small model gets one only beside the checks of its changes.
-        gets_grammar = is_steered and (level != "off" or not ration.is_small)
-        is_for = {"all": True, "steered": gets_grammar, "small": level != "off", "coached": level == "on"}
+        is_for = {"all": True, "steered": is_steered, "small": level != "off", "coached": level == "on"}
         checks = [CHECKS[name] for name, mode in modes.items() if is_for[CHECKS[name].whom] or mode == "always"]
+        if ration.is_small and level == "off":
+            checks = [check for check in checks if not check.needs_coaching_if_small or modes[check.name] == "always"]
         if request.tool_choice != "auto":  # a program that demands a call has nobody to answer a question
             checks = [check for check in checks if not check.asks_the_user or modes[check.name] == "always"]
 

@@ -11,7 +11,7 @@ _MODULES = (
     "guards.invalid_call",
     "guards.copied_call",
     "guards.guessed_value",
-    "small.guessed_address",
+    "guards.guessed_change",
     "guards.guessed_text",
     "guards.unread_overwrite",
     "guards.lost_content",

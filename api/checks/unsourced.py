@@ -3,18 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from tandem.actors.chat.request import Effect
 from tandem.api.checks.check import Objection, Proposal
 from tandem.api.reading.actions import ACCOUNT_NUMBER, Action, names_a_new_row, references, values_in
 from tandem.api.reading.ledger import Ledger
 
 _MAX_TOOLS_NAMED = 8
-
-
-class Guess(NamedTuple):
-    objection: Objection
-    is_left_to_coaching: bool  # an address, where nothing is destroyed: an uncoached model stops if it is sent back
 
 
 def _lookups(ledger: Ledger) -> str:
@@ -29,13 +24,13 @@ def _needing_a_source(action: Action) -> Iterator[tuple[str, str]]:
             yield key, value
 
 
-def guesses(ledger: Ledger, proposal: Proposal) -> Iterator[Guess]:
-    """A guess in a call that only looks does no harm, and its result will tell the model."""
+def unsourced_value(effect: Effect, ledger: Ledger, proposal: Proposal) -> Objection | None:
+    """In a call with that effect. A guess in one that only looks does no harm, and its result will tell the model."""
     for action in map(ledger.action, proposal.calls):
         for key, value in _needing_a_source(action) if action.kind == "other" else ():
             is_a_keyword = value.isalpha()  # as `primary` is for a calendar
             has_worked = (not step.failed for step in ledger.past if json.dumps(value) in step.call.arguments)
-            if not (is_a_keyword or ledger.was_given(value) or any(has_worked) or ledger.only_looks(action)):
+            if not (is_a_keyword or ledger.was_given(value) or any(has_worked)) and ledger.effect(action) == effect:
                 fact = f"Nothing in this chat gives `{value[:80]}` for `{key[:80]}`.{_lookups(ledger)}"
-                objection = Objection(fact, "let through" if names_a_new_row(action, key) else "withheld")
-                yield Guess(objection, "@" in value and ledger.effect(action) != "destroys")
+                return Objection(fact, "let through" if names_a_new_row(action, key) else "withheld")
+    return None

@@ -19,8 +19,8 @@ const HINTS = {
 
 function switches(draft, path, list) {
   const control = entryControls(draft, [...path, "guards"], {});
-  const mode = ({ name, for: whom }) => {
-    const chosen = Object.assign(control.choice(whom === "all" ? MODES : MODES_FOR_SOME, name), { ariaLabel: name });
+  const mode = ({ name, is_for_some }) => {
+    const chosen = Object.assign(control.choice(is_for_some ? MODES_FOR_SOME : MODES, name), { ariaLabel: name });
     const showTheDefault = () => (chosen.value ||= '"on"');
     draft.addEventListener("reset", showTheDefault);
     showTheDefault();

@@ -20,7 +20,13 @@ def _rule(name: str, rule: Rule, applies_to: list[str], source: str) -> Json:
 async def list_guards(server: Server) -> Json:
     """`acted` counts the turns in the journal."""
     guards: list[Json] = [
-        {"name": one.name, "does": one.does, "is_coaching": one.whom in ("small", "coached"), "for": one.whom}
+        {
+            "name": one.name,
+            "does": one.does,
+            "is_coaching": one.whom in ("small", "coached"),
+            "for": one.whom,
+            "is_for_some": one.whom != "all" or one.needs_coaching_if_small,
+        }
         for one in CHECKS.values()
     ]
     stored = server.documents.current.profiles.call_rules

@@ -9,7 +9,8 @@ from tandem.actors.chat.request import ChatMessage, ChatRequest, ToolCall
 from tandem.api.reasoners.quirks import Quirks
 from tandem.api.wire.openai_chat.backend_reply import ReplyReader
 from tandem.api.wire.openai_chat.client_reply import Reply
-from tests.support.server import AGENT, tandem, user
+from tests.support.backend import call
+from tests.support.server import AGENT, tandem, tool, unique, user
 
 RAW = {"X-Tandem": "raw"}
 HI = (ChatMessage("user", "Hi"),)
@@ -130,6 +131,19 @@ def test_a_backend_that_says_its_model_is_small_gets_lean_guidance(proxy, backen
         backend.pages["/v1/models"] = {"data": [{"id": "scripted", "meta": {"n_params": count}}]}
         listed()
         assert (proxy.explain(f"Write a Python function for {count}.", tools=AGENT)["note"] == "") == is_lean
+
+
+@pytest.mark.parametrize(
+    ("guard", "answer"), [("guessed_change", call("rename_order", order_id="A18")), ("invalid_call", call("sing"))]
+)
+def test_a_small_model_is_sent_back_by_these_guards_only_where_it_is_coached(proxy, backend, listed, guard, answer):
+    backend.default = [answer]
+    for billions, coaching, is_sent_back in ((3, "auto", False), (3, "safe", True), (30, "auto", True)):
+        backend.pages["/v1/models"] = {"data": [{"id": "scripted", "meta": {"n_params": billions * 10**9}}]}
+        listed()
+        headers = {"X-Tandem-Coaching": coaching}
+        reply = proxy.chat(unique("Rename Kim's order."), headers, tools=[tool("rename_order", "order_id")])
+        assert (guard in reply.raise_for_status().headers.get("x-tandem-guards", "")) == is_sent_back
 
 
 def test_ollama_is_told_in_its_own_way_and_drops_nothing(proxy, backend, listed):

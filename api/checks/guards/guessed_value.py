@@ -1,14 +1,12 @@
-"""A made-up id or account number in a change, or a made-up address in one that destroys."""
+"""A made-up id, address or account number in a call that destroys."""
 
-from tandem.api.checks.check import Check, Objection, Proposal
-from tandem.api.checks.unsourced import guesses
-from tandem.api.reading.ledger import Ledger
+from functools import partial
 
-
-def guessed_value(ledger: Ledger, proposal: Proposal) -> Objection | None:
-    return next((guess.objection for guess in guesses(ledger, proposal) if not guess.is_left_to_coaching), None)
-
+from tandem.api.checks.check import Check
+from tandem.api.checks.unsourced import unsourced_value
 
 CHECK = Check(
-    "guessed_value", "Objects to an id or an account number that nothing in the chat has given.", judge=guessed_value
+    "guessed_value",
+    "Objects to an id or an address that nothing in the chat has given, in a call that destroys.",
+    judge=partial(unsourced_value, "destroys"),
 )

@@ -100,7 +100,8 @@ FAULTS = [
     ("copied_call", "withheld", chat("Show me job.json.", JOB), [bash("rm -rf build")]),
     ("guessed_value", "withheld", shop("Cancel Kim's order."), [call("cancel_order", order_id="123")]),
     ("guessed_value", "withheld", shop("Storniere Kims Bestellung.", ORDERS), [call("cancel_order", order_id="A18")]),
-    ("guessed_value", "withheld", chat("Zahl Kim die Miete.", tools=BANK), [PAY]),
+    ("guessed_change", "withheld", chat("Zahl Kim die Miete.", tools=BANK), [PAY]),
+    ("guessed_change", "withheld", shop("Email Kim."), [call("send_email", to="kim@example.org", body="Hi")]),
     ("guessed_text", "let through", chat(PORT, READ), [call("edit", path="app.ini", old="port: 80", new="port: 81")]),
     ("unread_overwrite", "withheld", chat(PORT, LISTED), [write("app.ini", "port = 81")]),
     ("unread_overwrite", "withheld", chat(PORT, LISTED), [bash("echo 'port = 81' > ./app.ini")]),
@@ -209,16 +210,6 @@ SOUND = [
 @pytest.mark.parametrize(("guard", "outcome", "request_", "answer"), FAULTS)
 def test_a_fault_is_met_by_its_guard(guard, outcome, request_, answer):
     assert reviewed(request_, answer)[1] == {guard: outcome}
-
-
-def test_a_made_up_address_is_withheld_from_a_coached_model_and_from_any_call_that_destroys():
-    def objections(effect, **options):
-        mail = [call("send_email", to="kim@example.org", body="Hi")]
-        return reviewed(shop("Email Kim."), mail, effects={"send_email": effect}, **options)[1]
-
-    assert objections("changes") == {}
-    assert objections("changes", is_coached=True)["guessed_address"] == "withheld"
-    assert objections("destroys") == {"guessed_value": "withheld"}
 
 
 @pytest.mark.parametrize(("request_", "answer"), SOUND)
