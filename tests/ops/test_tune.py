@@ -6,7 +6,7 @@ import pytest
 from tandem.ops.measure.evals.on_tasks import tasks_of
 from tandem.ops.measure.tune.guards import harmful_guards
 from tests.support.backend import call
-from tests.support.server import unique, write_files
+from tests.support.server import Server, unique, write_files
 
 QUIZ = [{"prompt": f"Question {n}", "pattern": "plum", "split": ["tune", "report"][n // 20]} for n in range(40)]
 
@@ -87,7 +87,7 @@ def test_a_guard_that_costs_tasks_is_found_and_can_be_switched_off(proxy):
     assert proxy.read("documents/profiles")["document"]["profiles"]["coding"]["guards"]["false_success"] == "off"
 
 
-def test_an_eval_scores_a_guard_on_agent_tasks(proxy, backend, tmp_path):
+def test_an_eval_scores_a_guard_on_agent_tasks(backend, tmp_path):
     (first,) = tasks_of("tune", run_code=False)[:1]
 
     def forgetful(handler):
@@ -97,10 +97,8 @@ def test_an_eval_scores_a_guard_on_agent_tasks(proxy, backend, tmp_path):
         return "I have completed it successfully."
 
     backend.default = forgetful
-    backend.pages["/v1/models"] = {"data": [{"id": "scripted", "meta": {"n_params": 10**9}}]}
-    proxy.http.get("/v1/models")  # now it is known to be small, and so is asked again
-    done = proxy.command("eval", "guard:false_success", "--split=tune", "--limit=1", "--json", "--home", tmp_path)
+    flags = (*backend.flags, "--deciders", "minilm", "--coaching", "safe")  # only a coached model is asked again
+    with Server(tmp_path / "served", *flags) as server:
+        done = server.command("eval", "guard:false_success", "--split=tune", "--limit=1", "--json", "--home", tmp_path)
     result = json.loads(done.stdout)
     assert (result["with"]["passed"], result["without"]["passed"]) == (1, 0)
-    backend.reset()
-    proxy.http.get("/v1/models")
