@@ -72,6 +72,7 @@ def proxy_server(scripted, skills_folder, tmp_path_factory):
 @pytest.fixture
 def proxy(proxy_server, backend):
     """The real server with MiniLM, in front of the scripted backend."""
+    proxy_server.relist_backends()
     yield proxy_server
     proxy_server.restore_documents()
 
@@ -108,4 +109,5 @@ def keyed_server(scripted, tmp_path_factory):
 @pytest.fixture
 def keyed(keyed_server, backend):
     """The real server with a key and no deciders."""
+    keyed_server.relist_backends()
     return keyed_server

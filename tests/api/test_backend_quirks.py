@@ -112,11 +112,9 @@ def test_llama_cpps_spellings_are_taken(proxy, backend):
 
 
 @pytest.fixture
-def listed(proxy, backend):
-    """Has the server ask the backend again, now and after the test."""
-    yield lambda: {entry["id"]: entry.get("context_length") for entry in proxy.http.get("/v1/models").json()["data"]}
-    backend.reset()
-    proxy.http.get("/v1/models")
+def listed(proxy):
+    """Has the server ask the backend again."""
+    return lambda: {entry["id"]: entry.get("context_length") for entry in proxy.http.get("/v1/models").json()["data"]}
 
 
 def test_a_backends_models_answer_to_their_own_names(proxy, backend, listed):

@@ -60,6 +60,10 @@ class Server(Launched):
     def set_role(self, name, **fields):
         self.save("roles", lambda document: document["roles"][name].update(fields)).raise_for_status()
 
+    def relist_backends(self):
+        """Servers share one scripted backend and poll it, so each may hold what it told an earlier test."""
+        self.http.get("/v1/models").raise_for_status()
+
     def restore_documents(self):
         for name in ("profiles", "router", "roles", "deciders", "packages"):
             live, first = self.read(f"documents/{name}"), self.read(f"documents/{name}/versions/1")["document"]
