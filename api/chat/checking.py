@@ -11,7 +11,7 @@ from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.chat.verdicts import Verdicts
 from tandem.api.checks.check import Check
-from tandem.api.checks.eligibility import coaching_level
+from tandem.api.checks.eligibility import checks_not_asked_for, coaching_level
 from tandem.api.checks.pending import Kept, Pending, new_store
 from tandem.api.checks.registry import CHECKS
 from tandem.api.checks.review import ClientsView, Review
@@ -78,10 +78,12 @@ class CheckAnswer:
         level = coaching_level(self.coaching, turn.caller, ration, request.tools)
         is_for = {"all": True, "steered": is_steered, "small": level != "off", "coached": level == "on"}
         checks = [CHECKS[name] for name, mode in modes.items() if is_for[CHECKS[name].whom] or mode == "always"]
+        left_out = {*checks_not_asked_for(self.coaching, turn.caller, ration)}
         if ration.is_small and level == "off":
-            checks = [check for check in checks if not check.needs_coaching_if_small or modes[check.name] == "always"]
+            left_out |= {check.name for check in checks if check.needs_coaching_if_small}
         if request.tool_choice != "auto":  # a program that demands a call has nobody to answer a question
-            checks = [check for check in checks if not check.asks_the_user or modes[check.name] == "always"]
+            left_out |= {check.name for check in checks if check.asks_the_user}
+        checks = [check for check in checks if check.name not in left_out or modes[check.name] == "always"]
 
         effects = guarding_profile(turn.plan.profile if turn.plan else "", profiles).effects
         effects = effects | guarding_profile(_own_profile(turn, profiles), profiles).effects
