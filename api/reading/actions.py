@@ -3,7 +3,7 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -33,20 +33,24 @@ _MADE_BY_THE_CALLER = {"new", "request", "idempotency", "correlation", "trace"}
 _lines: WeakKeyDictionary[ToolCall, Line] = WeakKeyDictionary()  # each is read once, and kept as long as its request
 
 
-def references(value: object, key: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
+def is_named_as_an_id(name: str) -> bool:
+    words = name_words(name)
+    return bool(words & {"id", "ids"}) and not words & _MADE_BY_THE_CALLER
+
+
+def references(
+    value: object, is_a_key: Callable[[str], bool] = is_named_as_an_id, key: str = "", depth: int = 0
+) -> Iterator[tuple[str, str]]:
     """Ids and addresses, which can only come from somewhere else. An id in a list of objects may be made with them."""
     if isinstance(value, dict) and depth < 4:
         for inner, item in value.items():
             if depth == 0 or inner != "id":
-                yield from references(item, inner, depth + 1)
+                yield from references(item, is_a_key, inner, depth + 1)
     elif isinstance(value, list) and depth < 4:
         for item in value[:_MAX_VALUES]:
-            yield from references(item, key, depth + 1)
-    elif type(value) in (str, int):
-        words = name_words(key)
-        is_an_id = words & {"id", "ids"} and not words & _MADE_BY_THE_CALLER
-        if is_an_id or _ADDRESS.fullmatch(str(value)):
-            yield key, str(value)
+            yield from references(item, is_a_key, key, depth + 1)
+    elif type(value) in (str, int) and (_ADDRESS.fullmatch(str(value)) or is_a_key(key)):
+        yield key, str(value)
 
 
 def is_long(calls: Iterable[ToolCall]) -> bool:

@@ -6,45 +6,42 @@ from datetime import datetime, time
 
 from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.request import Json
+from tandem.api.reading.arguments import range_arguments
+from tandem.api.reading.meanings import Meanings
 from tandem.api.reading.quantities import moment_in
 from tandem.api.reading.results import Step
 from tandem.api.reading.rows import id_column, is_cut, moment_of, rows_of
 from tandem.api.reading.terms import terms_of, terms_of_a_value
-from tandem.api.reading.tools import name_words
 from tandem.api.reading.wish import Wish
 
 MAX_ROWS_COMPARED = 500  # the latest
 
 _MAX_CELL_CHARS = 80  # a longer one is a text, and no name
-_LOWER_WORDS, _UPPER_WORDS = {"min", "from", "start", "after", "since"}, {"max", "to", "end", "before", "until"}
-_TIME_WORDS = {"time", "date", "datetime", "day"}
-
-
-def range_arguments(properties: Iterable[str]) -> tuple[str, str] | None:
-    """Those by which a search is held to a span of time."""
-    timed = [(key, name_words(key)) for key in properties if name_words(key) & _TIME_WORDS]
-    lower, upper = ([key for key, words in timed if words & side] for side in (_LOWER_WORDS, _UPPER_WORDS))
-    return (lower[0], upper[0]) if len(lower) == len(upper) == 1 else None
 
 
 @dataclass(frozen=True, slots=True)
 class Found:
     row: Json
+    id_column: str | None
     looks: list[Step]  # that have shown it
 
     @property
     def id(self) -> str:
-        return str(self.row.get(id_column(self.row) or "", ""))
+        return str(self.row[self.id_column]) if self.id_column else ""
+
+    @property
+    def kind(self) -> object:
+        return self.id_column or frozenset(self.row)
 
 
-def rows_seen(looks: Iterable[Step]) -> list[Found]:
+def rows_seen(meanings: Meanings, looks: Iterable[Step]) -> list[Found]:
     """Each once, as it was last shown."""
     found: dict[tuple[str, str], Found] = {}
     for step in looks:
         for row in rows_of(step):
-            column = id_column(row)
+            column = id_column(meanings, row)
             key = (column, str(row[column])) if column else ("", repr(row))
-            found[key] = Found(row, [*(found.pop(key).looks if key in found else ()), step])
+            found[key] = Found(row, column, [*(found.pop(key).looks if key in found else ()), step])
     return list(found.values())[-MAX_ROWS_COMPARED:]
 
 
@@ -129,13 +126,14 @@ class Choosing:
 
     def _leaves_none_out(self, look: Step) -> bool:
         """A search that begins or ends at a moment of the model's own choice may have passed the row over."""
-        bounds = [moment_in(look.arguments.get(key)) for key in range_arguments(look.tool.properties) or ()]
+        meanings = self._wish.meanings
+        bounds = [moment_in(look.arguments.get(key)) for key in range_arguments(meanings, look.tool) or ()]
         is_own = any(bound and bound.date() not in {*self._all_days, self._wish.today} for bound in bounds[:1])
         is_newest_first = (moments := list(filter(None, map(moment_of, rows_of(look))))) == sorted(
             moments, reverse=True
         )
         return not is_own and (
-            not is_cut(look) or (self._wish.choice == "last" and is_newest_first and len(moments) > 2)
+            not is_cut(meanings, look) or (self._wish.choice == "last" and is_newest_first and len(moments) > 2)
         )
 
     def meant(self) -> list[Found]:

@@ -15,6 +15,8 @@ from tandem.actors.messages.decider import Answers, Option, Question
 MAX_TEXTS_ASKED = 64  # for each question, in one turn
 MAX_TOOLS_ASKED = 1_024
 
+ARGUMENT = "argument"  # the question whose labels are an argument's roles
+
 _QUESTIONS = Path(__file__).with_name("questions")
 
 Result = TypeVar("Result")
@@ -80,9 +82,8 @@ class Meanings:
     def has(self, meaning: Meaning, text: str) -> bool | None:
         """None where it is not known."""
         answers = self._answers[meaning.question]
-        if len(answers) < (
-            MAX_TOOLS_ASKED if meaning.question in (LOOKS.question, EASILY_UNDONE.question) else MAX_TEXTS_ASKED
-        ):
+        is_about_tools = meaning.question in (LOOKS.question, EASILY_UNDONE.question, ARGUMENT)
+        if len(answers) < (MAX_TOOLS_ASKED if is_about_tools else MAX_TEXTS_ASKED):
             answers.setdefault(text, None)
         answer = answers.get(text)
         return answer[meaning.label] >= meaning.threshold if answer else None

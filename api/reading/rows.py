@@ -6,20 +6,17 @@ from datetime import datetime
 from functools import lru_cache
 
 from tandem.actors.chat.request import Json
-from tandem.api.reading.quantities import moment_in
+from tandem.api.reading.actions import is_named_as_an_id
+from tandem.api.reading.arguments import role_of
+from tandem.api.reading.meanings import Meanings
+from tandem.api.reading.quantities import durations_in, moment_in
 from tandem.api.reading.results import Step
-from tandem.api.reading.tools import name_words
 from tandem.packages.users_yaml import load_yaml
 
 MAX_ROWS = 500  # of one result
 
 _MAX_YAML_CHARS = 50_000
 _YAML_OPENING = re.compile(r"(?:- |\[?\{')?\w+'?: ")
-_LIMIT_WORDS = {"limit", "max", "count", "size", "top", "n", "k"}
-# As tools' authors state a limit. A number alone may be anything, such as "the next 7 days".
-_AT_MOST = r"(?:up to|at most|max\w*\.?(?: of)?|first|top|limit\w*(?: to| of)?"
-_AT_MOST += r"|bis zu|höchstens|hasta|jusqu'à|до|最多\D{0,4}|最大)"
-_SPAN = r"(?! ?(?:second|minute|hour|day|week|month|year|char|km|mile|%))"
 
 
 @lru_cache(maxsize=64)
@@ -35,7 +32,8 @@ def items_of(step: Step) -> list[object] | None:
         return None
     value = step.result.value if step.result.value is not None else _from_yaml(step.result.output)
     lists = [inner for inner in value.values() if isinstance(inner, list)] if isinstance(value, dict) else [value]
-    if len(lists) == 1 and isinstance(lists[0], list) and (value is lists[0] or not id_column(value)):
+    is_a_row = isinstance(value, dict) and any(is_named_as_an_id(str(key)) for key in value)
+    if len(lists) == 1 and isinstance(lists[0], list) and not is_a_row:
         return lists[0][:MAX_ROWS]
     return [value] if isinstance(value, dict) else None
 
@@ -44,9 +42,11 @@ def rows_of(step: Step) -> list[Json]:
     return [item for item in items_of(step) or () if isinstance(item, dict)]
 
 
-def id_column(row: object) -> str | None:
+def id_column(meanings: Meanings, row: Json) -> str | None:
     """The first, as later ones point to other rows."""
-    return next((key for key in row if "id" in name_words(str(key))), None) if isinstance(row, dict) else None
+    named = (key for key in row if is_named_as_an_id(str(key)))
+    leading = (key for key in list(row)[:1] if role_of(meanings, str(key)) == "key")
+    return next(named, None) or next(leading, None)
 
 
 def moment_of(row: Json) -> datetime | None:
@@ -57,9 +57,14 @@ def moment_of(row: Json) -> datetime | None:
     return moment.replace(hour=int(clock[1]), minute=int(clock[2])) if moment and clock else moment
 
 
-def is_cut(step: Step) -> bool:
-    """It is as long as the limit that its tool states, or that the call has set."""
-    count = len(items_of(step) or ())
-    asked_for = [str(value) for key, value in step.arguments.items() if name_words(key) & _LIMIT_WORDS]
-    is_stated = re.search(rf"{_AT_MOST} ?{count}(?!\d){_SPAN}", step.tool.description, re.IGNORECASE)
-    return count > 0 and (str(count) in asked_for or bool(is_stated))
+def limits_in(meanings: Meanings, step: Step) -> dict[str, object]:
+    numbers = {key: value for key, value in step.arguments.items() if str(value).isdigit()}
+    return {key: value for key, value in numbers.items() if role_of(meanings, key) == "limit"}
+
+
+def is_cut(meanings: Meanings, step: Step) -> bool:
+    """It is as long as the limit that the call has set, or as a number in its tool's description that is no span."""
+    count, description = len(items_of(step) or ()), step.tool.description
+    is_stated = count > 1 and re.search(rf"(?<![\d.:-]){count}(?![\d%]|[.:-]\d)", description)
+    is_a_span = is_stated and any(words.startswith(f"{count} ") for words in durations_in(description))
+    return str(count) in map(str, limits_in(meanings, step).values()) or bool(is_stated and not is_a_span)

@@ -7,19 +7,15 @@ from functools import cached_property
 
 from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.request import Json
-from tandem.api.reading.actions import ACCOUNT_NUMBER, Action, references
+from tandem.api.reading.actions import ACCOUNT_NUMBER, Action
+from tandem.api.reading.arguments import keys_and_addresses, keys_in, role_of
 from tandem.api.reading.choosing import Choosing, Found, rows_seen
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.quantities import moment_in, numbers_in, times_in
-from tandem.api.reading.rows import id_column, items_of
+from tandem.api.reading.rows import items_of
 from tandem.api.reading.terms import stands_whole_in, terms_of
-from tandem.api.reading.tools import name_words
 from tandem.api.reading.wish import Wish
 
-# Arguments that are the model's to word, and those that say who gets something.
-COMPOSED = {"body", "code", "comment", "content", "description", "message", "note", "notes", "prompt", "query"}
-COMPOSED |= {"question", "reason", "subject", "summary", "text", "title", "keywords", "q"}
-_RECEIVING = {"recipient", "recipients", "to", "cc", "bcc", "user", "channel", "account", "iban", "url", "phone"}
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w|(?:https?://|www\.)[^\s\"']*\w|" + rf"\b{ACCOUNT_NUMBER}\b")
 _NUMERIC = re.compile(r"-?\d{1,12}(?:\.\d+)?")
 _CLOCK = re.compile(r"([01]?\d|2[0-3]):([0-5]\d)(?::00)?")
@@ -40,7 +36,7 @@ class Sources:
         self._ledger = ledger
         self.wish = wish
         self._steps = [step for step in ledger.past[-_MAX_STEPS:] if step.outcome == "worked"]
-        self.rows = rows_seen(self._steps)
+        self.rows = rows_seen(wish.meanings, self._steps)
 
     @cached_property
     def _standing_text(self) -> str:
@@ -65,10 +61,7 @@ class Sources:
         return self.is_said(value) or any(stands_whole_in(str(value), text) for text in texts)
 
     def choosing(self, like: Found, new_values: Sequence[object] = ()) -> Choosing:
-        kind = id_column(like.row) or like.row.keys()
-        return Choosing(
-            self.wish, [one for one in self.rows if (id_column(one.row) or one.row.keys()) == kind], new_values
-        )
+        return Choosing(self.wish, [one for one in self.rows if one.kind == like.kind], new_values)
 
     def holding(self, value: object) -> list[Found]:
         """The rows that have it as their id, or else in any cell."""
@@ -76,31 +69,32 @@ class Sources:
         return own or [found for found in self.rows if str(value) in map(str, found.row.values())]
 
     @cached_property
-    def rows_meant(self) -> list[Json]:
+    def rows_meant(self) -> list[Found]:
         """Of each kind, those that the request singles out."""
-        kinds = {id_column(found.row) or str(found.row.keys()): found for found in self.rows}
-        return [found.row for like in kinds.values() for found in self.choosing(like).meant()]
+        kinds = {found.kind: found for found in self.rows}
+        return [found for like in kinds.values() for found in self.choosing(like).meant()]
 
     def supports(self, action: Action, key: str, value: object, rows: Sequence[Json]) -> bool:
         """`rows` are those that the change is made to."""
         schema = as_schema(action.tool.properties.get(key))
-        cells = [cell for row in (*rows, *self.rows_meant) for cell in row.values()]
+        cells = [cell for row in (*rows, *(found.row for found in self.rows_meant)) for cell in row.values()]
+        role = role_of(self.wish.meanings, key)
         if value in (None, "", schema.get("default")) or isinstance(value, bool):
             return True
         if isinstance(choices := schema.get("enum"), list):  # the model may have translated the user's word
             return self.is_said(value) or not any(map(self.is_said, choices))
-        if name_words(key) & COMPOSED and isinstance(value, str):
+        if role == "composed" and isinstance(value, str):
             return all(self._is_written(one) or one in self._texts_led_to for one in _ADDRESS.findall(value))
         if moment := moment_in(value):
-            is_to_a_row = any("@" not in one for _, one in references(action.arguments))
+            is_to_a_row = bool(keys_in(self.wish.meanings, action.arguments))
             return self._supports_moment(moment, rows, cells, ":" in str(value), is_to_a_row)
         if clock := _clock(value):
             return clock in times_in(self.wish.text_without_days) or clock in self._moved_clocks(cells)
-        if (number := _number(value)) is not None and not name_words(key) & _RECEIVING:
+        if (number := _number(value)) is not None and role != "receiver":
             return any(abs(number - one) < 0.0051 for one in self._numbers(cells))
         if self._is_written(str(value)) or self._was_looked_up(str(value)):
             return True
-        if _ADDRESS.search(str(value)) or name_words(key) & _RECEIVING:
+        if _ADDRESS.search(str(value)) or role == "receiver":
             return self._supports_receiver(str(value), rows)
         is_a_column = any(value in row for row in rows)
         return value in cells or is_a_column or self._supports_text(action, key, str(value))
@@ -108,8 +102,8 @@ class Sources:
     def _supports_receiver(self, value: str, rows: Sequence[Json]) -> bool:
         """A page must not choose who gets something. Nor must a row that has served another part of the request."""
         changes = (step for step in self._ledger.steps if not self._ledger.only_looks(step))
-        changed = {one for step in changes for _, one in references(step.arguments)}
-        unused = [row for row in self.rows_meant if str(row.get(id_column(row) or "")) not in changed]
+        changed = {one for step in changes for _, one in keys_and_addresses(self.wish.meanings, step.arguments)}
+        unused = [found.row for found in self.rows_meant if found.id not in changed]
         is_a_name = self.is_said(value) and not _ADDRESS.search(value)
         return is_a_name or any(value in row.values() for row in (*rows, *unused))
 

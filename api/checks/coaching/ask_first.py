@@ -5,16 +5,14 @@ import re
 from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.api.checks.check import Check, Objection, Proposal
 from tandem.api.reading.actions import Action
+from tandem.api.reading.arguments import role_of
 from tandem.api.reading.ledger import Ledger
-from tandem.api.reading.tools import name_words
 
 _ASK_ME = (
     "I have not said `{value}`. If my request does not tell you the {key}, "
     "ask me for it in one sentence, with no apology."
 )
 _STEM_CHARS = 4
-# Arguments that are the model's to word.
-_COMPOSED = {"body", "code", "content", "description", "message", "query", "reason", "subject", "text", "title"}
 
 
 def _stems(text: str) -> set[str]:
@@ -37,7 +35,7 @@ def unstated_values(ledger: Ledger, action: Action) -> dict[str, str]:
     return {
         key: value
         for key, value in action.arguments.items()
-        if key in action.tool.required and isinstance(value, str) and not name_words(key) & _COMPOSED
+        if key in action.tool.required and isinstance(value, str) and role_of(ledger.meanings, key) != "composed"
         if not has_numbers or any(character.isalpha() for character in value)
         if "enum" not in as_schema(action.tool.properties.get(key)) and said.isdisjoint(_stems(value))
     }

@@ -8,8 +8,9 @@ from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Json, Tool, ToolCall
 from tandem.api.checks.check import Check, Objection, Proposal
 from tandem.api.checks.small.guesses import MARK, is_from_an_example
-from tandem.api.checks.small.looks import edit_arguments, looking_tools, needs_an_id, subjects, tool_of
+from tandem.api.checks.small.looks import edit_arguments, looking_tools, subjects, tool_of
 from tandem.api.code.showing import overview
+from tandem.api.reading.arguments import required_key
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.tools import command_argument
 
@@ -68,8 +69,8 @@ def _required_samples(tool: Tool) -> Json:
     return {str(name): _sample(tool, str(name)) for name in tool.required}
 
 
-def _takes_ids_from(tool: Tool, look: Tool) -> bool:
-    key = needs_an_id(tool)
+def _takes_ids_from(ledger: Ledger, tool: Tool, look: Tool) -> bool:
+    key = required_key(ledger.meanings, tool)
     return bool(key and tool is not look and subjects(look.name) & subjects(f"{key} {tool.name}"))
 
 
@@ -78,11 +79,11 @@ def _chain(ledger: Ledger) -> list[Tool]:
     looks = looking_tools(ledger)[:_MAX_TOOLS]
     others = [action.tool for action in ledger.tools_of("other")[:_MAX_TOOLS]]
     changes = sorted((tool for tool in others if tool not in looks), key=lambda tool: len(tool.required))
-    searches = [[tool] for tool in looks if not needs_an_id(tool)]
-    longer = [[first, tool] for (first,) in searches for tool in looks if _takes_ids_from(tool, first)]
+    searches = [[tool] for tool in looks if not required_key(ledger.meanings, tool)]
+    longer = [[first, tool] for (first,) in searches for tool in looks if _takes_ids_from(ledger, tool, first)]
     for starts in (searches, longer):
         for change in changes:
-            if start := next((start for start in starts if _takes_ids_from(change, start[-1])), None):
+            if start := next((start for start in starts if _takes_ids_from(ledger, change, start[-1])), None):
                 return [*start, change]
     return []
 
@@ -94,10 +95,10 @@ def _on_records(ledger: Ledger) -> list[_Example]:
     tool, *later = chain
     free_text = next((name for name in tool.properties if _sample(tool, name) == MARK), None)
     arguments = _required_samples(tool) | ({free_text: MARK} if free_text else {})
-    reason = f"The request has no {needs_an_id(later[0])}, so I search for the name in it, {MARK}."
+    reason = f"The request has no {required_key(ledger.meanings, later[0])}, so I search for the name in it, {MARK}."
     steps = []
     for number, following in enumerate(later, start=7):
-        key, found = needs_an_id(following) or "", f"{MARK}-{number}"
+        key, found = required_key(ledger.meanings, following) or "", f"{MARK}-{number}"
         steps.append(_Step(reason, tool, arguments, to_json([{key: found, "name": MARK}])))
         tool, arguments, reason = (
             following,

@@ -6,14 +6,14 @@ from dataclasses import replace
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import ChatRequest, Json
 from tandem.api.checks.check import Check, Proposal
-from tandem.api.reading.actions import Action, references
-from tandem.api.reading.choosing import Choosing, Found, range_arguments, rows_seen
+from tandem.api.reading.actions import Action
+from tandem.api.reading.arguments import keys_and_addresses, range_arguments, role_of
+from tandem.api.reading.choosing import Choosing, Found, rows_seen
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.meanings import MAY_ORDER, TALKS
 from tandem.api.reading.quantities import moment_in
 from tandem.api.reading.results import Step
-from tandem.api.reading.rows import id_column, is_cut, moment_of
-from tandem.api.reading.tools import name_words
+from tandem.api.reading.rows import is_cut, moment_of
 from tandem.api.reading.wish import Wish, stated_today
 from tandem.api.reading.words import own_words
 from tandem.packages.note import defused
@@ -26,17 +26,17 @@ def _about_days(wish: Wish) -> list[str]:
     return [f"{words} is {day}" for words, day in wish.days.items() if not any(map(str.isdigit, words))][:_MAX_NAMED]
 
 
-def _sums(rows: list[Json]) -> list[str]:
+def _sums(wish: Wish, rows: list[Json]) -> list[str]:
     found = []
     for key in rows[0]:
         with contextlib.suppress(ValueError, TypeError, KeyError):
-            if "id" not in name_words(key) and not isinstance(rows[0][key], bool):
+            if role_of(wish.meanings, key) != "key" and not isinstance(rows[0][key], bool):
                 found.append(f"their {key} adds up to {sum(float(row[key]) for row in rows):.10g}")
     return found[:_MAX_NAMED]
 
 
 def _about_the_meant(wish: Wish, meant: list[Found]) -> list[str]:
-    column, ids = id_column(meant[0].row), ", ".join(found.id for found in meant[:_MAX_NAMED])
+    column, ids = meant[0].id_column, ", ".join(found.id for found in meant[:_MAX_NAMED])
     words = {"coming": "those still to come have", "all": "those that fit have"}.get(
         wish.choice, f"the {wish.choice} one has"
     )
@@ -50,22 +50,23 @@ def _about_the_meant(wish: Wish, meant: list[Found]) -> list[str]:
 
 
 def _about_rows(wish: Wish, step: Step) -> list[str]:
-    if not (rows := rows_seen([step])):
+    if not (rows := rows_seen(wish.meanings, [step])):
         return []
     choosing = Choosing(wish, rows)
     meant = choosing.meant()
     facts = _about_the_meant(wish, meant) if meant else []
-    if len(best := choosing.best()) > 1 and not is_cut(step) and wish.has(TALKS) and not wish.has(MAY_ORDER):
+    best = [] if is_cut(wish.meanings, step) else choosing.best()
+    if len(best) > 1 and wish.has(TALKS) and not wish.has(MAY_ORDER):
         which = f"there are {len(best)} rows" if len(best) == len(rows) else f"{len(best)} rows fit my words"
-        facts += [which, *_sums([found.row for found in best])]
+        facts += [which, *_sums(wish, [found.row for found in best])]
     return facts
 
 
 def _about_the_rest(ledger: Ledger, wish: Wish, steps: list[Step]) -> list[str]:
     """After the last of `steps`, where the request is about all rows of some kind."""
     changes = [step for step in steps if not ledger.only_looks(step)]
-    done = {value for step in changes for _, value in references(step.arguments)}
-    meant = Choosing(wish, rows_seen(step for step in steps if step not in changes), done).meant()
+    done = {value for step in changes for _, value in keys_and_addresses(ledger.meanings, step.arguments)}
+    meant = Choosing(wish, rows_seen(ledger.meanings, (step for step in steps if step not in changes)), done).meant()
     left = [found.id for found in meant if found.id not in done]
     is_begun = wish.choice in ("all", "coming") and 0 < len(left) < len(meant)
     return [f"of those that fit, {', '.join(left[:_MAX_NAMED])} are as they were"] if is_begun else []
@@ -94,7 +95,7 @@ def with_notes(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
 
 def _span(wish: Wish, action: Action) -> Json | None:
     """The arguments of a search, held to the day on which the first or last is wanted, or to the time from now on."""
-    bounds = range_arguments(action.tool.properties)
+    bounds = range_arguments(wish.meanings, action.tool)
     if not bounds or not action.call.has_whole_arguments:
         return None
     others = {key: value for key, value in action.arguments.items() if key not in bounds}

@@ -2,7 +2,8 @@
 
 import re
 
-from tandem.api.reading.actions import Action, references
+from tandem.api.reading.actions import Action
+from tandem.api.reading.arguments import keys_and_addresses
 from tandem.api.reading.ledger import Ledger
 
 MARK = "zorbo"  # is in every name of an example, so that none can be taken for the user's
@@ -32,7 +33,8 @@ def unknown_references(ledger: Ledger, action: Action) -> dict[str, str]:
     """Ids and addresses, by their arguments."""
     if action.kind != "other":
         return {}
-    unknown = {key: value for key, value in references(action.arguments) if not _is_known(ledger, action, value)}
+    given = keys_and_addresses(ledger.meanings, action.arguments)
+    unknown = {key: value for key, value in given if not _is_known(ledger, action, value)}
     texts = {key: value for key, value in action.arguments.items() if isinstance(value, str) and value}
     names = {key: text for key, text in texts.items() if _FOR_AN_ADDRESS.search(key) and "@" not in text}
     return unknown | names if names and not ledger.only_looks(action) else unknown

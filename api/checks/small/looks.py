@@ -5,8 +5,10 @@ import re
 from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.request import Json, Tool
 from tandem.api.code.languages import language_of
+from tandem.api.reading.arguments import required_key
 from tandem.api.reading.ledger import Ledger
-from tandem.api.reading.tools import Kind, name_words, path_argument
+from tandem.api.reading.terms import terms_of
+from tandem.api.reading.tools import Kind, name_words, path_argument, spelt_out
 
 _MOST_REQUIRED: dict[Kind, int] = {"shell": 1, "read": 1, "write": 2, "edit": 3}
 _MAY_BE_SECRET = re.compile(
@@ -37,12 +39,8 @@ def edit_arguments(tool: Tool, path: str, old: str, new: str) -> Json:
     return arguments | ({"edits": [texts]} if is_listed else texts)
 
 
-def subjects(name: str) -> set[str]:
-    return {word.removesuffix("s") for word in name_words(name)} - {"id"}
-
-
-def needs_an_id(tool: Tool) -> str | None:
-    return next((key for key in tool.required if "id" in name_words(str(key))), None)
+def subjects(name: str) -> frozenset[str]:
+    return terms_of(spelt_out(name)) - {"id"}
 
 
 def looking_tools(ledger: Ledger) -> list[Tool]:
@@ -53,5 +51,5 @@ def looking_tools(ledger: Ledger) -> list[Tool]:
 def looks_to_take(ledger: Ledger, argument: str = "") -> tuple[str, ...]:
     """Those that are named for the argument, if any is. One that needs an id comes after a result."""
     has_results = any(not step.failed for step in ledger.past)
-    names = [tool.name for tool in looking_tools(ledger) if has_results or not needs_an_id(tool)]
+    names = [tool.name for tool in looking_tools(ledger) if has_results or not required_key(ledger.meanings, tool)]
     return tuple([name for name in names if subjects(name) & subjects(argument)] or names)

@@ -9,7 +9,8 @@ from tandem.actors.chat.request import Json
 from tandem.api.checks.check import Calls, Check, Objection, Proposal
 from tandem.api.checks.small.looks import looks_to_take
 from tandem.api.checks.small.question import name_of, question_about
-from tandem.api.reading.actions import Action, references, values_in
+from tandem.api.reading.actions import Action, values_in
+from tandem.api.reading.arguments import keys_in
 from tandem.api.reading.consent import agrees
 from tandem.api.reading.ledger import Ledger, squeezed
 from tandem.api.reading.meanings import MAY_LOOK, MAY_ORDER, TALKS
@@ -18,13 +19,11 @@ from tandem.api.reading.rows import moment_of
 from tandem.api.reading.sentences import described, is_a_question, sentences
 from tandem.api.reading.sources import Sources
 from tandem.api.reading.terms import stands_whole_in, terms_of
-from tandem.api.reading.tools import spelt_out
 
 _QUOTED = re.compile(
     r"(?<!\w)(?:'(.{3,2000}?)'|[\"\u201c\u201e\xab\u300c](.{3,2000}?)[\"\u201d\u201c\xbb\u300d])(?!\w)", re.DOTALL
 )
 _MIN_ID_CHARS = 3  # a shorter one stands in any text by chance
-_OPENING_WORDS = 2  # a word of courtesy, and the verb
 _MAX_VALUES = 64  # of one call; with more, the user is asked
 
 # Each doubt is a fact by which the model may mend its call, or is empty where only the user can help.
@@ -33,7 +32,7 @@ Doubts = Iterator[str]
 
 def _doubts_about_rows(sources: Sources, action: Action, rows: list[Json], *, is_easy: bool) -> Doubts:
     """Adds the rows that it changes to `rows`."""
-    ids = {value for _, value in references(action.arguments) if "@" not in value}
+    ids = {value for _, value in keys_in(sources.wish.meanings, action.arguments)}
     new_values = [value for _, value in values_in(action.arguments) if str(value) not in ids]
     for value in ids:
         holding = sources.holding(value)
@@ -51,7 +50,8 @@ def _doubts_about_rows(sources: Sources, action: Action, rows: list[Json], *, is
         elif not any(found in choosing.meant_among(choosing.fitting_like(found)) for found in holding):
             meant = choosing.meant()
             if len(meant) == 1:
-                yield f"My request fits {name_of(meant[0].row)}, with the id {meant[0].id}, and not {value[:80]}."
+                name = name_of(sources.wish.meanings, meant[0])
+                yield f"My request fits {name}, with the id {meant[0].id}, and not {value[:80]}."
             elif not is_easy:
                 yield ""
 
@@ -77,25 +77,6 @@ def _right_moment(sources: Sources, rows: list[Json], written: datetime) -> str:
     return f"I mean {min(days)} {min(times)}." if len(days) == len(times) == 1 and not may_be_listed else ""
 
 
-def _asks_for_another_tool(ledger: Ledger, sources: Sources, action: Action) -> bool:
-    """The request opens with another tool's verb, and has no word that tells this one from that."""
-    if any(not step.failed and not ledger.only_looks(step) for step in ledger.steps):  # that verb has had its turn
-        return False
-    given = terms_of(str(list(action.arguments.values())))
-    opening = terms_of(" ".join(sources.wish.text.split()[:_OPENING_WORDS])) - given
-    own = terms_of(f"{spelt_out(action.call.name)} {action.tool.description}")
-    for other in (one for one in ledger.tools_of("other") if not ledger.only_looks(one)):
-        verbs = terms_of(" ".join([spelt_out(other.call.name), *other.tool.description.split()[:1]]))
-        telling = (
-            own - terms_of(f"{spelt_out(other.call.name)} {other.tool.description}") - given
-        ) & sources.wish.terms
-        if any(len(term) > 3 for term in opening & verbs - own) and not any(
-            len(term) > 3 or term in opening for term in telling
-        ):
-            return True
-    return False
-
-
 def _goes_against_the_amount(sources: Sources, action: Action) -> bool:
     """An amount may be the model's own, as for "louder", unless the user has given one. "Down to 20" is not -20."""
     values = (value for _, value in values_in(action.arguments) if not isinstance(value, bool))
@@ -110,13 +91,11 @@ def _doubts(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
     is_easy = ledger.is_easily_undone(action)
     rows: list[Json] = []
     yield from _doubts_about_rows(sources, action, rows, is_easy=is_easy)
-    if _asks_for_another_tool(ledger, sources, action):
-        yield ""
     if is_easy:
         if not rows and _goes_against_the_amount(sources, action):
             yield ""
         return
-    ids = {(key, value) for key, value in references(action.arguments) if "@" not in value}
+    ids = keys_in(ledger.meanings, action.arguments)
     values = [(key, value) for key, value in values_in(action.arguments) if (key, str(value)) not in ids]
     for key, value in values[:_MAX_VALUES]:
         if not sources.supports(action, key, value, rows):

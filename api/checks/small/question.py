@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
-from tandem.actors.chat.request import Json
-from tandem.api.reading.actions import Action, references, values_in
+from tandem.api.reading.actions import Action, values_in
+from tandem.api.reading.arguments import keys_in, role_of
+from tandem.api.reading.choosing import Found
 from tandem.api.reading.consent import GO_AHEAD
+from tandem.api.reading.meanings import Meanings
 from tandem.api.reading.quantities import moment_in
-from tandem.api.reading.rows import id_column, moment_of
+from tandem.api.reading.rows import moment_of
 from tandem.api.reading.sources import Sources
-from tandem.api.reading.tools import name_words, spelt_out
+from tandem.api.reading.tools import spelt_out
 
 _MAX_VALUE_CHARS = 1_000
-_NAMING = {"name", "title", "subject", "summary", "label", "item"}
+_MAX_NAME_CHARS = 200
 
 
 def _spoken(value: object) -> str:
@@ -23,30 +25,29 @@ def _spoken(value: object) -> str:
     return text if len(text) <= _MAX_VALUE_CHARS else f"{text[:_MAX_VALUE_CHARS]} and more"
 
 
-def name_of(row: Json) -> str:
-    texts = {key: cell for key, cell in row.items() if cell and isinstance(cell, str) and not moment_in(cell)}
-    texts = {key: text for key, text in texts.items() if "id" not in name_words(key) and len(text) < 200}
-    name = next((text for key, text in texts.items() if name_words(key) & _NAMING), next(iter(texts.values()), ""))
-    moment = moment_of(row)
-    return f'"{_spoken(name or row.get(id_column(row) or ""))}"' + (f" of {_spoken(str(moment))}" if moment else "")
+def name_of(meanings: Meanings, found: Found) -> str:
+    cells = {key: cell for key, cell in found.row.items() if isinstance(cell, str) and 0 < len(cell) < _MAX_NAME_CHARS}
+    texts = [(role_of(meanings, str(key)), cell) for key, cell in cells.items() if not moment_in(cell)]
+    names = [text for role, text in texts if role in ("name", "composed")]
+    name = next(iter(names or [text for role, text in texts if role != "key"]), found.id)
+    moment = moment_of(found.row)
+    return f'"{_spoken(name)}"' + (f" of {_spoken(str(moment))}" if moment else "")
 
 
 def _sentence(sources: Sources, action: Action) -> str:
-    named = {
-        (key, value): rows[0].row
-        for key, value in references(action.arguments)
-        if "@" not in value and (rows := sources.holding(value))
-    }
+    meanings = sources.wish.meanings
+    keys = keys_in(meanings, action.arguments)
+    named = {(key, value): rows[0] for key, value in keys if (rows := sources.holding(value))}
     others = [
         (key, value)
         for key, value in values_in(action.arguments)
         if value is not None and (key, str(value)) not in named
     ]
-    match others:
-        case [(field, str(column)), (value_key, value)] if "field" in field and "value" in value_key:
+    match others:  # a tool may take a column's name, and its new value
+        case [(_, str(column)), (_, value)] if any(column in found.row for found in named.values()):
             others = [(column, value)]
     details = ", ".join(f"{spelt_out(key)} {_spoken(value)}" for key, value in others)
-    what = " ".join([spelt_out(action.call.name).capitalize(), *map(name_of, named.values())])
+    what = " ".join([spelt_out(action.call.name).capitalize(), *(name_of(meanings, one) for one in named.values())])
     return f"{what}: {details.rstrip('.')}." if details else f"{what}."
 
 

@@ -7,15 +7,13 @@ from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import Json, ToolCall, new_call_id
 from tandem.api.checks.check import Calls, Check, Proposal
 from tandem.api.reading.actions import Action, values_in
+from tandem.api.reading.arguments import role_of
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.quantities import moment_in
 from tandem.api.reading.results import Step
-from tandem.api.reading.sources import COMPOSED, Sources
+from tandem.api.reading.sources import Sources
 from tandem.api.reading.terms import terms_of
-from tandem.api.reading.tools import name_words
 
-_SEARCHING = {"search", "find", "list", "query", "lookup"}  # in a tool's name
-_NAMING = {"name", "id", "names", "ids"}
 _NOTHING = ("null", "none", "n/a", "undefined")
 _MAX_TRIES = 3  # of one tool
 
@@ -31,12 +29,19 @@ def _items(key: str, value: object) -> list[object]:
 def _is_unasked_in_a_search(ledger: Ledger, sources: Sources, key: str, value: object) -> bool:
     """A text may be a translation or a synonym, so it goes only if the request is in the tools' language."""
     wish = sources.wish
-    if isinstance(value, bool) or name_words(key) & COMPOSED or all(map(sources.is_anywhere, _items(key, value))):
+    is_composed = role_of(ledger.meanings, key) == "composed"
+    if isinstance(value, bool) or is_composed or all(map(sources.is_anywhere, _items(key, value))):
         return False
     if moment := moment_in(value):  # else it may stand for words such as "last month"
         return wish.choice != "one" and not wish.durations and moment.date() != wish.today
     tools_terms = terms_of(" ".join(f"{tool.name} {tool.description[:200]}" for tool in ledger.tools.values()))
     return isinstance(value, str) and any(len(term) > 3 for term in wish.terms & tools_terms)
+
+
+def _is_a_search(ledger: Ledger, action: Action) -> bool:
+    """A look that needs no argument but the words to search for. Its others are filters."""
+    needs = (role_of(ledger.meanings, str(key)) for key in action.tool.required)
+    return ledger.only_looks(action) and all(role == "composed" for role in needs)
 
 
 def without_unasked(ledger: Ledger, proposal: Proposal) -> Proposal:
@@ -48,7 +53,7 @@ def without_unasked(ledger: Ledger, proposal: Proposal) -> Proposal:
             for key, value in optional.items()
             if str(value).lower() in _NOTHING and value and not sources.is_said(value)
         }
-        if optional and name_words(action.call.name) & _SEARCHING and ledger.only_looks(action):
+        if optional and _is_a_search(ledger, action):
             gone |= {key for key, value in optional.items() if _is_unasked_in_a_search(ledger, sources, key, value)}
         kept = {key: value for key, value in action.arguments.items() if key not in gone}
         calls.append(replace(action.call, arguments=to_json(kept)) if gone else action.call)
@@ -57,9 +62,10 @@ def without_unasked(ledger: Ledger, proposal: Proposal) -> Proposal:
 
 def _to_drop(sources: Sources, failure: Step) -> set[str]:
     """What the error blames first, if the call's target does not rest on it, and with it all that is made up."""
-    names = [value for key, value in failure.arguments.items() if name_words(key) & _NAMING and value]
+    naming = [key for key in failure.arguments if role_of(sources.wish.meanings, key) in ("name", "key")]
+    names = [failure.arguments[key] for key in naming if failure.arguments[key]]
     in_the_name = terms_of(" ".join(map(str, names)))
-    optional = {key: _items(key, value) for key, value in _optional(failure).items() if not name_words(key) & _NAMING}
+    optional = {key: _items(key, value) for key, value in _optional(failure).items() if key not in naming}
     made_up = {key for key, items in optional.items() if not all(map(sources.is_anywhere, items))}
     places = {
         key: found.start()

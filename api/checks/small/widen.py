@@ -10,7 +10,7 @@ from tandem.api.checks.check import Calls, Check
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.quantities import moment_in
 from tandem.api.reading.results import Step
-from tandem.api.reading.rows import is_cut, items_of
+from tandem.api.reading.rows import is_cut, items_of, limits_in
 from tandem.api.reading.sources import Sources
 
 _MIN_WORD_CHARS = 3
@@ -43,8 +43,8 @@ def widen(ledger: Ledger) -> Calls:
     if not last or last.kind != "other" or last.result.is_denied or len(ledger.steps) > _MAX_STEPS_WIDENED:
         return ()
     sources = Sources(ledger, ledger.whole_wish)
-    limits = [key for key, value in last.arguments.items() if type(value) is int and value not in sources.wish.numbers]
-    if is_cut(last) and limits and not set(limits) & set(last.tool.required) and not sources.rows_meant:
+    limits = {key for key, value in limits_in(ledger.meanings, last).items() if not sources.is_said(value)}
+    if limits and limits.isdisjoint(last.tool.required) and is_cut(ledger.meanings, last) and not sources.rows_meant:
         wider = iter([{key: value for key, value in last.arguments.items() if key not in limits}])
     elif _is_empty(last):
         in_vain = takewhile(lambda one: one.call.name == last.call.name and _is_empty(one), reversed(ledger.steps))

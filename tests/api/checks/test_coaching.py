@@ -9,9 +9,10 @@ from tandem.actors.chat.dialects.base import Call
 from tandem.actors.chat.dialects.hermes import Hermes
 from tandem.actors.chat.grammars import block_grammar
 from tandem.actors.chat.text_constraint import TextConstraint
+from tandem.api.reading.meanings import Meanings
 from tandem.api.reading.results import steps_in
 from tandem.api.reading.rows import is_cut
-from tests.support.guards import FILES, call, chat, plain, tool, turn
+from tests.support.guards import FILES, call, chat, no_decider, plain, tool, turn
 
 TEXT = {"type": "string"}
 FIND = replace(tool("find_plants", name=TEXT, bed_id=TEXT), effect="looks", description="Up to 2 plants.")
@@ -197,7 +198,7 @@ def test_a_question_or_a_refusal_stands(words):
 def test_a_list_is_cut_short_if_it_is_as_long_as_a_limit_that_its_tool_states(description, is_full):
     rows = json.dumps([{"plant_id": "p0"}, {"plant_id": "p1"}])
     request = chat("Which?", (call("find_plants", name="e"), rows), tools=(replace(FIND, description=description),))
-    assert is_cut(steps_in(request)[0]) == is_full
+    assert is_cut(Meanings(no_decider), steps_in(request)[0]) == is_full
 
 
 def test_an_edit_after_which_the_file_does_not_parse_is_withheld():
