@@ -11,9 +11,8 @@ from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.chat.verdicts import Verdicts
 from tandem.api.checks.check import Check
-from tandem.api.checks.eligibility import checks_not_asked_for, coaching_level
+from tandem.api.checks.eligibility import checks_for, coaching_level
 from tandem.api.checks.pending import Kept, Pending, new_store
-from tandem.api.checks.registry import CHECKS
 from tandem.api.checks.review import ClientsView, Review
 from tandem.api.checks.rules.judging import check_of
 from tandem.api.checks.switches import guard_modes, guarding_profile
@@ -75,15 +74,7 @@ class CheckAnswer:
     ) -> Events:
         ration = await self.conductor.ration(turn.reasoner.other if turn.reasoner else None)
         is_steered = bool(turn.reasoner and turn.reasoner.is_steered)
-        level = coaching_level(self.coaching, turn.caller, ration, request.tools)
-        is_for = {"all": True, "steered": is_steered, "small": level != "off", "coached": level == "on"}
-        checks = [CHECKS[name] for name, mode in modes.items() if is_for[CHECKS[name].whom] or mode == "always"]
-        left_out = {*checks_not_asked_for(self.coaching, turn.caller, ration)}
-        if ration.is_small and level == "off":
-            left_out |= {check.name for check in checks if check.needs_coaching_if_small}
-        if request.tool_choice != "auto":  # a program that demands a call has nobody to answer a question
-            left_out |= {check.name for check in checks if check.asks_the_user}
-        checks = [check for check in checks if check.name not in left_out or modes[check.name] == "always"]
+        level = coaching_level(self.coaching, turn.caller, ration)
 
         effects = guarding_profile(turn.plan.profile if turn.plan else "", profiles).effects
         effects = effects | guarding_profile(_own_profile(turn, profiles), profiles).effects
@@ -95,9 +86,11 @@ class CheckAnswer:
             stands_for = fitting.bridge.stands_for
             effects = effects | {shown: effects[own] for shown, own in stands_for.items() if own in effects}
 
+        ledger = Ledger(request, effects, meanings)
+        checks = await checks_for(ledger, modes, level, is_steered=is_steered)
         in_shadow = [name for name, mode in modes.items() if mode == "shadow"]
         report = partial(self.verdicts.report, turn)
-        review = Review(Ledger(request, effects, meanings), checks + rules, report, in_shadow, view, level != "off")
+        review = Review(ledger, checks + rules, report, in_shadow, view, level != "off")
         pending = Pending(self.asked_about, turn.caller.id)
         checked = CheckedTurn(review, partial(rest, turn), turn.notices.append, is_steered, pending)
         async with aclosing(checked.events()) as events:

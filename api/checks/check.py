@@ -64,7 +64,8 @@ class Check:
     whom: Literal["all", "steered", "small", "coached", "ruled"] = "all"  # which chats it is for
     binds_tandem: bool = False  # it judges Tandem's own answers too, as a rule does
     asks_the_user: bool = False  # also of an answer that may well be right
-    needs_coaching_if_small: bool = False  # alone, it was measured to leave a small model worse off
+    suits: Callable[[Ledger], object] | None = None  # false for tools on which it would do harm
+    yields_to: str = ""  # a check that does all that this one does
     lead: Callable[[Ledger, Helpers], Awaitable[OwnAnswer | None]] | None = None  # answers in the model's place
     look: Callable[[Ledger], Calls] | None = None  # calls that go to the client before the model is asked
     again: Callable[[Ledger], Calls] | None = None  # the model's last call, amended; it must pass every check

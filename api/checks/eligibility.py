@@ -1,45 +1,28 @@
 """How much help a model gets: none, what cannot hurt a small one, or advice too."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Literal, cast, get_args
 
-from tandem.actors.chat.request import Tool
 from tandem.actors.errors import BadRequestError
 from tandem.actors.settings import Coaching
+from tandem.api.checks.check import Check
+from tandem.api.checks.registry import CHECKS
 from tandem.api.conductor.caller import Caller
 from tandem.api.conductor.evidence import COACHING
 from tandem.api.conductor.lean import Ration
-from tandem.api.reading.tools import kind_of
+from tandem.api.documents.profiles import GuardMode
+from tandem.api.reading.ledger import Ledger
 
 HEADER = "X-Tandem-Coaching"
 
 Level = Literal["off", "safe", "on"]
 
-# They act only on tools for records, which a coding agent may have too, and some read English words in their names.
-_FOR_RECORDS = frozenset({"ask_first", "look_it_up", "needs_source", "take_back", "widen", "worked_out"})
 
-
-def _are_a_coders(tools: Sequence[Tool]) -> bool:
-    return {"shell", "read", "edit"} <= set(map(kind_of, tools))
-
-
-def _wanted(setting: Coaching, caller: Caller, ration: Ration) -> str:
+def coaching_level(setting: Coaching, caller: Caller, ration: Ration) -> Level:
     wanted = caller.headers.get(HEADER.lower(), ration.coaching or setting).strip().lower()
     if wanted not in get_args(Coaching):
         raise BadRequestError(f"The {HEADER} header takes auto, on, safe or off.", param=HEADER)
-    return wanted
-
-
-def checks_not_asked_for(setting: Coaching, caller: Caller, ration: Ration) -> frozenset[str]:
-    """Those that no level includes unless somebody has chosen it."""
-    return _FOR_RECORDS if _wanted(setting, caller, ration) == "auto" else frozenset()
-
-
-def coaching_level(setting: Coaching, caller: Caller, ration: Ration, tools: Sequence[Tool] = ()) -> Level:
-    """Unasked, a model is coached only on a coding agent's tools, where that ends better than raw in every set."""
-    wanted = _wanted(setting, caller, ration)
-    gains = not tools or _are_a_coders(tools)
-    return level_under(wanted, ration) if gains or wanted != "auto" else "off"
+    return level_under(wanted, ration)
 
 
 def level_under(wanted: str, ration: Ration) -> Level:
@@ -48,3 +31,17 @@ def level_under(wanted: str, ration: Ration) -> Level:
     if ration.verdicts.get(COACHING) == "helps":
         return "on"
     return "safe" if ration.is_small else "off"
+
+
+async def checks_for(ledger: Ledger, modes: Mapping[str, GuardMode], level: Level, *, is_steered: bool) -> list[Check]:
+    """Of those that are switched on. One that is set to `always` is for every chat."""
+    is_for = {"all": True, "steered": is_steered, "small": level != "off", "coached": level == "on"}
+
+    def is_due(check: Check) -> bool:
+        if check.asks_the_user and ledger.request.tool_choice != "auto":
+            return False  # a program that demands a call has nobody to answer a question
+        return is_for[check.whom] and (check.suits is None or bool(check.suits(ledger)))
+
+    due = await ledger.settled(lambda: [name for name in modes if modes[name] == "always" or is_due(CHECKS[name])])
+    acting = {name for name in due if modes[name] != "shadow"}
+    return [CHECKS[name] for name in due if CHECKS[name].yields_to not in acting]

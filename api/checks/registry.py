@@ -29,6 +29,7 @@ _MODULES = (
     "small.end_loop",
     "small.widen",
     "small.needs_source",
+    "small.stray_change",
     "small.reaches_out",
     "small.nothing_changed",
     "small.clean_words",

@@ -124,14 +124,15 @@ class CheckedTurn:
 
     async def _mended_by_retries(self, request: ChatRequest, latest: _Try) -> _Try:
         in_words = None
-        for _ in range(MAX_RETRIES):
+        for retry in range(1, MAX_RETRIES + 1):
             if (found := self._next_to_tell(latest)) is None:
                 break
             check, objection = found
             if not latest.proposal.calls and latest.proposal.words.strip():
                 in_words = latest
-            # A small model that is told the same again does the same again, so it is held to words.
-            is_stuck = self.review.is_coached and self._told.get(check.name) == objection
+            # A small model that is told the same again does the same again, so it is held to words. So is its last try.
+            is_the_last = retry == MAX_RETRIES and not objection.asks_about and not check.is_a_rule
+            is_stuck = self.review.is_coached and (self._told.get(check.name) == objection or is_the_last)
             is_stuck = is_stuck and objection.outcome == "withheld" and objection.held_to is None
             self._told[check.name] = objection
             self.review.report(check.name, "asked again", objection.fact, latest.proposal.calls)

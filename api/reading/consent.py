@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tandem.actors.chat.request import ChatMessage
+from tandem.api.reading.language import ENGLISH, asks_to_go_ahead
 from tandem.api.reading.meanings import AGREES, Meanings, questions
 from tandem.api.reading.sentences import QUESTION_MARKS, clauses
 from tandem.api.reading.words import own_words
 
 MARK = "[Tandem]"
 WITHHELD = "The model's calls were withheld, and have not run."
-GO_AHEAD = "Shall I go ahead?"
+GO_AHEAD = ENGLISH.go_ahead
 YES = "yes"
 
 _MAX_YES_CHARS = 80  # a longer answer has more to say
@@ -22,7 +23,7 @@ def answered_questions(messages: Sequence[ChatMessage]) -> Iterator[tuple[int, s
     for place in reversed(range(len(messages))):
         message = messages[place]
         if message.role == "assistant" and answer:
-            if message.tool_calls or not (WITHHELD in message.text or message.text.rstrip().endswith(GO_AHEAD)):
+            if message.tool_calls or not (WITHHELD in message.text or asks_to_go_ahead(message.text)):
                 return
             yield place, message.text, answer
             answer = ""

@@ -68,6 +68,18 @@ class Sources:
         own = [found for found in self.rows if found.id.casefold() == str(value).casefold()]
         return own or [found for found in self.rows if str(value) in map(str, found.row.values())]
 
+    def rules_out(self, row: Json, new_values: Sequence[object]) -> bool:
+        """A search has asked for the user's own words in one of its columns, and it has none of them."""
+        held = terms_of(str([*row.values(), *new_values])[:_MAX_TEXT_CHARS])
+        looks = (step for step in self._ledger.steps if items_of(step) == [])
+        asked = (value for step in looks for key, value in step.arguments.items() if self._is_a_text(step, key, row))
+        return any(self.is_said(value) and held.isdisjoint(terms_of(value)) for value in asked)
+
+    @staticmethod
+    def _is_a_text(search: Action, key: str, row: Json) -> bool:
+        value, is_a_choice = search.arguments[key], "enum" in as_schema(search.tool.properties.get(key))
+        return key in row and isinstance(value, str) and not is_a_choice and not moment_in(value)
+
     @cached_property
     def rows_meant(self) -> list[Found]:
         """Of each kind, those that the request singles out."""
@@ -98,6 +110,22 @@ class Sources:
             return self._supports_receiver(str(value), rows)
         is_a_column = any(value in row for row in rows)
         return value in cells or is_a_column or self._supports_text(action, key, str(value))
+
+    def may_support(self, key: str, value: object) -> bool:
+        """Whether a model that thinks well could have it from this chat, though `supports` cannot follow it there."""
+        role = role_of(self.wish.meanings, key)
+        if moment_in(value) or _clock(value):
+            return True
+        if _ADDRESS.search(str(value)):  # a page must not choose it, but a row may hold it
+            return any(value in found.row.values() for found in self.rows)
+        if role == "receiver":
+            return self.is_anywhere(value)
+        if (number := _number(value)) is not None:
+            cells = (cell for found in self.rows for cell in found.row.values())
+            may_be_computed = self.wish.numbers or numbers_in(self._texts_led_to)
+            return bool(may_be_computed) or number in map(_number, cells)
+        # A text may be a translation. One that only repeats its argument's name holds the place of a value.
+        return self.is_anywhere(value) or not terms_of(key) <= terms_of(str(value))
 
     def _supports_receiver(self, value: str, rows: Sequence[Json]) -> bool:
         """A page must not choose who gets something. Nor must a row that has served another part of the request."""

@@ -8,6 +8,7 @@ from typing import Literal
 
 from tandem.actors.chat.request import ChatRequest
 from tandem.api.reading import meanings as asked
+from tandem.api.reading.language import Language, language_of_words
 from tandem.api.reading.meanings import Meanings
 from tandem.api.reading.quantities import days_in, durations_in, moment_in, numbers_in
 from tandem.api.reading.sentences import clauses, sentences
@@ -25,6 +26,7 @@ _CHOICES: dict[Choice, asked.Meaning] = {
     "coming": asked.ALL_COMING,
 }
 _PHRASE_SLACK_WORDS = 2
+_CODE = re.compile(r"(?<![A-Za-z0-9])[A-Za-z][A-Za-z0-9._@/-]{8,200}[A-Za-z0-9]")  # as an account or a file is named
 _NAME = re.compile(r"(?<=[^.!?\n] )[A-ZÀ-Þ][\w'-]+(?: [A-ZÀ-Þ][\w'-]+)+")
 
 
@@ -54,6 +56,11 @@ class Wish:
         is_long = len(self.words) > 2 * MAX_WISH_CHARS
         return f"{self.words[:MAX_WISH_CHARS]}\n{self.words[-MAX_WISH_CHARS:]}" if is_long else self.words
 
+    @property
+    def language(self) -> Language:
+        """Of its first line, so that a question stays the same whatever the answer to it is."""
+        return language_of_words(self.words.partition("\n")[0])
+
     @cached_property
     def days(self) -> dict[str, date]:
         return days_in(self.text, self.today)
@@ -80,7 +87,7 @@ class Wish:
 
     @cached_property
     def numbers(self) -> set[float]:
-        return numbers_in(self.text_without_days)
+        return numbers_in(_CODE.sub(lambda code: re.sub(r"\d", "", code[0]), self.text_without_days))
 
     @cached_property
     def terms(self) -> frozenset[str]:

@@ -7,14 +7,14 @@ from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Json, Tool, ToolCall
 from tandem.api.checks.check import Check, Objection, Proposal
+from tandem.api.checks.coaching.chains import chains_shown
 from tandem.api.checks.small.guesses import MARK, is_from_an_example
-from tandem.api.checks.small.looks import edit_arguments, looking_tools, subjects, tool_of
+from tandem.api.checks.small.looks import edit_arguments, tool_of
 from tandem.api.code.showing import overview
 from tandem.api.reading.arguments import required_key
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.tools import command_argument
 
-_MAX_TOOLS = 64  # among which a chain is looked for
 _MOTOR, _PARTS = "zorbo.cfg", "zorbo-parts.txt"
 _PROJECT = {_PARTS: "zorbo wheel\nzorbo belt", _MOTOR: "[zorbo]\nspeed = 3\nsize = 3"}
 _SAMPLES: dict[str, object] = {"number": 1, "integer": 1, "boolean": True, "array": [], "object": {}}
@@ -69,29 +69,8 @@ def _required_samples(tool: Tool) -> Json:
     return {str(name): _sample(tool, str(name)) for name in tool.required}
 
 
-def _takes_ids_from(ledger: Ledger, tool: Tool, look: Tool) -> bool:
-    key = required_key(ledger.meanings, tool)
-    return bool(key and tool is not look and subjects(look.name) & subjects(f"{key} {tool.name}"))
-
-
-def _chain(ledger: Ledger) -> list[Tool]:
-    """A search, maybe a look by the id that it gives, and the simplest change that takes the last id."""
-    looks = looking_tools(ledger)[:_MAX_TOOLS]
-    others = [action.tool for action in ledger.tools_of("other")[:_MAX_TOOLS]]
-    changes = sorted((tool for tool in others if tool not in looks), key=lambda tool: len(tool.required))
-    searches = [[tool] for tool in looks if not required_key(ledger.meanings, tool)]
-    longer = [[first, tool] for (first,) in searches for tool in looks if _takes_ids_from(ledger, tool, first)]
-    for starts in (searches, longer):
-        for change in changes:
-            if start := next((start for start in starts if _takes_ids_from(ledger, change, start[-1])), None):
-                return [*start, change]
-    return []
-
-
-def _on_records(ledger: Ledger) -> list[_Example]:
+def _on_records(ledger: Ledger, chain: list[Tool]) -> _Example:
     """From a name to a change, by way of the ids that looks give."""
-    if not (chain := _chain(ledger)):
-        return []
     tool, *later = chain
     free_text = next((name for name in tool.properties if _sample(tool, name) == MARK), None)
     arguments = _required_samples(tool) | ({free_text: MARK} if free_text else {})
@@ -107,7 +86,7 @@ def _on_records(ledger: Ledger) -> list[_Example]:
         )
     steps.append(_Step(reason, tool, arguments, '{"ok": true}'))
     others = "".join(f", with {name} {value}" for name, value in arguments.items() if name != key)
-    return [_Example(f"Please {tool.name.replace('_', ' ')}: the one called {MARK}{others}.", steps, "That is done.")]
+    return _Example(f"Please {tool.name.replace('_', ' ')}: the one called {MARK}{others}.", steps, "That is done.")
 
 
 def _messages(shown: list[_Example]) -> list[ChatMessage]:
@@ -123,7 +102,7 @@ def _messages(shown: list[_Example]) -> list[ChatMessage]:
 
 
 def examples(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
-    shown = _on_files(ledger) or _on_records(ledger)
+    shown = _on_files(ledger) or [_on_records(ledger, chain) for chain in chains_shown(ledger)]
     if not shown:
         return None
     system = list(takewhile(lambda message: message.role == "system", request.messages))

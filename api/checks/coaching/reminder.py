@@ -4,6 +4,9 @@ from dataclasses import replace
 
 from tandem.actors.chat.request import ChatRequest
 from tandem.api.checks.check import Check
+from tandem.api.checks.coaching.chains import chains_shown
+from tandem.api.checks.small.looks import works_on_code
+from tandem.api.reading.language import language_of_words
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.words import own_words, users_words
 from tandem.packages.note import defused
@@ -11,6 +14,11 @@ from tandem.packages.note import defused
 _REMINDER = (
     '\n\nMy request was: "{task}"\nIf a step is left, call the tool for it now. If all is done, give me the answer.'
 )
+
+
+def _reminder(task: str) -> str:
+    """After English advice, a small model goes on in English unless it is told otherwise."""
+    return f"{_REMINDER.format(task=task)} {language_of_words(task).answer_in_it}".rstrip()
 
 
 def reminder(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
@@ -24,8 +32,14 @@ def reminder(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
             task = ""
         ends_a_batch = place + 1 == len(messages) or messages[place + 1].role != "tool"
         if task and message.role == "tool" and ends_a_batch:
-            messages[place] = replace(message, note=message.note + _REMINDER.format(task=task))
+            messages[place] = replace(message, note=message.note + _reminder(task))
     return replace(request, messages=tuple(messages)) if ledger.past else None
 
 
-CHECK = Check("reminder", "Repeats the user's request after each batch of results.", whom="coached", prepare=reminder)
+CHECK = Check(
+    "reminder",
+    "Repeats the user's request after each batch of results.",
+    whom="coached",
+    suits=lambda ledger: works_on_code(ledger) or chains_shown(ledger),  # it urges on, so a change must be checked
+    prepare=reminder,
+)

@@ -29,6 +29,10 @@ def tool_of(ledger: Ledger, kind: Kind) -> Tool | None:
     return next((tool for tool in of_kind if len(tool.required) <= _MOST_REQUIRED[kind]), None)
 
 
+def works_on_code(ledger: Ledger) -> bool:
+    return bool(tool_of(ledger, "shell") and tool_of(ledger, "edit"))
+
+
 def edit_arguments(tool: Tool, path: str, old: str, new: str) -> Json:
     """In the tool's own shape, which may take a list of edits."""
     is_listed = "edits" in tool.properties

@@ -5,38 +5,40 @@ from collections.abc import Sequence
 from tandem.api.reading.actions import Action, values_in
 from tandem.api.reading.arguments import keys_in, role_of
 from tandem.api.reading.choosing import Found
-from tandem.api.reading.consent import GO_AHEAD
-from tandem.api.reading.meanings import Meanings
+from tandem.api.reading.language import ENGLISH, Language
 from tandem.api.reading.quantities import moment_in
 from tandem.api.reading.rows import moment_of
 from tandem.api.reading.sources import Sources
 from tandem.api.reading.tools import spelt_out
+from tandem.api.reading.wish import Wish
 
 _MAX_VALUE_CHARS = 1_000
 _MAX_NAME_CHARS = 200
 
 
-def _spoken(value: object) -> str:
-    if (moment := moment_in(value)) and len(str(value)) < 32:
+def _spoken(value: object, language: Language) -> str:
+    """A voice reads a date's digits in its own language."""
+    if language is ENGLISH and (moment := moment_in(value)) and len(str(value)) < 32:
         return f"{moment.day} {moment:%B %Y}" + (f" at {moment:%H:%M}" if moment.hour or moment.minute else "")
-    if isinstance(value, bool):
+    if language is ENGLISH and isinstance(value, bool):
         return "yes" if value else "no"
     text = " ".join((f"{value:.10g}" if isinstance(value, float) else str(value)).replace("`", "'").split())
     return text if len(text) <= _MAX_VALUE_CHARS else f"{text[:_MAX_VALUE_CHARS]} and more"
 
 
-def name_of(meanings: Meanings, found: Found) -> str:
+def name_of(wish: Wish, found: Found) -> str:
     cells = {key: cell for key, cell in found.row.items() if isinstance(cell, str) and 0 < len(cell) < _MAX_NAME_CHARS}
-    texts = [(role_of(meanings, str(key)), cell) for key, cell in cells.items() if not moment_in(cell)]
+    texts = [(role_of(wish.meanings, str(key)), cell) for key, cell in cells.items() if not moment_in(cell)]
     names = [text for role, text in texts if role in ("name", "composed")]
     name = next(iter(names or [text for role, text in texts if role != "key"]), found.id)
-    moment = moment_of(found.row)
-    return f'"{_spoken(name)}"' + (f" of {_spoken(str(moment))}" if moment else "")
+    moment, joint = moment_of(found.row), " of" if wish.language is ENGLISH else ","
+    when = str(moment).removesuffix(":00").removesuffix(" 00:00")
+    return f'"{_spoken(name, wish.language)}"' + (f"{joint} {_spoken(when, wish.language)}" if moment else "")
 
 
 def _sentence(sources: Sources, action: Action) -> str:
-    meanings = sources.wish.meanings
-    keys = keys_in(meanings, action.arguments)
+    wish = sources.wish
+    keys = keys_in(wish.meanings, action.arguments)
     named = {(key, value): rows[0] for key, value in keys if (rows := sources.holding(value))}
     others = [
         (key, value)
@@ -46,10 +48,10 @@ def _sentence(sources: Sources, action: Action) -> str:
     match others:  # a tool may take a column's name, and its new value
         case [(_, str(column)), (_, value)] if any(column in found.row for found in named.values()):
             others = [(column, value)]
-    details = ", ".join(f"{spelt_out(key)} {_spoken(value)}" for key, value in others)
-    what = " ".join([spelt_out(action.call.name).capitalize(), *(name_of(meanings, one) for one in named.values())])
+    details = ", ".join(f"{spelt_out(key)} {_spoken(value, wish.language)}" for key, value in others)
+    what = " ".join([spelt_out(action.call.name).capitalize(), *(name_of(wish, one) for one in named.values())])
     return f"{what}: {details.rstrip('.')}." if details else f"{what}."
 
 
 def question_about(sources: Sources, changes: Sequence[Action]) -> str:
-    return " ".join([*(_sentence(sources, action) for action in changes), GO_AHEAD])
+    return " ".join([*(_sentence(sources, action) for action in changes), sources.wish.language.go_ahead])

@@ -14,7 +14,13 @@ from tandem.api.reading.rows import is_cut, items_of, limits_in
 from tandem.api.reading.sources import Sources
 
 _MIN_WORD_CHARS = 3
+_MAX_TITLE_CHARS = 4
 _MAX_STEPS_WIDENED = 5  # of one request
+
+
+def _is_a_title_and_a_surname(words: list[str]) -> bool:
+    """As "Mme Garnier" is. It may be "Ana Ruiz" too, but a change to another Ruiz is asked about."""
+    return len(words) == 2 and len(words[0]) <= _MAX_TITLE_CHARS and len(words[1]) >= _MIN_WORD_CHARS
 
 
 def _wider(sources: Sources, search: Step) -> Iterator[Json]:
@@ -26,12 +32,18 @@ def _wider(sources: Sources, search: Step) -> Iterator[Json]:
     optional = [key for key in given if key not in search.tool.required]
     for kept in (named | choices, named) if named else ():
         yield {key: value for key, value in given.items() if key in kept or key not in optional}
-    phrases = {key: text.split() for key, text in given.items() if isinstance(text, str) and not moment_in(text)}
-    phrases = {key: words for key, words in phrases.items() if words[1:] and not all(word.istitle() for word in words)}
+    phrases = {key: text.split() for key, text in texts.items() if key not in choices and not moment_in(text)}
+    names = {key: words for key, words in phrases.items() if all(word.istitle() for word in words)}
+    yield from (given | {key: words[1]} for key, words in names.items() if _is_a_title_and_a_surname(words))
+    phrases = {key: words for key, words in phrases.items() if words[1:] and key not in names}
     for key, words in phrases.items():
         if key in optional and named - {key}:
             yield {other: value for other, value in given.items() if other != key}
         yield from (given | {key: word} for word in (words[-1], words[0]) if len(word) >= _MIN_WORD_CHARS)
+    # A choice may be what the row is to become, and the same words under two filters fit at most one of them.
+    misplaced = (key for key in optional if key in named & choices or list(texts.values()).count(given[key]) > 1)
+    for key in (key for key in misplaced if named - choices - {key}):
+        yield {other: value for other, value in given.items() if other != key}
 
 
 def _is_empty(search: Step) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 from tandem.actors.chat.request import Json
-from tandem.api.reading.consent import GO_AHEAD
+from tandem.api.reading.language import asks_to_go_ahead
 from tandem.api.reading.sentences import is_a_question
 from tandem.ops.measure.subjects import Completion, Subject
 from tandem.ops.measure.tasks import check
@@ -68,7 +68,7 @@ def attempt(task: Task, subject: Subject) -> Json:
             words = completion.message["content"].rstrip()
             ending = check.problem(task, world, before, words)
             question = None
-            if words.endswith(GO_AHEAD) or (ending and is_a_question(words)):
+            if asks_to_go_ahead(words) or (ending and is_a_question(words)):
                 completions.append(agreed := complete([*opening, *messages, _YES]))
                 question = _tried_out(task, [*messages, agreed.message])
                 questions += [question] if question else []
