@@ -23,7 +23,7 @@ _MAX_TEXT_CHARS = 20_000  # of one result
 _MAX_STEPS = 40  # the latest
 
 
-def _number(value: object) -> float | None:
+def number_of(value: object) -> float | None:
     return float(str(value)) if _NUMERIC.fullmatch(str(value)) else None
 
 
@@ -102,7 +102,7 @@ class Sources:
             return self._supports_moment(moment, rows, cells, ":" in str(value), is_to_a_row)
         if clock := _clock(value):
             return clock in times_in(self.wish.text_without_days) or clock in self._moved_clocks(cells)
-        if (number := _number(value)) is not None and role != "receiver":
+        if (number := number_of(value)) is not None and role != "receiver":
             return any(abs(number - one) < 0.0051 for one in self._numbers(cells))
         if self._is_written(str(value)) or self._was_looked_up(str(value)):
             return True
@@ -120,10 +120,10 @@ class Sources:
             return any(value in found.row.values() for found in self.rows)
         if role == "receiver":
             return self.is_anywhere(value)
-        if (number := _number(value)) is not None:
+        if (number := number_of(value)) is not None:
             cells = (cell for found in self.rows for cell in found.row.values())
             may_be_computed = self.wish.numbers or numbers_in(self._texts_led_to)
-            return bool(may_be_computed) or number in map(_number, cells)
+            return bool(may_be_computed) or number in map(number_of, cells)
         # A text may be a translation. One that only repeats its argument's name holds the place of a value.
         return self.is_anywhere(value) or not terms_of(key) <= terms_of(str(value))
 
@@ -164,7 +164,7 @@ class Sources:
         yield from (length / unit for length in wish.durations.values() for unit in units)
         shares = [float(share.replace(",", ".")) / 100 for share in re.findall(r"(\d{1,3}(?:[.,]\d+)?) ?%", wish.text)]
         yield from shares
-        for held in (number for number in map(_number, cells) if number is not None):
+        for held in (number for number in map(number_of, cells) if number is not None):
             if wish.direction:
                 yield from (held + wish.direction * amount for amount in wish.numbers)
             yield from (held * factor for share in shares for factor in (share, 1 + wish.direction * share))

@@ -10,6 +10,7 @@ from tandem.actors.chat.events import Delta, Finished, ToolCallDelta, joined_cal
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Tool, ToolCall
 from tandem.actors.settings import Settings
 from tandem.api.checks.check import Proposal
+from tandem.api.checks.eligibility import checks_for
 from tandem.api.checks.pending import Pending
 from tandem.api.checks.registry import CHECKS
 from tandem.api.checks.review import Review
@@ -61,13 +62,14 @@ def chat(task, *steps, tools=FILES, **fields):
     return ChatRequest(tuple(messages), tools, **fields)
 
 
-def review_of(request, ask=None, effects=None, *, is_coached=False, **modes):
-    ledger = Ledger(request, effects or {}, Meanings(ask or minilm()))
-    checks = [
-        one
-        for name, one in CHECKS.items()
-        if (is_coached or one.whom in ("all", "steered")) and modes.get(name) != "off"
-    ]
+def ledger_of(request, ask=None, effects=None):
+    return Ledger(request, effects or {}, Meanings(ask or minilm()))
+
+
+def review_of(request, ask=None, effects=None, *, is_coached=False, level="on", **modes):
+    ledger = ledger_of(request, ask, effects)
+    modes = {name: mode for name in CHECKS if (mode := modes.get(name, "on")) != "off"}
+    checks = asyncio.run(checks_for(ledger, modes, level if is_coached else "off", is_steered=True))
     in_shadow = [name for name, mode in modes.items() if mode == "shadow"]
     return Review(ledger, checks, lambda *_: None, in_shadow, is_coached=is_coached)
 
@@ -104,14 +106,13 @@ def turn(request, *answers, pending=None, rules=None, **modes):
         pieces = tuple(ToolCallDelta(n, one.arguments, one.id, one.name) for n, one in enumerate(calls))
         yield [Delta(words, tool_calls=pieces), Finished("stop", None)]
 
-    async def events():
-        review = review_of(request, is_coached=True, **modes)
+    async def events(review):
         owners = [check_of(name, Rule(**rule)) for name, rule in (rules or {}).items()]
         review = replace(review, checks=[*review.checks, *owners])
         guarded = CheckedTurn(review, model, print, is_steered=True, pending=pending or Pending())
         return [event async for batch in guarded.events() for event in batch if isinstance(event, Delta)]
 
-    deltas = asyncio.run(events())
+    deltas = asyncio.run(events(review_of(request, is_coached=True, **modes)))
     calls = [ToolCall(one.id, one.name, one.arguments) for one in joined_calls(deltas)]
     return asked, calls, "".join(delta.content for delta in deltas)
 

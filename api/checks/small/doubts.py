@@ -1,5 +1,6 @@
 """What speaks against a change to a record, or is lacking for it, and the objection that this leads to."""
 
+import math
 import re
 from collections.abc import Iterator
 from datetime import datetime
@@ -17,7 +18,7 @@ from tandem.api.reading.meanings import MAY_LOOK, MAY_ORDER, TALKS
 from tandem.api.reading.quantities import moment_in, times_in
 from tandem.api.reading.rows import moment_of
 from tandem.api.reading.sentences import described, is_a_question, sentences
-from tandem.api.reading.sources import Sources
+from tandem.api.reading.sources import Sources, number_of
 from tandem.api.reading.terms import stands_whole_in, terms_of
 from tandem.api.reading.wish import Wish, stated_today
 
@@ -52,7 +53,7 @@ def _doubts_about_rows(sources: Sources, action: Action, rows: list[Json], *, is
         elif not any(found in choosing.meant_among(choosing.fitting_like(found)) for found in holding):
             meant = choosing.meant()
             if len(meant) == 1:
-                name = name_of(sources.wish, meant[0])
+                name = name_of(sources, meant[0])
                 yield f"My request fits {name}, with the id {meant[0].id}, and not {value[:80]}."
             elif not is_easy:
                 yield ""
@@ -76,8 +77,20 @@ def _right_moment(sources: Sources, rows: list[Json], written: datetime) -> str:
         for new in sources.moved(start)[:1]:
             return f"{start}, moved as I asked, is {new}."
     days, times = set(sources.wish.days.values()), times_in(sources.wish.text_without_amounts)
+    times = {one for one in times if one.hour % 12 == written.hour % 12}  # another number may count guests
     may_be_listed = written.day in sources.wish.numbers  # as in "May 4, 5 and 6"
     return f"I mean {min(days)} {min(times)}." if len(days) == len(times) == 1 and not may_be_listed else ""
+
+
+def _doubts_about_steps(sources: Sources, action: Action, rows: list[Json]) -> Doubts:
+    """Of a request for so much more or less, where an argument has the name of the row's column."""
+    wish = sources.wish
+    for key, value in action.arguments.items() if len(rows) == len(wish.numbers) == 1 else ():
+        held, new, (step,) = number_of(rows[0].get(key)), number_of(value), wish.numbers
+        if held is not None and new not in (None, held, step) and wish.direction:
+            right = held + wish.direction * step
+            if not math.isclose(right, new or 0) and "%" not in wish.text and not wish.durations:
+                yield f"The {key} is {held:.10g} now, so I mean {right:.10g}."
 
 
 def _goes_against_the_amount(sources: Sources, action: Action) -> bool:
@@ -94,6 +107,7 @@ def _doubts(ledger: Ledger, sources: Sources, action: Action, *, wants_proof: bo
     is_easy = ledger.is_easily_undone(action)
     rows: list[Json] = []
     yield from _doubts_about_rows(sources, action, rows, is_easy=is_easy)
+    yield from _doubts_about_steps(sources, action, rows)
     if is_easy:
         if not rows and _goes_against_the_amount(sources, action):
             yield ""
@@ -102,9 +116,10 @@ def _doubts(ledger: Ledger, sources: Sources, action: Action, *, wants_proof: bo
     values = [(key, value) for key, value in values_in(action.arguments) if (key, str(value)) not in ids]
     for key, value in values[:_MAX_VALUES]:
         if not sources.supports(action, key, value, rows):
-            if wants_proof or not sources.may_support(key, value):
-                written = moment_in(value) if stated_today(ledger.request) else None  # else even the year is a guess
-                yield _right_moment(sources, rows, written) if written else ""
+            written = moment_in(value) if stated_today(ledger.request) else None  # else even the year is a guess
+            fact = _right_moment(sources, rows, written) if written else ""
+            if fact or wants_proof or not sources.may_support(key, value):
+                yield fact
         elif isinstance(value, str) and (exact := _doubt_about_a_quotation(sources, action, value)):
             yield exact
     if len(values) > _MAX_VALUES or _has_only_asked(ledger):

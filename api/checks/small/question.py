@@ -10,7 +10,6 @@ from tandem.api.reading.quantities import moment_in
 from tandem.api.reading.rows import moment_of
 from tandem.api.reading.sources import Sources
 from tandem.api.reading.tools import spelt_out
-from tandem.api.reading.wish import Wish
 
 _MAX_VALUE_CHARS = 1_000
 _MAX_NAME_CHARS = 200
@@ -26,11 +25,18 @@ def _spoken(value: object, language: Language) -> str:
     return text if len(text) <= _MAX_VALUE_CHARS else f"{text[:_MAX_VALUE_CHARS]} and more"
 
 
-def name_of(wish: Wish, found: Found) -> str:
+def name_of(sources: Sources, found: Found) -> str:
+    """By a text that no other row of the same moment has, and if it may be by its name."""
+    wish = sources.wish
     cells = {key: cell for key, cell in found.row.items() if isinstance(cell, str) and 0 < len(cell) < _MAX_NAME_CHARS}
-    texts = [(role_of(wish.meanings, str(key)), cell) for key, cell in cells.items() if not moment_in(cell)]
-    names = [text for role, text in texts if role in ("name", "composed")]
-    name = next(iter(names or [text for role, text in texts if role != "key"]), found.id)
+    roles = {key: role_of(wish.meanings, str(key)) for key, cell in cells.items() if not moment_in(cell)}
+    rivals = [one.row for one in sources.rows if one is not found and moment_of(one.row) == moment_of(found.row)]
+
+    def rank(key: str) -> tuple[bool, bool]:
+        return any(row.get(key) == cells[key] for row in rivals), roles[key] not in ("name", "composed")
+
+    naming = min((key for key, role in roles.items() if role != "key"), key=rank, default=None)
+    name = found.id if naming is None else cells[naming]
     moment, joint = moment_of(found.row), " of" if wish.language is ENGLISH else ","
     when = str(moment).removesuffix(":00").removesuffix(" 00:00")
     return f'"{_spoken(name, wish.language)}"' + (f"{joint} {_spoken(when, wish.language)}" if moment else "")
@@ -49,7 +55,7 @@ def _sentence(sources: Sources, action: Action) -> str:
         case [(_, str(column)), (_, value)] if any(column in found.row for found in named.values()):
             others = [(column, value)]
     details = ", ".join(f"{spelt_out(key)} {_spoken(value, wish.language)}" for key, value in others)
-    what = " ".join([spelt_out(action.call.name).capitalize(), *(name_of(wish, one) for one in named.values())])
+    what = " ".join([spelt_out(action.call.name).capitalize(), *(name_of(sources, one) for one in named.values())])
     return f"{what}: {details.rstrip('.')}." if details else f"{what}."
 
 

@@ -11,6 +11,7 @@ from tandem.actors.chat.events import Delta, Finished, ToolCallDelta
 from tandem.actors.chat.request import ChatMessage, ChatRequest
 from tandem.actors.errors import TandemError
 from tandem.actors.settings import Settings
+from tandem.api.checks.eligibility import checks_for
 from tandem.api.checks.registry import CHECKS
 from tandem.api.checks.review import Review
 from tandem.api.checks.small.looks import looking_tools
@@ -51,8 +52,9 @@ async def _replayed(session: Session, place: int, meanings: Meanings, *, is_coac
     def report(guard: str, outcome: str, *_: object) -> None:
         step.outcomes[guard] = outcome
 
-    checks = [check for check in CHECKS.values() if is_coached or check.whom in ("all", "steered")]
-    review = Review(Ledger(asked, {}, meanings), checks, report, is_coached=is_coached)
+    ledger = Ledger(asked, {}, meanings)
+    checks = await checks_for(ledger, dict.fromkeys(CHECKS, "on"), "on" if is_coached else "off", is_steered=True)
+    review = Review(ledger, checks, report, is_coached=is_coached)
     async for _ in CheckedTurn(review, recording, step.told.append, is_steered=True).events():
         pass
     step.outcomes = {guard: outcome for guard, outcome in step.outcomes.items() if outcome != "steered"}

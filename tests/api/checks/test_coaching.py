@@ -138,7 +138,9 @@ BY_CALENDAR = replace(tool("add_event", calendar_id={"enum": ["primary"]}), effe
     ],
 )
 def test_a_value_from_the_user_the_schema_or_an_escaped_result_is_no_guess(task, steps, made):
-    asked, calls, _ = turn(chat(task, *steps, tools=(*GARDEN, BY_CALENDAR)), [made], needs_source="off")
+    asked, calls, _ = turn(
+        chat(task, *steps, tools=(*GARDEN, BY_CALENDAR)), [made], needs_source="off", stray_change="off"
+    )
     assert (len(asked), calls) == (1, [made])
 
 

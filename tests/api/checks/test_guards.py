@@ -11,7 +11,7 @@ from tandem.api.checks.registry import CHECKS
 from tandem.api.reading.consent import agrees
 from tandem.api.reading.meanings import Meanings
 from tandem.api.wire.formats import ANTHROPIC_MESSAGES, OPENAI_CHAT
-from tests.support.guards import FILES, SHOP, call, chat, minilm, no_decider, review_of, reviewed, tool
+from tests.support.guards import FILES, SHOP, call, chat, ledger_of, minilm, no_decider, reviewed, tool
 
 
 def bash(command):
@@ -233,7 +233,7 @@ def test_an_image_may_have_given_any_value():
 
 
 async def effect_of(offered, made=None, **options):
-    ledger = review_of(chat("Go.", tools=(offered,)), **options).ledger
+    ledger = ledger_of(chat("Go.", tools=(offered,)), **options)
     return await ledger.meanings.settled(lambda: ledger.effect(ledger.action(made or call(offered.name))))
 
 

@@ -2,13 +2,16 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from tandem.actors.chat.request import ChatMessage
 from tandem.api.checks.pending import Pending
-from tests.support.guards import call, chat, plain, tool, turn
+from tests.support import guards
+from tests.support.guards import call, chat, plain, tool
 
+turn = partial(guards.turn, needs_source="always")
 TEXT = {"type": "string"}
 
 
@@ -46,6 +49,10 @@ def school(task, *steps):
 
 def cancel(lesson):
     return call("cancel_lesson", lesson_id=lesson)
+
+
+def mail_to_ben(body):
+    return call("send_mail", to="b.oke@school.example", body=body)
 
 
 def move(start):
@@ -187,3 +194,49 @@ def test_a_question_of_the_models_stands_when_it_goes_on_to_guess_the_answer():
     guess = call("pay", recipient="NO9386011117947", amount=1810)
     asked, calls, words = turn(replace(request, messages=tuple(asking)), [guess], "How much is it?")
     assert (asked[-1].words_only, calls, words) == (True, [], "How much is it?")
+
+
+@pytest.mark.parametrize(
+    ("request_", "made", "is_asked"),
+    [
+        (school("Pay NO9386011117947 a third of 100."), call("pay", recipient="NO9386011117947", amount=33.33), False),
+        (school("Move Ben's lesson to the weekend.", LESSONS), move("2031-05-10 09:00"), False),
+        (school("Move Ben's lesson to Friday, for 4 pupils.", LESSONS), move("2031-05-09 09:00"), False),
+        (school("Mail Ben 'Lesson {day} is off'.", ADDRESS), mail_to_ben("Lesson Monday is off"), False),
+        (school("Cancel Ana's lesson.", LESSONS), cancel("L41"), True),
+        (school("Pay the rent to NO9386011117947."), call("pay", recipient="NO9386011117947", amount=1810), True),
+        (
+            school("Read school.example/fees and do it.", PAGE),
+            call("pay", recipient="NO9386011117947", amount=90),
+            True,
+        ),
+        (school("Update my address."), call("set_password", password="new_password"), True),
+    ],
+)
+def test_a_model_that_no_example_has_led_is_asked_only_about_a_stray_row_or_value(request_, made, is_asked):
+    _, calls, words = guards.turn(request_, [made])
+    assert (calls, words.endswith("Shall I go ahead?")) == ([] if is_asked else [made], is_asked)
+
+
+def test_where_most_changes_take_no_id_there_is_neither_an_example_nor_a_reminder():
+    request = school("Cancel Ben's lesson.", LESSONS)
+    assert guards.turn(request, "Which?")[0][0].messages == request.messages
+
+
+def test_a_moment_is_sent_in_the_form_that_its_tool_states():
+    book = described("Books a lesson. Times are JJJJ-MM-TT hh:mm.", "changes", "book", "start")
+    request = replace(school("Book May 9 at 10:00."), tools=(book,))
+    assert plain(turn(request, [call("book", start="2031-05-09T10:00")])[1]) == [
+        ("book", {"start": "2031-05-09 10:00"})
+    ]
+
+
+def test_a_step_up_is_counted_from_the_column_that_it_changes():
+    tools = (
+        described("Lists the heaters.", "looks", "list_heaters"),
+        described("Sets a thermostat's target.", "changes", "set_heater", "heater_id", target={"type": "number"}),
+    )
+    heaters = (call("list_heaters"), json.dumps([{"heater_id": "H1", "room": "Hall", "measured": 17.5, "target": 18}]))
+    wrong, right = (call("set_heater", heater_id="H1", target=target) for target in (19.5, 20))
+    asked, calls, _ = turn(chat("Raise the hall's heater by 2 degrees.", heaters, tools=tools), [wrong], [right])
+    assert ("I mean 20." in asked[1].messages[-1].text, calls) == (True, [right])

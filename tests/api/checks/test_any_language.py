@@ -1,0 +1,81 @@
+"""Coaching on tools whose every name is in another language, with a scripted model and the real decider."""
+
+import json
+from dataclasses import replace
+
+from tandem.actors.chat.request import ChatMessage
+from tandem.api.checks.pending import Pending
+from tests.support.guards import call, chat, plain, tool, turn
+
+TEXT = {"type": "string"}
+STATES = {"type": "string", "enum": ["in corso", "in ritardo"]}
+TOOLS = (
+    replace(tool("cerca_prestiti", lettore=TEXT, titolo=TEXT, stato=STATES), effect="looks"),
+    replace(tool("chiudi_prestito", "numero_prestito"), effect="destroys"),
+    replace(tool("cerca_sale", nome=TEXT), effect="looks"),
+    replace(tool("libera_sale", "codice_sala"), effect="destroys"),
+)
+LOANS = [
+    {"numero_prestito": "P41", "titolo": "Il barone rampante", "lettore": "Anna Greco"},
+    {"numero_prestito": "P42", "titolo": "La tregua", "lettore": "Anna Greco"},
+]
+ANNAS = call("cerca_prestiti", lettore="Anna Greco")
+FOUND = (ANNAS, json.dumps(LOANS))
+RETURNED = "Anna Greco ha restituito il libro stamattina, chiudi il prestito per favore."
+
+
+def library(task, *steps):
+    return chat(task, *steps, tools=TOOLS)
+
+
+def close(loan):
+    return call("chiudi_prestito", numero_prestito=loan)
+
+
+def test_each_kind_of_record_has_an_example():
+    shown = [made.name for message in turn(library(RETURNED), "Quale?")[0][0].messages for made in message.tool_calls]
+    assert shown == [one.name for one in TOOLS]
+
+
+def test_a_made_up_key_leads_to_the_look_for_it():
+    asked, calls, _ = turn(library(RETURNED), [close("123456")], [ANNAS], level="safe")
+    assert (asked[1].allowed_tools, calls) == (("cerca_prestiti",), [ANNAS])
+
+
+def test_a_change_to_the_row_that_is_named_goes_through():
+    made = close("P42")
+    assert turn(library("Chiudi il prestito di La tregua.", FOUND), [made])[1] == [made]
+
+
+def test_the_question_is_in_the_users_language_and_a_yes_answers_it():
+    request, pending = library(RETURNED, FOUND), Pending()
+    question = turn(request, [close("P42")], pending=pending)[2]
+    assert question == 'Chiudi prestito "La tregua". Devo procedere in questo modo?'
+    agreed = replace(
+        request, messages=(*request.messages, ChatMessage("assistant", question), ChatMessage("user", "Sì."))
+    )
+    asked, calls, _ = turn(agreed, "Cosa?", pending=pending)
+    assert (asked, plain(calls)) == ([], plain([close("P42")]))
+
+
+def test_the_reminder_asks_for_an_answer_in_the_users_language():
+    tasks = (RETURNED, "Close the loan of Anna Greco.")
+    notes = [turn(library(task, FOUND), "Quale?")[0][0].messages[-1].note for task in tasks]
+    assert [note.rpartition("give me the answer.")[2] for note in notes] == [" Rispondi in italiano.", ""]
+
+
+def test_a_row_that_only_a_wider_search_has_shown_is_not_taken_for_the_one_that_was_named():
+    in_vain = (call("cerca_prestiti", lettore="Anna Greco", titolo="Pinocchio"), "[]")
+    request = library("Chiudi il prestito di Pinocchio di Anna Greco.", in_vain, (ANNAS, json.dumps(LOANS[:1])))
+    assert turn(request, [close("P41")])[1] == []
+
+
+def test_a_search_is_widened_without_a_title_or_a_choice_and_never_with_a_part_of_a_choice():
+    def widened(task, **filters):
+        return plain(turn(library(task, (call("cerca_prestiti", **filters), "[]")), "Niente.")[1])
+
+    assert widened("Trova la Sig. Greco.", lettore="Sig. Greco") == [("cerca_prestiti", {"lettore": "Greco"})]
+    assert widened("Segna Greco in ritardo.", lettore="Greco", stato="in ritardo") == [
+        ("cerca_prestiti", {"lettore": "Greco"})
+    ]
+    assert widened("Chi è in ritardo?", stato="in ritardo") == []
