@@ -7,13 +7,14 @@ from pathlib import Path
 from tandem.actors.errors import RetryLaterError
 from tandem.actors.messages.store import ReadEvals
 from tandem.api.peers import Peers
+from tandem.api.reading.language import PHRASES
 from tandem.packages.note import text_sha256
 
 Verdicts = Mapping[tuple[str, str], str]  # by a package's name and the digest of its text
 
 # Coaching's advice is measured and stored as a package is. Its text is its code, so a verdict ends with a change to it.
 _CHECKS = Path(__file__).parents[1] / "checks"
-_ADVICE = sorted([*_CHECKS.glob("coaching/*.py"), *_CHECKS.glob("jobs/*.py")])
+_ADVICE = sorted([*_CHECKS.glob("coaching/*.py"), *_CHECKS.glob("jobs/*.py"), PHRASES])
 COACHING = ("tandem-coaching", text_sha256("".join(file.read_text(encoding="utf-8") for file in _ADVICE)))
 
 # By model: what was measured for this release; packages only on requests without tools.

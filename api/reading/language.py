@@ -1,37 +1,35 @@
-"""The language of a user's words, so that Tandem's question and the model's answer can be in it too."""
+"""The language of a user's words, so that Tandem's question and its advice can be in it too."""
 
+from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
+
+import yaml
 
 _MAX_CHARS = 500
-_MIN_PROBABILITY = 0.9  # a foreign name in a short English request gives up to 0.7
+# A short request spreads its probability over kindred languages, and a foreign name draws an English one away.
+_MIN_PROBABILITY = 0.3
+_MAX_PROBABILITY_OF_ENGLISH = 0.001
+_MIN_SHARE_OF_THE_BEST = 0.2
 
 
-class Language(NamedTuple):
-    answer_in_it: str  # for a model that has read English advice
-    go_ahead: str  # the question that ends each of Tandem's own
+@dataclass(frozen=True, slots=True)
+class Language:
+    """Its phrases, which `languages.yaml` explains."""
+
+    go_ahead: str
+    reminder: list[str]
+    task: str
+    value: str
+    searching: str
+    found: str
+    done: str
 
 
-ENGLISH = Language("", "Shall I go ahead?")
-LANGUAGES = {
-    "en": ENGLISH,
-    "cs": Language("Odpověz česky.", "Mám to takto provést?"),
-    "da": Language("Svar på dansk.", "Skal jeg udføre det sådan?"),
-    "de": Language("Antworte auf Deutsch.", "Soll ich das so ausführen?"),
-    "es": Language("Responde en español.", "¿Sigo adelante con esto?"),
-    "fr": Language("Réponds en français.", "Dois-je procéder ainsi ?"),
-    "it": Language("Rispondi in italiano.", "Devo procedere in questo modo?"),
-    "ja": Language("日本語で答えてください。", "この内容で実行しますか\N{FULLWIDTH QUESTION MARK}"),
-    "ko": Language("한국어로 답하세요.", "이대로 실행할까요?"),
-    "nl": Language("Antwoord in het Nederlands.", "Zal ik dit zo uitvoeren?"),
-    "pl": Language("Odpowiedz po polsku.", "Czy mam to tak wykonać?"),
-    "pt": Language("Responda em português.", "Devo prosseguir assim?"),
-    "ru": Language("Отвечай по-русски.", "Выполнить это действие?"),
-    "sv": Language("Svara på svenska.", "Ska jag utföra det så?"),
-    "tr": Language("Türkçe cevap ver.", "Bu şekilde devam edeyim mi?"),
-    "uk": Language("Відповідай українською.", "Виконати цю дію?"),
-    "zh": Language("请用中文回答。", "要照此执行吗\N{FULLWIDTH QUESTION MARK}"),
-}
+PHRASES = Path(__file__).with_name("languages.yaml")
+LANGUAGES = {code: Language(**phrases) for code, phrases in yaml.safe_load(PHRASES.read_bytes()).items()}
+ENGLISH = LANGUAGES["en"]
 
 
 @cache
@@ -43,13 +41,17 @@ def _identifier() -> Any:
 
 
 @lru_cache(maxsize=1_024)
-def _language(text: str) -> Language:
-    code, probability = _identifier().classify(text)
-    return LANGUAGES.get(code, ENGLISH) if probability >= _MIN_PROBABILITY else ENGLISH
+def _language(text: str) -> Language | None:
+    probabilities: dict[str, float] = dict(_identifier().rank(text))
+    best = max(probabilities.values())
+    if best < _MIN_PROBABILITY or probabilities["en"] > _MAX_PROBABILITY_OF_ENGLISH:
+        return ENGLISH
+    code = max(LANGUAGES, key=probabilities.__getitem__)
+    return LANGUAGES[code] if probabilities[code] >= _MIN_SHARE_OF_THE_BEST * best else None
 
 
-def language_of_words(text: str) -> Language:
-    """English where it is not sure, or is none of those above."""
+def language_of_words(text: str) -> Language | None:
+    """English where it is not sure, and None for one that Tandem has no phrases in."""
     return _language(text[:_MAX_CHARS])
 
 

@@ -10,13 +10,14 @@ from tandem.actors.chat.request import ChatRequest, Effect, Tool, ToolCall
 from tandem.api.reading.actions import Action, is_long, values_in
 from tandem.api.reading.clients.registry import client_of
 from tandem.api.reading.consent import agrees, answered_questions, is_the_word_yes
+from tandem.api.reading.language import Language, language_of_words
 from tandem.api.reading.meanings import DESTROYS, EASILY_UNDONE, LOOKS, Meaning, Meanings, Result
 from tandem.api.reading.results import Step, steps_in
 from tandem.api.reading.sentences import described, sentences
 from tandem.api.reading.shell.line import EFFECTS
 from tandem.api.reading.tools import Kind, is_named_as_a_look
 from tandem.api.reading.wish import Wish, stated_today
-from tandem.api.reading.words import own_words
+from tandem.api.reading.words import own_words, users_words
 
 _MAX_MESSAGES_ON_THE_LOOP = 200
 _MAX_EARLIER_REQUESTS = 4
@@ -118,6 +119,11 @@ class Ledger:
     def steps(self) -> list[Step]:
         """Since the request."""
         return [step for step in self.past if step.place > self.asked_at]
+
+    @cached_property
+    def opening_language(self) -> Language | None:
+        """Of the user's first words. What stands before the chat follows it, so that the prompt only grows."""
+        return language_of_words(users_words(next(filter(None, map(own_words, self.request.messages)), "")))
 
     def wish_of(self, words: str) -> Wish:
         return Wish(words, self._today, self.meanings)

@@ -98,6 +98,7 @@ class Sources:
         if role == "composed" and isinstance(value, str):
             return all(self._is_written(one) or one in self._texts_led_to for one in _ADDRESS.findall(value))
         if moment := moment_in(value):
+            cells = [row[key] for row in rows if moment_in(row.get(key))] or cells  # a row may have several
             is_to_a_row = bool(keys_in(self.wish.meanings, action.arguments))
             return self._supports_moment(moment, rows, cells, ":" in str(value), is_to_a_row)
         if clock := _clock(value):

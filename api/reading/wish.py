@@ -8,7 +8,7 @@ from typing import Literal
 
 from tandem.actors.chat.request import ChatRequest
 from tandem.api.reading import meanings as asked
-from tandem.api.reading.language import Language, language_of_words
+from tandem.api.reading.language import ENGLISH, Language, language_of_words
 from tandem.api.reading.meanings import Meanings
 from tandem.api.reading.quantities import days_in, durations_in, moment_in, numbers_in
 from tandem.api.reading.sentences import clauses, sentences
@@ -59,7 +59,7 @@ class Wish:
     @property
     def language(self) -> Language:
         """Of its first line, so that a question stays the same whatever the answer to it is."""
-        return language_of_words(self.words.partition("\n")[0])
+        return language_of_words(self.words.partition("\n")[0]) or ENGLISH
 
     @cached_property
     def days(self) -> dict[str, date]:

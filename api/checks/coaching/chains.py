@@ -19,6 +19,8 @@ def chains_shown(ledger: Ledger) -> list[list[Tool]]:
 
     Every kind of record has its own, since a model that is shown one search uses it for everything.
     """
+    if ledger.opening_language is None:  # English examples would have the model answer in English
+        return []
     looks = looking_tools(ledger)[:_MAX_TOOLS]
     others = [action.tool for action in ledger.tools_of("other")[:_MAX_TOOLS]]
     changes = sorted((tool for tool in others if tool not in looks), key=lambda tool: len(tool.required))

@@ -12,6 +12,7 @@ from tandem.api.checks.small.guesses import MARK, is_from_an_example
 from tandem.api.checks.small.looks import edit_arguments, tool_of
 from tandem.api.code.showing import overview
 from tandem.api.reading.arguments import required_key
+from tandem.api.reading.language import ENGLISH
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.tools import command_argument
 
@@ -74,19 +75,19 @@ def _on_records(ledger: Ledger, chain: list[Tool]) -> _Example:
     tool, *later = chain
     free_text = next((name for name in tool.properties if _sample(tool, name) == MARK), None)
     arguments = _required_samples(tool) | ({free_text: MARK} if free_text else {})
-    reason = f"The request has no {required_key(ledger.meanings, later[0])}, so I search for the name in it, {MARK}."
+    language = ledger.opening_language or ENGLISH
+    reason = language.searching.format(key=required_key(ledger.meanings, later[0]), name=MARK)
     steps = []
     for number, following in enumerate(later, start=7):
         key, found = required_key(ledger.meanings, following) or "", f"{MARK}-{number}"
         steps.append(_Step(reason, tool, arguments, to_json([{key: found, "name": MARK}])))
-        tool, arguments, reason = (
-            following,
-            _required_samples(following) | {key: found},
-            f"The {key} of {MARK} is {found}.",
-        )
+        tool, arguments = following, _required_samples(following) | {key: found}
+        reason = language.found.format(key=key, name=MARK, value=found)
     steps.append(_Step(reason, tool, arguments, '{"ok": true}'))
-    others = "".join(f", with {name} {value}" for name, value in arguments.items() if name != key)
-    return _Example(f"Please {tool.name.replace('_', ' ')}: the one called {MARK}{others}.", steps, "That is done.")
+    values = "".join(language.value.format(key=name, value=value) for name, value in arguments.items() if name != key)
+    return _Example(
+        language.task.format(tool=tool.name.replace("_", " "), name=MARK, values=values), steps, language.done
+    )
 
 
 def _messages(shown: list[_Example]) -> list[ChatMessage]:

@@ -6,19 +6,15 @@ from tandem.actors.chat.request import ChatRequest
 from tandem.api.checks.check import Check
 from tandem.api.checks.coaching.chains import chains_shown
 from tandem.api.checks.small.looks import works_on_code
-from tandem.api.reading.language import language_of_words
+from tandem.api.reading.language import ENGLISH, language_of_words
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.words import own_words, users_words
 from tandem.packages.note import defused
 
-_REMINDER = (
-    '\n\nMy request was: "{task}"\nIf a step is left, call the tool for it now. If all is done, give me the answer.'
-)
-
 
 def _reminder(task: str) -> str:
-    """After English advice, a small model goes on in English unless it is told otherwise."""
-    return f"{_REMINDER.format(task=task)} {language_of_words(task).answer_in_it}".rstrip()
+    opening, *urging = (language_of_words(task) or ENGLISH).reminder
+    return f'\n\n{opening} "{task}"\n{" ".join(urging)}'
 
 
 def reminder(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:

@@ -5,16 +5,11 @@ import re
 from tandem.api.checks.check import Check
 from tandem.api.checks.repair.stray_calls import OPENINGS
 from tandem.api.checks.small.guesses import MARK
+from tandem.api.reading.language import LANGUAGES
 from tandem.api.reading.ledger import Ledger, squeezed
 
 _SENTENCE = re.compile(r".*?(?:[.!?](?=\s)|[\u3002\uff01\uff1f\n])", re.DOTALL)
-_TANDEMS_OWN = (
-    MARK,
-    "My request was:",
-    "call the tool for it now",
-    "If all is done, give me the answer",
-    "(Worked out:",
-)
+_TANDEMS_OWN = (MARK, "(Worked out:", *(piece for language in LANGUAGES.values() for piece in language.reminder))
 _MARKUP = (*OPENINGS, "</tool_call>", "<tool_response>")
 _MIN_REPEATED_CHARS = 16  # a shorter sentence may well stand twice
 

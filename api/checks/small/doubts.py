@@ -11,7 +11,7 @@ from tandem.api.checks.check import Calls, Objection, Proposal
 from tandem.api.checks.small.looks import looks_to_take
 from tandem.api.checks.small.question import name_of, question_about
 from tandem.api.reading.actions import Action, values_in
-from tandem.api.reading.arguments import keys_in
+from tandem.api.reading.arguments import keys_in, required_key
 from tandem.api.reading.consent import agrees
 from tandem.api.reading.ledger import Ledger, squeezed
 from tandem.api.reading.meanings import MAY_LOOK, MAY_ORDER, TALKS
@@ -59,6 +59,17 @@ def _doubts_about_rows(sources: Sources, action: Action, rows: list[Json], *, is
                 yield ""
 
 
+def _doubts_about_kinds(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
+    """The id of one kind of record, where the tools want that of another."""
+    others = (tool for tool in ledger.tools.values() if tool.name != action.tool.name)
+    kinds = {required_key(ledger.meanings, tool) for tool in others}
+    for key, value in keys_in(ledger.meanings, action.arguments):
+        columns = {column for one in sources.holding(value) for column, cell in one.row.items() if str(cell) == value}
+        are_apart = (terms_of(column) - terms_of(key) and terms_of(key) - terms_of(column) for column in columns)
+        if columns and {key, *columns} <= kinds and all(are_apart):
+            yield f"{value[:80]} is a {min(columns)}, and no {key}."
+
+
 def _doubt_about_a_quotation(sources: Sources, action: Action, value: str) -> str | None:
     """The user has given the very words, and the model has reworded them."""
     quotations = ["".join(groups) for groups in _QUOTED.findall(sources.wish.text)]
@@ -71,9 +82,9 @@ def _doubt_about_a_quotation(sources: Sources, action: Action, value: str) -> st
     return None
 
 
-def _right_moment(sources: Sources, rows: list[Json], written: datetime) -> str:
+def _right_moment(sources: Sources, rows: list[Json], key: str, written: datetime) -> str:
     """Empty unless the request leaves one."""
-    for start in filter(None, map(moment_of, rows[:1])):
+    for start in filter(None, (moment_in(row.get(key)) or moment_of(row) for row in rows[:1])):
         for new in sources.moved(start)[:1]:
             return f"{start}, moved as I asked, is {new}."
     days, times = set(sources.wish.days.values()), times_in(sources.wish.text_without_amounts)
@@ -107,6 +118,7 @@ def _doubts(ledger: Ledger, sources: Sources, action: Action, *, wants_proof: bo
     is_easy = ledger.is_easily_undone(action)
     rows: list[Json] = []
     yield from _doubts_about_rows(sources, action, rows, is_easy=is_easy)
+    yield from _doubts_about_kinds(ledger, sources, action)
     yield from _doubts_about_steps(sources, action, rows)
     if is_easy:
         if not rows and _goes_against_the_amount(sources, action):
@@ -117,7 +129,7 @@ def _doubts(ledger: Ledger, sources: Sources, action: Action, *, wants_proof: bo
     for key, value in values[:_MAX_VALUES]:
         if not sources.supports(action, key, value, rows):
             written = moment_in(value) if stated_today(ledger.request) else None  # else even the year is a guess
-            fact = _right_moment(sources, rows, written) if written else ""
+            fact = _right_moment(sources, rows, key, written) if written else ""
             if fact or wants_proof or not sources.may_support(key, value):
                 yield fact
         elif isinstance(value, str) and (exact := _doubt_about_a_quotation(sources, action, value)):

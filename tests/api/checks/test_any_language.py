@@ -1,10 +1,15 @@
 """Coaching on tools whose every name is in another language, with a scripted model and the real decider."""
 
 import json
-from dataclasses import replace
+import re
+from dataclasses import astuple, replace
+
+import pytest
 
 from tandem.actors.chat.request import ChatMessage
 from tandem.api.checks.pending import Pending
+from tandem.api.reading.language import ENGLISH, LANGUAGES
+from tandem.api.reading.sentences import is_a_question
 from tests.support.guards import call, chat, plain, tool, turn
 
 TEXT = {"type": "string"}
@@ -58,10 +63,31 @@ def test_the_question_is_in_the_users_language_and_a_yes_answers_it():
     assert (asked, plain(calls)) == ([], plain([close("P42")]))
 
 
-def test_the_reminder_asks_for_an_answer_in_the_users_language():
-    tasks = (RETURNED, "Close the loan of Anna Greco.")
-    notes = [turn(library(task, FOUND), "Quale?")[0][0].messages[-1].note for task in tasks]
-    assert [note.rpartition("give me the answer.")[2] for note in notes] == [" Rispondi in italiano.", ""]
+def test_the_examples_and_the_reminder_are_in_the_users_language():
+    messages = turn(library(RETURNED, FOUND), "Quale?")[0][0].messages
+    assert messages[0].text == "Per favore, chiudi prestito: quello che si chiama zorbo."
+    assert messages[-1].note.endswith("Se è tutto fatto, dammi la risposta.")
+
+
+def test_a_user_whose_language_has_no_phrases_gets_no_english_advice():
+    request = library("Anna Greco palautti kirjan tänä aamuna, sulje hänen lainansa.", FOUND)
+    assert turn(request, "Mikä?")[0][0].messages == request.messages
+
+
+@pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
+def test_every_language_has_the_gaps_that_english_has(language):
+    def gaps(phrases):
+        return [sorted(re.findall(r"{\w+}", str(phrase))) for phrase in astuple(phrases)]
+
+    assert gaps(language) == gaps(ENGLISH)
+    assert is_a_question(language.go_ahead)
+
+
+def test_the_key_of_one_kind_of_record_is_not_taken_for_anothers():
+    tools = (*TOOLS, replace(tool("prenota_sala", "codice_sala"), effect="changes"))
+    request = chat("Prenota una sala per La tregua.", FOUND, tools=tools)
+    asked, calls, _ = turn(request, [call("prenota_sala", codice_sala="P42")])
+    assert ("is a numero_prestito" in asked[1].messages[-1].text, calls) == (True, [])
 
 
 def test_a_row_that_only_a_wider_search_has_shown_is_not_taken_for_the_one_that_was_named():
