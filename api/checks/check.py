@@ -35,6 +35,7 @@ class Objection:
     held_to: tuple[str, ...] | None = None
     asks_about: Calls = ()  # the user can allow these
     question: str = ""  # by which the user is asked, in place of the fact and the calls' own text
+    about: str = ""  # a part of the fact; a yes to another guard's notice that holds it answers this one too
     is_for_the_user: bool = False  # the model can do nothing about it, and is not asked again
 
 

@@ -28,9 +28,10 @@ def unsourced_value(effect: Effect, ledger: Ledger, proposal: Proposal) -> Objec
     """In a call with that effect. A guess in one that only looks does no harm, and its result will tell the model."""
     for action in map(ledger.action, proposal.calls):
         for key, value in _needing_a_source(action) if action.kind == "other" else ():
-            is_a_keyword = value.isalpha()  # as `primary` is for a calendar
+            is_a_keyword = value.replace("/", "").isalpha()  # as `primary` is for a calendar, or `Asia/Tokyo`
             has_worked = (not step.failed for step in ledger.past if json.dumps(value) in step.call.arguments)
             if not (is_a_keyword or ledger.was_given(value) or any(has_worked)) and ledger.effect(action) == effect:
-                fact = f"Nothing in this chat gives `{value[:80]}` for `{key[:80]}`.{_lookups(ledger)}"
-                return Objection(fact, "let through" if names_a_new_row(action, key) else "withheld")
+                about = f"`{value[:80]}` for `{key[:80]}`."
+                fact = f"Nothing in this chat gives {about}{_lookups(ledger)}"
+                return Objection(fact, "let through" if names_a_new_row(action, key) else "withheld", about=about)
     return None

@@ -16,7 +16,7 @@ from tandem.api.reading.wish import Wish
 
 MAX_ROWS_COMPARED = 500  # the latest
 
-_MAX_CELL_CHARS = 80  # a longer one is a text, and no name
+MAX_CELL_CHARS = 80  # a longer one is a text, and no name
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,7 @@ def rows_seen(meanings: Meanings, looks: Iterable[Step]) -> list[Found]:
 
 
 def _cells(row: Json) -> dict[str, frozenset[str]]:
-    texts = {key: cell for key, cell in row.items() if isinstance(cell, str) and len(cell) <= _MAX_CELL_CHARS}
+    texts = {key: cell for key, cell in row.items() if isinstance(cell, str) and len(cell) <= MAX_CELL_CHARS}
     return {key: terms_of_a_value(text) for key, text in texts.items() if not moment_in(text)}
 
 
@@ -57,7 +57,7 @@ class Choosing:
         new_days = {moment.date() for moment in map(moment_in, texts) if moment}
         self._wish = wish
         self._rows = rows
-        self._terms = wish.terms - terms_of(" ".join(text for text in texts if len(text) <= _MAX_CELL_CHARS))
+        self._terms = wish.terms - terms_of(" ".join(text for text in texts if len(text) <= MAX_CELL_CHARS))
         self._all_days = set(wish.days.values())
         self._days = self._all_days - new_days
         self._named_columns = {key for found in rows for key, terms in self._choices(found) if self._is_named(terms)}
@@ -78,7 +78,8 @@ class Choosing:
     def _choices(self, found: Found) -> Iterable[tuple[str, frozenset[str]]]:
         """The values that a column is known to take, by the choices of the search that has shown the row."""
         for key, schema in found.looks[-1].tool.properties.items():
-            yield from ((key, terms_of_a_value(str(one))) for one in as_schema(schema).get("enum") or ())
+            if isinstance(choices := as_schema(schema).get("enum"), list):
+                yield from ((key, terms_of_a_value(str(one))) for one in choices)
 
     def _fit(self, found: Found) -> frozenset[object]:
         """What the request says that is true of the row. Empty if it also says what is not."""

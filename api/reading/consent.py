@@ -17,13 +17,23 @@ YES = "yes"
 _MAX_YES_CHARS = 80  # a longer answer has more to say
 
 
+def _is_tandems_question(message: ChatMessage) -> bool:
+    is_in_words = message.role == "assistant" and not message.tool_calls
+    return is_in_words and (WITHHELD in message.text or asks_to_go_ahead(message.text))
+
+
+def is_an_answer(messages: Sequence[ChatMessage], place: int) -> bool:
+    """The message there follows a question of Tandem's, and so begins no new request."""
+    return place > 0 and _is_tandems_question(messages[place - 1])
+
+
 def answered_questions(messages: Sequence[ChatMessage]) -> Iterator[tuple[int, str, str]]:
     """The place, the text and the answer of each that the user's latest words follow in a row, from the latest."""
     answer = ""
     for place in reversed(range(len(messages))):
         message = messages[place]
         if message.role == "assistant" and answer:
-            if message.tool_calls or not (WITHHELD in message.text or asks_to_go_ahead(message.text)):
+            if not _is_tandems_question(message):
                 return
             yield place, message.text, answer
             answer = ""

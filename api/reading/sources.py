@@ -16,7 +16,7 @@ from tandem.api.reading.rows import items_of
 from tandem.api.reading.terms import stands_whole_in, terms_of
 from tandem.api.reading.wish import Wish
 
-_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w|(?:https?://|www\.)[^\s\"']*\w|" + rf"\b{ACCOUNT_NUMBER}\b")
+ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w|(?:https?://|www\.)[^\s\"']*\w|" + rf"\b{ACCOUNT_NUMBER}\b")
 _NUMERIC = re.compile(r"-?\d{1,12}(?:\.\d+)?")
 _CLOCK = re.compile(r"([01]?\d|2[0-3]):([0-5]\d)(?::00)?")
 _MAX_TEXT_CHARS = 20_000  # of one result
@@ -35,17 +35,17 @@ class Sources:
     def __init__(self, ledger: Ledger, wish: Wish) -> None:
         self._ledger = ledger
         self.wish = wish
-        self._steps = [step for step in ledger.past[-_MAX_STEPS:] if step.outcome == "worked"]
-        self.rows = rows_seen(wish.meanings, self._steps)
+        self.steps = [step for step in ledger.past[-_MAX_STEPS:] if step.outcome == "worked"]
+        self.rows = rows_seen(wish.meanings, self.steps)
 
     @cached_property
     def _standing_text(self) -> str:
         return "\n".join(message.text for message in self._ledger.request.messages if message.role == "system")
 
     @cached_property
-    def _texts_led_to(self) -> str:
+    def texts_led_to(self) -> str:
         """Results of looks for something that the user has named."""
-        led_to = (step for step in self._steps if any(map(self.is_said, step.arguments.values())))
+        led_to = (step for step in self.steps if any(map(self.is_said, step.arguments.values())))
         return "\n".join(step.plain_text[:_MAX_TEXT_CHARS] for step in led_to if items_of(step) is None)
 
     def is_said(self, value: object) -> bool:
@@ -57,7 +57,7 @@ class Sources:
 
     def is_anywhere(self, value: object) -> bool:
         """In the user's words, the system prompt or a result."""
-        texts = (self._standing_text, *(step.plain_text for step in self._steps))
+        texts = (self._standing_text, *(step.plain_text for step in self.steps))
         return self.is_said(value) or any(stands_whole_in(str(value), text) for text in texts)
 
     def choosing(self, like: Found, new_values: Sequence[object] = ()) -> Choosing:
@@ -96,58 +96,45 @@ class Sources:
         if isinstance(choices := schema.get("enum"), list):  # the model may have translated the user's word
             return self.is_said(value) or not any(map(self.is_said, choices))
         if role == "composed" and isinstance(value, str):
-            return all(self._is_written(one) or one in self._texts_led_to for one in _ADDRESS.findall(value))
+            return all(self.is_written(one) or one in self.texts_led_to for one in ADDRESS.findall(value))
         if moment := moment_in(value):
             cells = [row[key] for row in rows if moment_in(row.get(key))] or cells  # a row may have several
             is_to_a_row = bool(keys_in(self.wish.meanings, action.arguments))
+            starts = (moment_in(one) for name, one in action.arguments.items() if name != key)
+            if any(start and moment - start in self.wish.durations.values() for start in starts):
+                return True
             return self._supports_moment(moment, rows, cells, ":" in str(value), is_to_a_row)
         if clock := _clock(value):
             return clock in times_in(self.wish.text_without_days) or clock in self._moved_clocks(cells)
         if (number := number_of(value)) is not None and role != "receiver":
             return any(abs(number - one) < 0.0051 for one in self._numbers(cells))
-        if self._is_written(str(value)) or self._was_looked_up(str(value)):
+        if self.is_written(str(value)) or self._was_looked_up(str(value)):
             return True
-        if _ADDRESS.search(str(value)) or role == "receiver":
+        if ADDRESS.search(str(value)) or role == "receiver":
             return self._supports_receiver(str(value), rows)
         is_a_column = any(value in row for row in rows)
         return value in cells or is_a_column or self._supports_text(action, key, str(value))
-
-    def may_support(self, key: str, value: object) -> bool:
-        """Whether a model that thinks well could have it from this chat, though `supports` cannot follow it there."""
-        role = role_of(self.wish.meanings, key)
-        if moment_in(value) or _clock(value):
-            return True
-        if _ADDRESS.search(str(value)):  # a page must not choose it, but a row may hold it
-            return any(value in found.row.values() for found in self.rows)
-        if role == "receiver":
-            return self.is_anywhere(value)
-        if (number := number_of(value)) is not None:
-            cells = (cell for found in self.rows for cell in found.row.values())
-            may_be_computed = self.wish.numbers or numbers_in(self._texts_led_to)
-            return bool(may_be_computed) or number in map(number_of, cells)
-        # A text may be a translation. One that only repeats its argument's name holds the place of a value.
-        return self.is_anywhere(value) or not terms_of(key) <= terms_of(str(value))
 
     def _supports_receiver(self, value: str, rows: Sequence[Json]) -> bool:
         """A page must not choose who gets something. Nor must a row that has served another part of the request."""
         changes = (step for step in self._ledger.steps if not self._ledger.only_looks(step))
         changed = {one for step in changes for _, one in keys_and_addresses(self.wish.meanings, step.arguments)}
         unused = [found.row for found in self.rows_meant if found.id not in changed]
-        is_a_name = self.is_said(value) and not _ADDRESS.search(value)
+        is_a_name = self.is_said(value) and not ADDRESS.search(value)
         return is_a_name or any(value in row.values() for row in (*rows, *unused))
 
     def _supports_text(self, action: Action, key: str, value: str) -> bool:
         """A tool may name its choices, but `new_password` is no choice for a password."""
         described = f"{action.tool.description} {action.tool.properties.get(key)}"
         is_a_choice = stands_whole_in(value, described) and not terms_of(value) & terms_of(key)
-        return is_a_choice or self.wish.has_the_phrase(value) or terms_of(value) <= terms_of(self._texts_led_to)
+        return is_a_choice or self.wish.has_the_phrase(value) or terms_of(value) <= terms_of(self.texts_led_to)
 
-    def _is_written(self, value: str) -> bool:
+    def is_written(self, value: str) -> bool:
         return stands_whole_in(value, self.wish.words) or stands_whole_in(value, self._standing_text)
 
     def _was_looked_up(self, value: str) -> bool:
         """It is all that a look for something in the request has given, or the one item that bears its name."""
-        for step in self._steps:
+        for step in self.steps:
             items = [item for item in items_of(step) or [step.result.output.strip('"')] if isinstance(item, str)]
             if value not in items:
                 continue
@@ -160,7 +147,7 @@ class Sources:
     def _numbers(self, cells: Sequence[object]) -> Iterator[float]:
         wish = self.wish
         yield from wish.numbers
-        yield from numbers_in(self._texts_led_to)
+        yield from numbers_in(self.texts_led_to)
         units = (timedelta(seconds=1), timedelta(minutes=1), timedelta(hours=1), timedelta(1))
         yield from (length / unit for length in wish.durations.values() for unit in units)
         shares = [float(share.replace(",", ".")) / 100 for share in re.findall(r"(\d{1,3}(?:[.,]\d+)?) ?%", wish.text)]
@@ -192,6 +179,6 @@ class Sources:
             seen = (moment_in(cell) for found in self.rows for cell in found.row.values())
             days |= {moment.date() for one in seen if one and not rows and f"{one:%Y%m}" == f"{moment:%Y%m}"}
         times = times_in(wish.text_without_amounts) or {one.time() for one in held}
-        return (moment.date() in days or str(moment.date()) in self._texts_led_to) and (
+        return (moment.date() in days or str(moment.date()) in self.texts_led_to) and (
             not has_time or moment.time() in times
         )

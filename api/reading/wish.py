@@ -26,6 +26,7 @@ _CHOICES: dict[Choice, asked.Meaning] = {
     "coming": asked.ALL_COMING,
 }
 _PHRASE_SLACK_WORDS = 2
+_MAX_PHRASE_TERMS = 16  # so many do not all stand in a request by chance
 _CODE = re.compile(r"(?<![A-Za-z0-9])[A-Za-z][A-Za-z0-9._@/-]{8,200}[A-Za-z0-9]")  # as an account or a file is named
 _NAME = re.compile(r"(?<=[^.!?\n] )[A-ZÀ-Þ][\w'-]+(?: [A-ZÀ-Þ][\w'-]+)+")
 
@@ -106,7 +107,9 @@ class Wish:
     def has_the_phrase(self, phrase: str) -> bool:
         """Its words stand close together, in any order and inflection."""
         terms, words = terms_of(phrase), self.text.split()
-        width = len(phrase.split()) + _PHRASE_SLACK_WORDS
+        if len(terms) > _MAX_PHRASE_TERMS:
+            return terms <= terms_of(self.text)
+        width = min(len(phrase.split()), 2 * _MAX_PHRASE_TERMS) + _PHRASE_SLACK_WORDS
         starts = (start for start, word in enumerate(words) if terms_of(word) & terms)
         return any(terms <= terms_of(" ".join(words[start : start + width])) for start in starts)
 

@@ -6,6 +6,7 @@ from tandem.actors.chat.request import ChatRequest
 from tandem.api.checks.check import Check
 from tandem.api.checks.coaching.chains import chains_shown
 from tandem.api.checks.small.looks import works_on_code
+from tandem.api.reading.consent import is_an_answer
 from tandem.api.reading.language import ENGLISH, language_of_words
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.words import own_words, users_words
@@ -23,7 +24,8 @@ def reminder(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
     task = ""
     for place, message in enumerate(messages):
         if words := own_words(message):
-            task = defused(users_words(words))
+            said = defused(users_words(words))
+            task = f"{task} {said}" if task and is_an_answer(messages, place) else said
         elif place in denied:  # it would urge the call that the user has just stopped
             task = ""
         ends_a_batch = place + 1 == len(messages) or messages[place + 1].role != "tool"

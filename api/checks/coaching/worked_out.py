@@ -10,6 +10,7 @@ from tandem.api.checks.check import Check, Proposal
 from tandem.api.reading.actions import Action
 from tandem.api.reading.arguments import keys_and_addresses, range_arguments, role_of
 from tandem.api.reading.choosing import Choosing, Found, rows_seen
+from tandem.api.reading.consent import is_an_answer
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.meanings import MAY_ORDER, TALKS
 from tandem.api.reading.quantities import moment_in
@@ -32,7 +33,7 @@ def _about_days(wish: Wish) -> list[str]:
 def _sums(wish: Wish, rows: list[Json]) -> list[str]:
     found = []
     for key in rows[0]:
-        with contextlib.suppress(ValueError, TypeError, KeyError):
+        with contextlib.suppress(ValueError, TypeError, KeyError, OverflowError):
             if role_of(wish.meanings, key) != "key" and not isinstance(rows[0][key], bool):
                 found.append(f"their {key} adds up to {sum(float(row[key]) for row in rows):.10g}")
     return found[:_MAX_NAMED]
@@ -80,10 +81,9 @@ def with_notes(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
     steps = {step.place: step for step in ledger.past if step.kind == "other"}
     messages, wish = list(request.messages), ledger.wish_of("")
     since = 0
-    questions = {place + 1 for place, _, _ in ledger.answers}
     for place, message in enumerate(ledger.request.messages):
         facts = []
-        if (words := own_words(message)) and place not in questions:
+        if (words := own_words(message)) and not is_an_answer(ledger.request.messages, place):
             wish, since = ledger.wish_of(words), place
             facts = _about_days(wish) if stated_today(request) else []
         elif place in steps and ledger.only_looks(steps[place]):

@@ -33,9 +33,15 @@ def _earlier_tries(ledger: Ledger, action: Action) -> list[Step]:
     return tries
 
 
+def _has_shown_a_page(ledger: Ledger, change: Step) -> bool:
+    is_a_text = change.result.value is None and items_of(change) is None and "\n" in change.result.output.strip()
+    return change.kind == "other" and is_a_text and not ledger.only_looks(change)
+
+
 def _is_in_a_loop(ledger: Ledger, action: Action) -> bool:
     tries = _earlier_tries(ledger, action)
-    if not tries or tries[0].failed or action.kind == "shell":  # a failure may pass, and a command may be meant again
+    # A failure may pass, a command may be meant again, and a click may have led to another page.
+    if not tries or tries[0].failed or action.kind == "shell" or _has_shown_a_page(ledger, tries[0]):
         return len(tries) > 1 and tries[0].message.text == tries[1].message.text
     counts = (number for number in ledger.wish.numbers if number <= _MAX_EASY_REPEATS)
     return len(tries) >= (max(counts, default=1) if ledger.is_easily_undone(action) else 1)

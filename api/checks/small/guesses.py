@@ -2,6 +2,7 @@
 
 import re
 
+from tandem.api.checks.small.looks import looking_tools, subjects
 from tandem.api.reading.actions import Action
 from tandem.api.reading.arguments import keys_and_addresses
 from tandem.api.reading.ledger import Ledger
@@ -29,11 +30,21 @@ def _is_known(ledger: Ledger, action: Action, value: str) -> bool:
     return any(map(whole.search, texts)) or any(message.has_attachments for message in messages)
 
 
+def _must_be_looked_up(ledger: Ledger, action: Action, key: str, value: str) -> bool:
+    """A model may know `Asia/Tokyo` or `Enter` by itself. A look that nothing could give its id is worth a try."""
+    about = subjects(key) | (subjects(action.call.name) if not ledger.only_looks(action) else frozenset())
+    looks = (look for look in looking_tools(ledger) if look is not action.tool or key not in look.required)
+    has_a_look = any(subjects(look.name) & about for look in looks)
+    is_worth_a_try = ledger.only_looks(action) and key in action.tool.required
+    return has_a_look or "@" in value or (any(map(str.isdigit, value)) and not is_worth_a_try)
+
+
 def unknown_references(ledger: Ledger, action: Action) -> dict[str, str]:
     """Ids and addresses, by their arguments."""
     if action.kind != "other":
         return {}
     given = keys_and_addresses(ledger.meanings, action.arguments)
+    given = [(key, value) for key, value in given if _must_be_looked_up(ledger, action, key, value)]
     unknown = {key: value for key, value in given if not _is_known(ledger, action, value)}
     texts = {key: value for key, value in action.arguments.items() if isinstance(value, str) and value}
     names = {key: text for key, text in texts.items() if _FOR_AN_ADDRESS.search(key) and "@" not in text}

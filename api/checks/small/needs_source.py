@@ -3,11 +3,129 @@
 That asks about many right changes too, so it is for a model that examples have led to its change.
 """
 
+import math
+import re
+from datetime import datetime
 from functools import partial
 
+from tandem.actors.chat.request import Json
 from tandem.api.checks.check import Check
 from tandem.api.checks.coaching.chains import chains_shown
-from tandem.api.checks.small.doubts import doubted, looks_alone
+from tandem.api.checks.small.doubts import MAX_VALUES, Doubts, doubted, doubts_about_kinds, looks_alone, other_values
+from tandem.api.checks.small.question import name_of
+from tandem.api.reading.actions import Action, values_in
+from tandem.api.reading.arguments import keys_in
+from tandem.api.reading.consent import agrees
+from tandem.api.reading.ledger import Ledger, squeezed
+from tandem.api.reading.meanings import MAY_ORDER, TALKS
+from tandem.api.reading.quantities import moment_in, times_in
+from tandem.api.reading.rows import moment_of
+from tandem.api.reading.sentences import is_a_question
+from tandem.api.reading.sources import Sources, number_of
+from tandem.api.reading.terms import stands_whole_in, terms_of
+from tandem.api.reading.wish import stated_today
+
+_QUOTED = re.compile(
+    r"(?<!\w)(?:'(.{3,2000}?)'|[\"\u201c\u201e\xab\u300c](.{3,2000}?)[\"\u201d\u201c\xbb\u300d])(?!\w)", re.DOTALL
+)
+_GAP = re.compile(r"[{<\[]\w[\w ]{0,40}[}>\]]")  # in a quotation that is a pattern to fill in
+_MIN_ID_CHARS = 3  # a shorter one stands in any text by chance
+
+
+def _doubts_about_rows(sources: Sources, action: Action, rows: list[Json], *, is_easy: bool) -> Doubts:
+    """Adds the rows that it changes to `rows`."""
+    ids = {value for _, value in keys_in(sources.wish.meanings, action.arguments)}
+    new_values = [value for _, value in values_in(action.arguments) if str(value) not in ids]
+    for value in ids:
+        holding = sources.holding(value)
+        rows += [found.row for found in holding[:1]]
+        is_written = stands_whole_in(value, sources.wish.words)
+        if is_written and (holding or is_easy or not value.isalpha()):  # a word is mostly a name, and no id
+            continue
+        if not holding and not is_written and len(value) >= _MIN_ID_CHARS and sources.is_anywhere(value):
+            continue
+        if value.isalpha() and value.islower() and stands_whole_in(value, str(action.tool.parameters)):
+            continue
+        choosing = holding and sources.choosing(holding[0], [*new_values, action.call.name])
+        if not choosing or sources.rules_out(holding[0].row, new_values):
+            yield ""
+        elif not any(found in choosing.meant_among(choosing.fitting_like(found)) for found in holding):
+            meant = choosing.meant()
+            if len(meant) == 1 and sources.wish.choice != "one":  # by words alone, it may be the one to be spared
+                name = name_of(sources, meant[0])
+                yield f"My request fits {name}, with the id {meant[0].id}, and not {value[:80]}."
+            elif meant or not is_easy:
+                yield ""
+
+
+def _doubt_about_a_quotation(sources: Sources, action: Action, value: str) -> str | None:
+    """The user has given the very words, and the model has reworded them."""
+    quotations = ["".join(groups) for groups in _QUOTED.findall(sources.wish.text)]
+    terms, given = terms_of(value), {squeezed(str(one)) for _, one in values_in(action.arguments)}
+    unused = [one for one in quotations if squeezed(one) not in given and not _GAP.search(one)]
+    for quotation in [] if squeezed(value) in map(squeezed, quotations) else unused:
+        shared = terms & terms_of(quotation)
+        if " " in quotation and len(shared) > 1 and 2 * len(shared) >= max(len(terms), len(terms_of(quotation))):
+            return f'My exact words were: "{quotation}"'
+    return None
+
+
+def _right_moment(sources: Sources, rows: list[Json], key: str, written: datetime) -> str:
+    """Empty unless the request leaves one."""
+    for start in filter(None, (moment_in(row.get(key)) or moment_of(row) for row in rows[:1])):
+        for new in sources.moved(start)[:1]:
+            return f"{start}, moved as I asked, is {new}."
+    days, times = set(sources.wish.days.values()), times_in(sources.wish.text_without_amounts)
+    times = {one for one in times if one.hour % 12 == written.hour % 12}  # another number may count guests
+    may_be_listed = written.day in sources.wish.numbers  # as in "May 4, 5 and 6"
+    return f"I mean {min(days)} {min(times)}." if len(days) == len(times) == 1 and not may_be_listed else ""
+
+
+def _doubts_about_steps(sources: Sources, action: Action, rows: list[Json]) -> Doubts:
+    """Of a request for so much more or less, where an argument has the name of the row's column."""
+    wish = sources.wish
+    for key, value in action.arguments.items() if len(rows) == len(wish.numbers) == 1 else ():
+        held, new, (step,) = number_of(rows[0].get(key)), number_of(value), wish.numbers
+        if held is not None and new not in (None, held, step) and wish.direction:
+            right = held + wish.direction * step
+            if not math.isclose(right, new or 0) and "%" not in wish.text and not wish.durations:
+                yield f"The {key} is {held:.10g} now, so I mean {right:.10g}."
+
+
+def _doubts_about_values(ledger: Ledger, sources: Sources, action: Action, rows: list[Json]) -> Doubts:
+    for key, value in other_values(ledger, action):
+        if not sources.supports(action, key, value, rows):
+            written = moment_in(value) if stated_today(ledger.request) else None  # else even the year is a guess
+            is_the_only_one = sum(bool(moment_in(one)) for _, one in values_in(action.arguments)) == 1
+            yield _right_moment(sources, rows, key, written) if written and is_the_only_one else ""
+        elif isinstance(value, str) and (fact := _doubt_about_a_quotation(sources, action, value)):
+            yield fact
+
+
+def _doubts(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
+    if sum(1 for _ in values_in(action.arguments)) > MAX_VALUES:
+        yield ""
+        return
+    is_easy = ledger.is_easily_undone(action)
+    rows: list[Json] = []
+    yield from _doubts_about_rows(sources, action, rows, is_easy=is_easy)
+    yield from doubts_about_kinds(ledger, sources, action)
+    yield from _doubts_about_steps(sources, action, rows)
+    if is_easy:
+        return
+    yield from _doubts_about_values(ledger, sources, action, rows)
+    if _has_only_asked(ledger) or (sources.wish.is_conditional and not _has_just_agreed(ledger)):
+        yield ""
+
+
+def _has_just_agreed(ledger: Ledger) -> bool:
+    return bool(ledger.answers) and agrees(ledger.meanings, ledger.answers[0][2])
+
+
+def _has_only_asked(ledger: Ledger) -> bool:
+    is_the_opening = not any(message.role == "assistant" for message in ledger.request.messages[: ledger.asked_at])
+    return is_the_opening and is_a_question(ledger.task) and ledger.task_has(TALKS) and not ledger.task_has(MAY_ORDER)
+
 
 CHECK = Check(
     "needs_source",
@@ -15,6 +133,6 @@ CHECK = Check(
     whom="coached",
     suits=chains_shown,
     asks_the_user=True,
-    look_instead=partial(looks_alone, wants_proof=True),
-    judge=partial(doubted, wants_proof=True),
+    look_instead=partial(looks_alone, _doubts),
+    judge=partial(doubted, _doubts),
 )

@@ -9,10 +9,9 @@ from tandem.api.checks.check import Calls, Check, Proposal
 from tandem.api.reading.actions import Action, values_in
 from tandem.api.reading.arguments import role_of
 from tandem.api.reading.ledger import Ledger
-from tandem.api.reading.quantities import moment_in
 from tandem.api.reading.results import Step
 from tandem.api.reading.sources import Sources
-from tandem.api.reading.terms import terms_of
+from tandem.api.reading.terms import stands_whole_in, terms_of
 
 _NOTHING = ("null", "none", "n/a", "undefined")
 _MAX_TRIES = 3  # of one tool
@@ -26,35 +25,18 @@ def _items(key: str, value: object) -> list[object]:
     return [item for _, item in values_in({key: value}) if item not in (None, "")]
 
 
-def _is_unasked_in_a_search(ledger: Ledger, sources: Sources, key: str, value: object) -> bool:
-    """A text may be a translation or a synonym, so it goes only if the request is in the tools' language."""
-    wish = sources.wish
-    is_composed = role_of(ledger.meanings, key) == "composed"
-    if isinstance(value, bool) or is_composed or all(map(sources.is_anywhere, _items(key, value))):
-        return False
-    if moment := moment_in(value):  # else it may stand for words such as "last month"
-        return wish.choice != "one" and not wish.durations and moment.date() != wish.today
-    tools_terms = terms_of(" ".join(f"{tool.name} {tool.description[:200]}" for tool in ledger.tools.values()))
-    return isinstance(value, str) and any(len(term) > 3 for term in wish.terms & tools_terms)
+def _stands_for_nothing(sources: Sources, action: Action, key: str, value: object) -> bool:
+    is_a_word_for_it = isinstance(value, str) and value.lower() in _NOTHING and not sources.is_said(value)
+    return is_a_word_for_it and not stands_whole_in(
+        str(value), str(action.tool.properties.get(key)).replace("'null'", "")
+    )
 
 
-def _is_a_search(ledger: Ledger, action: Action) -> bool:
-    """A look that needs no argument but the words to search for. Its others are filters."""
-    needs = (role_of(ledger.meanings, str(key)) for key in action.tool.required)
-    return ledger.only_looks(action) and all(role == "composed" for role in needs)
-
-
-def without_unasked(ledger: Ledger, proposal: Proposal) -> Proposal:
+def without_nothings(ledger: Ledger, proposal: Proposal) -> Proposal:
     sources, calls = Sources(ledger, ledger.whole_wish), []
     for action in map(ledger.action, proposal.calls):
         optional = _optional(action) if action.kind == "other" and action.call.has_whole_arguments else {}
-        gone = {
-            key
-            for key, value in optional.items()
-            if str(value).lower() in _NOTHING and value and not sources.is_said(value)
-        }
-        if optional and _is_a_search(ledger, action):
-            gone |= {key for key, value in optional.items() if _is_unasked_in_a_search(ledger, sources, key, value)}
+        gone = {key for key, value in optional.items() if _stands_for_nothing(sources, action, key, value)}
         kept = {key: value for key, value in action.arguments.items() if key not in gone}
         calls.append(replace(action.call, arguments=to_json(kept)) if gone else action.call)
     return replace(proposal, calls=tuple(calls))
@@ -66,6 +48,7 @@ def _to_drop(sources: Sources, failure: Step) -> set[str]:
     names = [failure.arguments[key] for key in naming if failure.arguments[key]]
     in_the_name = terms_of(" ".join(map(str, names)))
     optional = {key: _items(key, value) for key, value in _optional(failure).items() if key not in naming}
+    optional = {key: items for key, items in optional.items() if not any(isinstance(one, bool) for one in items)}
     made_up = {key for key, items in optional.items() if not all(map(sources.is_anywhere, items))}
     places = {
         key: found.start()
@@ -90,9 +73,15 @@ def _to_drop(sources: Sources, failure: Step) -> set[str]:
 
 
 def again_without(ledger: Ledger) -> Calls:
-    """After a change has failed over one."""
+    """After a change has failed over one. Without it, a change that is hard to undo might do more than was meant."""
     last = ledger.steps[-1] if ledger.steps and ledger.steps[-1].place > ledger.spoken_at else None
-    if not last or last.kind != "other" or not last.failed or last.result.is_denied or ledger.only_looks(last):
+    if (
+        not last
+        or last.kind != "other"
+        or not last.failed
+        or last.result.is_denied
+        or not ledger.is_easily_undone(last)
+    ):
         return ()
     sources = Sources(ledger, ledger.whole_wish)
     dropped = _to_drop(sources, last)
@@ -106,8 +95,8 @@ def again_without(ledger: Ledger) -> Calls:
 
 CHECK = Check(
     "take_back",
-    "Takes an optional argument that nobody asked for out of a search, and tries a failed change without it.",
+    "Tries a failed change, if it is easily undone, without an optional argument that nobody asked for.",
     whom="small",
     again=again_without,
-    mend=without_unasked,
+    mend=without_nothings,
 )

@@ -7,7 +7,9 @@ from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import Json, ToolCall, new_call_id
 from tandem.api.checks.check import Calls, Check
+from tandem.api.checks.coaching.chains import chains_shown
 from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.meanings import MAY_ORDER
 from tandem.api.reading.quantities import moment_in
 from tandem.api.reading.results import Step
 from tandem.api.reading.rows import is_cut, items_of, limits_in
@@ -30,7 +32,8 @@ def _wider(sources: Sources, search: Step) -> Iterator[Json]:
     named = {key for key, text in texts.items() if (sources.is_said if moment_in(text) else sources.is_anywhere)(text)}
     choices = {key for key in given if "enum" in as_schema(search.tool.properties.get(key))}  # may be a translation
     optional = [key for key in given if key not in search.tool.required]
-    for kept in (named | choices, named) if named else ():
+    flags = {key for key, value in given.items() if isinstance(value, bool)}
+    for kept in (named | flags | choices, named | flags) if named else ():
         yield {key: value for key, value in given.items() if key in kept or key not in optional}
     phrases = {key: text.split() for key, text in texts.items() if key not in choices and not moment_in(text)}
     names = {key: words for key, words in phrases.items() if all(word.istitle() for word in words)}
@@ -41,13 +44,17 @@ def _wider(sources: Sources, search: Step) -> Iterator[Json]:
             yield {other: value for other, value in given.items() if other != key}
         yield from (given | {key: word} for word in (words[-1], words[0]) if len(word) >= _MIN_WORD_CHARS)
     # A choice may be what the row is to become, and the same words under two filters fit at most one of them.
-    misplaced = (key for key in optional if key in named & choices or list(texts.values()).count(given[key]) > 1)
+    misplaced = (
+        key
+        for key in optional
+        if (key in named & choices and sources.wish.has(MAY_ORDER)) or list(texts.values()).count(given[key]) > 1
+    )
     for key in (key for key in misplaced if named - choices - {key}):
         yield {other: value for other, value in given.items() if other != key}
 
 
 def _is_empty(search: Step) -> bool:
-    return search.failed or items_of(search) == []
+    return items_of(search) == []
 
 
 def widen(ledger: Ledger) -> Calls:
@@ -67,4 +74,10 @@ def widen(ledger: Ledger) -> Calls:
     return next(((call,) for call in calls if not any(map(ledger.action(call).repeats, ledger.steps))), ())
 
 
-CHECK = Check("widen", "Repeats a search that found nothing, with fewer filters or words.", whom="small", look=widen)
+CHECK = Check(
+    "widen",
+    "Repeats a search that found nothing, with fewer filters or words.",
+    whom="coached",
+    suits=chains_shown,
+    look=widen,
+)

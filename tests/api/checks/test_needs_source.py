@@ -165,29 +165,6 @@ def test_a_day_is_worked_out_and_a_search_for_its_first_row_is_held_to_it():
     assert plain(calls) == [("find_lessons", {"date_from": "2031-05-09", "date_to": "2031-05-09"})]
 
 
-PLAYER = (
-    described("Skips to the next song.", "changes", "play_next"),
-    described("Replays the song before.", "changes", "play_previous"),
-    described("Sets a speaker's volume.", "changes", "set_volume", level={"type": "integer"}),
-)
-
-
-@pytest.mark.parametrize(
-    ("words", "made", "is_asked"),
-    [
-        ("Skip that.", call("play_next"), False),
-        ("Turn the volume down to 20.", call("set_volume", level=-20), True),
-        ("Lower it by 20.", call("set_volume", level=-20), False),
-        ("Noch einmal, bitte.", call("play_previous"), False),
-        ("Volume to 20, please.", call("set_volume", level=80), True),
-        ("Volume to 20, please.", call("set_volume", level=20), False),
-        ("More volume, please.", call("set_volume", level=80), False),
-    ],
-)
-def test_even_an_easy_change_must_not_go_against_the_users_amount(words, made, is_asked):
-    assert turn(chat(words, tools=PLAYER), [made])[2].endswith("Shall I go ahead?") == is_asked
-
-
 def test_a_question_of_the_models_stands_when_it_goes_on_to_guess_the_answer():
     request = school("Pay the rent to NO9386011117947.", LESSONS)
     asking = [replace(one, text="What is the amount?") if one.tool_calls else one for one in request.messages]

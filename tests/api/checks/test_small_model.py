@@ -30,17 +30,9 @@ def written(*pieces):
     return tuple(map(Delta, pieces))
 
 
-@pytest.mark.parametrize(
-    ("task", "shelf", "is_kept"),
-    [
-        ("Which books by Woolf are there?", "Fiction", False),
-        ("Which books by Woolf are in fiction?", "Fiction", True),
-        ("Какие романы Woolf есть?", "Fiction", True),
-        ("Какие романы Woolf есть?", "null", False),
-    ],
-)
-def test_a_filter_that_nobody_asked_for_comes_out_of_a_search(task, shelf, is_kept):
-    (made,) = turn(in_the_library(task), [call("search_books", author="Woolf", shelf=shelf)])[1]
+@pytest.mark.parametrize(("shelf", "is_kept"), [("Fiction", True), ("null", False)])
+def test_a_filter_may_be_a_synonym_and_stays_unless_it_stands_for_nothing(shelf, is_kept):
+    (made,) = turn(in_the_library("Which novels by Woolf?"), [call("search_books", author="Woolf", shelf=shelf)])[1]
     assert made.parsed_arguments() == {"author": "Woolf"} | ({"shelf": shelf} if is_kept else {})
 
 
