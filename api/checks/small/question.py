@@ -32,8 +32,9 @@ def name_of(sources: Sources, found: Found) -> str:
     roles = {key: role_of(wish.meanings, str(key)) for key, cell in cells.items() if not moment_in(cell)}
     rivals = [one.row for one in sources.rows if one is not found and moment_of(one.row) == moment_of(found.row)]
 
-    def rank(key: str) -> tuple[bool, bool]:
-        return any(row.get(key) == cells[key] for row in rivals), roles[key] not in ("name", "composed")
+    def rank(key: str) -> tuple[bool, ...]:
+        is_shared = any(row.get(key) == cells[key] for row in rivals)
+        return is_shared, roles[key] not in ("name", "composed"), "@" in cells[key]
 
     naming = min((key for key, role in roles.items() if role != "key"), key=rank, default=None)
     name = found.id if naming is None else cells[naming]

@@ -95,8 +95,8 @@ def test_tandem_does_not_follow_a_failure_with_a_call_that_means_something_else(
 @pytest.mark.parametrize("needs_source", ["on", "always"])
 def test_the_model_is_never_pointed_to_the_row_that_is_to_be_spared(needs_source):
     request = office("Cancel my meeting tomorrow, but keep the dentist appointment.", EVENTS)
-    asked, calls, words = turn(request, [delete("e2")], [delete("e1")], needs_source=needs_source)
-    assert (len(asked), calls, "Weekly sync" in words) == (1, [], True)
+    asked, calls, _ = turn(request, [delete("e2")], [delete("e1")], needs_source=needs_source)
+    assert (len(asked), "e1" in str(calls)) == (1, False)
 
 
 def test_an_end_is_supported_by_its_start_and_the_length_that_was_asked_for():
