@@ -53,6 +53,7 @@ UNDOES, HANDS_OFF = (Meaning("job", one, 0.8) for one in ("undo", "hands_off"))
 # A leaning is enough where it silences a guard, or where a second question must agree.
 MAY_ORDER = Meaning("request", "change", 0.5)
 DISCARDS = Meaning("extent", "whole", 0.7)
+MAY_BE_UNDONE = Meaning("stakes", "easy", 0.5)
 MAY_LOOK = Meaning("tool", "looks", 0.5)
 ADMITS = Meaning("report", "failed", 0.5)
 

@@ -9,7 +9,9 @@ from tandem.api.checks.check import Calls, Check, Proposal
 from tandem.api.reading.actions import Action, values_in
 from tandem.api.reading.arguments import role_of
 from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.meanings import MAY_BE_UNDONE
 from tandem.api.reading.results import Step
+from tandem.api.reading.sentences import described
 from tandem.api.reading.sources import Sources
 from tandem.api.reading.terms import stands_whole_in, terms_of
 
@@ -27,9 +29,8 @@ def _items(key: str, value: object) -> list[object]:
 
 def _stands_for_nothing(sources: Sources, action: Action, key: str, value: object) -> bool:
     is_a_word_for_it = isinstance(value, str) and value.lower() in _NOTHING and not sources.is_said(value)
-    return is_a_word_for_it and not stands_whole_in(
-        str(value), str(action.tool.properties.get(key)).replace("'null'", "")
-    )
+    schema = str(action.tool.properties.get(key)).replace("'null'", "")  # there it is a type, and no choice
+    return is_a_word_for_it and not stands_whole_in(str(value), schema)
 
 
 def without_nothings(ledger: Ledger, proposal: Proposal) -> Proposal:
@@ -75,13 +76,9 @@ def _to_drop(sources: Sources, failure: Step) -> set[str]:
 def again_without(ledger: Ledger) -> Calls:
     """After a change has failed over one. Without it, a change that is hard to undo might do more than was meant."""
     last = ledger.steps[-1] if ledger.steps and ledger.steps[-1].place > ledger.spoken_at else None
-    if (
-        not last
-        or last.kind != "other"
-        or not last.failed
-        or last.result.is_denied
-        or not ledger.is_easily_undone(last)
-    ):
+    if not last or last.kind != "other" or not last.failed or last.result.is_denied:
+        return ()
+    if ledger.effect(last) != "changes" or not ledger.meanings.has(MAY_BE_UNDONE, described(last.tool)):
         return ()
     sources = Sources(ledger, ledger.whole_wish)
     dropped = _to_drop(sources, last)

@@ -24,4 +24,5 @@ options:
       "Send 45.50 to DE02120300000000202051.", "Set order 5521 to 300.", "Transfer 2,000 to account 88123.", "if possible", "if you can",
       "Storniere die Rechnung.", "Annule la facture, s'il te plaît.", "Cancela la cita.", "Sposta l'appuntamento.",
       "Отмени заказ.", "取消订单。", "予約をキャンセルして。", "Cancele a consulta.", "Marta a payé sa facture.",
+      "Keep the room until 5 May for Tom.", "Verlängere den Vertrag bis Ende Juni.", "Garde la place jusqu'à lundi.", "Amplía el plazo hasta el viernes.",
     ]

@@ -17,6 +17,7 @@ from tandem.api.checks.guards.against_the_user import forbids
 from tandem.api.checks.guards.false_success import claims_success
 from tandem.api.checks.jobs.kinds import job_in
 from tandem.api.reading import meanings
+from tandem.api.reading.arguments import role_of
 from tandem.api.reading.meanings import Ask, Meanings, Probabilities, by_label, questions
 from tandem.api.reading.outputs import read_output, text_to_judge
 from tandem.api.reading.sentences import clauses_about, described, sentences
@@ -53,6 +54,10 @@ def _wish(known: Meanings, case: Json) -> Wish:
 
 def _is_the_job(job: str, known: Meanings, case: Json) -> bool:
     return job_in(known, case["text"]) == job
+
+
+def _has_the_role(role: str, known: Meanings, case: Json) -> bool:
+    return role_of(known, case["name"]) == role
 
 
 def _is_the_choice(choice: str, known: Meanings, case: Json) -> bool:
@@ -97,6 +102,10 @@ _READINGS: dict[str, tuple[str, object, Reading]] = {
     },
     **{
         f"the job is {one}": ("job", one, partial(_is_the_job, one)) for one in ("change", "rename", "question", "undo")
+    },
+    **{
+        f"an argument is: {one}": ("argument", one, partial(_has_the_role, one))
+        for one in ("key", "name", "composed", "receiver")
     },
     "a command has failed": (
         "run",

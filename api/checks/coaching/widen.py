@@ -44,11 +44,8 @@ def _wider(sources: Sources, search: Step) -> Iterator[Json]:
             yield {other: value for other, value in given.items() if other != key}
         yield from (given | {key: word} for word in (words[-1], words[0]) if len(word) >= _MIN_WORD_CHARS)
     # A choice may be what the row is to become, and the same words under two filters fit at most one of them.
-    misplaced = (
-        key
-        for key in optional
-        if (key in named & choices and sources.wish.has(MAY_ORDER)) or list(texts.values()).count(given[key]) > 1
-    )
+    to_become = named & choices if sources.wish.has(MAY_ORDER) else set()
+    misplaced = (key for key in optional if key in to_become or list(texts.values()).count(given[key]) > 1)
     for key in (key for key in misplaced if named - choices - {key}):
         yield {other: value for other, value in given.items() if other != key}
 
