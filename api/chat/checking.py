@@ -87,11 +87,11 @@ class CheckAnswer:
             effects = effects | {shown: effects[own] for shown, own in stands_for.items() if own in effects}
 
         ledger = Ledger(request, effects, meanings)
-        checks = await checks_for(ledger, modes, level, is_steered=is_steered)
+        pending = Pending(self.asked_about, turn.caller.id)
+        checks = await checks_for(ledger, modes, level, is_steered=is_steered, has_guessed=pending.has_guessed(ledger))
         in_shadow = [name for name, mode in modes.items() if mode == "shadow"]
         report = partial(self.verdicts.report, turn)
         review = Review(ledger, checks + rules, report, in_shadow, view, level != "off")
-        pending = Pending(self.asked_about, turn.caller.id)
         checked = CheckedTurn(review, partial(rest, turn), turn.notices.append, is_steered, pending)
         async with aclosing(checked.events()) as events:
             async for batch in events:

@@ -35,7 +35,7 @@ class Objection:
     held_to: tuple[str, ...] | None = None
     asks_about: Calls = ()  # the user can allow these
     question: str = ""  # by which the user is asked, in place of the fact and the calls' own text
-    about: str = ""  # a part of the fact; a yes to another guard's notice that holds it answers this one too
+    guess: str = ""  # the fact's words for a made-up value; a yes to any notice that has them answers this one too
     is_for_the_user: bool = False  # the model can do nothing about it, and is not asked again
 
 
@@ -66,6 +66,7 @@ class Check:
     binds_tandem: bool = False  # it judges Tandem's own answers too, as a rule does
     asks_the_user: bool = False  # also of an answer that may well be right
     suits: Callable[[Ledger], object] | None = None  # false for tools on which it would do harm
+    follows_a_guess: bool = False  # it is for any small model too, once that has made up an id for this request
     yields_to: str = ""  # a check that does all that this one does
     lead: Callable[[Ledger, Helpers], Awaitable[OwnAnswer | None]] | None = None  # answers in the model's place
     look: Callable[[Ledger], Calls] | None = None  # calls that go to the client before the model is asked

@@ -33,13 +33,17 @@ def level_under(wanted: str, ration: Ration) -> Level:
     return "safe" if ration.is_small else "off"
 
 
-async def checks_for(ledger: Ledger, modes: Mapping[str, GuardMode], level: Level, *, is_steered: bool) -> list[Check]:
+async def checks_for(
+    ledger: Ledger, modes: Mapping[str, GuardMode], level: Level, *, is_steered: bool, has_guessed: bool = False
+) -> list[Check]:
     """Of those that are switched on. One that is set to `always` is for every chat."""
     is_for = {"all": True, "steered": is_steered, "small": level != "off", "coached": level == "on"}
 
     def is_due(check: Check) -> bool:
         if check.asks_the_user and ledger.request.tool_choice != "auto":
             return False  # a program that demands a call has nobody to answer a question
+        if check.follows_a_guess and has_guessed and level != "off":
+            return True
         return is_for[check.whom] and (check.suits is None or bool(check.suits(ledger)))
 
     due = await ledger.settled(lambda: [name for name in modes if modes[name] == "always" or is_due(CHECKS[name])])

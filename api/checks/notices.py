@@ -67,8 +67,8 @@ def is_overruled(ledger: Ledger, check: Check, objection: Objection) -> bool:
     asked = list(map(ledger.action, objection.asks_about))
     made_at = max((step.place for step in ledger.steps for action in asked if action.repeats(step)), default=-1)
     agreed = takewhile(lambda question: agrees(ledger.meanings, question[2]), ledger.answers)
-    about = objection.about.replace("`", "" if ledger.client.is_spoken else "`")
-    shown = about or notice(ledger, [(check, objection)])
+    guess = objection.guess.replace("`", "" if ledger.client.is_spoken else "`")
+    shown = guess or notice(ledger, [(check, objection)])
     if any(place > made_at and shown in told for place, told, _ in agreed):
         return True
     return bool(asked) and are_allowed(ledger, objection.asks_about)

@@ -1,4 +1,4 @@
-"""The calls that a user has been asked about, so that a yes sends those very calls."""
+"""What a chat's messages do not show: the calls that its user has been asked about, and those that held a guess."""
 
 from dataclasses import dataclass, field
 
@@ -34,6 +34,16 @@ class Pending:
 
     def keep(self, ledger: Ledger, question: str, calls: Calls) -> None:
         self.kept[self._key(ledger, question)] = calls
+
+    def _key_of_the_request(self, ledger: Ledger) -> int:
+        return hash((self.caller, *(message.text for message in ledger.request.messages[: ledger.asked_at + 1])))
+
+    def keep_a_guess(self, ledger: Ledger, calls: Calls) -> None:
+        self.kept[self._key_of_the_request(ledger)] = calls
+
+    def has_guessed(self, ledger: Ledger) -> bool:
+        """In an earlier turn of this request."""
+        return bool(ledger.steps) and self._key_of_the_request(ledger) in self.kept
 
     async def agreed_to(self, ledger: Ledger) -> Calls:
         if not ledger.answers or (ledger.past and ledger.past[-1].place > ledger.spoken_at):

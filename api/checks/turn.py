@@ -135,6 +135,8 @@ class CheckedTurn:
             is_stuck = self.review.is_coached and (self._told.get(check.name) == objection or is_the_last)
             is_stuck = is_stuck and objection.outcome == "withheld" and objection.held_to is None
             self._told[check.name] = objection
+            if any(one.guess for _, one in latest.objections):
+                self.pending.keep_a_guess(self.review.ledger, latest.proposal.calls)
             self.review.report(check.name, "asked again", objection.fact, latest.proposal.calls)
             held_to = (() if is_stuck else objection.held_to) if self.review.is_choice_free else None
             if looks := await self._looks_among(held_to or ()):

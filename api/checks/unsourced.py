@@ -31,7 +31,7 @@ def unsourced_value(effect: Effect, ledger: Ledger, proposal: Proposal) -> Objec
             is_a_keyword = value.replace("/", "").isalpha()  # as `primary` is for a calendar, or `Asia/Tokyo`
             has_worked = (not step.failed for step in ledger.past if json.dumps(value) in step.call.arguments)
             if not (is_a_keyword or ledger.was_given(value) or any(has_worked)) and ledger.effect(action) == effect:
-                about = f"`{value[:80]}` for `{key[:80]}`."
-                fact = f"Nothing in this chat gives {about}{_lookups(ledger)}"
-                return Objection(fact, "let through" if names_a_new_row(action, key) else "withheld", about=about)
+                guess = f"`{value[:80]}` for `{key[:80]}`."
+                fact = f"Nothing in this chat gives {guess}{_lookups(ledger)}"
+                return Objection(fact, "let through" if names_a_new_row(action, key) else "withheld", guess=guess)
     return None

@@ -66,10 +66,11 @@ def ledger_of(request, ask=None, effects=None):
     return Ledger(request, effects or {}, Meanings(ask or minilm()))
 
 
-def review_of(request, ask=None, effects=None, *, is_coached=False, level="on", **modes):
+def review_of(request, ask=None, effects=None, *, is_coached=False, level="on", pending=None, **modes):
     ledger = ledger_of(request, ask, effects)
     modes = {name: mode for name in CHECKS if (mode := modes.get(name, "on")) != "off"}
-    checks = asyncio.run(checks_for(ledger, modes, level if is_coached else "off", is_steered=True))
+    level, has_guessed = level if is_coached else "off", bool(pending and pending.has_guessed(ledger))
+    checks = asyncio.run(checks_for(ledger, modes, level, is_steered=True, has_guessed=has_guessed))
     in_shadow = [name for name, mode in modes.items() if mode == "shadow"]
     return Review(ledger, checks, lambda *_: None, in_shadow, is_coached=is_coached)
 
@@ -112,7 +113,7 @@ def turn(request, *answers, pending=None, rules=None, **modes):
         guarded = CheckedTurn(review, model, print, is_steered=True, pending=pending or Pending())
         return [event async for batch in guarded.events() for event in batch if isinstance(event, Delta)]
 
-    deltas = asyncio.run(events(review_of(request, is_coached=True, **modes)))
+    deltas = asyncio.run(events(review_of(request, is_coached=True, pending=pending, **modes)))
     calls = [ToolCall(one.id, one.name, one.arguments) for one in joined_calls(deltas)]
     return asked, calls, "".join(delta.content for delta in deltas)
 

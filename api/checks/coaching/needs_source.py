@@ -1,6 +1,7 @@
 """A change goes through if the user's words support its values and single out its row. Otherwise the user is asked.
 
-That asks about many right changes too, so it is for a model that examples have led to its change.
+That asks about many right changes too, so it is for a model that Tandem has led to its change: by examples,
+or by a look in place of a made-up id, which would mostly have failed without harm.
 """
 
 import math
@@ -82,14 +83,15 @@ def _right_moment(sources: Sources, rows: list[Json], key: str, written: datetim
 
 
 def _doubts_about_steps(sources: Sources, action: Action, rows: list[Json]) -> Doubts:
-    """Of a request for so much more or less, where an argument has the name of the row's column."""
+    """Of a request with one number, which may be so much more or less, where an argument has the name of the row's column."""
     wish = sources.wish
     for key, value in action.arguments.items() if len(rows) == len(wish.numbers) == 1 else ():
         held, new, (step,) = number_of(rows[0].get(key)), number_of(value), wish.numbers
-        if held is not None and new not in (None, held, step) and wish.direction:
-            right = held + wish.direction * step
-            if not math.isclose(right, new or 0) and "%" not in wish.text and not wish.durations:
-                yield f"The {key} is {held:.10g} now, so I mean {right:.10g}."
+        if held is None or new is None or new in (held, step) or "%" in wish.text or wish.durations:
+            continue
+        moved = [held + sign * step for sign in ([wish.direction] if wish.direction else [1, -1])]
+        if not any(math.isclose(one, new) for one in moved):
+            yield f"The {key} is {held:.10g} now, so I mean {moved[0]:.10g}." if wish.direction else ""
 
 
 def _doubts_about_values(ledger: Ledger, sources: Sources, action: Action, rows: list[Json]) -> Doubts:
@@ -132,6 +134,7 @@ CHECK = Check(
     "Asks the user about a change whose values, or whose row, the user's words do not settle.",
     whom="coached",
     suits=chains_shown,
+    follows_a_guess=True,
     asks_the_user=True,
     look_instead=partial(looks_alone, _doubts),
     judge=partial(doubted, _doubts),

@@ -34,17 +34,17 @@ def look_it_up(ledger: Ledger, proposal: Proposal) -> Objection | None:
     """A guess in a look only fails. An address in the request needs no look."""
     for action in map(ledger.action, proposal.calls):
         for key, value in unknown_references(ledger, action).items():
-            about = f"`{value[:80]}` for `{key[:80]}`."
-            fact = f"No result has given {about}"
+            guess = f"`{value[:80]}` for `{key[:80]}`."
+            fact = f"No result has given {guess}"
             is_an_address = "@" in value and not ledger.only_looks(action)
             looks = looks_to_take(ledger, "email address" if is_an_address else key)
             if len(ledger.steps) >= _MAX_LOOKS_OBLIGED:
                 looks = ()
             if is_an_address:
-                return Objection(fact, "withheld", held_to=None if "@" in ledger.task else looks or None, about=about)
+                return Objection(fact, "withheld", held_to=None if "@" in ledger.task else looks or None, guess=guess)
             if not ledger.only_looks(action) and not names_a_new_row(action, key):
-                return Objection(fact, "withheld", held_to=looks or None, about=about)
-            return Objection(fact, ask_once=True, held_to=looks or None)
+                return Objection(fact, "withheld", held_to=looks or None, guess=guess)
+            return Objection(fact, ask_once=True, held_to=looks or None, guess=guess)
     return None
 
 
