@@ -21,6 +21,7 @@ class Proposal:
     calls: Calls = ()
     reasoning: str = field(default="", compare=False)
     after_calls: str = field(default="", compare=False)  # the end of `words`, from where the first call began
+    is_a_look_instead: bool = field(default=False, compare=False)  # of the model's calls, which held a guess
 
 
 @dataclass(frozen=True, slots=True)

@@ -155,7 +155,8 @@ class Review:
                 new = await self.ledger.settled(partial(check.mend, self.ledger, proposal), proposal.calls)
                 if new and new != proposal and self._acts(check, "mended", "", new.calls):
                     proposal = new
-        return replace(proposal, calls=await self.looks(proposal) or proposal.calls)
+        looks = await self.looks(proposal)
+        return replace(proposal, calls=looks, is_a_look_instead=True) if looks else proposal
 
     async def objections(self, proposal: Proposal, *, is_cut: bool = False, is_tandems: bool = False) -> Objections:
         """Of a cut answer, guards see the calls that are whole. Rules see all, as a client may complete one."""

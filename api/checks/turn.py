@@ -104,6 +104,8 @@ class CheckedTurn:
     async def _judged(self, answer: HeldAnswer) -> _Try:
         proposal = answer.proposal if answer.is_cut else await self.review.mended(answer.proposal)
         objections = await self.review.objections(proposal, is_cut=answer.is_cut)
+        if proposal.is_a_look_instead or any(one.guess for _, one in objections):
+            self.pending.keep_a_guess(self.review.ledger, proposal.calls)
         if not proposal.calls and any(told.outcome == "withheld" for told in self._told.values()):
             # The model has stepped back from a call that was stopped, and is not urged past that.
             objections = [(check, one) for check, one in objections if one.outcome != "let through"]
@@ -135,8 +137,6 @@ class CheckedTurn:
             is_stuck = self.review.is_coached and (self._told.get(check.name) == objection or is_the_last)
             is_stuck = is_stuck and objection.outcome == "withheld" and objection.held_to is None
             self._told[check.name] = objection
-            if any(one.guess for _, one in latest.objections):
-                self.pending.keep_a_guess(self.review.ledger, latest.proposal.calls)
             self.review.report(check.name, "asked again", objection.fact, latest.proposal.calls)
             held_to = (() if is_stuck else objection.held_to) if self.review.is_choice_free else None
             if looks := await self._looks_among(held_to or ()):

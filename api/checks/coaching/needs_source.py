@@ -83,7 +83,7 @@ def _right_moment(sources: Sources, rows: list[Json], key: str, written: datetim
 
 
 def _doubts_about_steps(sources: Sources, action: Action, rows: list[Json]) -> Doubts:
-    """Of a request with one number, which may be so much more or less, where an argument has the name of the row's column."""
+    """Of a request whose one number may be a step up or down, where an argument is named as a column of the row."""
     wish = sources.wish
     for key, value in action.arguments.items() if len(rows) == len(wish.numbers) == 1 else ():
         held, new, (step,) = number_of(rows[0].get(key)), number_of(value), wish.numbers

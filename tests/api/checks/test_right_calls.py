@@ -122,9 +122,11 @@ def test_an_answer_to_a_question_keeps_its_place_in_the_prompt_and_is_no_new_req
     assert "Cancel my event. No, the one on Friday." in first[-1].note
 
 
-@pytest.mark.parametrize(("first", "is_asked"), [(delete("event_123"), True), (EVENTS[0], False)])
+@pytest.mark.parametrize(
+    ("first", "is_asked"), [([delete("event_9")], True), ([EVENTS[0], delete("event_9")], True), ([EVENTS[0]], False)]
+)
 def test_only_a_model_that_has_made_up_an_id_must_prove_its_choice_of_a_row(first, is_asked):
     pending, task = Pending(), "Cancel my event tomorrow."
-    assert turn(office(task), [first], [EVENTS[0]], level="safe", pending=pending)[1] == [EVENTS[0]]
+    assert turn(office(task), first, [EVENTS[0]], level="safe", pending=pending)[1] == [EVENTS[0]]
     words = turn(office(task, EVENTS), [delete("e1")], level="safe", pending=pending)[2]
     assert words.endswith("Shall I go ahead?") == is_asked
