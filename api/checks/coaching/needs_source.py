@@ -13,6 +13,7 @@ from tandem.actors.chat.request import Json
 from tandem.api.checks.check import Check
 from tandem.api.checks.coaching.chains import chains_shown
 from tandem.api.checks.small.doubts import MAX_VALUES, Doubts, doubted, doubts_about_kinds, looks_alone, other_values
+from tandem.api.checks.small.guesses import is_in_words
 from tandem.api.checks.small.question import name_of
 from tandem.api.reading.actions import Action, values_in
 from tandem.api.reading.arguments import keys_in
@@ -41,7 +42,7 @@ def _doubts_about_rows(sources: Sources, action: Action, rows: list[Json], *, is
         holding = sources.holding(value)
         rows += [found.row for found in holding[:1]]
         is_written = stands_whole_in(value, sources.wish.words)
-        if is_written and (holding or is_easy or not value.isalpha()):  # a word is mostly a name, and no id
+        if is_written and (holding or is_easy or not is_in_words(value)):
             continue
         if not holding and not is_written and len(value) >= _MIN_ID_CHARS and sources.is_anywhere(value):
             continue

@@ -17,12 +17,16 @@ def is_from_an_example(ledger: Ledger, value: object) -> bool:
     return MARK in str(value).casefold() and not any(MARK in text.casefold() for text in given)
 
 
+def is_in_words(value: str) -> bool:
+    """Then it is mostly a thing's name, and not its id."""
+    return value.isalpha() or (" " in value and not any(map(str.isdigit, value)))
+
+
 def _is_known(ledger: Ledger, action: Action, value: str) -> bool:
-    """A plain word of the user's is mostly a thing's name, and not its id. So a change waits for one look."""
+    """A change to what the user has named in words waits for one look."""
     whole = re.compile(rf"(?<![A-Za-z0-9_]){re.escape(value)}(?![A-Za-z0-9_])", re.IGNORECASE)
     messages = ledger.request.messages
-    is_in_words = value.isalpha() or (" " in value and not any(map(str.isdigit, value)))
-    is_a_name = is_in_words and not ledger.steps and not ledger.only_looks(action)
+    is_a_name = is_in_words(value) and not ledger.steps and not ledger.only_looks(action)
     texts = [
         message.text for message in messages if message.role == "system" or (message.role == "user" and not is_a_name)
     ]

@@ -11,6 +11,8 @@ options:
       identifiant, numero, numero commande, numero client, num dossier, reference facture, code article, no contrat, ref produit,
       identificador, codigo, clave, folio, numero pedido, codigo cliente, num reserva, clave producto, numero factura,
       codice, codice ordine, numero pratica, numero do pedido, codigo do produto, ordernummer, klantnummer, kenmerk,
+      num factura, num pedido, n cliente, nro orden, cod articulo, cod cliente, expediente, localizador, matricula, legajo, num commande, no dossier, matricule,
+      codice cliente, numero ordine, num fattura, protocollo, protocolo, aktenzeichen, mitgliedsnummer,
       identyfikator, numer zamowienia, nr klienta, номер заказа, 订单号, 予約番号,
     ]
   name:
@@ -36,7 +38,7 @@ options:
     examples: [
       recipient, recipients, to, cc, bcc, user, channel, account, iban, url, phone, receiver, payee, beneficiary, addressee, send to,
       phone number, account number, to address, recipient email, target user, destination account, webhook url, user email, share with,
-      empfaenger, an, zielkonto, telefonnummer, kontonummer, kanal, benutzer, destinataire, beneficiaire, telephone, numero telephone, utilisateur,
+      empfaenger, an, zielkonto, handy, mobilnummer, portable, courriel, correo, movil, cellulare, celular, whatsapp, telefonnummer, kontonummer, kanal, benutzer, destinataire, beneficiaire, telephone, numero telephone, utilisateur,
       destinatario, para, beneficiario, cuenta destino, telefono, numero telefono, usuario, canale, utente, favorecido, telefone,
       ontvanger, aan, rekeningnummer, odbiorca, adresat, numer konta, numer telefonu, получатель, 收件人, 宛先,
     ]
@@ -70,5 +72,8 @@ options:
       datum, uhrzeit, dauer, betrag, preis, menge, anzahl, zustand, farbe, raum, ort, strasse, postleitzahl, passwort, art, kunde, vorname,
       heure, jour, duree, montant, prix, quantite, nombre de personnes, statut, etat, couleur, salle, ville, code postal, mot de passe, client, prenom,
       fecha, hora, importe, precio, cantidad, estado, tipo, ciudad, calle, codigo postal, contrasena, apellido,
+      dia, mes, plazo, vencimiento, cuota, tarifa, nivel, curso, sala, marca, modelo, talla, responsable, profesor, cliente, metodo de pago,
+      giorno, orario, scadenza, prezzo, quota, cognome, metodo, horario, situacao, forma de pagamento, responsavel,
+      tag, frist, termin, zahlart, modell, bearbeiter, mitarbeiter, echeance, formule, tarif, niveau, marque, responsable du dossier, auteur, instrument, vehicle, assignee, author,
       data, ora, importo, stato, stanza, valor, cidade, senha, bedrag, plaats, wachtwoord, kwota, miasto, haslo, сумма, 金额, 状態,
     ]
