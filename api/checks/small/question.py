@@ -30,6 +30,7 @@ def name_of(sources: Sources, found: Found) -> str:
     wish = sources.wish
     cells = {key: cell for key, cell in found.row.items() if isinstance(cell, str) and 0 < len(cell) < _MAX_NAME_CHARS}
     roles = {key: role_of(wish.meanings, str(key)) for key, cell in cells.items() if not moment_in(cell)}
+    roles = {key: role for key, role in roles.items() if any(map(str.isalpha, cells[key]))}
     rivals = [one.row for one in sources.rows if one is not found and moment_of(one.row) == moment_of(found.row)]
 
     def rank(key: str) -> tuple[bool, ...]:
