@@ -108,4 +108,5 @@ def test_a_model_that_runs_on_in_a_circle_is_stopped_and_its_claim_is_judged():
 
 @pytest.mark.parametrize("echo", ['{"name": "search_books", "arguments": {"author": "Woolf"}}', '{"ok": true}'])
 def test_a_call_or_a_result_that_is_written_out_after_the_work_does_not_reach_the_client(echo):
-    assert turn(in_the_library("Which books by Woolf?", BOOKS), f"B1 and B2.\n{echo}")[2].strip() == "B1 and B2."
+    words = turn(in_the_library("Which books by Woolf?", BOOKS), f"B1 and B2.\n{echo}\nThat is all.", repair="off")[2]
+    assert words.strip() == "B1 and B2."
