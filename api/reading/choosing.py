@@ -62,7 +62,7 @@ class Choosing:
         self._days = self._all_days - new_days
         self._named_columns = {key for found in rows for key, terms in self._choices(found) if self._is_named(terms)}
         self._names: frozenset[str] = frozenset()
-        if wish.choice in ("all", "coming"):  # a list may hold none that is meant, so the best fit is not enough
+        if wish.is_about_all:  # a list may hold none that is meant, so the best fit is not enough
             self._named_columns |= {
                 key for found in rows for key, cell in _cells(found.row).items() if cell and self._is_named(cell)
             }

@@ -1,9 +1,12 @@
 """The rows of a result, in JSON or YAML, and whether their list was cut short."""
 
 import contextlib
+import json
 import re
+from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache
+from itertools import islice
 
 from tandem.actors.chat.request import Json
 from tandem.api.reading.actions import is_named_as_an_id
@@ -16,6 +19,8 @@ from tandem.packages.users_yaml import load_yaml
 MAX_ROWS = 500  # of one result
 
 _MAX_YAML_CHARS = 50_000
+_LIST_OPENING = re.compile(r'\s*\[\s*\{\s*"')
+_FLAT_OBJECT = re.compile(r"\{[^{}]*+\}")
 _YAML_OPENING = re.compile(r"(?:- |\[?\{')?\w+'?: ")
 
 
@@ -26,10 +31,23 @@ def _from_yaml(text: str) -> object:
     return None
 
 
+def is_clipped(step: Step) -> bool:
+    """A client has shortened a list in JSON, so that it no longer parses."""
+    return step.result.value is None and bool(_LIST_OPENING.match(step.result.output))
+
+
+def _whole_rows_in(text: str) -> Iterator[object]:
+    for found in islice(_FLAT_OBJECT.finditer(text), MAX_ROWS):
+        with contextlib.suppress(ValueError):
+            yield json.loads(found[0])
+
+
 def items_of(step: Step) -> list[object] | None:
     """Of a result that is a list, or that holds just one."""
     if step.kind != "other" or step.failed:
         return None
+    if is_clipped(step):
+        return list(_whole_rows_in(step.result.output)) or None
     value = step.result.value if step.result.value is not None else _from_yaml(step.result.output)
     lists = [inner for inner in value.values() if isinstance(inner, list)] if isinstance(value, dict) else [value]
     is_a_row = isinstance(value, dict) and any(is_named_as_an_id(str(key)) for key in value)
@@ -64,6 +82,8 @@ def limits_in(meanings: Meanings, step: Step) -> dict[str, object]:
 
 def is_cut(meanings: Meanings, step: Step) -> bool:
     """It is as long as the limit that the call has set, or as a number in its tool's description that is no span."""
+    if is_clipped(step):
+        return True
     count, description = len(items_of(step) or ()), step.tool.description
     is_stated = count > 1 and re.search(rf"(?<![\d.:-]){count}(?![\d%]|[.:-]\d)", description)
     is_a_span = is_stated and any(words.startswith(f"{count} ") for words in durations_in(description))

@@ -73,7 +73,7 @@ class Sources:
         held = terms_of(str([*row.values(), *new_values])[:_MAX_TEXT_CHARS])
         looks = (step for step in self._ledger.steps if items_of(step) == [])
         asked = (value for step in looks for key, value in step.arguments.items() if self._is_a_text(step, key, row))
-        return any(self.is_said(value) and held.isdisjoint(terms_of(value)) for value in asked)
+        return any((said := terms_of(value) & self.wish.terms) and held.isdisjoint(said) for value in asked)
 
     @staticmethod
     def _is_a_text(search: Action, key: str, row: Json) -> bool:

@@ -129,6 +129,11 @@ class Wish:
         return meant[0] if len(meant) == 1 else "one"
 
     @property
+    def is_about_all(self) -> bool:
+        """Then a search that is too wide gives too many rows, and nothing about any one of them shows that."""
+        return self.choice in ("all", "coming")
+
+    @property
     def direction(self) -> int:
         """Of a change by some amount: 1 for later or more, -1 for earlier or less, and 0 where that is open."""
         return self.has(asked.MORE) - self.has(asked.LESS)

@@ -44,7 +44,8 @@ def _doubts_about_rows(sources: Sources, action: Action, rows: list[Json], *, is
         is_written = stands_whole_in(value, sources.wish.words)
         if is_written and (holding or is_easy or not is_in_words(value)):
             continue
-        if not holding and not is_written and len(value) >= _MIN_ID_CHARS and sources.is_anywhere(value):
+        is_in_a_text = not holding and not is_written and len(value) >= _MIN_ID_CHARS and sources.is_anywhere(value)
+        if is_in_a_text and not sources.wish.is_about_all:
             continue
         if value.isalpha() and value.islower() and stands_whole_in(value, str(action.tool.parameters)):
             continue

@@ -8,6 +8,7 @@ from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import Json, ToolCall, new_call_id
 from tandem.api.checks.check import Calls, Check
 from tandem.api.checks.coaching.chains import chains_shown
+from tandem.api.reading.arguments import keys_and_addresses
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.meanings import MAY_ORDER
 from tandem.api.reading.quantities import moment_in
@@ -32,8 +33,10 @@ def _wider(sources: Sources, search: Step) -> Iterator[Json]:
     named = {key for key, text in texts.items() if (sources.is_said if moment_in(text) else sources.is_anywhere)(text)}
     choices = {key for key in given if "enum" in as_schema(search.tool.properties.get(key))}  # may be a translation
     optional = [key for key in given if key not in search.tool.required]
-    flags = {key for key, value in given.items() if isinstance(value, bool)}
-    for kept in (named | flags | choices, named | flags) if named else ():
+    staying = {key for key, value in given.items() if isinstance(value, bool)}
+    if sources.wish.is_about_all:  # a made-up id or address stands for somebody who was meant
+        staying |= {key for key, _ in keys_and_addresses(sources.wish.meanings, given)}
+    for kept in (named | staying | choices, named | staying) if named else ():
         yield {key: value for key, value in given.items() if key in kept or key not in optional}
     phrases = {key: text.split() for key, text in texts.items() if key not in choices and not moment_in(text)}
     names = {key: words for key, words in phrases.items() if all(word.istitle() for word in words)}

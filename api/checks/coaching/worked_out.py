@@ -72,7 +72,7 @@ def _about_the_rest(ledger: Ledger, wish: Wish, steps: list[Step]) -> list[str]:
     done = {value for step in changes for _, value in keys_and_addresses(ledger.meanings, step.arguments)}
     meant = Choosing(wish, rows_seen(ledger.meanings, (step for step in steps if step not in changes)), done).meant()
     left = [found.id for found in meant if found.id not in done]
-    is_begun = wish.choice in ("all", "coming") and 0 < len(left) < len(meant)
+    is_begun = wish.is_about_all and 0 < len(left) < len(meant)
     return [f"of those that fit, {', '.join(left[:_MAX_NAMED])} are as they were"] if is_begun else []
 
 

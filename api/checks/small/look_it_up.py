@@ -22,6 +22,8 @@ def unguessed(ledger: Ledger, proposal: Proposal) -> tuple[ToolCall, ...]:
     calls: dict[tuple[str, str], ToolCall] = {}
     for action in takewhile(lambda one: one.kind == "other" and ledger.only_looks(one), actions):
         guessed = guessed_arguments(ledger, action)
+        if guessed and ledger.wish.is_about_all:  # the filter stands for something that was meant
+            break
         kept = {key: value for key, value in action.arguments.items() if key not in guessed}
         call = replace(action.call, arguments=to_json(kept))
         is_new = not any(map(ledger.action(call).repeats, ledger.steps))

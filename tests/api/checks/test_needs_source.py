@@ -217,3 +217,22 @@ def test_a_step_up_is_counted_from_the_column_that_it_changes():
     wrong, right = (call("set_heater", heater_id="H1", target=target) for target in (19.5, 20))
     asked, calls, _ = turn(chat("Raise the hall's heater by 2 degrees.", heaters, tools=tools), [wrong], [right])
     assert ("I mean 20." in asked[1].messages[-1].text, calls) == (True, [right])
+
+
+ALL_OF_CARLAS = "Cancel all of carla's cello lessons."
+
+
+def test_a_search_for_all_of_somebodys_rows_keeps_its_made_up_address():
+    guess = call("find_lessons", pupil="carla@school.example", date_from="2031-05-05")
+    look = call("find_address", name="carla")
+    assert turn(school(ALL_OF_CARLAS), [guess], [look])[1] == [look]
+
+
+def test_the_rows_of_a_wider_search_are_not_taken_for_all_of_somebodys():
+    in_vain = (call("find_lessons", pupil="carla@school.example"), "[]")
+    assert turn(school(ALL_OF_CARLAS, in_vain, LESSONS), [cancel("L41"), cancel("L43")])[1] == []
+
+
+def test_the_rows_of_a_list_that_the_client_has_clipped_are_still_compared():
+    request = school("Cancel Ben's lesson.", (call("find_lessons"), json.dumps(ROWS)[:-30] + " [truncated]"))
+    assert [len(turn(request, [cancel(lesson)])[1]) for lesson in ("L41", "L42")] == [0, 1]
