@@ -69,16 +69,18 @@ class Sources:
         return own or [found for found in self.rows if str(value) in map(str, found.row.values())]
 
     def rules_out(self, row: Json, new_values: Sequence[object]) -> bool:
-        """A search has asked for the user's own words in one of its columns, and it has none of them."""
+        """A search has asked in vain for the user's own words in one of its columns, and it does not have them."""
         held = terms_of(str([*row.values(), *new_values])[:_MAX_TEXT_CHARS])
-        looks = (step for step in self._ledger.steps if items_of(step) == [])
-        asked = (value for step in looks for key, value in step.arguments.items() if self._is_a_text(step, key, row))
-        return any((said := terms_of(value) & self.wish.terms) and held.isdisjoint(said) for value in asked)
-
-    @staticmethod
-    def _is_a_text(search: Action, key: str, row: Json) -> bool:
-        value, is_a_choice = search.arguments[key], "enum" in as_schema(search.tool.properties.get(key))
-        return key in row and isinstance(value, str) and not is_a_choice and not moment_in(value)
+        for search in (step for step in self._ledger.steps if items_of(step) == []):
+            for key, value in search.arguments.items():
+                is_a_text = key in row and isinstance(value, str) and not moment_in(value)
+                said = terms_of(value) & self.wish.terms if is_a_text else frozenset()
+                if "enum" not in as_schema(search.tool.properties.get(key)):
+                    if said and said.isdisjoint(held):
+                        return True
+                elif self.wish.is_about_all and said and said == terms_of(value) and not said <= held:
+                    return True
+        return False
 
     @cached_property
     def rows_meant(self) -> list[Found]:

@@ -38,6 +38,8 @@ def _wider(sources: Sources, search: Step) -> Iterator[Json]:
         staying |= {key for key, _ in keys_and_addresses(sources.wish.meanings, given)}
     for kept in (named | staying | choices, named | staying) if named else ():
         yield {key: value for key, value in given.items() if key in kept or key not in optional}
+    if sources.wish.is_about_all:  # "none" may be the answer, and wider rows would all be changed
+        return
     phrases = {key: text.split() for key, text in texts.items() if key not in choices and not moment_in(text)}
     names = {key: words for key, words in phrases.items() if all(word.istitle() for word in words)}
     yield from (given | {key: words[1]} for key, words in names.items() if _is_a_title_and_a_surname(words))

@@ -105,3 +105,11 @@ def test_a_search_is_widened_without_a_title_or_a_choice_and_never_with_a_part_o
         ("cerca_prestiti", {"lettore": "Greco"})
     ]
     assert widened("Chi è in ritardo?", stato="in ritardo") == []
+
+
+def test_no_rows_may_be_the_answer_to_a_request_about_all():
+    task = "Chiudi tutti i prestiti in ritardo di Anna Greco."
+    in_vain = (call("cerca_prestiti", lettore="Anna Greco", stato="in ritardo"), "[]")
+    assert turn(library(task, in_vain), "Non ce ne sono.")[1] == []
+    current = (ANNAS, json.dumps([loan | {"stato": "in corso"} for loan in LOANS]))
+    assert turn(library(task, in_vain, current), [close("P41"), close("P42")])[1] == []
