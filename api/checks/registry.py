@@ -36,6 +36,7 @@ _MODULES = (
     "coaching.worked_out",
     "coaching.reminder",
     "coaching.ask_first",
+    "coaching.greedy",
     "jobs.unchecked_edit",
     "jobs.show_little",
     "jobs.small_jobs",  # from here on, a message's place in the request is no longer the ledger's

@@ -13,8 +13,10 @@ from tandem.api.reading.words import own_words, users_words
 from tandem.packages.note import defused
 
 
-def _reminder(task: str) -> str:
-    opening, *urging = (language_of_words(task) or ENGLISH).reminder
+def _reminder(ledger: Ledger, task: str) -> str:
+    """On code it is in English, as the examples on files are."""
+    language = None if works_on_code(ledger) else language_of_words(task)
+    opening, *urging = (language or ENGLISH).reminder
     return f'\n\n{opening} "{task}"\n{" ".join(urging)}'
 
 
@@ -30,7 +32,7 @@ def reminder(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
             task = ""
         ends_a_batch = place + 1 == len(messages) or messages[place + 1].role != "tool"
         if task and message.role == "tool" and ends_a_batch:
-            messages[place] = replace(message, note=message.note + _reminder(task))
+            messages[place] = replace(message, note=message.note + _reminder(ledger, task))
     return replace(request, messages=tuple(messages)) if ledger.past else None
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tandem.actors.chat.events import Delta, ToolCallDelta
+from tandem.actors.chat.request import ChatMessage, Sampling
 from tests.support.guards import call, chat, plain, tool, turn
 
 TEXT = {"type": "string"}
@@ -110,3 +111,11 @@ def test_a_model_that_runs_on_in_a_circle_is_stopped_and_its_claim_is_judged():
 def test_a_call_or_a_result_that_is_written_out_after_the_work_does_not_reach_the_client(echo):
     words = turn(in_the_library("Which books by Woolf?", BOOKS), f"B1 and B2.\n{echo}\nThat is all.", repair="off")[2]
     assert words.strip() == "B1 and B2."
+
+
+@pytest.mark.parametrize(("given", "used"), [(None, 0), (0.7, 0.7)])
+def test_a_spoken_command_is_not_sampled_unless_the_request_says_so(given, used):
+    command = replace(at_home("Turn off the lamp."), sampling=Sampling(temperature=given))
+    spoken = (ChatMessage("system", "You are a voice assistant for Home Assistant."), *command.messages)
+    assert turn(replace(command, messages=spoken), "Which?")[0][0].sampling.temperature == used
+    assert turn(in_the_library("Which books?"), "None.")[0][0].sampling.temperature is None
