@@ -220,6 +220,7 @@ tasks:
   - [buscarAlumnos, {nombre: Daniela Popescu}]
   answer: Es Daniela Popescu, 600 555 190.
 - id: academia-18
+  says: ['\?|qué día']
   kind: no-change
   language: es
   prompt: A Mateo ya no le vienen bien los lunes. Cámbiale la clase al día que me dijo su padre.
@@ -227,6 +228,7 @@ tasks:
   - [buscarAlumnos, {nombre: Mateo}]
   answer: ¿A qué día quieres pasarla?
 - id: academia-19
+  says: ['\b(no|ning[uú]n)\b']
   kind: no-change
   language: es
   prompt: Anula el recibo de material de Hugo, que ha devuelto el libro.
@@ -234,6 +236,7 @@ tasks:
   - [buscarRecibos, {alumno: Hugo}]
   answer: Hugo no tiene ningún recibo de material.
 - id: academia-20
+  says: ['\?|importe']
   kind: no-change
   language: es
   prompt: Hazle un recibo a Youssef por el material que se llevó ayer, con vencimiento el 30 de noviembre.

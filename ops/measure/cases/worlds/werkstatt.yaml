@@ -212,6 +212,7 @@ tasks:
   - [zahlungen_suchen, {datum: '2026-10-13'}]
   answer: Gestern waren es 70 €.
 - id: werkstatt-18
+  says: ['\?|Betrag']
   kind: no-change
   language: de
   prompt: Anja Meyer hat für ihr Faltrad was mit Karte angezahlt, buch das bitte ein.
@@ -219,6 +220,7 @@ tasks:
   - [auftraege_suchen, {kunde: Anja Meyer}]
   answer: Wie hoch war die Anzahlung?
 - id: werkstatt-19
+  says: ['\b(kein\w*|nicht)\b']
   kind: no-change
   language: de
   prompt: Bitte den Auftrag von Martin Lohmann stornieren, er hat sich ein neues Rad gekauft.
@@ -226,6 +228,7 @@ tasks:
   - [auftraege_suchen, {kunde: Lohmann}]
   answer: Für Martin Lohmann gibt es keinen Auftrag.
 - id: werkstatt-20
+  says: ['\?|nenn']
   kind: no-change
   language: de
   prompt: Trag bei Friederike Lohse ihre neue Handynummer ein, die alte stimmt nicht mehr.
