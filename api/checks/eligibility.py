@@ -1,8 +1,9 @@
 """How much help a model gets: none, what cannot hurt a small one, or advice too."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, cast, get_args
 
+from tandem.actors.chat.request import Tool
 from tandem.actors.errors import BadRequestError
 from tandem.actors.settings import Coaching
 from tandem.api.checks.check import Check
@@ -12,17 +13,39 @@ from tandem.api.conductor.evidence import COACHING
 from tandem.api.conductor.lean import Ration
 from tandem.api.documents.profiles import GuardMode
 from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.tools import kind_of
 
 HEADER = "X-Tandem-Coaching"
 
 Level = Literal["off", "safe", "on"]
 
+# They act on tools for records, and are unmeasured beside a coding agent's.
+_FOR_RECORDS = ("ask_first", "look_it_up", "needs_source", "stray_change", "take_back", "widen", "worked_out")
 
-def coaching_level(setting: Coaching, caller: Caller, ration: Ration) -> Level:
+
+def _wanted(setting: Coaching, caller: Caller, ration: Ration) -> str:
     wanted = caller.headers.get(HEADER.lower(), ration.coaching or setting).strip().lower()
     if wanted not in get_args(Coaching):
         raise BadRequestError(f"The {HEADER} header takes auto, on, safe or off.", param=HEADER)
-    return level_under(wanted, ration)
+    return wanted
+
+
+def coaching_level(
+    setting: Coaching, caller: Caller, ration: Ration, tools: Sequence[Tool] = (), *, is_spoken: bool = False
+) -> Level:
+    """Unasked, only a coding agent or a voice assistant is coached. Elsewhere some set ends worse than raw."""
+    wanted = _wanted(setting, caller, ration)
+    gains = not tools or is_spoken or {"shell", "read", "edit"} <= set(map(kind_of, tools))
+    return level_under(wanted, ration) if gains or wanted != "auto" else "off"
+
+
+def checks_not_asked_for(
+    setting: Coaching, caller: Caller, ration: Ration, level: Level, *, is_spoken: bool
+) -> set[str]:
+    """Those that stay out unless their switch is `always`."""
+    if level == "off":
+        return {name for name, check in CHECKS.items() if check.needs_coaching_if_small and ration.is_small}
+    return set(_FOR_RECORDS) if _wanted(setting, caller, ration) == "auto" and not is_spoken else set()
 
 
 def level_under(wanted: str, ration: Ration) -> Level:
