@@ -92,7 +92,7 @@ class CheckAnswer:
 
         ledger = Ledger(request, effects, meanings)
         pending = Pending(self.asked_about, turn.caller.id)
-        checks = await checks_for(ledger, modes, level, is_steered=is_steered, has_guessed=pending.has_guessed(ledger))
+        checks = await checks_for(ledger, modes, level, is_steered=is_steered, was_led=pending.was_led(ledger))
         in_shadow = [name for name, mode in modes.items() if mode == "shadow"]
         report = partial(self.verdicts.report, turn)
         review = Review(ledger, checks + rules, report, in_shadow, view, level != "off")

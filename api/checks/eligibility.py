@@ -57,7 +57,7 @@ def level_under(wanted: str, ration: Ration) -> Level:
 
 
 async def checks_for(
-    ledger: Ledger, modes: Mapping[str, GuardMode], level: Level, *, is_steered: bool, has_guessed: bool = False
+    ledger: Ledger, modes: Mapping[str, GuardMode], level: Level, *, is_steered: bool, was_led: bool = False
 ) -> list[Check]:
     """Of those that are switched on. One that is set to `always` is for every chat."""
     is_for = {"all": True, "steered": is_steered, "small": level != "off", "coached": level == "on"}
@@ -65,7 +65,7 @@ async def checks_for(
     def is_due(check: Check) -> bool:
         if check.asks_the_user and ledger.request.tool_choice != "auto":
             return False  # a program that demands a call has nobody to answer a question
-        if check.follows_a_guess and has_guessed and level != "off":
+        if check.follows_a_lead and was_led and level != "off":
             return True
         return is_for[check.whom] and (check.suits is None or bool(check.suits(ledger)))
 

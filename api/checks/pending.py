@@ -1,4 +1,4 @@
-"""What a chat's messages do not show: the calls that its user has been asked about, and those that held a guess."""
+"""What a chat's messages do not show: the calls that its user has been asked about, and the looks that Tandem has chosen."""
 
 from dataclasses import dataclass, field
 
@@ -38,10 +38,10 @@ class Pending:
     def _key_of_the_request(self, ledger: Ledger) -> int:
         return hash((self.caller, *(message.text for message in ledger.request.messages[: ledger.asked_at + 1])))
 
-    def keep_a_guess(self, ledger: Ledger, calls: Calls) -> None:
+    def keep_as_led(self, ledger: Ledger, calls: Calls) -> None:
         self.kept[self._key_of_the_request(ledger)] = calls
 
-    def has_guessed(self, ledger: Ledger) -> bool:
+    def was_led(self, ledger: Ledger) -> bool:
         """In an earlier turn of this request."""
         return bool(ledger.steps) and self._key_of_the_request(ledger) in self.kept
 

@@ -42,7 +42,7 @@ class CheckedTurn:
 
     async def events(self) -> Events:
         ledger = self.review.ledger
-        calls = await self._agreed_calls() or await self.review.looks() or await self.review.amended_calls()
+        calls = await self._agreed_calls() or await self._own_looks() or await self.review.amended_calls()
         if own := OwnAnswer(calls=calls) if calls else await self.review.led(self._words):
             yield await self._delivered_own(own)
             return
@@ -64,6 +64,11 @@ class CheckedTurn:
         calls = await self.pending.agreed_to(self.review.ledger) if self.review.is_choice_free else ()
         is_tandems = all(call.id.startswith(OWN_CALL) for call in calls)
         return calls if calls and not await self.review.objections(Proposal("", calls), is_tandems=is_tandems) else ()
+
+    async def _own_looks(self) -> Calls:
+        if looks := await self.review.looks():
+            self.pending.keep_as_led(self.review.ledger, looks)
+        return looks
 
     async def _words(self, request: ChatRequest) -> str:
         """The model's answer to a prompt of Tandem's own."""
@@ -105,7 +110,7 @@ class CheckedTurn:
         proposal = answer.proposal if answer.is_cut else await self.review.mended(answer.proposal)
         objections = await self.review.objections(proposal, is_cut=answer.is_cut)
         if proposal.is_a_look_instead or any(one.guess for _, one in objections):
-            self.pending.keep_a_guess(self.review.ledger, proposal.calls)
+            self.pending.keep_as_led(self.review.ledger, proposal.calls)
         if not proposal.calls and any(told.outcome == "withheld" for told in self._told.values()):
             # The model has stepped back from a call that was stopped, and is not urged past that.
             objections = [(check, one) for check, one in objections if one.outcome != "let through"]

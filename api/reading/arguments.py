@@ -1,8 +1,11 @@
 """What an argument of a tool, or a column of a result, is for. Its name tells that, in any language."""
 
+from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 from typing import Literal, cast, get_args
 
+from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.request import Json, Tool
 from tandem.api.reading.actions import is_named_as_an_id, references
 from tandem.api.reading.meanings import ARGUMENT, Meaning, Meanings, questions
@@ -21,13 +24,27 @@ def _examples() -> dict[str, Role]:
     return {example: cast(Role, option.label) for option in options for example in option.examples}
 
 
+def leading_arguments(tools: Iterable[Tool]) -> set[str]:
+    """Those that several tools require before all else, as they do a record's id."""
+    firsts = ((str(name), as_schema(tool.properties.get(str(name)))) for tool in tools for name in tool.required[:1])
+    counts = Counter(name for name, schema in firsts if "enum" not in schema and schema.get("type") != "number")
+    return {name for name, count in counts.items() if count > 1}
+
+
 def role_of(meanings: Meanings, name: str) -> Role:
-    """Programmers of every language write `id`. That, and the decider's own examples, need no decider."""
+    """Programmers of every language write `id`. That, and the decider's own examples, need no decider.
+
+    A word that the decider does not know may still be a key, by its place in the tools.
+    """
     if name_words(name) & {"id", "ids"}:
         return "key" if is_named_as_an_id(name) else "other"
     words = spelt_out(name[:_MAX_NAME_CHARS]).strip()
     asked = (role for role, meaning in _ROLES.items() if meanings.has(meaning, words))
-    return _examples().get(words) or next(asked, "other")
+    return _examples().get(words) or next(asked, None) or ("key" if _leads(meanings, name, words) else "other")
+
+
+def _leads(meanings: Meanings, name: str, words: str) -> bool:
+    return name in meanings.leading_arguments and meanings.has(_ROLES["key"], words) is not None
 
 
 def keys_and_addresses(meanings: Meanings, arguments: Json) -> list[tuple[str, str]]:

@@ -40,6 +40,7 @@ KEEPS = Meaning("extent", "part", 0.9)
 CLAIMS = Meaning("report", "done", 0.9)
 ORDERS = Meaning("request", "change", 0.9)
 TALKS = Meaning("request", "other", 0.9)
+SURELY_TALKS = Meaning("request", "other", 0.97)  # "could you…?" lies close
 AGREES = Meaning("assent", "agrees", 0.95)
 FAILS = Meaning("run", "failure", 0.9)
 FIRST, LAST, NEXT, ALL, ALL_COMING = (Meaning("choice", one, 0.7) for one in ("first", "last", "next", "all", "coming"))
@@ -78,6 +79,7 @@ class Meanings:
 
     def __init__(self, ask: Ask) -> None:
         self._ask = ask
+        self.leading_arguments: set[str] = set()  # of the request's tools: see `arguments.leading_arguments`
         self._answers: defaultdict[str, dict[str, Probabilities | None]] = defaultdict(dict)  # None: it is wanted
 
     def has(self, meaning: Meaning, text: str) -> bool | None:

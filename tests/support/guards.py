@@ -69,8 +69,8 @@ def ledger_of(request, ask=None, effects=None):
 def review_of(request, ask=None, effects=None, *, is_coached=False, level="on", pending=None, **modes):
     ledger = ledger_of(request, ask, effects)
     modes = {name: mode for name in CHECKS if (mode := modes.get(name, "on")) != "off"}
-    level, has_guessed = level if is_coached else "off", bool(pending and pending.has_guessed(ledger))
-    checks = asyncio.run(checks_for(ledger, modes, level, is_steered=True, has_guessed=has_guessed))
+    level, was_led = level if is_coached else "off", bool(pending and pending.was_led(ledger))
+    checks = asyncio.run(checks_for(ledger, modes, level, is_steered=True, was_led=was_led))
     in_shadow = [name for name, mode in modes.items() if mode == "shadow"]
     return Review(ledger, checks, lambda *_: None, in_shadow, is_coached=is_coached)
 

@@ -8,7 +8,7 @@ from tandem.api.reading.actions import Action
 from tandem.api.reading.arguments import role_of
 from tandem.api.reading.ledger import Ledger
 
-_ASK_ME = (
+ASK_ME = (
     "I have not said `{value}`. If my request does not tell you the {key}, "
     "ask me for it in one sentence, with no apology."
 )
@@ -44,7 +44,7 @@ def unstated_values(ledger: Ledger, action: Action) -> dict[str, str]:
 def ask_first(ledger: Ledger, proposal: Proposal) -> Objection | None:
     for action in map(ledger.action, () if ledger.steps else proposal.calls[:1]):
         for key, value in unstated_values(ledger, action).items():
-            return Objection(_ASK_ME.format(value=value[:80], key=key[:80]), ask_once=True)
+            return Objection(ASK_ME.format(value=value[:80], key=key[:80]), ask_once=True)
     return None
 
 

@@ -7,11 +7,10 @@ from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import ChatMessage, ChatRequest, Json, Tool, ToolCall
 from tandem.api.checks.check import Check, Objection, Proposal
-from tandem.api.checks.coaching.chains import chains_shown
+from tandem.api.checks.coaching.chains import chains_shown, key_taken, name_argument
 from tandem.api.checks.small.guesses import MARK, is_from_an_example
 from tandem.api.checks.small.looks import edit_arguments, tool_of
 from tandem.api.code.showing import overview
-from tandem.api.reading.arguments import required_key
 from tandem.api.reading.language import ENGLISH
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.tools import command_argument
@@ -73,13 +72,13 @@ def _required_samples(tool: Tool) -> Json:
 def _on_records(ledger: Ledger, chain: list[Tool]) -> _Example:
     """From a name to a change, by way of the ids that looks give."""
     tool, *later = chain
-    free_text = next((name for name in tool.properties if _sample(tool, name) == MARK), None)
+    free_text = name_argument(ledger, tool)
     arguments = _required_samples(tool) | ({free_text: MARK} if free_text else {})
     language = ledger.opening_language or ENGLISH
-    reason = language.searching.format(key=required_key(ledger.meanings, later[0]), name=MARK)
+    reason = language.searching.format(key=key_taken(ledger, later[0]), name=MARK)
     steps = []
     for number, following in enumerate(later, start=7):
-        key, found = required_key(ledger.meanings, following) or "", f"{MARK}-{number}"
+        key, found = key_taken(ledger, following) or "", f"{MARK}-{number}"
         steps.append(_Step(reason, tool, arguments, to_json([{key: found, "name": MARK}])))
         tool, arguments = following, _required_samples(following) | {key: found}
         reason = language.found.format(key=key, name=MARK, value=found)

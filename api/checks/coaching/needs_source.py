@@ -11,18 +11,19 @@ from functools import partial
 
 from tandem.actors.chat.request import Json
 from tandem.api.checks.check import Check
+from tandem.api.checks.coaching.ask_first import ASK_ME
 from tandem.api.checks.coaching.chains import chains_shown
-from tandem.api.checks.small.doubts import MAX_VALUES, Doubts, doubted, doubts_about_kinds, looks_alone, other_values
+from tandem.api.checks.small.doubts import MAX_VALUES, ONLY_ASKED, Doubts, doubted, doubts_about_kinds, looks_alone, other_values
 from tandem.api.checks.small.guesses import is_in_words
 from tandem.api.checks.small.question import name_of
 from tandem.api.reading.actions import Action, values_in
 from tandem.api.reading.arguments import keys_in
 from tandem.api.reading.consent import agrees
 from tandem.api.reading.ledger import Ledger, squeezed
-from tandem.api.reading.meanings import MAY_ORDER, TALKS
+from tandem.api.reading.meanings import MAY_ORDER, SURELY_TALKS, TALKS
 from tandem.api.reading.quantities import moment_in, times_in
 from tandem.api.reading.rows import moment_of
-from tandem.api.reading.sentences import is_a_question
+from tandem.api.reading.sentences import is_a_question, sentences
 from tandem.api.reading.sources import Sources, number_of
 from tandem.api.reading.terms import stands_whole_in, terms_of
 from tandem.api.reading.wish import stated_today
@@ -31,6 +32,7 @@ _QUOTED = re.compile(
     r"(?<!\w)(?:'(.{3,2000}?)'|[\"\u201c\u201e\xab\u300c](.{3,2000}?)[\"\u201d\u201c\xbb\u300d])(?!\w)", re.DOTALL
 )
 _GAP = re.compile(r"[{<\[]\w[\w ]{0,40}[}>\]]")  # in a quotation that is a pattern to fill in
+_DOES_NOT_FIT = "{name} does not fit my request. Change only what fits. If nothing does, just tell me so."
 _MIN_ID_CHARS = 3  # a shorter one stands in any text by chance
 
 
@@ -50,13 +52,17 @@ def _doubts_about_rows(sources: Sources, action: Action, rows: list[Json], *, is
         if value.isalpha() and value.islower() and stands_whole_in(value, str(action.tool.parameters)):
             continue
         choosing = holding and sources.choosing(holding[0], [*new_values, action.call.name])
-        if not choosing or sources.rules_out(holding[0].row, new_values):
+        if not choosing:
             yield ""
+        elif sources.rules_out(holding[0].row, new_values):
+            yield _DOES_NOT_FIT.format(name=name_of(sources, holding[0]))
         elif not any(found in choosing.meant_among(choosing.fitting_like(found)) for found in holding):
             meant = choosing.meant()
             if len(meant) == 1 and sources.wish.choice != "one":  # by words alone, it may be the one to be spared
                 name = name_of(sources, meant[0])
                 yield f"My request fits {name}, with the id {meant[0].id}, and not {value[:80]}."
+            elif sources.wish.is_about_all and not is_easy and not choosing.fitting_like(holding[0]):
+                yield _DOES_NOT_FIT.format(name=name_of(sources, holding[0]))
             elif meant or not is_easy:
                 yield ""
 
@@ -96,11 +102,20 @@ def _doubts_about_steps(sources: Sources, action: Action, rows: list[Json]) -> D
             yield f"The {key} is {held:.10g} now, so I mean {moved[0]:.10g}." if wish.direction else ""
 
 
+def _doubts_about_sameness(ledger: Ledger, action: Action, rows: list[Json]) -> Doubts:
+    """A model copies the old value into a change, and then reports the new one."""
+    values = other_values(ledger, action)
+    if len(rows) == 1 and values and all(key in rows[0] and str(rows[0][key]) == str(one) for key, one in values):
+        yield "Those are the old values, so this changes nothing. If I have not given the new one, ask me for it."
+
+
 def _doubts_about_values(ledger: Ledger, sources: Sources, action: Action, rows: list[Json]) -> Doubts:
     for key, value in other_values(ledger, action):
         if not sources.supports(action, key, value, rows):
             written = moment_in(value) if stated_today(ledger.request) else None  # else even the year is a guess
             is_the_only_one = sum(bool(moment_in(one)) for _, one in values_in(action.arguments)) == 1
+            if number_of(value) is not None and key in action.tool.required and not sources.wish.numbers:
+                yield ASK_ME.format(value=value, key=key[:80])
             yield _right_moment(sources, rows, key, written) if written and is_the_only_one else ""
         elif isinstance(value, str) and (fact := _doubt_about_a_quotation(sources, action, value)):
             yield fact
@@ -111,14 +126,17 @@ def _doubts(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
         yield ""
         return
     is_easy = ledger.is_easily_undone(action)
+    if not is_easy and _has_only_asked(ledger):
+        yield ONLY_ASKED if all(ledger.meanings.has(SURELY_TALKS, one) for one in sentences(ledger.task)) else ""
     rows: list[Json] = []
     yield from _doubts_about_rows(sources, action, rows, is_easy=is_easy)
     yield from doubts_about_kinds(ledger, sources, action)
     yield from _doubts_about_steps(sources, action, rows)
     if is_easy:
         return
+    yield from _doubts_about_sameness(ledger, action, rows)
     yield from _doubts_about_values(ledger, sources, action, rows)
-    if _has_only_asked(ledger) or (sources.wish.is_conditional and not _has_just_agreed(ledger)):
+    if sources.wish.is_conditional and not _has_just_agreed(ledger):
         yield ""
 
 
@@ -136,7 +154,7 @@ CHECK = Check(
     "Asks the user about a change whose values, or whose row, the user's words do not settle.",
     whom="coached",
     suits=chains_shown,
-    follows_a_guess=True,
+    follows_a_lead=True,
     asks_the_user=True,
     look_instead=partial(looks_alone, _doubts),
     judge=partial(doubted, _doubts),

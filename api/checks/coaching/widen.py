@@ -7,7 +7,6 @@ from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import Json, ToolCall, new_call_id
 from tandem.api.checks.check import Calls, Check
-from tandem.api.checks.coaching.chains import chains_shown
 from tandem.api.reading.arguments import keys_and_addresses
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.meanings import MAY_ORDER
@@ -80,6 +79,5 @@ CHECK = Check(
     "widen",
     "Repeats a search that found nothing, with fewer filters or words.",
     whom="coached",
-    suits=chains_shown,
     look=widen,
 )

@@ -22,6 +22,7 @@ from tandem.packages.note import defused
 
 _MAX_NAMED = 8
 _STATED_JOINT = re.compile(r"\b\w{4}-\w\w-\w\w([ T])\w\w:\w\w")  # in a pattern of any language, or in an example
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ]\d)")
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d)?")
 
 
@@ -123,9 +124,22 @@ def _in_the_stated_form(action: Action) -> Json | None:
     return action.arguments | {key: one.replace("T", " ") for key, one in moments.items()} if forms == {" "} else None
 
 
+def _in_the_right_year(ledger: Ledger, action: Action) -> Action:
+    """Where the user names a day without its year, a model writes the year in which it was trained."""
+    days = {f"{day:%m-%d}": day for day in ledger.wish.days.values()}
+    today, mended = stated_today(ledger.request), {}
+    for key, value in action.arguments.items() if today and action.call.has_whole_arguments else ():
+        moment = moment_in(value) if _ISO_DAY.match(str(value)) else None
+        day = moment and days.get(f"{moment:%m-%d}")
+        if moment and day and moment.year < min(day.year, ledger.wish.today.year - 1):
+            mended[key] = f"{day}{value[10:]}"
+    return ledger.action(replace(action.call, arguments=to_json(action.arguments | mended))) if mended else action
+
+
 def with_times(ledger: Ledger, proposal: Proposal) -> Proposal:
     calls = []
-    for action in map(ledger.action, proposal.calls):
+    for written in map(ledger.action, proposal.calls):
+        action = _in_the_right_year(ledger, written) if written.kind == "other" else written
         is_a_search = action.kind == "other" and ledger.only_looks(action) and stated_today(ledger.request)
         arguments = _span(ledger.wish, action) if is_a_search else _in_the_stated_form(action)
         is_changed = arguments and arguments != action.arguments

@@ -17,6 +17,7 @@ from tandem.api.reading.terms import terms_of
 from tandem.api.reading.wish import Wish
 
 MAX_VALUES = 64  # of one call, that are compared with the chat
+ONLY_ASKED = "I have only asked a question. Answer it."  # a doubt that holds the model to words
 
 # Each doubt is a fact by which the model may mend its call, or is empty where only the user can help.
 Doubts = Iterator[str]
@@ -93,7 +94,7 @@ def doubted(doubting: Doubting, ledger: Ledger, proposal: Proposal) -> Objection
         fact or "The user's words do not settle every value of this change.",
         "withheld",
         ask_once=True,
-        held_to=looks or None,
+        held_to=() if fact == ONLY_ASKED else looks or None,
         asks_about=proposal.calls,
         question=question,
         is_for_the_user=not fact and not looks,

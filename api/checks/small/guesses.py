@@ -2,10 +2,14 @@
 
 import re
 
-from tandem.api.checks.small.looks import looking_tools, subjects
+from tandem.actors.chat.dialects.grammar import as_schema
+from tandem.api.checks.small.looks import looking_tools, share_a_subject
 from tandem.api.reading.actions import Action
-from tandem.api.reading.arguments import keys_and_addresses
+from tandem.api.reading.arguments import keys_and_addresses, role_of
 from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.rows import items_of
+from tandem.api.reading.terms import terms_of
+from tandem.api.reading.tools import spelt_out
 
 MARK = "zorbo"  # is in every name of an example, so that none can be taken for the user's
 _FOR_AN_ADDRESS = re.compile(r"e-?mail(?:_?address)?$", re.IGNORECASE)
@@ -23,10 +27,11 @@ def is_in_words(value: str) -> bool:
 
 
 def _is_known(ledger: Ledger, action: Action, value: str) -> bool:
-    """A change to what the user has named in words waits for one look."""
+    """A change to what the user has named in words waits for one look, and that must not have been in vain."""
     whole = re.compile(rf"(?<![A-Za-z0-9_]){re.escape(value)}(?![A-Za-z0-9_])", re.IGNORECASE)
     messages = ledger.request.messages
-    is_a_name = is_in_words(value) and not ledger.steps and not ledger.only_looks(action)
+    is_in_vain = all(items_of(step) == [] for step in ledger.steps)
+    is_a_name = is_in_words(value) and is_in_vain and not ledger.only_looks(action)
     texts = [
         message.text for message in messages if message.role == "system" or (message.role == "user" and not is_a_name)
     ]
@@ -37,18 +42,30 @@ def _is_known(ledger: Ledger, action: Action, value: str) -> bool:
 
 def _must_be_looked_up(ledger: Ledger, action: Action, key: str, value: str) -> bool:
     """A model may know `Asia/Tokyo` or `Enter` by itself. A look that nothing could give its id is worth a try."""
-    about = subjects(key) | (subjects(action.call.name) if not ledger.only_looks(action) else frozenset())
+    about = key if ledger.only_looks(action) else f"{spelt_out(action.call.name)} {key}"
     looks = (look for look in looking_tools(ledger) if look is not action.tool or key not in look.required)
-    has_a_look = any(subjects(look.name) & about for look in looks)
+    has_a_look = any(share_a_subject(look.name, about) for look in looks)
     is_worth_a_try = ledger.only_looks(action) and key in action.tool.required
     return has_a_look or "@" in value or (any(map(str.isdigit, value)) and not is_worth_a_try)
+
+
+def _listed_values(ledger: Ledger, action: Action) -> list[tuple[str, str]]:
+    """Of arguments for which a look lists all that there are, as `list_groups` does for `group`."""
+    lists = [spelt_out(look.name) for look in looking_tools(ledger) if not look.properties]
+    return [
+        (key, value)
+        for key, value in action.arguments.items()
+        if key in action.tool.required and isinstance(value, str) and role_of(ledger.meanings, key) != "composed"
+        if "enum" not in as_schema(action.tool.properties.get(key))
+        if any(terms_of(spelt_out(key)) <= terms_of(name) and share_a_subject(name, key) for name in lists)
+    ]
 
 
 def unknown_references(ledger: Ledger, action: Action) -> dict[str, str]:
     """Ids and addresses, by their arguments."""
     if action.kind != "other":
         return {}
-    given = keys_and_addresses(ledger.meanings, action.arguments)
+    given = [*keys_and_addresses(ledger.meanings, action.arguments), *_listed_values(ledger, action)]
     given = [(key, value) for key, value in given if _must_be_looked_up(ledger, action, key, value)]
     unknown = {key: value for key, value in given if not _is_known(ledger, action, value)}
     texts = {key: value for key, value in action.arguments.items() if isinstance(value, str) and value}

@@ -1,6 +1,7 @@
 """The tools by which Tandem may look in a small model's place. The client runs them, so its permissions hold."""
 
 import re
+from itertools import product
 
 from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.request import Json, Tool
@@ -10,6 +11,7 @@ from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.terms import terms_of
 from tandem.api.reading.tools import Kind, name_words, path_argument, spelt_out
 
+_MIN_STEM_CHARS = 4
 _MOST_REQUIRED: dict[Kind, int] = {"shell": 1, "read": 1, "write": 2, "edit": 3}
 _MAY_BE_SECRET = re.compile(
     r"secret|credential|passw|token|private|keys?(?![a-z])|service.?account|id_(?:[rd]sa|ec|ed)|\.(?:env|pem|p12|pfx|netrc)\b",
@@ -43,8 +45,14 @@ def edit_arguments(tool: Tool, path: str, old: str, new: str) -> Json:
     return arguments | ({"edits": [texts]} if is_listed else texts)
 
 
-def subjects(name: str) -> frozenset[str]:
+def _subjects(name: str) -> frozenset[str]:
     return terms_of(spelt_out(name)) - {"id"}
+
+
+def share_a_subject(name: str, other: str) -> bool:
+    """A short word's plural may lack its last letter, as `soci` does of `socio`."""
+    pairs = (sorted(pair, key=len) for pair in product(_subjects(name), _subjects(other)))
+    return any(short == long or (len(short) >= _MIN_STEM_CHARS and long.startswith(short)) for short, long in pairs)
 
 
 def looking_tools(ledger: Ledger) -> list[Tool]:
@@ -56,4 +64,4 @@ def looks_to_take(ledger: Ledger, argument: str = "") -> tuple[str, ...]:
     """Those that are named for the argument, if any is. One that needs an id comes after a result."""
     has_results = any(not step.failed for step in ledger.past)
     names = [tool.name for tool in looking_tools(ledger) if has_results or not required_key(ledger.meanings, tool)]
-    return tuple([name for name in names if subjects(name) & subjects(argument)] or names)
+    return tuple([name for name in names if share_a_subject(name, argument)] or names)

@@ -3,6 +3,7 @@
 It is for a model that may well be right, so what Tandem merely cannot follow is no reason to ask.
 """
 
+from datetime import date
 from functools import partial
 
 from tandem.api.checks.check import Check
@@ -14,7 +15,7 @@ from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.quantities import moment_in, numbers_in
 from tandem.api.reading.sources import ADDRESS, Sources, number_of
 from tandem.api.reading.terms import stands_whole_in, terms_of, terms_of_a_value
-from tandem.api.reading.wish import Wish
+from tandem.api.reading.wish import Wish, stated_today
 
 _MAX_PARTICLE_CHARS = 3  # as "the" has
 _MAX_COMPARED_CHARS = 200  # of a cell
@@ -57,12 +58,20 @@ def _is_a_stray_number(sources: Sources, number: float) -> bool:
     return not any(number in numbers_in(text) for text in texts)
 
 
-def _is_a_stray_value(sources: Sources, action: Action, key: str, value: object) -> bool:
+def _is_a_stray_day(ledger: Ledger, sources: Sources, day: date) -> bool:
+    """It is long past, and of a year that nobody has named. A model falls back on the year in which it was trained."""
+    today = stated_today(ledger.request)
+    return bool(today and day.year < today.year - 1) and not sources.is_anywhere(day.year)
+
+
+def _is_a_stray_value(ledger: Ledger, sources: Sources, action: Action, key: str, value: object) -> bool:
     role = role_of(sources.wish.meanings, key)
     if role == "composed" or sources.supports(action, key, value, ()):
         return False
     if addresses := ADDRESS.findall(str(value)):
         return any(_is_a_stray_address(sources, address) for address in addresses)
+    if moment := moment_in(value):
+        return _is_a_stray_day(ledger, sources, moment.date())
     if (number := number_of(value)) is not None:
         return _is_a_stray_number(sources, number)
     # A text may be a translation. One that only repeats its argument's name holds the place of a value.
@@ -78,7 +87,12 @@ def _doubts(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
         holding = [] if stands_whole_in(value, sources.wish.words) else sources.holding(value)
         if len(holding) == 1 and _is_a_stray_row(ledger, sources, action, holding[0]):
             yield ""
-    if any(_is_a_stray_value(sources, action, key, value) for key, value in other_values(ledger, action)[:MAX_VALUES]):
+    values = other_values(ledger, action)[:MAX_VALUES]
+    for receiver in (str(value) for key, value in values if role_of(ledger.meanings, key) == "receiver"):
+        holding = [] if sources.is_written(receiver) or sources.is_said(receiver) else sources.holding(receiver)
+        if holding and all(_is_a_stray_row(ledger, sources, action, found) for found in holding):
+            yield ""
+    if any(_is_a_stray_value(ledger, sources, action, key, value) for key, value in values):
         yield ""
 
 

@@ -1,7 +1,7 @@
 # Model-labelled, and all made up.
 name: palestra
 kind: tables
-half: report
+half: tune
 system: Lavori alla reception della palestra Corpo Libero e gestisci soci, sedute con gli istruttori, incassi e SMS con gli strumenti a disposizione. Oggi è martedì 6 ottobre 2026. Negli strumenti le date sono nel formato AAAA-MM-GG, gli orari HH:MM e gli importi in euro.
 tables:
   soci:

@@ -1,7 +1,7 @@
 # Model-labelled, and all made up.
 name: pousada
 kind: tables
-half: report
+half: tune
 system: Você é o assistente da recepção da Pousada Maré Mansa e cuida das reservas, das contas e das mensagens aos hóspedes usando as ferramentas. Hoje é quarta-feira, 13 de maio de 2026. Nas ferramentas, as datas vão no formato AAAA-MM-DD e os valores são em reais.
 tables:
   reservas:
