@@ -68,7 +68,8 @@ class Check:
     asks_the_user: bool = False  # also of an answer that may well be right
     needs_coaching_if_small: bool = False  # alone, it was measured to leave a small model worse off
     suits: Callable[[Ledger], object] | None = None  # false for tools on which it would do harm
-    follows_a_lead: bool = False  # it is for any small model too, once Tandem has led it to a look in this request
+    # True for tools on which it is for any small model, once Tandem has led that to a look in this request.
+    follows_a_lead: Callable[[Ledger], bool] | None = None
     yields_to: str = ""  # a check that does all that this one does
     lead: Callable[[Ledger, Helpers], Awaitable[OwnAnswer | None]] | None = None  # answers in the model's place
     look: Callable[[Ledger], Calls] | None = None  # calls that go to the client before the model is asked

@@ -65,7 +65,7 @@ async def checks_for(
     def is_due(check: Check) -> bool:
         if check.asks_the_user and ledger.request.tool_choice != "auto":
             return False  # a program that demands a call has nobody to answer a question
-        if check.follows_a_lead and was_led and level != "off":
+        if was_led and level != "off" and check.follows_a_lead and check.follows_a_lead(ledger):
             return True
         return is_for[check.whom] and (check.suits is None or bool(check.suits(ledger)))
 

@@ -38,6 +38,18 @@ def _takes_ids_from(ledger: Ledger, tool: Tool, look: Tool) -> bool:
     return bool(key and tool is not look and share_a_subject(look.name, f"{key} {tool.name}"))
 
 
+def _changes(ledger: Ledger) -> list[Tool]:
+    """The simplest first."""
+    others = (action for action in ledger.tools_of("other")[:_MAX_TOOLS] if not ledger.only_looks(action))
+    return sorted((action.tool for action in others), key=lambda tool: len(tool.required))
+
+
+def are_for_records(ledger: Ledger) -> bool:
+    """Of a request's tools: at least half of their changes take an id."""
+    changes = _changes(ledger)
+    return 2 * sum(bool(required_key(ledger.meanings, tool)) for tool in changes) >= len(changes)
+
+
 def chains_shown(ledger: Ledger) -> list[list[Tool]]:
     """Each is a search, maybe a look by the id that it gives, and the simplest change that takes the last id.
 
@@ -45,13 +57,11 @@ def chains_shown(ledger: Ledger) -> list[list[Tool]]:
     """
     if ledger.opening_language is None:  # English examples would have the model answer in English
         return []
-    looks = looking_tools(ledger)[:_MAX_TOOLS]
-    others = [action.tool for action in ledger.tools_of("other")[:_MAX_TOOLS]]
-    changes = sorted((tool for tool in others if tool not in looks), key=lambda tool: len(tool.required))
-    by_id = [tool for tool in changes if required_key(ledger.meanings, tool)]
     # Where most changes take no id, such an example has the model look up the wrong things, and use what it finds.
-    if 2 * len(by_id) < len(changes) or works_on_code(ledger):
+    if not are_for_records(ledger) or works_on_code(ledger):
         return []
+    looks = looking_tools(ledger)[:_MAX_TOOLS]
+    by_id = [tool for tool in _changes(ledger) if required_key(ledger.meanings, tool)]
     searches = [[tool] for tool in looks if not key_taken(ledger, tool)]
     longer = [[first, tool] for (first,) in searches for tool in looks if _takes_ids_from(ledger, tool, first)]
     others = [[tool] for tool in looks if not required_key(ledger.meanings, tool)]

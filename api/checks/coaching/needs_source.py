@@ -12,7 +12,7 @@ from functools import partial
 from tandem.actors.chat.request import Json
 from tandem.api.checks.check import Check
 from tandem.api.checks.coaching.ask_first import ASK_ME
-from tandem.api.checks.coaching.chains import chains_shown
+from tandem.api.checks.coaching.chains import are_for_records, chains_shown
 from tandem.api.checks.small.doubts import MAX_VALUES, ONLY_ASKED, Doubts, doubted, doubts_about_kinds, looks_alone, other_values
 from tandem.api.checks.small.guesses import is_in_words
 from tandem.api.checks.small.question import name_of
@@ -154,7 +154,7 @@ CHECK = Check(
     "Asks the user about a change whose values, or whose row, the user's words do not settle.",
     whom="coached",
     suits=chains_shown,
-    follows_a_lead=True,
+    follows_a_lead=are_for_records,
     asks_the_user=True,
     look_instead=partial(looks_alone, _doubts),
     judge=partial(doubted, _doubts),

@@ -8,7 +8,7 @@ from tandem.api.reading.actions import Action
 from tandem.api.reading.arguments import keys_and_addresses, role_of
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.rows import items_of
-from tandem.api.reading.terms import terms_of
+from tandem.api.reading.terms import stands_whole_in, terms_of
 from tandem.api.reading.tools import spelt_out
 
 MARK = "zorbo"  # is in every name of an example, so that none can be taken for the user's
@@ -50,13 +50,16 @@ def _must_be_looked_up(ledger: Ledger, action: Action, key: str, value: str) -> 
 
 
 def _listed_values(ledger: Ledger, action: Action) -> list[tuple[str, str]]:
-    """Of arguments for which a look lists all that there are, as `list_groups` does for `group`."""
+    """Of arguments for which a look lists all that there are, as `list_groups` does for `group`.
+
+    One that the user has written needs no look.
+    """
     lists = [spelt_out(look.name) for look in looking_tools(ledger) if not look.properties]
     return [
         (key, value)
         for key, value in action.arguments.items()
         if key in action.tool.required and isinstance(value, str) and role_of(ledger.meanings, key) != "composed"
-        if "enum" not in as_schema(action.tool.properties.get(key))
+        if "enum" not in as_schema(action.tool.properties.get(key)) and not stands_whole_in(value, ledger.task)
         if any(terms_of(spelt_out(key)) <= terms_of(name) and share_a_subject(name, key) for name in lists)
     ]
 
