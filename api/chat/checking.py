@@ -11,7 +11,7 @@ from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.chat.verdicts import Verdicts
 from tandem.api.checks.check import Check
-from tandem.api.checks.eligibility import checks_for, checks_not_asked_for, coaching_level
+from tandem.api.checks.eligibility import checks_for, coaching_level
 from tandem.api.checks.pending import Kept, Pending, new_store
 from tandem.api.checks.review import ClientsView, Review
 from tandem.api.checks.rules.judging import check_of
@@ -22,7 +22,6 @@ from tandem.api.conductor.conductor import Conductor
 from tandem.api.deciding.reading import Reading
 from tandem.api.documents.live import LiveDocuments
 from tandem.api.documents.profiles import GuardMode, Profiles
-from tandem.api.reading.clients.registry import client_of
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.side_requests import side_request
 from tandem.api.reading.tools import abilities
@@ -75,10 +74,7 @@ class CheckAnswer:
     ) -> Events:
         ration = await self.conductor.ration(turn.reasoner.other if turn.reasoner else None)
         is_steered = bool(turn.reasoner and turn.reasoner.is_steered)
-        is_spoken = client_of(request).is_spoken
-        level = coaching_level(self.coaching, turn.caller, ration, request.tools, is_spoken=is_spoken)
-        left_out = checks_not_asked_for(self.coaching, turn.caller, ration, level, is_spoken=is_spoken)
-        modes = {name: mode for name, mode in modes.items() if name not in left_out or mode == "always"}
+        level = coaching_level(self.coaching, turn.caller, ration)
 
         effects = guarding_profile(turn.plan.profile if turn.plan else "", profiles).effects
         effects = effects | guarding_profile(_own_profile(turn, profiles), profiles).effects

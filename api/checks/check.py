@@ -66,8 +66,7 @@ class Check:
     whom: Literal["all", "steered", "small", "coached", "ruled"] = "all"  # which chats it is for
     binds_tandem: bool = False  # it judges Tandem's own answers too, as a rule does
     asks_the_user: bool = False  # also of an answer that may well be right
-    needs_coaching_if_small: bool = False  # alone, it was measured to leave a small model worse off
-    suits: Callable[[Ledger], object] | None = None  # false for tools on which it would do harm
+    suits: Callable[[Ledger], object] | None = None  # false for tools on which it would harm a small model
     # True for tools on which it is for any small model, once Tandem has led that to a look in this request.
     follows_a_lead: Callable[[Ledger], bool] | None = None
     yields_to: str = ""  # a check that does all that this one does

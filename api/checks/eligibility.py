@@ -1,51 +1,32 @@
 """How much help a model gets: none, what cannot hurt a small one, or advice too."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Literal, cast, get_args
 
-from tandem.actors.chat.request import Tool
 from tandem.actors.errors import BadRequestError
 from tandem.actors.settings import Coaching
 from tandem.api.checks.check import Check
 from tandem.api.checks.registry import CHECKS
+from tandem.api.checks.small.looks import works_on_code
 from tandem.api.conductor.caller import Caller
 from tandem.api.conductor.evidence import COACHING
 from tandem.api.conductor.lean import Ration
 from tandem.api.documents.profiles import GuardMode
 from tandem.api.reading.ledger import Ledger
-from tandem.api.reading.tools import kind_of
 
 HEADER = "X-Tandem-Coaching"
 
 Level = Literal["off", "safe", "on"]
 
-# They act on tools for records, and are unmeasured beside a coding agent's.
-_FOR_RECORDS = ("ask_first", "look_it_up", "needs_source", "stray_change", "take_back", "widen", "worked_out")
+# They act only on its other tools, such as an MCP server's, and are unmeasured there.
+_NOT_IN_A_CODING_AGENT = {"ask_first", "look_it_up", "needs_source", "stray_change", "take_back", "widen", "worked_out"}
 
 
-def _wanted(setting: Coaching, caller: Caller, ration: Ration) -> str:
+def coaching_level(setting: Coaching, caller: Caller, ration: Ration) -> Level:
     wanted = caller.headers.get(HEADER.lower(), ration.coaching or setting).strip().lower()
     if wanted not in get_args(Coaching):
         raise BadRequestError(f"The {HEADER} header takes auto, on, safe or off.", param=HEADER)
-    return wanted
-
-
-def coaching_level(
-    setting: Coaching, caller: Caller, ration: Ration, tools: Sequence[Tool] = (), *, is_spoken: bool = False
-) -> Level:
-    """Unasked, only a coding agent or a voice assistant is coached. Elsewhere some set ends worse than raw."""
-    wanted = _wanted(setting, caller, ration)
-    gains = not tools or is_spoken or {"shell", "read", "edit"} <= set(map(kind_of, tools))
-    return level_under(wanted, ration) if gains or wanted != "auto" else "off"
-
-
-def checks_not_asked_for(
-    setting: Coaching, caller: Caller, ration: Ration, level: Level, *, is_spoken: bool
-) -> set[str]:
-    """Those that stay out unless their switch is `always`."""
-    if level == "off":
-        return {name for name, check in CHECKS.items() if check.needs_coaching_if_small and ration.is_small}
-    return set(_FOR_RECORDS) if _wanted(setting, caller, ration) == "auto" and not is_spoken else set()
+    return level_under(wanted, ration)
 
 
 def level_under(wanted: str, ration: Ration) -> Level:
@@ -65,7 +46,11 @@ async def checks_for(
     def is_due(check: Check) -> bool:
         if check.asks_the_user and ledger.request.tool_choice != "auto":
             return False  # a program that demands a call has nobody to answer a question
-        if was_led and level != "off" and check.follows_a_lead and check.follows_a_lead(ledger):
+        if level == "off":
+            return is_for[check.whom]
+        if check.name in _NOT_IN_A_CODING_AGENT and works_on_code(ledger):
+            return False
+        if was_led and check.follows_a_lead and check.follows_a_lead(ledger):
             return True
         return is_for[check.whom] and (check.suits is None or bool(check.suits(ledger)))
 

@@ -8,8 +8,6 @@ from starlette.responses import Response
 from tandem.actors.chat.request import Json
 from tandem.api.checks.eligibility import coaching_level
 from tandem.api.checks.switches import guard_modes
-from tandem.api.fitting.clients import client_to_fit
-from tandem.api.reading.clients.registry import client_of
 from tandem.api.routes.common import Server, new_router
 from tandem.api.wire.anthropic.body import MessagesBody
 from tandem.api.wire.format import WireFormat
@@ -40,9 +38,7 @@ async def explain(body: ChatBody, request: Request, server: Server) -> Json:
     caller = server.chats.caller(OPENAI_CHAT, request, sent)
     plan = await server.conductor.plan(chat, caller, keep=False, context_tokens=server.reasoners.context_tokens())
     guards = guard_modes(chat, caller, plan.profile, server.documents.current.profiles)
-    tools = () if client_to_fit(chat) else chat.tools  # a fitted client's model is shown other tools
-    ration, is_spoken = await server.conductor.ration(), client_of(chat).is_spoken
-    level = coaching_level(server.settings.coaching, caller, ration, tools, is_spoken=is_spoken)
+    level = coaching_level(server.settings.coaching, caller, await server.conductor.ration())
     return plan.explained() | {"guards": guards, "coached": level != "off", "coaching": level}
 
 

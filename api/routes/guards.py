@@ -25,7 +25,7 @@ async def list_guards(server: Server) -> Json:
             "does": one.does,
             "is_coaching": one.whom in ("small", "coached"),
             "for": one.whom,
-            "is_for_some": one.whom != "all" or one.needs_coaching_if_small,
+            "is_for_some": one.whom != "all",
         }
         for one in CHECKS.values()
     ]

@@ -131,35 +131,13 @@ def test_a_backend_that_says_its_model_is_small_gets_lean_guidance(proxy, backen
         assert (proxy.explain(f"Write a Python function for {count}.", tools=AGENT)["note"] == "") == is_lean
 
 
-@pytest.mark.parametrize(
-    ("guard", "answer"), [("guessed_change", call("rename_order", order_id="A18")), ("invalid_call", call("sing"))]
-)
-def test_a_small_model_is_sent_back_by_these_guards_only_where_it_is_coached(proxy, backend, listed, guard, answer):
-    backend.default = [answer]
-    for billions, coaching, is_sent_back in ((3, "auto", False), (3, "safe", True), (30, "auto", True)):
-        backend.pages["/v1/models"] = {"data": [{"id": "scripted", "meta": {"n_params": billions * 10**9}}]}
-        listed()
-        headers = {"X-Tandem-Coaching": coaching}
-        reply = proxy.chat(unique("Rename Kim's order."), headers, tools=[tool("rename_order", "order_id")])
-        assert (guard in reply.raise_for_status().headers.get("x-tandem-guards", "")) == is_sent_back
-
-
-@pytest.mark.parametrize(("coaching", "arrives"), [("auto", {"colour": "none"}), ("safe", {})])
-def test_a_coding_agents_other_tools_are_coached_only_on_request(proxy, backend, listed, coaching, arrives):
+def test_a_small_models_change_with_made_up_ids_is_withheld_turn_after_turn(proxy, backend, listed):
     backend.pages["/v1/models"] = {"data": [{"id": "scripted", "meta": {"n_params": 3 * 10**9}}]}
     listed()
-    backend.default = [call("search_orders", colour="none")]
-    tools = [*AGENT, tool("edit", "path", "oldText", "newText"), tool("search_orders", optional=["colour"])]
-    reply = proxy.chat(unique("Show my orders."), {"X-Tandem-Coaching": coaching}, tools=tools)
-    (delivered,) = reply.json()["choices"][0]["message"]["tool_calls"]
-    assert json.loads(delivered["function"]["arguments"]) == arrives
-
-
-def test_a_coached_change_with_made_up_ids_is_withheld_turn_after_turn(proxy, backend):
     messages = [user(unique("Turn off the lights."))]
     for number in range(1, 7):
         backend.default = [call("turn_off", device_id=f"light-{number}")]
-        reply = proxy.chat(messages, {"X-Tandem-Coaching": "safe"}, tools=[tool("turn_off", "device_id")])
+        reply = proxy.chat(messages, tools=[tool("turn_off", "device_id")])
         answer = reply.json()["choices"][0]["message"]
         assert not answer.get("tool_calls")
         messages += [answer, user("Turn off the lights.")]

@@ -4,14 +4,11 @@ import asyncio
 import shlex
 from types import SimpleNamespace
 
-from tandem.api.checks.eligibility import coaching_level
 from tandem.api.conductor.evidence import COACHING, SHIPPED_VERDICTS, Evidence
-from tandem.api.conductor.lean import Ration
 from tandem.ops.driver.fitting_models import MEASURED_MODEL
 from tandem.packages.note import package_text, text_sha256
 from tandem.packages.package import Package, estimate_tokens
 from tests.support.backend import call
-from tests.support.guards import FILES, tool
 from tests.support.server import AGENT, eventually, unique, user, write_files
 
 CODE = "Write a Python function that parses dates."
@@ -116,27 +113,3 @@ def test_a_skill_of_ones_own_is_retrieved_when_it_fits(local, proxy, skills_fold
         eventually(lambda server=server: "above the bud" in server.explain("How do I prune a bonsai tree?")["note"])
         assert "bonsai" not in server.explain(unique(CODE))["packages"]
     (skills_folder / "bonsai/SKILL.md").unlink()
-
-
-def test_unasked_a_model_is_coached_only_on_tools_on_which_that_gains():
-    small, caller = Ration(parameters=3 * 10**9), SimpleNamespace(headers={})
-    rows, switches = (tool("find_orders", "name"), tool("cancel_order", "order_id")), (tool("turn_on", "name"),)
-    assert coaching_level("auto", caller, small, rows) == "off"
-    levels = [
-        coaching_level(setting, caller, small, tools) for setting in ("auto", "on") for tools in (FILES, switches)
-    ]
-    assert levels == ["safe", "off", "on", "on"]
-
-
-def test_a_small_model_gets_a_grammar_only_where_its_changes_are_checked(local):
-    switches = [{"type": "function", "function": {"name": "turn_on", "parameters": {"type": "object"}}}]
-
-    def has_a_grammar(headers):
-        headers = {"X-Tandem-Profile": "tools", **headers}
-        reply = local.chat(unique("Turn on the lamp."), headers, tools=switches, max_tokens=2)
-        return "grammar" in reply.raise_for_status().headers.get("x-tandem-guards", "")
-
-    assert not has_a_grammar({})
-    assert has_a_grammar({"X-Tandem-Coaching": "safe"})
-    local.save("profiles", lambda document: document["profiles"]["tools"].update(guards={"grammar": "always"}))
-    assert has_a_grammar({})

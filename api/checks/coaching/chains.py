@@ -5,8 +5,8 @@ from tandem.actors.chat.request import Tool
 from tandem.api.checks.small.looks import looking_tools, share_a_subject, works_on_code
 from tandem.api.reading.arguments import required_key, role_of
 from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.records import MAX_TOOLS, are_for_records, changing_tools
 
-_MAX_TOOLS = 64  # among which a chain is looked for
 _MAX_CHAINS = 3
 _NO_TEXTS = ("number", "integer", "boolean", "array", "object")
 
@@ -38,18 +38,6 @@ def _takes_ids_from(ledger: Ledger, tool: Tool, look: Tool) -> bool:
     return bool(key and tool is not look and share_a_subject(look.name, f"{key} {tool.name}"))
 
 
-def _changes(ledger: Ledger) -> list[Tool]:
-    """The simplest first."""
-    others = (action for action in ledger.tools_of("other")[:_MAX_TOOLS] if not ledger.only_looks(action))
-    return sorted((action.tool for action in others), key=lambda tool: len(tool.required))
-
-
-def are_for_records(ledger: Ledger) -> bool:
-    """Of a request's tools: at least half of their changes take an id."""
-    changes = _changes(ledger)
-    return 2 * sum(bool(required_key(ledger.meanings, tool)) for tool in changes) >= len(changes)
-
-
 def chains_shown(ledger: Ledger) -> list[list[Tool]]:
     """Each is a search, maybe a look by the id that it gives, and the simplest change that takes the last id.
 
@@ -60,8 +48,8 @@ def chains_shown(ledger: Ledger) -> list[list[Tool]]:
     # Where most changes take no id, such an example has the model look up the wrong things, and use what it finds.
     if not are_for_records(ledger) or works_on_code(ledger):
         return []
-    looks = looking_tools(ledger)[:_MAX_TOOLS]
-    by_id = [tool for tool in _changes(ledger) if required_key(ledger.meanings, tool)]
+    looks = looking_tools(ledger)[:MAX_TOOLS]
+    by_id = [tool for tool in changing_tools(ledger) if required_key(ledger.meanings, tool)]
     searches = [[tool] for tool in looks if not key_taken(ledger, tool)]
     longer = [[first, tool] for (first,) in searches for tool in looks if _takes_ids_from(ledger, tool, first)]
     others = [[tool] for tool in looks if not required_key(ledger.meanings, tool)]

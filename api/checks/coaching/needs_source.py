@@ -12,7 +12,7 @@ from functools import partial
 from tandem.actors.chat.request import Json
 from tandem.api.checks.check import Check
 from tandem.api.checks.coaching.ask_first import ASK_ME
-from tandem.api.checks.coaching.chains import are_for_records, chains_shown
+from tandem.api.checks.coaching.chains import chains_shown
 from tandem.api.checks.small.doubts import MAX_VALUES, ONLY_ASKED, Doubts, doubted, doubts_about_kinds, looks_alone, other_values
 from tandem.api.checks.small.guesses import is_in_words
 from tandem.api.checks.small.question import name_of
@@ -22,6 +22,7 @@ from tandem.api.reading.consent import agrees
 from tandem.api.reading.ledger import Ledger, squeezed
 from tandem.api.reading.meanings import MAY_ORDER, SURELY_TALKS, TALKS
 from tandem.api.reading.quantities import moment_in, times_in
+from tandem.api.reading.records import are_for_records
 from tandem.api.reading.rows import moment_of
 from tandem.api.reading.sentences import is_a_question, sentences
 from tandem.api.reading.sources import Sources, number_of

@@ -8,6 +8,5 @@ from tandem.api.checks.unsourced import unsourced_value
 CHECK = Check(
     "guessed_change",
     "Objects to an id or an address that nothing in the chat has given, in a change that destroys nothing.",
-    needs_coaching_if_small=True,
     judge=partial(unsourced_value, "changes"),
 )

@@ -30,6 +30,5 @@ def invalid_call(ledger: Ledger, proposal: Proposal) -> Objection | None:
 CHECK = Check(
     "invalid_call",
     "Objects to a tool that does not exist, and to arguments that its schema refuses.",
-    needs_coaching_if_small=True,
     judge=invalid_call,
 )
