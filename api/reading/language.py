@@ -1,5 +1,6 @@
 """The language of a user's words, so that Tandem's question and its advice can be in it too."""
 
+import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -25,6 +26,13 @@ class Language:
     searching: str
     found: str
     done: str
+    counting: str = ""
+
+    def in_digits(self, text: str) -> str:
+        """With its small numbers as figures."""
+        for number, words in enumerate(self.counting.split(), start=2):
+            text = re.sub(rf"\b(?:{words})\b", str(number), text)
+        return text
 
 
 PHRASES = Path(__file__).with_name("languages.yaml")

@@ -1,5 +1,6 @@
 # What Tandem says to a user, or shows a model, in each language. A small model answers in the language of its advice.
 # `go_ahead` ends a question, `reminder` follows results, and the rest make up a worked example. Model-written.
+# `counting` has the words from two to ten, which are read by language: `dos` is no number in Portuguese.
 en:
   go_ahead: Shall I go ahead?
   reminder: ["My request was:", "If a step is left, call the tool for it now.", "If all is done, give me the answer."]
@@ -9,6 +10,7 @@ en:
   found: The {key} of {name} is {value}.
   done: That is done.
 cs:
+  counting: dva|dvě tři čtyři pět šest sedm osm devět deset
   go_ahead: Mám to takto provést?
   reminder: ["Můj požadavek zněl:", "Pokud zbývá nějaký krok, zavolej teď příslušný nástroj.", "Pokud je vše hotovo, dej mi odpověď."]
   task: "Prosím {tool}: ten s názvem {name}{values}."
@@ -17,6 +19,7 @@ cs:
   found: Pro {name} je {key} {value}.
   done: Je to hotovo.
 da:
+  counting: to tre fire fem seks syv otte ni ti
   go_ahead: Skal jeg udføre det sådan?
   reminder: ["Min anmodning var:", "Hvis der mangler et trin, så kald værktøjet til det nu.", "Hvis alt er gjort, så giv mig svaret."]
   task: "Vær sød at {tool}: den, der hedder {name}{values}."
@@ -25,6 +28,7 @@ da:
   found: For {name} er {key} {value}.
   done: Det er gjort.
 de:
+  counting: zwei drei vier fünf sechs sieben acht neun zehn
   go_ahead: Soll ich das so ausführen?
   reminder: ["Meine Anfrage war:", "Wenn noch ein Schritt fehlt, rufe jetzt das Werkzeug dafür auf.", "Wenn alles erledigt ist, gib mir die Antwort."]
   task: "Bitte {tool}: den Eintrag namens {name}{values}."
@@ -33,6 +37,7 @@ de:
   found: Die {key} von {name} ist {value}.
   done: Das ist erledigt.
 es:
+  counting: dos tres cuatro cinco seis siete ocho nueve diez
   go_ahead: ¿Sigo adelante con esto?
   reminder: ["Mi petición era:", "Si queda algún paso, llama ahora a la herramienta para ello.", "Si ya está todo hecho, dame la respuesta."]
   task: "Por favor, {tool}: el que se llama {name}{values}."
@@ -41,6 +46,7 @@ es:
   found: El {key} de {name} es {value}.
   done: Ya está hecho.
 fr:
+  counting: deux trois quatre cinq six sept huit neuf dix
   go_ahead: Dois-je procéder ainsi ?
   reminder: ["Ma demande était :", "S'il reste une étape, appelle maintenant l'outil qu'il faut.", "Si tout est fait, donne-moi la réponse."]
   task: "Merci de {tool} : celui qui s'appelle {name}{values}."
@@ -49,6 +55,7 @@ fr:
   found: Le {key} de {name} est {value}.
   done: C'est fait.
 it:
+  counting: due tre quattro cinque sei sette otto nove dieci
   go_ahead: Devo procedere in questo modo?
   reminder: ["La mia richiesta era:", "Se manca un passo, chiama ora lo strumento che serve.", "Se è tutto fatto, dammi la risposta."]
   task: "Per favore, {tool}: quello che si chiama {name}{values}."
@@ -73,6 +80,7 @@ ko:
   found: "{name}의 {key} 값은 {value}입니다."
   done: 완료했습니다.
 nl:
+  counting: twee drie vier vijf zes zeven acht negen tien
   go_ahead: Zal ik dit zo uitvoeren?
   reminder: ["Mijn verzoek was:", "Als er nog een stap over is, roep daar nu de tool voor aan.", "Als alles klaar is, geef me dan het antwoord."]
   task: "Graag {tool}: die met de naam {name}{values}."
@@ -81,6 +89,7 @@ nl:
   found: Het {key} van {name} is {value}.
   done: Dat is gebeurd.
 pl:
+  counting: dwa|dwie trzy cztery pięć sześć siedem osiem dziewięć dziesięć
   go_ahead: Czy mam to tak wykonać?
   reminder: ["Moja prośba brzmiała:", "Jeśli został jakiś krok, wywołaj teraz odpowiednie narzędzie.", "Jeśli wszystko gotowe, podaj mi odpowiedź."]
   task: "Proszę {tool}: ten o nazwie {name}{values}."
@@ -89,6 +98,7 @@ pl:
   found: Dla {name} {key} to {value}.
   done: Zrobione.
 pt:
+  counting: dois|duas três quatro cinco seis sete oito nove dez
   go_ahead: Devo prosseguir assim?
   reminder: ["O meu pedido era:", "Se faltar algum passo, chame agora a ferramenta para isso.", "Se estiver tudo feito, dê-me a resposta."]
   task: "Por favor, {tool}: o que se chama {name}{values}."
@@ -97,6 +107,7 @@ pt:
   found: O {key} de {name} é {value}.
   done: Está feito.
 ru:
+  counting: два|две три четыре пять шесть семь восемь девять десять
   go_ahead: Выполнить это действие?
   reminder: ["Моя просьба была такой:", "Если остался шаг, вызови сейчас нужный инструмент.", "Если всё сделано, дай мне ответ."]
   task: "Пожалуйста, {tool}: запись с названием {name}{values}."
@@ -105,6 +116,7 @@ ru:
   found: У {name} значение {key} равно {value}.
   done: Готово.
 sv:
+  counting: två tre fyra fem sex sju åtta nio tio
   go_ahead: Ska jag utföra det så?
   reminder: ["Min begäran var:", "Om ett steg återstår, anropa verktyget för det nu.", "Om allt är klart, ge mig svaret."]
   task: "Var snäll och {tool}: den som heter {name}{values}."
@@ -113,6 +125,7 @@ sv:
   found: För {name} är {key} {value}.
   done: Det är klart.
 tr:
+  counting: iki üç dört beş altı yedi sekiz dokuz on
   go_ahead: Bu şekilde devam edeyim mi?
   reminder: ["İsteğim şuydu:", "Kalan bir adım varsa, şimdi onun aracını çağır.", "Her şey bittiyse bana cevabı ver."]
   task: "Lütfen {tool}: adı {name} olan{values}."
@@ -121,6 +134,7 @@ tr:
   found: "{name} için {key} değeri {value}."
   done: Tamamlandı.
 uk:
+  counting: два|дві три чотири п'ять шість сім вісім дев'ять десять
   go_ahead: Виконати цю дію?
   reminder: ["Моє прохання було таким:", "Якщо залишився крок, виклич зараз потрібний інструмент.", "Якщо все зроблено, дай мені відповідь."]
   task: "Будь ласка, {tool}: запис із назвою {name}{values}."

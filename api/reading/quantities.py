@@ -22,6 +22,8 @@ _LETTER = rf"[^\W\d_{UNSPACED}]"
 _WORD = rf"{_LETTER}+"
 _NUMBER = r"\d{1,12}(?:[.,]\d{1,6})?"
 _MOMENT = re.compile(r"(?<!\d)(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d))?")
+# With slashes, nothing in one value tells the day from the month.
+_DAY_FIRST = re.compile(r"(\d\d?)([.-])(\d\d?)\2((?:19|20)\d\d)(?:,? (\d\d):(\d\d)(?::\d\d)?)?")
 _DAY = r"(?<![\d:.,])(?P<day>\d{1,2})(?!:?\d)"
 _ORDINAL = r"(?:\.|st|nd|rd|th|er|\xba)"
 _YEAR = r"(?:,? (?:de )?(?P<year>20\d\d))?"
@@ -84,6 +86,9 @@ def _vocabulary() -> _Vocabulary:
 
 def moment_in(value: object) -> datetime | None:
     """Of a value that a program has written."""
+    if isinstance(value, str) and (written := _DAY_FIRST.fullmatch(value)):
+        day, _, month, year, hour, minute = written.groups("00")
+        value = f"{year}-{month:0>2}-{day:0>2} {hour}:{minute}"
     found = _MOMENT.search(value[:64]) if isinstance(value, str) else None
     with contextlib.suppress(ValueError):
         return found and datetime(*(int(part or 0) for part in found.groups()))  # type: ignore[arg-type]

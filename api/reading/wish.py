@@ -68,7 +68,7 @@ class Wish:
 
     @cached_property
     def durations(self) -> dict[str, timedelta]:
-        return durations_in(self.text)
+        return durations_in(self.language.in_digits(self.text))
 
     @cached_property
     def text_without_days(self) -> str:
@@ -88,7 +88,8 @@ class Wish:
 
     @cached_property
     def numbers(self) -> set[float]:
-        return numbers_in(_CODE.sub(lambda code: re.sub(r"\d", "", code[0]), self.text_without_days))
+        without_codes = _CODE.sub(lambda code: re.sub(r"\d", "", code[0]), self.text_without_days)
+        return numbers_in(self.language.in_digits(without_codes))
 
     @cached_property
     def terms(self) -> frozenset[str]:

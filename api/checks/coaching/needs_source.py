@@ -13,7 +13,15 @@ from tandem.actors.chat.request import Json
 from tandem.api.checks.check import Check
 from tandem.api.checks.coaching.ask_first import ASK_ME
 from tandem.api.checks.coaching.chains import chains_shown
-from tandem.api.checks.small.doubts import MAX_VALUES, ONLY_ASKED, Doubts, doubted, doubts_about_kinds, looks_alone, other_values
+from tandem.api.checks.small.doubts import (
+    MAX_VALUES,
+    ONLY_ASKED,
+    Doubts,
+    doubted,
+    doubts_about_kinds,
+    looks_alone,
+    other_values,
+)
 from tandem.api.checks.small.guesses import is_in_words
 from tandem.api.checks.small.question import name_of
 from tandem.api.reading.actions import Action, values_in

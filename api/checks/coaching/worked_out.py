@@ -23,6 +23,7 @@ from tandem.packages.note import defused
 _MAX_NAMED = 8
 _STATED_JOINT = re.compile(r"\b\w{4}-\w\w-\w\w([ T])\w\w:\w\w")  # in a pattern of any language, or in an example
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ]\d)")
+_DAY_IN_ANOTHER_FORM = re.compile(r"\b\w\w([./-])\w\w\1\w{4}\b")  # as `DD.MM.YYYY`, or an example of it
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d)?")
 
 
@@ -101,6 +102,8 @@ def _span(wish: Wish, action: Action) -> Json | None:
     """The arguments of a search, held to the day on which the first or last is wanted, or to the time from now on."""
     bounds = range_arguments(wish.meanings, action.tool)
     if not bounds or not action.call.has_whole_arguments:
+        return None
+    if _DAY_IN_ANOTHER_FORM.search(f"{action.tool.description} {action.tool.properties} {action.arguments}"):
         return None
     others = {key: value for key, value in action.arguments.items() if key not in bounds}
     others = {key: value for key, value in others.items() if key in action.tool.required or not moment_in(value)}

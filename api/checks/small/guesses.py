@@ -46,7 +46,8 @@ def _must_be_looked_up(ledger: Ledger, action: Action, key: str, value: str) -> 
     looks = (look for look in looking_tools(ledger) if look is not action.tool or key not in look.required)
     has_a_look = any(share_a_subject(look.name, about) for look in looks)
     is_worth_a_try = ledger.only_looks(action) and key in action.tool.required
-    return has_a_look or "@" in value or (any(map(str.isdigit, value)) and not is_worth_a_try)
+    is_a_records_key = key in ledger.meanings.leading_arguments and not ledger.only_looks(action)
+    return has_a_look or is_a_records_key or "@" in value or (any(map(str.isdigit, value)) and not is_worth_a_try)
 
 
 def _listed_values(ledger: Ledger, action: Action) -> list[tuple[str, str]]:
