@@ -67,8 +67,7 @@ class Check:
     binds_tandem: bool = False  # it judges Tandem's own answers too, as a rule does
     asks_the_user: bool = False  # also of an answer that may well be right
     suits: Callable[[Ledger], object] | None = None  # false for tools on which it would harm a small model
-    # True for tools on which it is for any small model, once Tandem has led that to a look in this request.
-    follows_a_lead: Callable[[Ledger], bool] | None = None
+    follows_a_lead: bool = False  # it is for any small model too, once Tandem has led that to rows in this request
     yields_to: str = ""  # a check that does all that this one does
     lead: Callable[[Ledger, Helpers], Awaitable[OwnAnswer | None]] | None = None  # answers in the model's place
     look: Callable[[Ledger], Calls] | None = None  # calls that go to the client before the model is asked

@@ -19,7 +19,16 @@ HEADER = "X-Tandem-Coaching"
 Level = Literal["off", "safe", "on"]
 
 # They act only on its other tools, such as an MCP server's, and are unmeasured there.
-_NOT_IN_A_CODING_AGENT = {"ask_first", "look_it_up", "needs_source", "stray_change", "take_back", "widen", "worked_out"}
+_NOT_IN_A_CODING_AGENT = {
+    "ask_first",
+    "list_first",
+    "look_it_up",
+    "needs_source",
+    "stray_change",
+    "take_back",
+    "widen",
+    "worked_out",
+}
 
 
 def coaching_level(setting: Coaching, caller: Caller, ration: Ration) -> Level:
@@ -50,7 +59,7 @@ async def checks_for(
             return is_for[check.whom]
         if check.name in _NOT_IN_A_CODING_AGENT and works_on_code(ledger):
             return False
-        if was_led and check.follows_a_lead and check.follows_a_lead(ledger):
+        if was_led and check.follows_a_lead:
             return True
         return is_for[check.whom] and (check.suits is None or bool(check.suits(ledger)))
 

@@ -1,4 +1,4 @@
-"""What a chat's messages do not show: the calls that its user has been asked about, and the looks that Tandem has chosen."""
+"""What a chat's messages do not show: the calls that its user was asked about, and the looks that Tandem chose."""
 
 from dataclasses import dataclass, field
 

@@ -24,6 +24,7 @@ _MODULES = (
     "small.read_first",
     "small.take_back",
     "small.look_it_up",
+    "small.list_first",
     "small.grounding",
     "small.broken_syntax",
     "small.end_loop",

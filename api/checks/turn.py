@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.events import Accepted, ChatEvent, Delta, Finished, ToolCallDelta, Usage
@@ -16,6 +17,7 @@ from tandem.api.checks.pending import Pending
 from tandem.api.checks.retry import asking_again
 from tandem.api.checks.review import Review
 from tandem.api.reading.actions import OWN_CALL
+from tandem.api.reading.records import are_about_records
 from tandem.api.reasoners.reasoner import Events
 
 log = logging.getLogger(__name__)
@@ -109,8 +111,9 @@ class CheckedTurn:
     async def _judged(self, answer: HeldAnswer) -> _Try:
         proposal = answer.proposal if answer.is_cut else await self.review.mended(answer.proposal)
         objections = await self.review.objections(proposal, is_cut=answer.is_cut)
-        if proposal.is_a_look_instead or any(one.guess for _, one in objections):
-            self.pending.keep_as_led(self.review.ledger, proposal.calls)
+        ledger, is_led = self.review.ledger, proposal.is_a_look_instead or any(one.guess for _, one in objections)
+        if is_led and await ledger.settled(partial(are_about_records, ledger, answer.proposal.calls)):
+            self.pending.keep_as_led(ledger, proposal.calls)
         if not proposal.calls and any(told.outcome == "withheld" for told in self._told.values()):
             # The model has stepped back from a call that was stopped, and is not urged past that.
             objections = [(check, one) for check, one in objections if one.outcome != "let through"]

@@ -1,7 +1,7 @@
 """What an argument of a tool, or a column of a result, is for. Its name tells that, in any language."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from typing import Literal, cast, get_args
 
@@ -24,11 +24,12 @@ def _examples() -> dict[str, Role]:
     return {example: cast(Role, option.label) for option in options for example in option.examples}
 
 
-def leading_arguments(tools: Iterable[Tool]) -> set[str]:
-    """Those that several tools require before all else, as they do a record's id."""
+def key_like_arguments(tools: Sequence[Tool]) -> set[str]:
+    """Several tools require each before all else, and a search can be narrowed by it, as by a record's id."""
     firsts = ((str(name), as_schema(tool.properties.get(str(name)))) for tool in tools for name in tool.required[:1])
     counts = Counter(name for name, schema in firsts if "enum" not in schema and schema.get("type") != "number")
-    return {name for name, count in counts.items() if count > 1}
+    filters = {name for tool in tools if not tool.required for name in tool.properties}
+    return {name for name, count in counts.items() if count > 1} & filters
 
 
 def role_of(meanings: Meanings, name: str) -> Role:
@@ -40,11 +41,10 @@ def role_of(meanings: Meanings, name: str) -> Role:
         return "key" if is_named_as_an_id(name) else "other"
     words = spelt_out(name[:_MAX_NAME_CHARS]).strip()
     asked = (role for role, meaning in _ROLES.items() if meanings.has(meaning, words))
-    return _examples().get(words) or next(asked, None) or ("key" if _leads(meanings, name, words) else "other")
-
-
-def _leads(meanings: Meanings, name: str, words: str) -> bool:
-    return name in meanings.leading_arguments and meanings.has(_ROLES["key"], words) is not None
+    if role := _examples().get(words) or next(asked, None):
+        return role
+    is_answered = meanings.has(_ROLES["key"], words) is not None
+    return "key" if is_answered and name in meanings.key_like_arguments else "other"
 
 
 def keys_and_addresses(meanings: Meanings, arguments: Json) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from tandem.actors.chat.request import ChatRequest, Effect, Tool, ToolCall
 from tandem.api.reading.actions import Action, is_long, values_in
-from tandem.api.reading.arguments import leading_arguments
+from tandem.api.reading.arguments import key_like_arguments
 from tandem.api.reading.clients.registry import client_of
 from tandem.api.reading.consent import agrees, answered_questions, is_the_word_yes
 from tandem.api.reading.language import Language, language_of_words
@@ -36,7 +36,7 @@ class Ledger:
         self.client = client_of(request)
         self.tools = {tool.name: tool for tool in request.callable_tools}
         self.meanings = meanings
-        meanings.leading_arguments |= leading_arguments(request.tools)
+        meanings.key_like_arguments |= key_like_arguments(request.tools)
         self._owners_effects = owners_effects
         offered = {tool.name: tool for tool in request.tools}
         self.action = cache(lambda call: Action(call, offered.get(call.name) or Tool(call.name)))

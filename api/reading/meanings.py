@@ -79,7 +79,7 @@ class Meanings:
 
     def __init__(self, ask: Ask) -> None:
         self._ask = ask
-        self.leading_arguments: set[str] = set()  # of the request's tools: see `arguments.leading_arguments`
+        self.key_like_arguments: set[str] = set()  # by their place in the request's tools
         self._answers: defaultdict[str, dict[str, Probabilities | None]] = defaultdict(dict)  # None: it is wanted
 
     def has(self, meaning: Meaning, text: str) -> bool | None:

@@ -22,8 +22,8 @@ _LETTER = rf"[^\W\d_{UNSPACED}]"
 _WORD = rf"{_LETTER}+"
 _NUMBER = r"\d{1,12}(?:[.,]\d{1,6})?"
 _MOMENT = re.compile(r"(?<!\d)(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d))?")
-# With slashes, nothing in one value tells the day from the month.
-_DAY_FIRST = re.compile(r"(\d\d?)([.-])(\d\d?)\2((?:19|20)\d\d)(?:,? (\d\d):(\d\d)(?::\d\d)?)?")
+# With slashes or dashes, nothing in one value tells the day from the month.
+_DAY_FIRST = re.compile(r"(\d\d?)\.(\d\d?)\.((?:19|20)\d\d)(?:,? (\d\d):(\d\d)(?::\d\d)?)?")
 _DAY = r"(?<![\d:.,])(?P<day>\d{1,2})(?!:?\d)"
 _ORDINAL = r"(?:\.|st|nd|rd|th|er|\xba)"
 _YEAR = r"(?:,? (?:de )?(?P<year>20\d\d))?"
@@ -47,6 +47,7 @@ class _Vocabulary:
     near_days: dict[str, int]
     units: dict[str, timedelta]
     numbers: dict[str, int]
+    years: set[str]
 
 
 def _is_a_whole_word(word: str) -> bool:
@@ -58,7 +59,7 @@ def _is_a_whole_word(word: str) -> bool:
 def _vocabulary() -> _Vocabulary:
     from dateparser.languages.loader import default_loader
 
-    found = _Vocabulary({}, {}, {}, {}, {})
+    found = _Vocabulary({}, {}, {}, {}, {}, set())
     for language in reversed(_LANGUAGES.split()):  # of two with one word, the earlier keeps it
         words = default_loader.get_locale(language).info
         for number, month in enumerate(_MONTHS.split(), start=1):
@@ -77,6 +78,7 @@ def _vocabulary() -> _Vocabulary:
             found.units.update(
                 (name.casefold(), length) for name in words[unit] if len(name) > 2 or _is_a_whole_word(name)
             )
+        found.years.update(name.casefold() for name in words["year"] if len(name) > 1)
         spelt = (pair for rule in words.get("simplifications", ()) for pair in rule.items())
         found.numbers.update(
             (word, int(n)) for word, n in spelt if word.isalpha() and len(word) > 2 and str(n).isdigit()
@@ -87,7 +89,7 @@ def _vocabulary() -> _Vocabulary:
 def moment_in(value: object) -> datetime | None:
     """Of a value that a program has written."""
     if isinstance(value, str) and (written := _DAY_FIRST.fullmatch(value)):
-        day, _, month, year, hour, minute = written.groups("00")
+        day, month, year, hour, minute = written.groups("00")
         value = f"{year}-{month:0>2}-{day:0>2} {hour}:{minute}"
     found = _MOMENT.search(value[:64]) if isinstance(value, str) else None
     with contextlib.suppress(ValueError):
@@ -102,6 +104,13 @@ def numbers_in(text: str) -> set[float]:
     found |= {float(f"{re.sub('[,. ]', '', whole)}.{part or 0}") for whole, part in grouped}
     spelt = _vocabulary().numbers
     return found | {spelt[word] for word in re.findall(_WORD, text.casefold()) if word in spelt}
+
+
+def speaks_of_years(text: str) -> bool:
+    """As "three years ago" does."""
+    return not _vocabulary().years.isdisjoint(re.findall(_WORD, text.casefold())) or any(
+        map(text.count, "\u5e74\ub144")
+    )
 
 
 def durations_in(text: str) -> dict[str, timedelta]:

@@ -1,7 +1,7 @@
 """A change goes through if the user's words support its values and single out its row. Otherwise the user is asked.
 
 That asks about many right changes too, so it is for a model that Tandem has led to its change: by examples,
-or by a look in place of a made-up id, which would mostly have failed without harm.
+by a wider search, or by a look in place of a made-up id, which would mostly have failed without harm.
 """
 
 import math
@@ -30,7 +30,6 @@ from tandem.api.reading.consent import agrees
 from tandem.api.reading.ledger import Ledger, squeezed
 from tandem.api.reading.meanings import MAY_ORDER, SURELY_TALKS, TALKS
 from tandem.api.reading.quantities import moment_in, times_in
-from tandem.api.reading.records import are_for_records
 from tandem.api.reading.rows import moment_of
 from tandem.api.reading.sentences import is_a_question, sentences
 from tandem.api.reading.sources import Sources, number_of
@@ -163,7 +162,7 @@ CHECK = Check(
     "Asks the user about a change whose values, or whose row, the user's words do not settle.",
     whom="coached",
     suits=chains_shown,
-    follows_a_lead=are_for_records,
+    follows_a_lead=True,
     asks_the_user=True,
     look_instead=partial(looks_alone, _doubts),
     judge=partial(doubted, _doubts),

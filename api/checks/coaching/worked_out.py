@@ -7,6 +7,7 @@ from dataclasses import replace
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import ChatRequest, Json
 from tandem.api.checks.check import Check, Proposal
+from tandem.api.checks.small.guesses import is_a_made_up_year
 from tandem.api.reading.actions import Action
 from tandem.api.reading.arguments import keys_and_addresses, range_arguments, role_of
 from tandem.api.reading.choosing import Choosing, Found, rows_seen
@@ -128,13 +129,11 @@ def _in_the_stated_form(action: Action) -> Json | None:
 
 
 def _in_the_right_year(ledger: Ledger, action: Action) -> Action:
-    """Where the user names a day without its year, a model writes the year in which it was trained."""
-    days = {f"{day:%m-%d}": day for day in ledger.wish.days.values()}
-    today, mended = stated_today(ledger.request), {}
-    for key, value in action.arguments.items() if today and action.call.has_whole_arguments else ():
+    """Of a day that the user has named without its year."""
+    days, mended = {f"{day:%m-%d}": day for day in ledger.wish.days.values()}, {}
+    for key, value in action.arguments.items() if action.call.has_whole_arguments else ():
         moment = moment_in(value) if _ISO_DAY.match(str(value)) else None
-        day = moment and days.get(f"{moment:%m-%d}")
-        if moment and day and moment.year < min(day.year, ledger.wish.today.year - 1):
+        if moment and (day := days.get(f"{moment:%m-%d}")) and is_a_made_up_year(ledger, moment.year):
             mended[key] = f"{day}{value[10:]}"
     return ledger.action(replace(action.call, arguments=to_json(action.arguments | mended))) if mended else action
 

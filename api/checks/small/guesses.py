@@ -2,16 +2,18 @@
 
 import re
 
-from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.api.checks.small.looks import looking_tools, share_a_subject
 from tandem.api.reading.actions import Action
-from tandem.api.reading.arguments import keys_and_addresses, role_of
+from tandem.api.reading.arguments import keys_and_addresses
 from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.quantities import speaks_of_years
 from tandem.api.reading.rows import items_of
-from tandem.api.reading.terms import stands_whole_in, terms_of
+from tandem.api.reading.terms import stands_whole_in
 from tandem.api.reading.tools import spelt_out
+from tandem.api.reading.wish import stated_today
 
 MARK = "zorbo"  # is in every name of an example, so that none can be taken for the user's
+_MAX_MODELS_AGE = 8  # in years
 _FOR_AN_ADDRESS = re.compile(r"e-?mail(?:_?address)?$", re.IGNORECASE)
 
 
@@ -26,12 +28,21 @@ def is_in_words(value: str) -> bool:
     return value.isalpha() or (" " in value and not any(map(str.isdigit, value)))
 
 
+def is_a_made_up_year(ledger: Ledger, year: int) -> bool:
+    """A model falls back on a year in which it was trained, whatever today is. Last year may well be meant."""
+    today, words = stated_today(ledger.request), ledger.whole_wish.text_without_days
+    if not today or year not in range(today.year - _MAX_MODELS_AGE, today.year - 1):
+        return False
+    is_given = any(str(year) in message.text for message in ledger.request.messages if message.role != "assistant")
+    return not is_given and not stands_whole_in(str(year)[2:], words) and not speaks_of_years(words)
+
+
 def _is_known(ledger: Ledger, action: Action, value: str) -> bool:
-    """A change to what the user has named in words waits for one look, and that must not have been in vain."""
+    """A change to what the user has named in words waits for a look that finds something."""
     whole = re.compile(rf"(?<![A-Za-z0-9_]){re.escape(value)}(?![A-Za-z0-9_])", re.IGNORECASE)
     messages = ledger.request.messages
-    is_in_vain = all(items_of(step) == [] for step in ledger.steps)
-    is_a_name = is_in_words(value) and is_in_vain and not ledger.only_looks(action)
+    has_found_nothing = all(items_of(step) == [] for step in ledger.steps)
+    is_a_name = is_in_words(value) and has_found_nothing and not ledger.only_looks(action)
     texts = [
         message.text for message in messages if message.role == "system" or (message.role == "user" and not is_a_name)
     ]
@@ -46,30 +57,14 @@ def _must_be_looked_up(ledger: Ledger, action: Action, key: str, value: str) -> 
     looks = (look for look in looking_tools(ledger) if look is not action.tool or key not in look.required)
     has_a_look = any(share_a_subject(look.name, about) for look in looks)
     is_worth_a_try = ledger.only_looks(action) and key in action.tool.required
-    is_a_records_key = key in ledger.meanings.leading_arguments and not ledger.only_looks(action)
-    return has_a_look or is_a_records_key or "@" in value or (any(map(str.isdigit, value)) and not is_worth_a_try)
-
-
-def _listed_values(ledger: Ledger, action: Action) -> list[tuple[str, str]]:
-    """Of arguments for which a look lists all that there are, as `list_groups` does for `group`.
-
-    One that the user has written needs no look.
-    """
-    lists = [spelt_out(look.name) for look in looking_tools(ledger) if not look.properties]
-    return [
-        (key, value)
-        for key, value in action.arguments.items()
-        if key in action.tool.required and isinstance(value, str) and role_of(ledger.meanings, key) != "composed"
-        if "enum" not in as_schema(action.tool.properties.get(key)) and not stands_whole_in(value, ledger.task)
-        if any(terms_of(spelt_out(key)) <= terms_of(name) and share_a_subject(name, key) for name in lists)
-    ]
+    return has_a_look or "@" in value or (any(map(str.isdigit, value)) and not is_worth_a_try)
 
 
 def unknown_references(ledger: Ledger, action: Action) -> dict[str, str]:
     """Ids and addresses, by their arguments."""
     if action.kind != "other":
         return {}
-    given = [*keys_and_addresses(ledger.meanings, action.arguments), *_listed_values(ledger, action)]
+    given = keys_and_addresses(ledger.meanings, action.arguments)
     given = [(key, value) for key, value in given if _must_be_looked_up(ledger, action, key, value)]
     unknown = {key: value for key, value in given if not _is_known(ledger, action, value)}
     texts = {key: value for key, value in action.arguments.items() if isinstance(value, str) and value}

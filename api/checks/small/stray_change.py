@@ -3,11 +3,11 @@
 It is for a model that may well be right, so what Tandem merely cannot follow is no reason to ask.
 """
 
-from datetime import date
 from functools import partial
 
 from tandem.api.checks.check import Check
 from tandem.api.checks.small.doubts import MAX_VALUES, Doubts, doubted, doubts_about_kinds, looks_alone, other_values
+from tandem.api.checks.small.guesses import is_a_made_up_year
 from tandem.api.reading.actions import Action, values_in
 from tandem.api.reading.arguments import keys_in, role_of
 from tandem.api.reading.choosing import MAX_CELL_CHARS, Found
@@ -15,7 +15,7 @@ from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.quantities import moment_in, numbers_in
 from tandem.api.reading.sources import ADDRESS, Sources, number_of
 from tandem.api.reading.terms import stands_whole_in, terms_of, terms_of_a_value
-from tandem.api.reading.wish import Wish, stated_today
+from tandem.api.reading.wish import Wish
 
 _MAX_PARTICLE_CHARS = 3  # as "the" has
 _MAX_COMPARED_CHARS = 200  # of a cell
@@ -58,12 +58,6 @@ def _is_a_stray_number(sources: Sources, number: float) -> bool:
     return not any(number in numbers_in(text) for text in texts)
 
 
-def _is_a_stray_day(ledger: Ledger, sources: Sources, day: date) -> bool:
-    """It is long past, and of a year that nobody has named. A model falls back on the year in which it was trained."""
-    today = stated_today(ledger.request)
-    return bool(today and day.year < today.year - 1) and not sources.is_anywhere(day.year)
-
-
 def _is_a_stray_value(ledger: Ledger, sources: Sources, action: Action, key: str, value: object) -> bool:
     role = role_of(sources.wish.meanings, key)
     if role == "composed" or sources.supports(action, key, value, ()):
@@ -71,7 +65,7 @@ def _is_a_stray_value(ledger: Ledger, sources: Sources, action: Action, key: str
     if addresses := ADDRESS.findall(str(value)):
         return any(_is_a_stray_address(sources, address) for address in addresses)
     if moment := moment_in(value):
-        return _is_a_stray_day(ledger, sources, moment.date())
+        return is_a_made_up_year(ledger, moment.year)
     if (number := number_of(value)) is not None:
         return _is_a_stray_number(sources, number)
     # A text may be a translation. One that only repeats its argument's name holds the place of a value.

@@ -27,6 +27,7 @@ options:
     examples: [
       body, code, comment, content, description, message, note, notes, prompt, query, question, reason, subject, summary, text, title,
       keywords, q, message text, search term, search query, mail body, memo, remarks, caption, details, feedback, instructions,
+      element, element description, selector, expression, sql, statement, pattern, topic,
       nachricht, betreff, inhalt, beschreibung, bemerkung, notiz, grund, titel, suchbegriff, verwendungszweck, freitext,
       objet, sujet, corps, contenu, texte, commentaire, motif, titre, recherche, remarque,
       mensaje, asunto, cuerpo, contenido, texto, descripcion, motivo, titulo, concepto, observaciones, busqueda,

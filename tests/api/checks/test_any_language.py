@@ -10,7 +10,7 @@ from tandem.actors.chat.request import ChatMessage
 from tandem.api.checks.pending import Pending
 from tandem.api.reading.language import ENGLISH, LANGUAGES
 from tandem.api.reading.sentences import is_a_question
-from tests.support.guards import call, chat, plain, tool, turn
+from tests.support.guards import call, chat, ledger_of, plain, tool, turn
 
 TEXT = {"type": "string"}
 STATES = {"type": "string", "enum": ["in corso", "in ritardo"]}
@@ -113,3 +113,48 @@ def test_no_rows_may_be_the_answer_to_a_request_about_all():
     assert turn(library(task, in_vain), "Non ce ne sono.")[1] == []
     current = (ANNAS, json.dumps([loan | {"stato": "in corso"} for loan in LOANS]))
     assert turn(library(task, in_vain, current), [close("P41"), close("P42")])[1] == []
+
+
+def test_a_key_whose_name_is_unknown_is_told_by_its_place_in_the_tools():
+    tools = (
+        replace(tool("cerca_soci", nominativo=TEXT, tessera=TEXT), effect="looks"),
+        replace(tool("sospendi_socio", "tessera"), effect="changes"),
+        replace(tool("rinnova_socio", "tessera"), effect="changes"),
+    )
+    look = call("cerca_soci", nominativo="Anna Greco")
+    request = chat("Sospendi l'abbonamento di Anna Greco.", tools=tools)
+    asked, calls, _ = turn(request, [call("sospendi_socio", tessera="123456")], [look], level="safe")
+    assert (asked[1].allowed_tools, calls) == (("cerca_soci",), [look])
+
+
+def test_an_example_never_searches_for_a_name_under_an_id():
+    tools = (
+        replace(tool("cerca_prestiti", lettore=TEXT), effect="looks"),
+        replace(tool("cerca_multe", numero_prestito=TEXT, data=TEXT), effect="looks"),
+        replace(tool("annulla_multe", "id_multa"), effect="destroys"),
+    )
+    messages = turn(chat(RETURNED, tools=tools), "Quale?")[0][0].messages
+    shown = [made.parsed_arguments() for message in messages for made in message.tool_calls]
+    assert shown == [{"lettore": "zorbo"}, {"numero_prestito": "zorbo-7"}, {"id_multa": "zorbo-8"}]
+
+
+def test_a_name_that_a_search_has_not_found_is_not_put_to_the_user_as_a_key():
+    _, calls, words = turn(library(RETURNED, (ANNAS, "[]")), [close("Anna Greco")], "Non ha prestiti.", widen="off")
+    assert (calls, words) == ([], "Non ha prestiti.")
+
+
+@pytest.mark.parametrize(
+    ("task", "numbers"),
+    [
+        ("Sube el termostato de la cocina dos grados, por favor.", {2}),
+        ("Mostre as contas dos hóspedes de hoje.", set()),
+    ],
+)
+def test_a_small_number_is_read_by_the_language_of_the_request(task, numbers):
+    assert ledger_of(library(task)).wish.numbers == numbers
+
+
+def test_the_days_of_rows_may_be_written_with_dots():
+    rows = [LOANS[0] | {"inizio": "02.06.2031"}, LOANS[1] | {"inizio": "30.05.2031"}]
+    request = library("Close Anna Greco's first loan.", (ANNAS, json.dumps(rows)))
+    assert "the first one has the numero_prestito P42" in turn(request, "Fatto?")[0][0].messages[-1].note

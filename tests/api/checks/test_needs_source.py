@@ -236,3 +236,21 @@ def test_the_rows_of_a_wider_search_are_not_taken_for_all_of_somebodys():
 def test_the_rows_of_a_list_that_the_client_has_clipped_are_still_compared():
     request = school("Cancel Ben's lesson.", (call("find_lessons"), json.dumps(ROWS)[:-30] + " [truncated]"))
     assert [len(turn(request, [cancel(lesson)])[1]) for lesson in ("L41", "L42")] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("request_", "made", "fact"),
+    [
+        (school("Cancel all of Carla's lessons.", LESSONS), cancel("L42"), "does not fit my request"),
+        (school("Move Ben's lesson.", LESSONS), move("2031-05-07 09:00"), "Those are the old values"),
+        (school("Change my password."), call("set_password", password="1234"), "ask me"),
+    ],
+)
+def test_the_model_may_step_back_before_the_user_is_asked(request_, made, fact):
+    asked, calls, words = turn(request_, [made], "I have left it.")
+    assert (fact in asked[1].messages[-1].text, calls, words) == (True, [], "I have left it.")
+
+
+def test_a_user_who_has_only_asked_gets_the_answer_in_place_of_a_change():
+    asked, calls, words = turn(school("When is Ben's lesson?", LESSONS), [cancel("L42")], "On Wednesday.")
+    assert (asked[1].words_only, calls, words) == (True, [], "On Wednesday.")
