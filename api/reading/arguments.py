@@ -7,9 +7,9 @@ from typing import Literal, cast, get_args
 
 from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.request import Json, Tool
-from tandem.api.reading.actions import is_named_as_an_id, references
+from tandem.api.reading.actions import Action, is_named_as_an_id, references
 from tandem.api.reading.meanings import ARGUMENT, Meaning, Meanings, questions
-from tandem.api.reading.tools import name_words, spelt_out
+from tandem.api.reading.tools import choices_of, name_words, spelt_out
 
 Role = Literal["key", "name", "composed", "receiver", "since", "until", "limit", "other"]
 
@@ -26,25 +26,34 @@ def _examples() -> dict[str, Role]:
 
 def key_like_arguments(tools: Sequence[Tool]) -> set[str]:
     """Several tools require each before all else, and a search can be narrowed by it, as by a record's id."""
-    firsts = ((str(name), as_schema(tool.properties.get(str(name)))) for tool in tools for name in tool.required[:1])
-    counts = Counter(name for name, schema in firsts if "enum" not in schema and schema.get("type") != "number")
+    firsts = ((tool, str(name)) for tool in tools for name in tool.required[:1])
+    free = ((name, as_schema(tool.properties.get(name))) for tool, name in firsts if not choices_of(tool, name))
+    counts = Counter(name for name, schema in free if schema.get("type") != "number")
     filters = {name for tool in tools if not tool.required for name in tool.properties}
     return {name for name, count in counts.items() if count > 1} & filters
 
 
-def role_of(meanings: Meanings, name: str) -> Role:
-    """Programmers of every language write `id`. That, and the decider's own examples, need no decider.
-
-    A word that the decider does not know may still be a key, by its place in the tools.
-    """
+def _role_by_name(meanings: Meanings, name: str) -> Role | None:
+    """None where the decider cannot tell. Programmers of every language write `id`, which needs no decider."""
     if name_words(name) & {"id", "ids"}:
         return "key" if is_named_as_an_id(name) else "other"
     words = spelt_out(name[:_MAX_NAME_CHARS]).strip()
     asked = (role for role, meaning in _ROLES.items() if meanings.has(meaning, words))
-    if role := _examples().get(words) or next(asked, None):
-        return role
-    is_answered = meanings.has(_ROLES["key"], words) is not None
-    return "key" if is_answered and name in meanings.key_like_arguments else "other"
+    return _examples().get(words) or next(asked, None) or (None if meanings.is_known(ARGUMENT, words) else "other")
+
+
+def is_a_key_by_its_place(meanings: Meanings, name: str) -> bool:
+    return name in meanings.key_like_arguments and _role_by_name(meanings, name) is None
+
+
+def role_of(meanings: Meanings, name: str) -> Role:
+    return _role_by_name(meanings, name) or ("key" if is_a_key_by_its_place(meanings, name) else "other")
+
+
+def is_aimed(meanings: Meanings, action: Action) -> bool:
+    """At a row, or at somebody. A note or a query is not."""
+    has_a_receiver = any(role_of(meanings, name) == "receiver" for name in action.arguments)
+    return has_a_receiver or bool(keys_and_addresses(meanings, action.arguments))
 
 
 def keys_and_addresses(meanings: Meanings, arguments: Json) -> list[tuple[str, str]]:

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 
-from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.request import Json
 from tandem.api.reading.arguments import range_arguments
-from tandem.api.reading.meanings import Meanings
+from tandem.api.reading.meanings import EXCEPTS, Meanings
 from tandem.api.reading.quantities import moment_in
 from tandem.api.reading.results import Step
 from tandem.api.reading.rows import id_column, is_cut, moment_of, rows_of
 from tandem.api.reading.terms import terms_of, terms_of_a_value
+from tandem.api.reading.tools import choices_of
 from tandem.api.reading.wish import Wish
 
 MAX_ROWS_COMPARED = 500  # the latest
@@ -69,6 +69,11 @@ class Choosing:
             self._names = wish.capitalised & self._terms
         self._fits = {id(found): self._fit(found) for found in rows}
 
+    @property
+    def is_explicit(self) -> bool:
+        """The request names a whole cell, a name or a day. A shared word may be chance."""
+        return bool(self._days or self._named_columns or self._names)
+
     def _is_named(self, cell: frozenset[str], share: float = 1.0) -> bool:
         """ "Kerry Brown" is not named by "Riley Brown", and a number alone names nothing."""
         shared = cell & self._terms
@@ -77,9 +82,8 @@ class Choosing:
 
     def _choices(self, found: Found) -> Iterable[tuple[str, frozenset[str]]]:
         """The values that a column is known to take, by the choices of the search that has shown the row."""
-        for key, schema in found.looks[-1].tool.properties.items():
-            if isinstance(choices := as_schema(schema).get("enum"), list):
-                yield from ((key, terms_of_a_value(str(one))) for one in choices)
+        search = found.looks[-1].tool
+        return ((key, terms_of_a_value(str(one))) for key in search.properties for one in choices_of(search, key))
 
     def _fit(self, found: Found) -> frozenset[object]:
         """What the request says that is true of the row. Empty if it also says what is not."""
@@ -105,12 +109,14 @@ class Choosing:
         fit = self._fits[id(found)]
         if any(fit < other for other in self._fits.values()):
             return []
-        is_by_order_alone = self._wish.choice != "one" and not (self._days or self._named_columns or self._names)
+        is_by_order_alone = self._wish.choice != "one" and not self.is_explicit
         return [other for other in self._rows if self._fits[id(other)] == fit] if fit or is_by_order_alone else []
 
     def meant_among(self, alike: Sequence[Found]) -> list[Found]:
         """Empty where the request does not tell, or where a list that was cut short may lack the one."""
         choice = self._wish.choice
+        if self._wish.is_about_all and self._wish.has(EXCEPTS):  # the rows that it names are those to be spared
+            return []
         if not alike or choice == "all":
             return list(alike)
         moments = {id(found): moment_of(found.row) for found in alike}

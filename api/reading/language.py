@@ -27,6 +27,7 @@ class Language:
     found: str
     done: str
     counting: str = ""
+    titles: str = ""
 
     def in_digits(self, text: str) -> str:
         """With its small numbers as figures."""

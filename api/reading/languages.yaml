@@ -1,7 +1,9 @@
 # What Tandem says to a user, or shows a model, in each language. A small model answers in the language of its advice.
 # `go_ahead` ends a question, `reminder` follows results, and the rest make up a worked example. Model-written.
 # `counting` has the words from two to ten, which are read by language: `dos` is no number in Portuguese.
+# `titles` stand before a surname.
 en:
+  titles: mr mrs ms miss dr
   go_ahead: Shall I go ahead?
   reminder: ["My request was:", "If a step is left, call the tool for it now.", "If all is done, give me the answer."]
   task: "Please {tool}: the one called {name}{values}."
@@ -10,6 +12,7 @@ en:
   found: The {key} of {name} is {value}.
   done: That is done.
 cs:
+  titles: pan paní pana
   counting: dva|dvě tři čtyři pět šest sedm osm devět deset
   go_ahead: Mám to takto provést?
   reminder: ["Můj požadavek zněl:", "Pokud zbývá nějaký krok, zavolej teď příslušný nástroj.", "Pokud je vše hotovo, dej mi odpověď."]
@@ -19,6 +22,7 @@ cs:
   found: Pro {name} je {key} {value}.
   done: Je to hotovo.
 da:
+  titles: hr fru
   counting: to tre fire fem seks syv otte ni ti
   go_ahead: Skal jeg udføre det sådan?
   reminder: ["Min anmodning var:", "Hvis der mangler et trin, så kald værktøjet til det nu.", "Hvis alt er gjort, så giv mig svaret."]
@@ -28,6 +32,7 @@ da:
   found: For {name} er {key} {value}.
   done: Det er gjort.
 de:
+  titles: herr herrn frau
   counting: zwei drei vier fünf sechs sieben acht neun zehn
   go_ahead: Soll ich das so ausführen?
   reminder: ["Meine Anfrage war:", "Wenn noch ein Schritt fehlt, rufe jetzt das Werkzeug dafür auf.", "Wenn alles erledigt ist, gib mir die Antwort."]
@@ -37,6 +42,7 @@ de:
   found: Die {key} von {name} ist {value}.
   done: Das ist erledigt.
 es:
+  titles: sr sra señor señora don doña
   counting: dos tres cuatro cinco seis siete ocho nueve diez
   go_ahead: ¿Sigo adelante con esto?
   reminder: ["Mi petición era:", "Si queda algún paso, llama ahora a la herramienta para ello.", "Si ya está todo hecho, dame la respuesta."]
@@ -46,6 +52,7 @@ es:
   found: El {key} de {name} es {value}.
   done: Ya está hecho.
 fr:
+  titles: m mme mlle monsieur madame
   counting: deux trois quatre cinq six sept huit neuf dix
   go_ahead: Dois-je procéder ainsi ?
   reminder: ["Ma demande était :", "S'il reste une étape, appelle maintenant l'outil qu'il faut.", "Si tout est fait, donne-moi la réponse."]
@@ -55,6 +62,7 @@ fr:
   found: Le {key} de {name} est {value}.
   done: C'est fait.
 it:
+  titles: sig sig.ra signor signora
   counting: due tre quattro cinque sei sette otto nove dieci
   go_ahead: Devo procedere in questo modo?
   reminder: ["La mia richiesta era:", "Se manca un passo, chiama ora lo strumento che serve.", "Se è tutto fatto, dammi la risposta."]
@@ -80,6 +88,7 @@ ko:
   found: "{name}의 {key} 값은 {value}입니다."
   done: 완료했습니다.
 nl:
+  titles: dhr mevr meneer mevrouw
   counting: twee drie vier vijf zes zeven acht negen tien
   go_ahead: Zal ik dit zo uitvoeren?
   reminder: ["Mijn verzoek was:", "Als er nog een stap over is, roep daar nu de tool voor aan.", "Als alles klaar is, geef me dan het antwoord."]
@@ -89,6 +98,7 @@ nl:
   found: Het {key} van {name} is {value}.
   done: Dat is gebeurd.
 pl:
+  titles: pan pani pana panu
   counting: dwa|dwie trzy cztery pięć sześć siedem osiem dziewięć dziesięć
   go_ahead: Czy mam to tak wykonać?
   reminder: ["Moja prośba brzmiała:", "Jeśli został jakiś krok, wywołaj teraz odpowiednie narzędzie.", "Jeśli wszystko gotowe, podaj mi odpowiedź."]
@@ -98,6 +108,7 @@ pl:
   found: Dla {name} {key} to {value}.
   done: Zrobione.
 pt:
+  titles: sr sra seu dona
   counting: dois|duas três quatro cinco seis sete oito nove dez
   go_ahead: Devo prosseguir assim?
   reminder: ["O meu pedido era:", "Se faltar algum passo, chame agora a ferramenta para isso.", "Se estiver tudo feito, dê-me a resposta."]
@@ -116,6 +127,7 @@ ru:
   found: У {name} значение {key} равно {value}.
   done: Готово.
 sv:
+  titles: herr fru
   counting: två tre fyra fem sex sju åtta nio tio
   go_ahead: Ska jag utföra det så?
   reminder: ["Min begäran var:", "Om ett steg återstår, anropa verktyget för det nu.", "Om allt är klart, ge mig svaret."]
@@ -125,6 +137,7 @@ sv:
   found: För {name} är {key} {value}.
   done: Det är klart.
 tr:
+  titles: bay bayan
   counting: iki üç dört beş altı yedi sekiz dokuz on
   go_ahead: Bu şekilde devam edeyim mi?
   reminder: ["İsteğim şuydu:", "Kalan bir adım varsa, şimdi onun aracını çağır.", "Her şey bittiyse bana cevabı ver."]
@@ -134,6 +147,7 @@ tr:
   found: "{name} için {key} değeri {value}."
   done: Tamamlandı.
 uk:
+  titles: пан пані
   counting: два|дві три чотири п'ять шість сім вісім дев'ять десять
   go_ahead: Виконати цю дію?
   reminder: ["Моє прохання було таким:", "Якщо залишився крок, виклич зараз потрібний інструмент.", "Якщо все зроблено, дай мені відповідь."]

@@ -46,6 +46,7 @@ FAILS = Meaning("run", "failure", 0.9)
 FIRST, LAST, NEXT, ALL, ALL_COMING = (Meaning("choice", one, 0.7) for one in ("first", "last", "next", "all", "coming"))
 MORE, LESS = (Meaning("direction", one, 0.7) for one in ("more", "less"))
 CONDITIONAL = Meaning("condition", "conditional", 0.8)
+EXCEPTS = Meaning("exception", "excepting", 0.5)
 EASILY_UNDONE = Meaning("stakes", "easy", 0.9)
 CHANGES_CODE, RENAMES, ASKS_OF_CODE = (Meaning("job", one, 0.5) for one in ("change", "rename", "question"))
 SURELY_RENAMES = Meaning("job", "rename", 0.97)  # "Don't rename it" lies close
@@ -90,6 +91,9 @@ class Meanings:
             answers.setdefault(text, None)
         answer = answers.get(text)
         return answer[meaning.label] >= meaning.threshold if answer else None
+
+    def is_known(self, question: str, text: str) -> bool:
+        return bool(self._answers[question].get(text))
 
     def any_has(self, meaning: Meaning, texts: Iterable[str]) -> bool:
         """Not knowing is no."""

@@ -47,7 +47,6 @@ class _Vocabulary:
     near_days: dict[str, int]
     units: dict[str, timedelta]
     numbers: dict[str, int]
-    years: set[str]
 
 
 def _is_a_whole_word(word: str) -> bool:
@@ -59,7 +58,7 @@ def _is_a_whole_word(word: str) -> bool:
 def _vocabulary() -> _Vocabulary:
     from dateparser.languages.loader import default_loader
 
-    found = _Vocabulary({}, {}, {}, {}, {}, set())
+    found = _Vocabulary({}, {}, {}, {}, {})
     for language in reversed(_LANGUAGES.split()):  # of two with one word, the earlier keeps it
         words = default_loader.get_locale(language).info
         for number, month in enumerate(_MONTHS.split(), start=1):
@@ -78,7 +77,6 @@ def _vocabulary() -> _Vocabulary:
             found.units.update(
                 (name.casefold(), length) for name in words[unit] if len(name) > 2 or _is_a_whole_word(name)
             )
-        found.years.update(name.casefold() for name in words["year"] if len(name) > 1)
         spelt = (pair for rule in words.get("simplifications", ()) for pair in rule.items())
         found.numbers.update(
             (word, int(n)) for word, n in spelt if word.isalpha() and len(word) > 2 and str(n).isdigit()
@@ -104,13 +102,6 @@ def numbers_in(text: str) -> set[float]:
     found |= {float(f"{re.sub('[,. ]', '', whole)}.{part or 0}") for whole, part in grouped}
     spelt = _vocabulary().numbers
     return found | {spelt[word] for word in re.findall(_WORD, text.casefold()) if word in spelt}
-
-
-def speaks_of_years(text: str) -> bool:
-    """As "three years ago" does."""
-    return not _vocabulary().years.isdisjoint(re.findall(_WORD, text.casefold())) or any(
-        map(text.count, "\u5e74\ub144")
-    )
 
 
 def durations_in(text: str) -> dict[str, timedelta]:

@@ -56,6 +56,12 @@ def items_of(step: Step) -> list[object] | None:
     return [value] if isinstance(value, dict) else None
 
 
+def has_found_nothing(step: Step) -> bool:
+    """An object may hold an empty list beside what was looked for, as a forecast does its warnings."""
+    beside = step.result.value.values() if isinstance(step.result.value, dict) else ()
+    return items_of(step) == [] and all(not one or one is True or one in step.arguments.values() for one in beside)
+
+
 def rows_of(step: Step) -> list[Json]:
     return [item for item in items_of(step) or () if isinstance(item, dict)]
 

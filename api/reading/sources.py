@@ -8,18 +8,20 @@ from functools import cached_property
 from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.request import Json
 from tandem.api.reading.actions import ACCOUNT_NUMBER, Action
-from tandem.api.reading.arguments import keys_and_addresses, keys_in, role_of
+from tandem.api.reading.arguments import is_aimed, keys_and_addresses, keys_in, role_of
 from tandem.api.reading.choosing import Choosing, Found, rows_seen
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.quantities import moment_in, numbers_in, times_in
-from tandem.api.reading.rows import items_of
+from tandem.api.reading.rows import has_found_nothing, items_of
 from tandem.api.reading.terms import stands_whole_in, terms_of
+from tandem.api.reading.tools import choices_of
 from tandem.api.reading.wish import Wish
 
 ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]+\.[\w.-]*\w|(?:https?://|www\.)[^\s\"']*\w|" + rf"\b{ACCOUNT_NUMBER}\b")
 _NUMERIC = re.compile(r"-?\d{1,12}(?:\.\d+)?")
 _CLOCK = re.compile(r"([01]?\d|2[0-3]):([0-5]\d)(?::00)?")
 _MAX_TEXT_CHARS = 20_000  # of one result
+_MAX_USUAL_LENGTH = timedelta(hours=1)
 _MAX_STEPS = 40  # the latest
 
 
@@ -71,11 +73,11 @@ class Sources:
     def rules_out(self, row: Json, new_values: Sequence[object]) -> bool:
         """A search has asked in vain for the user's own words in one of its columns, and it does not have them."""
         held = terms_of(str([*row.values(), *new_values])[:_MAX_TEXT_CHARS])
-        for search in (step for step in self._ledger.steps if items_of(step) == []):
+        for search in (step for step in self._ledger.steps if has_found_nothing(step)):
             for key, value in search.arguments.items():
                 is_a_text = key in row and isinstance(value, str) and not moment_in(value)
                 said = terms_of(value) & self.wish.terms if is_a_text else frozenset()
-                if "enum" not in as_schema(search.tool.properties.get(key)):
+                if not choices_of(search.tool, key):
                     if said and said.isdisjoint(held):
                         return True
                 elif self.wish.is_about_all and said and said == terms_of(value) and not said <= held:
@@ -95,15 +97,16 @@ class Sources:
         role = role_of(self.wish.meanings, key)
         if value in (None, "", schema.get("default")) or isinstance(value, bool):
             return True
-        if isinstance(choices := schema.get("enum"), list):  # the model may have translated the user's word
+        if choices := choices_of(action.tool, key):  # the model may have translated the user's word
             return self.is_said(value) or not any(map(self.is_said, choices))
         if role == "composed" and isinstance(value, str):
-            return all(self.is_written(one) or one in self.texts_led_to for one in ADDRESS.findall(value))
+            addresses = ADDRESS.findall(value) if is_aimed(self.wish.meanings, action) else []
+            return all(self.is_written(one) or one in self.texts_led_to for one in addresses)
         if moment := moment_in(value):
             cells = [row[key] for row in rows if moment_in(row.get(key))] or cells  # a row may have several
             is_to_a_row = bool(keys_in(self.wish.meanings, action.arguments))
             starts = (moment_in(one) for name, one in action.arguments.items() if name != key)
-            if any(start and moment - start in self.wish.durations.values() for start in starts):
+            if any(start and self._supports_length(moment - start) for start in starts):
                 return True
             return self._supports_moment(moment, rows, cells, ":" in str(value), is_to_a_row)
         if clock := _clock(value):
@@ -116,6 +119,12 @@ class Sources:
             return self._supports_receiver(str(value), rows)
         is_a_column = any(value in row for row in rows)
         return value in cells or is_a_column or self._supports_text(action, key, str(value))
+
+    def _supports_length(self, length: timedelta) -> bool:
+        """From a call's start to its end. Where the user gives one time and no length, a usual one will do."""
+        wish = self.wish
+        is_left_open = not wish.durations and len(times_in(wish.text_without_amounts)) < 2
+        return length in wish.durations.values() or (is_left_open and timedelta() < length <= _MAX_USUAL_LENGTH)
 
     def _supports_receiver(self, value: str, rows: Sequence[Json]) -> bool:
         """A page must not choose who gets something. Nor must a row that has served another part of the request."""

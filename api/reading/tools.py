@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
+from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.request import Tool
 from tandem.packages.package import Capability
 
@@ -76,19 +77,13 @@ def abilities_of(tool: Tool) -> set[Capability]:
     needed = _plain(tool.required) or offered
     abilities: set[Capability] = set()
     commands = [name for name in tool.properties if _plain([name]) & _COMMANDS & needed]
-    if any(not _is_menu(tool, name) for name in commands):
+    if any(not choices_of(tool, name) for name in commands):  # an editor's are view, create and insert
         abilities.add("shell")
     if needed & _PATHS and offered & _CONTENTS:
         abilities.add("file_write")
     elif needed & _PATHS and words & _READING:
         abilities.add("file_read")
     return abilities
-
-
-def _is_menu(tool: Tool, name: str) -> bool:
-    """An editor's `command` is one of view, create and insert."""
-    schema = tool.properties[name]
-    return isinstance(schema, dict) and "enum" in schema
 
 
 def abilities(tools: Iterable[Tool]) -> frozenset[Capability]:
@@ -108,3 +103,11 @@ def is_named_as_a_look(tool: Tool) -> bool:
     """By the convention of APIs. A name such as `get_or_create` keeps to none."""
     verb, *rest = spelt_out(tool.name.rpartition("__")[2]).split() or [""]
     return verb in ("get", "list", "search", "find", "read") and not {"and", "or", "replace"}.intersection(rest)
+
+
+def choices_of(tool: Tool, argument: str) -> list[object]:
+    """Empty if it takes any value. Pydantic puts those of an optional argument under `anyOf`."""
+    schema = as_schema(tool.properties.get(argument))
+    branches = others if isinstance(others := schema.get("anyOf"), list) else []
+    lists = (as_schema(branch).get("enum") for branch in (schema, *branches))
+    return [choice for choices in lists if isinstance(choices, list) for choice in choices]

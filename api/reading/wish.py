@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Literal
 
@@ -68,7 +68,7 @@ class Wish:
 
     @cached_property
     def durations(self) -> dict[str, timedelta]:
-        return durations_in(self.language.in_digits(self.text))
+        return durations_in(self.text)
 
     @cached_property
     def text_without_days(self) -> str:
@@ -113,6 +113,12 @@ class Wish:
         width = min(len(phrase.split()), 2 * _MAX_PHRASE_TERMS) + _PHRASE_SLACK_WORDS
         starts = (start for start, word in enumerate(words) if terms_of(word) & terms)
         return any(terms <= terms_of(" ".join(words[start : start + width])) for start in starts)
+
+    def sums_with(self, start: datetime) -> list[str]:
+        """A moment as the request moves it. Each names its words, which may be only a part of the length."""
+        way = "plus" if self.direction > 0 else "minus"
+        lengths = self.durations.items() if self.direction else ()
+        return [f"{start} {way} {words} is {start + self.direction * length}" for words, length in lengths]
 
     def has(self, meaning: asked.Meaning) -> bool:
         return self.meanings.any_has(meaning, sentences(self.text))

@@ -2,17 +2,18 @@
 
 import re
 
-from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.api.checks.check import Check, Objection, Proposal
 from tandem.api.reading.actions import Action
 from tandem.api.reading.arguments import role_of
 from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.tools import choices_of
 
 ASK_ME = (
     "I have not said `{value}`. If my request does not tell you the {key}, "
     "ask me for it in one sentence, with no apology."
 )
 _STEM_CHARS = 4
+_CODE = re.compile(r"[A-Z]{2,5}|[a-z]{2}")  # a model knows that of a currency, a share or a language by its name
 
 
 def _stems(text: str) -> set[str]:
@@ -36,8 +37,9 @@ def unstated_values(ledger: Ledger, action: Action) -> dict[str, str]:
         key: value
         for key, value in action.arguments.items()
         if key in action.tool.required and isinstance(value, str) and role_of(ledger.meanings, key) != "composed"
+        if not _CODE.fullmatch(value)
         if not has_numbers or any(character.isalpha() for character in value)
-        if "enum" not in as_schema(action.tool.properties.get(key)) and said.isdisjoint(_stems(value))
+        if not choices_of(action.tool, key) and said.isdisjoint(_stems(value))
     }
 
 

@@ -6,6 +6,7 @@ from tandem.api.checks.small.looks import looking_tools, share_a_subject, works_
 from tandem.api.reading.arguments import required_key, role_of
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.records import MAX_TOOLS, are_for_records, changing_tools
+from tandem.api.reading.tools import choices_of
 
 _MAX_CHAINS = 3
 _NO_TEXTS = ("number", "integer", "boolean", "array", "object")
@@ -14,7 +15,9 @@ _NO_TEXTS = ("number", "integer", "boolean", "array", "object")
 def _texts_of(tool: Tool) -> list[str]:
     """Its arguments that take any text."""
     schemas = {name: as_schema(schema) for name, schema in tool.properties.items()}
-    return [name for name, one in schemas.items() if "enum" not in one and str(one.get("type")) not in _NO_TEXTS]
+    return [
+        name for name, one in schemas.items() if not choices_of(tool, name) and str(one.get("type")) not in _NO_TEXTS
+    ]
 
 
 def name_argument(ledger: Ledger, search: Tool) -> str | None:

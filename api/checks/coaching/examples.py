@@ -13,7 +13,7 @@ from tandem.api.checks.small.looks import edit_arguments, tool_of
 from tandem.api.code.showing import overview
 from tandem.api.reading.language import ENGLISH
 from tandem.api.reading.ledger import Ledger
-from tandem.api.reading.tools import command_argument
+from tandem.api.reading.tools import choices_of, command_argument
 
 _MOTOR, _PARTS = "zorbo.cfg", "zorbo-parts.txt"
 _PROJECT = {_PARTS: "zorbo wheel\nzorbo belt", _MOTOR: "[zorbo]\nspeed = 3\nsize = 3"}
@@ -60,7 +60,7 @@ def _on_files(ledger: Ledger) -> list[_Example]:
 
 def _sample(tool: Tool, argument: str) -> object:
     schema = as_schema(tool.properties.get(argument))
-    if isinstance(choices := schema.get("enum"), list) and choices:
+    if choices := choices_of(tool, argument):
         return choices[0]
     return _SAMPLES.get(str(schema.get("type")), MARK)
 

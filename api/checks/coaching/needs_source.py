@@ -25,7 +25,7 @@ from tandem.api.checks.small.doubts import (
 from tandem.api.checks.small.guesses import is_in_words
 from tandem.api.checks.small.question import name_of
 from tandem.api.reading.actions import Action, values_in
-from tandem.api.reading.arguments import keys_in
+from tandem.api.reading.arguments import is_aimed, keys_in
 from tandem.api.reading.consent import agrees
 from tandem.api.reading.ledger import Ledger, squeezed
 from tandem.api.reading.meanings import MAY_ORDER, SURELY_TALKS, TALKS
@@ -63,14 +63,13 @@ def _doubts_about_rows(sources: Sources, action: Action, rows: list[Json], *, is
         if not choosing:
             yield ""
         elif sources.rules_out(holding[0].row, new_values):
-            yield _DOES_NOT_FIT.format(name=name_of(sources, holding[0]))
+            yield _DOES_NOT_FIT.format(name=name_of(sources, holding[0])) if sources.wish.is_about_all else ""
         elif not any(found in choosing.meant_among(choosing.fitting_like(found)) for found in holding):
             meant = choosing.meant()
-            if len(meant) == 1 and sources.wish.choice != "one":  # by words alone, it may be the one to be spared
+            is_by_order = sources.wish.choice not in ("one", "all")  # by words alone, it may be the one to be spared
+            if len(meant) == 1 and is_by_order:
                 name = name_of(sources, meant[0])
                 yield f"My request fits {name}, with the id {meant[0].id}, and not {value[:80]}."
-            elif sources.wish.is_about_all and not is_easy and not choosing.fitting_like(holding[0]):
-                yield _DOES_NOT_FIT.format(name=name_of(sources, holding[0]))
             elif meant or not is_easy:
                 yield ""
 
@@ -90,8 +89,8 @@ def _doubt_about_a_quotation(sources: Sources, action: Action, value: str) -> st
 def _right_moment(sources: Sources, rows: list[Json], key: str, written: datetime) -> str:
     """Empty unless the request leaves one."""
     for start in filter(None, (moment_in(row.get(key)) or moment_of(row) for row in rows[:1])):
-        for new in sources.moved(start)[:1]:
-            return f"{start}, moved as I asked, is {new}."
+        for fact in sources.wish.sums_with(start)[:1]:
+            return f"{fact}."
     days, times = set(sources.wish.days.values()), times_in(sources.wish.text_without_amounts)
     times = {one for one in times if one.hour % 12 == written.hour % 12}  # another number may count guests
     may_be_listed = written.day in sources.wish.numbers  # as in "May 4, 5 and 6"
@@ -107,13 +106,15 @@ def _doubts_about_steps(sources: Sources, action: Action, rows: list[Json]) -> D
             continue
         moved = [held + sign * step for sign in ([wish.direction] if wish.direction else [1, -1])]
         if not any(math.isclose(one, new) for one in moved):
-            yield f"The {key} is {held:.10g} now, so I mean {moved[0]:.10g}." if wish.direction else ""
+            is_sure = wish.direction and any(map(str.isdigit, wish.text))  # a word may be part of a longer number
+            yield f"The {key} is {held:.10g} now, so I mean {moved[0]:.10g}." if is_sure else ""
 
 
 def _doubts_about_sameness(ledger: Ledger, action: Action, rows: list[Json]) -> Doubts:
-    """A model copies the old value into a change, and then reports the new one."""
-    values = other_values(ledger, action)
-    if len(rows) == 1 and values and all(key in rows[0] and str(rows[0][key]) == str(one) for key, one in values):
+    """A model copies the old value into a change, and reports the new one. A refund, though, repeats an amount."""
+    row, values = rows[0] if len(rows) == 1 else {}, other_values(ledger, action)
+    is_an_update = sum(name in row and name not in action.tool.required for name in action.tool.properties) > 1
+    if is_an_update and values and all(key in row and str(row[key]) == str(one) for key, one in values):
         yield "Those are the old values, so this changes nothing. If I have not given the new one, ask me for it."
 
 
@@ -134,7 +135,7 @@ def _doubts(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
         yield ""
         return
     is_easy = ledger.is_easily_undone(action)
-    if not is_easy and _has_only_asked(ledger):
+    if not is_easy and is_aimed(ledger.meanings, action) and _has_only_asked(ledger):
         yield ONLY_ASKED if all(ledger.meanings.has(SURELY_TALKS, one) for one in sentences(ledger.task)) else ""
     rows: list[Json] = []
     yield from _doubts_about_rows(sources, action, rows, is_easy=is_easy)

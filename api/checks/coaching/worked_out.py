@@ -7,7 +7,6 @@ from dataclasses import replace
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import ChatRequest, Json
 from tandem.api.checks.check import Check, Proposal
-from tandem.api.checks.small.guesses import is_a_made_up_year
 from tandem.api.reading.actions import Action
 from tandem.api.reading.arguments import keys_and_addresses, range_arguments, role_of
 from tandem.api.reading.choosing import Choosing, Found, rows_seen
@@ -23,7 +22,6 @@ from tandem.packages.note import defused
 
 _MAX_NAMED = 8
 _STATED_JOINT = re.compile(r"\b\w{4}-\w\w-\w\w([ T])\w\w:\w\w")  # in a pattern of any language, or in an example
-_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ]\d)")
 _DAY_IN_ANOTHER_FORM = re.compile(r"\b\w\w([./-])\w\w\1\w{4}\b")  # as `DD.MM.YYYY`, or an example of it
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d)?")
 
@@ -48,11 +46,8 @@ def _about_the_meant(wish: Wish, meant: list[Found]) -> list[str]:
         wish.choice, f"the {wish.choice} one has"
     )
     facts = [f"{words} the {column} {ids}"] if column and wish.choice != "one" and len(meant) <= _MAX_NAMED else []
-    if len(meant) == 1 and (start := moment_of(meant[0].row)) and wish.durations and wish.direction:
-        way = "plus" if wish.direction > 0 else "minus"
-        facts += [
-            f"{start} {way} {words} is {start + wish.direction * length}" for words, length in wish.durations.items()
-        ]
+    if len(meant) == 1 and (start := moment_of(meant[0].row)):
+        facts += wish.sums_with(start)
     return facts
 
 
@@ -60,7 +55,8 @@ def _about_rows(wish: Wish, step: Step) -> list[str]:
     if not (rows := rows_seen(wish.meanings, [step])):
         return []
     choosing = Choosing(wish, rows)
-    meant = choosing.meant()
+    is_by_chance = wish.is_about_all and not step.arguments and not choosing.is_explicit
+    meant = [] if is_by_chance else choosing.meant()
     facts = _about_the_meant(wish, meant) if meant else []
     best = [] if is_cut(wish.meanings, step) else choosing.best()
     if len(best) > 1 and wish.has(TALKS) and not wish.has(MAY_ORDER):
@@ -128,20 +124,9 @@ def _in_the_stated_form(action: Action) -> Json | None:
     return action.arguments | {key: one.replace("T", " ") for key, one in moments.items()} if forms == {" "} else None
 
 
-def _in_the_right_year(ledger: Ledger, action: Action) -> Action:
-    """Of a day that the user has named without its year."""
-    days, mended = {f"{day:%m-%d}": day for day in ledger.wish.days.values()}, {}
-    for key, value in action.arguments.items() if action.call.has_whole_arguments else ():
-        moment = moment_in(value) if _ISO_DAY.match(str(value)) else None
-        if moment and (day := days.get(f"{moment:%m-%d}")) and is_a_made_up_year(ledger, moment.year):
-            mended[key] = f"{day}{value[10:]}"
-    return ledger.action(replace(action.call, arguments=to_json(action.arguments | mended))) if mended else action
-
-
 def with_times(ledger: Ledger, proposal: Proposal) -> Proposal:
     calls = []
-    for written in map(ledger.action, proposal.calls):
-        action = _in_the_right_year(ledger, written) if written.kind == "other" else written
+    for action in map(ledger.action, proposal.calls):
         is_a_search = action.kind == "other" and ledger.only_looks(action) and stated_today(ledger.request)
         arguments = _span(ledger.wish, action) if is_a_search else _in_the_stated_form(action)
         is_changed = arguments and arguments != action.arguments

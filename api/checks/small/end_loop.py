@@ -7,7 +7,7 @@ from tandem.api.checks.small.looks import looks_to_take
 from tandem.api.reading.actions import Action
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.results import Step
-from tandem.api.reading.rows import items_of
+from tandem.api.reading.rows import has_found_nothing, items_of
 
 _MAX_STEPS_COMPARED = 20
 _MAX_EASY_REPEATS = 5  # as for "skip three songs"
@@ -59,7 +59,7 @@ def end_loop(ledger: Ledger, proposal: Proposal) -> Objection | None:
     if not ledger.only_looks(last):
         return Objection("This very change has been made already.", "withheld", held_to=())
     used = {step.call.name for step in ledger.steps}
-    untried = tuple(name for name in looks_to_take(ledger) if name not in used) if items_of(last) == [] else ()
+    untried = tuple(name for name in looks_to_take(ledger) if name not in used) if has_found_nothing(last) else ()
     has_looped = len(_earlier_tries(ledger, looping[0])) > 1
     return Objection(
         "This call has been made already, and its result stands above.",

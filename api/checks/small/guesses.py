@@ -4,16 +4,12 @@ import re
 
 from tandem.api.checks.small.looks import looking_tools, share_a_subject
 from tandem.api.reading.actions import Action
-from tandem.api.reading.arguments import keys_and_addresses
+from tandem.api.reading.arguments import is_a_key_by_its_place, keys_and_addresses
 from tandem.api.reading.ledger import Ledger
-from tandem.api.reading.quantities import speaks_of_years
-from tandem.api.reading.rows import items_of
-from tandem.api.reading.terms import stands_whole_in
+from tandem.api.reading.rows import has_found_nothing
 from tandem.api.reading.tools import spelt_out
-from tandem.api.reading.wish import stated_today
 
 MARK = "zorbo"  # is in every name of an example, so that none can be taken for the user's
-_MAX_MODELS_AGE = 8  # in years
 _FOR_AN_ADDRESS = re.compile(r"e-?mail(?:_?address)?$", re.IGNORECASE)
 
 
@@ -28,21 +24,12 @@ def is_in_words(value: str) -> bool:
     return value.isalpha() or (" " in value and not any(map(str.isdigit, value)))
 
 
-def is_a_made_up_year(ledger: Ledger, year: int) -> bool:
-    """A model falls back on a year in which it was trained, whatever today is. Last year may well be meant."""
-    today, words = stated_today(ledger.request), ledger.whole_wish.text_without_days
-    if not today or year not in range(today.year - _MAX_MODELS_AGE, today.year - 1):
-        return False
-    is_given = any(str(year) in message.text for message in ledger.request.messages if message.role != "assistant")
-    return not is_given and not stands_whole_in(str(year)[2:], words) and not speaks_of_years(words)
-
-
 def _is_known(ledger: Ledger, action: Action, value: str) -> bool:
-    """A change to what the user has named in words waits for a look that finds something."""
+    """A change to what the user has named in words waits for a look, and is stopped if that has not found the name."""
     whole = re.compile(rf"(?<![A-Za-z0-9_]){re.escape(value)}(?![A-Za-z0-9_])", re.IGNORECASE)
     messages = ledger.request.messages
-    has_found_nothing = all(items_of(step) == [] for step in ledger.steps)
-    is_a_name = is_in_words(value) and has_found_nothing and not ledger.only_looks(action)
+    is_in_vain = all(has_found_nothing(step) and value in step.arguments.values() for step in ledger.steps)
+    is_a_name = is_in_words(value) and is_in_vain and not ledger.only_looks(action)
     texts = [
         message.text for message in messages if message.role == "system" or (message.role == "user" and not is_a_name)
     ]
@@ -53,6 +40,8 @@ def _is_known(ledger: Ledger, action: Action, value: str) -> bool:
 
 def _must_be_looked_up(ledger: Ledger, action: Action, key: str, value: str) -> bool:
     """A model may know `Asia/Tokyo` or `Enter` by itself. A look that nothing could give its id is worth a try."""
+    if is_a_key_by_its_place(ledger.meanings, key) and not any(map(str.isdigit, value)):
+        return False
     about = key if ledger.only_looks(action) else f"{spelt_out(action.call.name)} {key}"
     looks = (look for look in looking_tools(ledger) if look is not action.tool or key not in look.required)
     has_a_look = any(share_a_subject(look.name, about) for look in looks)

@@ -1,8 +1,7 @@
-"""A look at the list of all groups, channels or the like, in place of a call with a name that the model has coined."""
+"""A look at the list of all groups or the like, in place of a change with a name that the model has coined."""
 
 from collections.abc import Iterator
 
-from tandem.actors.chat.dialects.grammar import as_schema
 from tandem.actors.chat.request import Tool, ToolCall, new_call_id
 from tandem.api.checks.check import MAX_CALLS_REVIEWED, Calls, Check, Proposal
 from tandem.api.checks.small.looks import looking_tools, share_a_subject
@@ -21,12 +20,14 @@ def _lists(look: Tool, argument: str) -> bool:
 def _arguments_coined(ledger: Ledger, action: Action) -> Iterator[str]:
     """Their values are names that the chat does not hold. One of several words is rather a new thing's title."""
     given = [message.text for message in ledger.request.messages if message.role != "assistant"]
-    for key, value in action.arguments.items() if action.kind == "other" else ():
-        is_free = "enum" not in as_schema(action.tool.properties.get(key))
-        is_a_name = isinstance(value, str) and " " not in value and any(map(str.isalpha, value))
+    given.append(f"{action.tool.description} {action.tool.parameters}")
+    for key in map(str, action.tool.required):
+        value = action.arguments.get(key)
+        if not isinstance(value, str) or " " in value or not any(map(str.isalpha, value)):
+            continue
         is_a_noun = name_words(key) == {key} and role_of(ledger.meanings, key) != "composed"
-        if key in action.tool.required and is_free and is_a_name and is_a_noun:
-            yield from [] if any(stands_whole_in(value, text) for text in given) else [key]
+        if is_a_noun and not any(stands_whole_in(value, text) for text in given):
+            yield key
 
 
 def list_first(ledger: Ledger, proposal: Proposal) -> Calls:
@@ -34,7 +35,8 @@ def list_first(ledger: Ledger, proposal: Proposal) -> Calls:
     seen = {step.call.name for step in ledger.past}
     unseen = [look for look in looking_tools(ledger) if look.name not in seen]
     actions = map(ledger.action, proposal.calls[:MAX_CALLS_REVIEWED])
-    coined = (key for action in actions for key in _arguments_coined(ledger, action))
+    changes = (action for action in actions if action.kind == "other" and not ledger.only_looks(action))
+    coined = (key for action in changes for key in _arguments_coined(ledger, action))
     lists = (look for key in coined for look in unseen if _lists(look, key))
     return next(((ToolCall(new_call_id(), look.name, "{}"),) for look in lists), ())
 

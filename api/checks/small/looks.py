@@ -51,8 +51,9 @@ def _subjects(name: str) -> frozenset[str]:
 
 def share_a_subject(name: str, other: str) -> bool:
     """A short word's plural may lack its last letter, as `soci` does of `socio`."""
-    pairs = (sorted(pair, key=len) for pair in product(_subjects(name), _subjects(other)))
-    return any(short == long or (len(short) >= _MIN_STEM_CHARS and long.startswith(short)) for short, long in pairs)
+    pairs = (sorted(pair, key=len) for pair in product(spelt_out(name).split(), spelt_out(other).split()))
+    is_a_plural = any(len(short) >= _MIN_STEM_CHARS and short == long[:-1] for short, long in pairs)
+    return is_a_plural or bool(_subjects(name) & _subjects(other))
 
 
 def looking_tools(ledger: Ledger) -> list[Tool]:

@@ -3,11 +3,11 @@
 It is for a model that may well be right, so what Tandem merely cannot follow is no reason to ask.
 """
 
+from collections.abc import Iterable
 from functools import partial
 
 from tandem.api.checks.check import Check
 from tandem.api.checks.small.doubts import MAX_VALUES, Doubts, doubted, doubts_about_kinds, looks_alone, other_values
-from tandem.api.checks.small.guesses import is_a_made_up_year
 from tandem.api.reading.actions import Action, values_in
 from tandem.api.reading.arguments import keys_in, role_of
 from tandem.api.reading.choosing import MAX_CELL_CHARS, Found
@@ -15,9 +15,10 @@ from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.quantities import moment_in, numbers_in
 from tandem.api.reading.sources import ADDRESS, Sources, number_of
 from tandem.api.reading.terms import stands_whole_in, terms_of, terms_of_a_value
-from tandem.api.reading.wish import Wish
+from tandem.api.reading.wish import MAX_WISH_CHARS, Wish, stated_today
 
 _MAX_PARTICLE_CHARS = 3  # as "the" has
+_MAX_MODELS_AGE = 8  # in years
 _MAX_COMPARED_CHARS = 200  # of a cell
 
 
@@ -58,19 +59,40 @@ def _is_a_stray_number(sources: Sources, number: float) -> bool:
     return not any(number in numbers_in(text) for text in texts)
 
 
-def _is_a_stray_value(ledger: Ledger, sources: Sources, action: Action, key: str, value: object) -> bool:
+def _is_a_stray_value(sources: Sources, action: Action, key: str, value: object) -> bool:
     role = role_of(sources.wish.meanings, key)
     if role == "composed" or sources.supports(action, key, value, ()):
         return False
     if addresses := ADDRESS.findall(str(value)):
         return any(_is_a_stray_address(sources, address) for address in addresses)
-    if moment := moment_in(value):
-        return is_a_made_up_year(ledger, moment.year)
     if (number := number_of(value)) is not None:
         return _is_a_stray_number(sources, number)
     # A text may be a translation. One that only repeats its argument's name holds the place of a value.
     is_a_stand_in = terms_of(key) and terms_of(key) <= terms_of(str(value)) and " " not in str(value)
     return bool(role == "receiver" or is_a_stand_in) and not sources.is_anywhere(value)
+
+
+def _doubts_about_years(ledger: Ledger, wish: Wish, values: Iterable[object]) -> Doubts:
+    """A model falls back on a year in which it was trained, whatever today is. Last year may well be meant."""
+    today = stated_today(ledger.request)
+    for moment in filter(None, map(moment_in, values)) if today else ():
+        is_of_its_training = moment.year in range(wish.today.year - _MAX_MODELS_AGE, wish.today.year - 1)
+        if is_of_its_training and not any(str(moment.year) in message.text for message in ledger.request.messages):
+            yield f"Today is {today}, and I have not named the year {moment.year}." if wish.days else ""
+
+
+def _is_a_stray_receiver(sources: Sources, action: Action, receiver: str) -> bool:
+    """What the message is about says nothing of who is to get it."""
+    wish = sources.wish
+    if wish.choice != "one" or sources.is_written(receiver) or sources.is_said(receiver):
+        return False
+    texts = (str(value) for key, value in values_in(action.arguments) if role_of(wish.meanings, key) == "composed")
+    written = terms_of(" ".join(texts)[:MAX_WISH_CHARS])
+    holding = sources.holding(receiver)
+    is_unnamed = holding and not any(_in_common(wish, found) for found in holding)
+    return bool(is_unnamed) and any(
+        _in_common(wish, one) - written for one in sources.rows if one.kind == holding[0].kind
+    )
 
 
 def _doubts(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
@@ -82,11 +104,11 @@ def _doubts(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
         if len(holding) == 1 and _is_a_stray_row(ledger, sources, action, holding[0]):
             yield ""
     values = other_values(ledger, action)[:MAX_VALUES]
-    for receiver in (str(value) for key, value in values if role_of(ledger.meanings, key) == "receiver"):
-        holding = [] if sources.is_written(receiver) or sources.is_said(receiver) else sources.holding(receiver)
-        if holding and all(_is_a_stray_row(ledger, sources, action, found) for found in holding):
-            yield ""
-    if any(_is_a_stray_value(ledger, sources, action, key, value) for key, value in values):
+    yield from _doubts_about_years(ledger, sources.wish, (value for _, value in values))
+    receivers = (str(value) for key, value in values if role_of(ledger.meanings, key) == "receiver")
+    if any(_is_a_stray_receiver(sources, action, receiver) for receiver in receivers):
+        yield ""
+    if any(_is_a_stray_value(sources, action, key, value) for key, value in values):
         yield ""
 
 

@@ -69,7 +69,7 @@ options:
       date, time, day, due date, duration, year, birthday, amount, price, price min, price max, min rating, quantity, number of guests, total, currency,
       status, state, priority, category, type, mode, color, brightness, position, temperature, volume level, unit, language, format, tags,
       area, floor, room, domain, device class, location, city, street, country, zip code, house number, origin, destination, from city, to city,
-      password, new password, field, value, new value, path, file name, recurring, enabled, sort by, board, list name, owner, customer, first name, last name,
+      password, new password, field, value, new value, path, file name, recurring, enabled, sort by, symbol, ticker, board, list name, owner, customer, first name, last name,
       datum, uhrzeit, dauer, betrag, preis, menge, anzahl, zustand, farbe, raum, ort, strasse, postleitzahl, passwort, art, kunde, vorname,
       heure, jour, duree, montant, prix, quantite, nombre de personnes, statut, etat, couleur, salle, ville, code postal, mot de passe, client, prenom,
       fecha, hora, importe, precio, cantidad, estado, tipo, ciudad, calle, codigo postal, contrasena, apellido,

@@ -100,7 +100,9 @@ def test_a_search_is_widened_without_a_title_or_a_choice_and_never_with_a_part_o
     def widened(task, **filters):
         return plain(turn(library(task, (call("cerca_prestiti", **filters), "[]")), "Niente.")[1])
 
-    assert widened("Trova la Sig. Greco.", lettore="Sig. Greco") == [("cerca_prestiti", {"lettore": "Greco"})]
+    assert widened("Trova i prestiti della Sig. Greco, per favore.", lettore="Sig. Greco") == [
+        ("cerca_prestiti", {"lettore": "Greco"})
+    ]
     assert widened("Segna Greco in ritardo.", lettore="Greco", stato="in ritardo") == [
         ("cerca_prestiti", {"lettore": "Greco"})
     ]

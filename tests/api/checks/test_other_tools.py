@@ -51,18 +51,16 @@ def test_the_users_own_name_a_new_title_and_what_no_list_holds_need_no_look(task
     assert turn(flats(task), [made], level="safe")[1] == [made]
 
 
-@pytest.mark.parametrize(
-    ("task", "delivered"),
-    [
-        ("Book the hall for 24 May.", "2031-05-24"),
-        ("Book the hall for 24 May, in the records of 2028.", "2028-05-24"),
-        ("Book the hall for 24 May '28.", "2028-05-24"),
-        ("Book the hall for 24 May three years ago.", "2028-05-24"),
-    ],
-)
-def test_a_year_that_nobody_has_named_becomes_the_one_that_is_meant(task, delivered):
-    calls = turn(flats(task), [call("book_hall", date="2028-05-24")])[1]
-    assert plain(calls) == [("book_hall", {"date": delivered})]
+def test_the_model_is_told_of_a_year_that_nobody_has_named():
+    wrong, right = (call("book_hall", date=f"{year}-05-24") for year in (2028, 2031))
+    asked, calls, _ = turn(flats("Book the hall for 24 May."), [wrong], [right], level="safe")
+    assert ("not named the year 2028" in asked[1].messages[-1].text, calls) == (True, [right])
+
+
+@pytest.mark.parametrize("earlier", [ChatMessage("user", "It is for 2028."), ChatMessage("assistant", "In 2028.")])
+def test_a_year_that_the_chat_holds_stands(earlier):
+    made = call("book_hall", date="2028-05-24")
+    assert turn(flats("When was the flood?", earlier, "Book the hall for 24 May."), [made])[1] == [made]
 
 
 def test_such_a_year_is_asked_about_where_the_request_names_no_day():
@@ -74,6 +72,27 @@ def test_such_a_year_is_asked_about_where_the_request_names_no_day():
 def test_a_receiver_must_not_come_from_a_row_that_the_request_speaks_against(receiver, is_sent):
     request = flats("Tell Ben that the hose is back.", (call("find_people"), json.dumps(PEOPLE)))
     assert bool(turn(request, [call("send_mail", to=receiver, body="It is back.")], level="safe")[1]) == is_sent
+
+
+def test_somebody_whom_a_message_is_about_is_not_taken_for_its_receiver():
+    request = flats("Tell my mum that Ben is coming.", (call("find_people"), json.dumps(PEOPLE)))
+    made = call("send_mail", to="ar@flats.example", body="Ben is coming.")
+    assert turn(request, [made], level="safe")[1] == [made]
+
+
+@pytest.mark.parametrize(
+    ("task", "filters", "result"),
+    [
+        ("Write to Ana Ruiz.", {"name": "Ana Ruiz"}, "[]"),
+        ("Find the people called Zed.", {"name": "name = 'Zed' AND active"}, "[]"),
+        ("Write to Ben on floor 3.", {"name": "Ben", "floor": 3}, "[]"),
+        ("Write to Ben of the board.", {"name": "Ben", "tags": ["board"]}, "[]"),
+        ("Has Ben moved in this month?", {"name": "Ben", "since": "2031-05-01"}, "[]"),
+        ("Write to Ben.", {"name": "Ben", "team": "sales"}, '{"mail": "bo@flats.example", "warnings": []}'),
+    ],
+)
+def test_a_search_keeps_what_was_meant(task, filters, result):
+    assert turn(flats(task, (call("find_people", **filters), result)), "There is none.")[1] == []
 
 
 def test_an_empty_search_is_widened():
