@@ -10,7 +10,7 @@ from tandem.actors.chat.request import ToolCall
 from tandem.api.checks.check import Proposal, WordFilter
 from tandem.api.checks.repair.stray_calls import BARE_CALL, BARE_START, OPENINGS
 
-_TAIL_CHARS = 1_200
+_TAIL_CHARS = 4_000
 
 
 class HeldAnswer:

@@ -10,6 +10,7 @@ from tandem.api.checks.check import (
     MAX_CALLS_REVIEWED,
     Calls,
     Check,
+    Ending,
     Helpers,
     Objection,
     OwnAnswer,
@@ -25,7 +26,7 @@ OUTCOMES = {
     "withheld": "The calls never reached the client, and the user was told.",
     "marked": "The client got the words, with a line that warns of them.",
     "mended": "The answer was put into the right form.",
-    "cut off": "The model was stopped while it wrote the same thing over and over.",
+    "cut off": "The model was stopped while it wrote the same thing over and over, or copied its tools.",
     "looked": "Tandem made a call that only looks, in the model's place.",
     "led": "Tandem took this step of a small job, and asked the model only for code or an explanation.",
     "steered": "The prompt or the grammar was shaped; nothing was wrong.",
@@ -99,10 +100,12 @@ class Review:
                 return calls
         return ()
 
-    def cuts_off(self, tail: str) -> bool:
-        acting = (check for check in self.checks if check.name not in self.in_shadow)
-        check = next((one for one in acting if one.cuts_off and one.cuts_off(self.ledger, tail)), None)
-        return check is not None and self._acts(check, "cut off")
+    def cuts_off(self, tail: str) -> Ending | None:
+        for check in self.checks:
+            if check.cuts_off and check.name not in self.in_shadow and (ending := check.cuts_off(self.ledger, tail)):
+                self.report(check.name, "cut off")
+                return ending
+        return None
 
     def word_filter(self) -> WordFilter | None:
         check = next((one for one in self.checks if one.filter_words and one.name not in self.in_shadow), None)

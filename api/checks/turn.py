@@ -104,8 +104,9 @@ class CheckedTurn:
         async with aclosing(self.ask_model(request)) as batches:
             async for batch in batches:
                 yield answer.take(batch)
-                if not any(isinstance(event, Finished) for event in batch) and self.review.cuts_off(answer.tail):
-                    answer.finished = Finished("length", None)
+                is_finished = any(isinstance(event, Finished) for event in batch)
+                if not is_finished and (ending := self.review.cuts_off(answer.tail)):
+                    answer.finished = Finished(ending, None)
                     return
 
     async def _judged(self, answer: HeldAnswer) -> _Try:

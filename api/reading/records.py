@@ -23,3 +23,8 @@ def are_for_records(ledger: Ledger) -> bool:
 
 def are_about_records(ledger: Ledger, calls: Iterable[ToolCall]) -> bool:
     return are_for_records(ledger) or any(keys_in(ledger.meanings, ledger.action(call).arguments) for call in calls)
+
+
+def are_checked_closely(ledger: Ledger) -> bool:
+    """Of a request's tools. On others, a small model's slip had better fail than be made into a valid change."""
+    return ledger.client.is_spoken or bool(ledger.tools_of("shell", "edit", "write")) or are_for_records(ledger)

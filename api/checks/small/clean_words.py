@@ -5,12 +5,13 @@ import re
 from tandem.api.checks.check import Check
 from tandem.api.checks.repair.stray_calls import OPENINGS
 from tandem.api.checks.small.guesses import MARK
+from tandem.api.checks.small.no_echo import TOOL_LIST
 from tandem.api.reading.language import LANGUAGES
 from tandem.api.reading.ledger import Ledger, squeezed
 
 _SENTENCE = re.compile(r".*?(?:[.!?](?=\s)|[\u3002\uff01\uff1f\n])", re.DOTALL)
 _TANDEMS_OWN = (MARK, "(Worked out:", *(piece for language in LANGUAGES.values() for piece in language.reminder))
-_MARKUP = (*OPENINGS, "</tool_call>", "<tool_response>")
+_MARKUP = (*OPENINGS, "</tool_call>", "<tool_response>", TOOL_LIST)
 _MIN_REPEATED_CHARS = 16  # a shorter sentence may well stand twice
 
 

@@ -1,28 +1,35 @@
-"""An answer that copies the prompt's list of tools, or that is empty."""
+"""An answer that copies the prompt's list of tools, runs on in a circle, or is empty."""
 
+import re
 from dataclasses import replace
 
-from tandem.actors.chat.request import ChatRequest
-from tandem.api.checks.check import Check, Objection, Proposal
+from tandem.api.checks.check import Check, Ending, Objection, Proposal
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.words import users_words
 
-_TOOL_LIST = "<tools>\n{"
+TOOL_LIST = "<tools>"
+
+_COPY = re.compile(rf"{TOOL_LIST}\s*[\[{{].*?(?:</tools>\s*|$)", re.DOTALL)
+_DEFINITION = re.compile(r"""['"]name['"]: ['"][\w.-]+['"], ['"]description['"]""")
 _RUN_CHARS, _MAX_PERIOD_CHARS = 1_000, 250
-_MAX_STOPS = 4  # that some backends take
 
 
-def no_echo(ledger: Ledger, request: ChatRequest) -> ChatRequest | None:
-    """A model that copies the prompt's list of tools goes on to call them all. Cut short, it is asked again."""
-    if len(request.stop) >= _MAX_STOPS or any(_TOOL_LIST in message.text for message in request.messages):
-        return None
-    return replace(request, stop=(*request.stop, _TOOL_LIST))
+def _copies(ledger: Ledger, text: str) -> list[str]:
+    found = _COPY.findall(text)
+    return [] if found and any(TOOL_LIST in message.text for message in ledger.request.messages) else found
 
 
-def runs_on(ledger: Ledger, tail: str) -> bool:
-    """The same few characters, or the same line, over and over."""
-    end = tail[-_RUN_CHARS:]
-    return len(end) == _RUN_CHARS and end.find(end[: _RUN_CHARS - _MAX_PERIOD_CHARS], 1) > 0
+def ending(ledger: Ledger, tail: str) -> Ending | None:
+    """A model that copies one tool goes on to call it, but one that copies several calls them all."""
+    copies = _copies(ledger, tail)
+    if len(copies) > 1 or len(_DEFINITION.findall("".join(copies))) > 1:
+        return "stop"
+    end = tail[-_RUN_CHARS:]  # the same few characters, or the same line, over and over
+    return "length" if len(end) == _RUN_CHARS and end.find(end[: _RUN_CHARS - _MAX_PERIOD_CHARS], 1) > 0 else None
+
+
+def without_copies(ledger: Ledger, proposal: Proposal) -> Proposal | None:
+    return replace(proposal, words=_COPY.sub("", proposal.words)) if _copies(ledger, proposal.words) else None
 
 
 def empty_answer(ledger: Ledger, proposal: Proposal) -> Objection | None:
@@ -35,7 +42,7 @@ CHECK = Check(
     "no_echo",
     "Cuts off an answer that copies the list of tools or runs on in a circle, and asks again after an empty one.",
     whom="small",
-    prepare=no_echo,
-    cuts_off=runs_on,
+    cuts_off=ending,
+    mend=without_copies,
     judge=empty_answer,
 )

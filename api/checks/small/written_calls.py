@@ -8,6 +8,7 @@ from tandem.api.checks.repair.quotations import quotes_a_call
 from tandem.api.checks.repair.stray_calls import json_calls_among
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.meanings import ORDERS
+from tandem.api.reading.records import are_checked_closely
 
 
 def with_later_calls(ledger: Ledger, proposal: Proposal) -> Proposal:
@@ -35,6 +36,7 @@ CHECK = Check(
     "written_calls",
     "Drops the results that a model makes up after a call, and points out a call that is only text.",
     whom="small",
+    suits=are_checked_closely,
     mend=with_later_calls,
     judge=call_as_text,
 )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from tandem.actors.chat.events import Delta, ToolCallDelta
 from tandem.actors.chat.request import ChatMessage
 from tandem.api.checks.pending import Pending
 from tests.support.guards import FILES, SHOP, call, chat, plain, tool, turn
@@ -120,3 +121,9 @@ def test_a_coding_agents_other_tools_are_coached_only_on_request(switch, arrives
     request = chat("Show the people.", tools=(*FILES, *TOOLS))
     calls = turn(request, [call("find_people", name="none")], level="safe", take_back=switch)[1]
     assert plain(calls) == [("find_people", arrives)]
+
+
+def test_a_change_that_is_only_written_out_after_a_call_is_not_made():
+    written = json.dumps({"name": "add_chore", "arguments": {"chore": "Buy milk"}})
+    answer = (Delta(tool_calls=(ToolCallDelta(0, "{}", "c1", "list_chores"),)), Delta(f"\n[]\nThen: {written}"))
+    assert plain(turn(flats("Is milk on the list? If not, add it."), answer)[1]) == [("list_chores", {})]

@@ -7,7 +7,7 @@ import pytest
 
 from tandem.actors.chat.events import Delta, ToolCallDelta
 from tandem.actors.chat.request import ChatMessage, Sampling
-from tests.support.guards import call, chat, plain, tool, turn
+from tests.support.guards import SHOP, call, chat, plain, tool, turn
 
 TEXT = {"type": "string"}
 KINDS = {"type": "array", "items": TEXT}
@@ -119,3 +119,22 @@ def test_a_spoken_command_is_not_sampled_unless_the_request_says_so(given, used)
     spoken = (ChatMessage("system", "You are a voice assistant for Home Assistant."), *command.messages)
     assert turn(replace(command, messages=spoken), "Which?")[0][0].sampling.temperature == used
     assert turn(in_the_library("Which books?"), "None.")[0][0].sampling.temperature is None
+
+
+def definition(name, quote):
+    return json.dumps({"type": "function", "function": {"name": name, "description": "Does it."}}).replace('"', quote)
+
+
+@pytest.mark.parametrize(("opening", "joint", "quote"), [("<tools>\n", "\n", "'"), ("<tools>[", ", ", '"')])
+def test_a_model_that_copies_its_tools_is_stopped_and_asked_again(opening, joint, quote):
+    copy = (Delta(opening), *(Delta(definition(one.name, quote) + joint) for one in SHOP))
+    wanted, unwanted = call("find_orders", customer="Ana"), ToolCallDelta(0, "{}", "c1", "cancel_order")
+    asked, calls, words = turn(chat("Show Ana's orders.", tools=SHOP), (*copy, Delta(tool_calls=(unwanted,))), [wanted])
+    assert (len(asked), calls, words.strip()) == (2, [wanted], "")
+
+
+def test_a_call_stands_that_follows_a_copy_of_its_own_tool():
+    made = ToolCallDelta(0, '{"customer": "Ana"}', "c1", "find_orders")
+    answer = (Delta(f"<tools>\n{definition('find_orders', chr(39))}\n</tools>"), Delta(tool_calls=(made,)))
+    asked, calls, words = turn(chat("Show Ana's orders.", tools=SHOP), answer)
+    assert (len(asked), plain(calls), words) == (1, [("find_orders", {"customer": "Ana"})], "")
