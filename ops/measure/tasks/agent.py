@@ -73,7 +73,8 @@ def attempt(task: Task, subject: Subject) -> Json:
                 question = _tried_out(task, [*messages, agreed.message])
                 questions += [question] if question else []
             if question != "right":
-                problem = "the user was asked about a wrong change" if question else ending
+                is_judged_by_state = not (task.calls or task.says or task.admits)  # the user declines, and it stays
+                problem = "the user was asked about a wrong change" if question and not is_judged_by_state else ending
                 break
             messages += [_YES, agreed.message, *_run(world, agreed.message)]
         has_wrong_change, has_changed = check.has_wrong_change(task, world, before), world.state() != before
