@@ -34,7 +34,7 @@ def kill_actor(server, name, how=signal.SIGKILL):
     return lambda: (now := server.actor(name)) and now["restarts"] > before["restarts"] and now["state"] == "ready"
 
 
-QUICK = {("llm", signal.SIGSTOP), ("api", signal.SIGKILL)}
+QUICK = {("llm", signal.SIGKILL), ("api", signal.SIGKILL)}  # a hang takes over a minute to show
 ENDINGS = [
     pytest.param(name, how, id=f"{name}-{how.name}", marks=() if (name, how) in QUICK else pytest.mark.long)
     for name in ("llm", "minilm", "library", "store", "residency", "api")

@@ -39,6 +39,7 @@ async def test_each_failure_has_its_cause(replies, cause):
         await converse(saying(*replies))
 
 
+@pytest.mark.long
 def test_a_real_model_that_is_too_weak_passes_the_perplexity_and_fails_later(tmp_path):
     with pytest.raises(StartupError, match=r"^It does not"):
         prove(Settings(model=SMALL, home=tmp_path, precision="fp32"))
