@@ -27,7 +27,7 @@ def tasks_of(split: str, *, run_code: bool) -> list[Task]:
 
 
 def coaching_tasks(split: str) -> list[Task]:
-    """Both sides of these take a 3B model about ten minutes on two cores."""
+    """Both sides of one half take a 3B model under ten minutes on two cores."""
     return [task for task in tasks_of(split, run_code=False) if task.world.name in _COACHING_WORLDS]
 
 
