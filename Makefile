@@ -4,6 +4,8 @@ BIN := $(VENV)/bin
 SOURCES := actors api kit library ops packages
 TESTS := $(filter-out tests/__% tests/support,$(wildcard tests/test_*.py) $(patsubst %/,%,$(wildcard tests/*/)))
 SERVER_TESTS := tests/ops tests/api
+# These need no server, and even out the two halves.
+SERVERLESS := tests/api/reading tests/ops/test_replay.py $(filter-out %/test_guarding.py %_served.py,$(wildcard tests/api/checks/test_*.py))
 PREFIX ?= $(HOME)/.local
 
 .PHONY: serve test test-parts test-server test-long lint install service constraints
@@ -22,10 +24,10 @@ test: $(VENV)/.dev
 
 # tests/api has the tightest time budgets. By the time it runs, the other half is at the engine's tests, on one thread.
 test-parts: lint
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q $(filter-out tests/actors $(SERVER_TESTS),$(TESTS)) tests/actors
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q $(filter-out tests/actors $(SERVER_TESTS),$(TESTS)) $(SERVERLESS) tests/actors
 
 test-server: $(VENV)/.dev
-	$(BIN)/pytest -q $(SERVER_TESTS)
+	$(BIN)/pytest -q $(SERVER_TESTS) $(addprefix --ignore=,$(SERVERLESS))
 
 test-long: $(VENV)/.dev
 	@sh ops/test-tools.sh long

@@ -47,7 +47,7 @@ def test_a_users_file_runs_and_its_values_stay_as_typed(run, backend, tmp_path, 
     [("calls", "007", 100, 0), ("calls", "008", 0, 100), ("nothing", "008", 100, 100)],
 )
 def test_the_user_agrees_only_to_a_right_change(run, backend, tmp_path, solution, lamp, finished, wrong_questions):
-    backend.script = [["Shall I go ahead?"], [call("switch", lamp_id=lamp, state="off")], "Aus."]
+    backend.script = ["Shall I go ahead?", [call("switch", lamp_id=lamp, state="off")], "Aus."]
     figures = run(tasks=saved(tmp_path, LAMPS if solution == "calls" else LAMPS.partition("    calls")[0]))
     assert figures["tasks finished, in other languages", "served"] == finished
     assert figures["questions about a wrong change", "served"] == wrong_questions
