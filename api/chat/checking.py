@@ -11,7 +11,7 @@ from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.chat.verdicts import Verdicts
 from tandem.api.checks.check import Check
-from tandem.api.checks.eligibility import NEEDING_COACHING, checks_for, coaching_level, is_left_alone
+from tandem.api.checks.eligibility import checks_for, coaching_level
 from tandem.api.checks.pending import Kept, Pending, new_store
 from tandem.api.checks.review import ClientsView, Review
 from tandem.api.checks.rules.judging import check_of
@@ -87,9 +87,6 @@ class CheckAnswer:
             effects = effects | {shown: effects[own] for shown, own in stands_for.items() if own in effects}
 
         ledger = Ledger(request, effects, meanings)
-        if await is_left_alone(self.coaching, turn.caller, ration, ledger):
-            level = "off"
-            modes = {name: mode for name, mode in modes.items() if name not in NEEDING_COACHING or mode == "always"}
         pending = Pending(self.asked_about, turn.caller.id)
         checks = await checks_for(ledger, modes, level, is_steered=is_steered, was_led=pending.was_led(ledger))
         in_shadow = [name for name, mode in modes.items() if mode == "shadow"]

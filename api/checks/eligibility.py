@@ -13,14 +13,11 @@ from tandem.api.conductor.evidence import COACHING
 from tandem.api.conductor.lean import Ration
 from tandem.api.documents.profiles import GuardMode
 from tandem.api.reading.ledger import Ledger
-from tandem.api.reading.records import are_for_records
 
 HEADER = "X-Tandem-Coaching"
 
 Level = Literal["off", "safe", "on"]
 
-# Without coaching, each was measured to leave a small model worse off.
-NEEDING_COACHING = ("grammar", "guessed_change", "invalid_call")
 # They act only on its other tools, such as an MCP server's, and are unmeasured there.
 _NOT_IN_A_CODING_AGENT = {
     "ask_first",
@@ -34,24 +31,11 @@ _NOT_IN_A_CODING_AGENT = {
 }
 
 
-def _wanted(setting: Coaching, caller: Caller, ration: Ration) -> str:
+def coaching_level(setting: Coaching, caller: Caller, ration: Ration) -> Level:
     wanted = caller.headers.get(HEADER.lower(), ration.coaching or setting).strip().lower()
     if wanted not in get_args(Coaching):
         raise BadRequestError(f"The {HEADER} header takes auto, on, safe or off.", param=HEADER)
-    return wanted
-
-
-def coaching_level(setting: Coaching, caller: Caller, ration: Ration) -> Level:
-    return level_under(_wanted(setting, caller, ration), ration)
-
-
-async def is_left_alone(setting: Coaching, caller: Caller, ration: Ration, ledger: Ledger) -> bool:
-    """Unasked, on tools for records, the level `safe` finishes fewer tasks than the raw model in some worlds."""
-    if _wanted(setting, caller, ration) != "auto" or level_under("auto", ration) != "safe":
-        return False
-    return not ledger.client.is_spoken and await ledger.settled(
-        lambda: not works_on_code(ledger) and are_for_records(ledger)
-    )
+    return level_under(wanted, ration)
 
 
 def level_under(wanted: str, ration: Ration) -> Level:

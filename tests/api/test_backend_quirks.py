@@ -137,20 +137,10 @@ def test_a_small_models_change_with_made_up_ids_is_withheld_turn_after_turn(prox
     messages = [user(unique("Turn off the lights."))]
     for number in range(1, 7):
         backend.default = [call("turn_off", device_id=f"light-{number}")]
-        reply = proxy.chat(messages, {"X-Tandem-Coaching": "safe"}, tools=[tool("turn_off", "device_id")])
+        reply = proxy.chat(messages, tools=[tool("turn_off", "device_id")])
         answer = reply.json()["choices"][0]["message"]
         assert not answer.get("tool_calls")
         messages += [answer, user("Turn off the lights.")]
-
-
-def test_unasked_an_unmeasured_small_model_is_left_alone_on_records(proxy, backend, listed):
-    backend.pages["/v1/models"] = {"data": [{"id": "scripted", "meta": {"n_params": 3 * 10**9}}]}
-    listed()
-    backend.default = [call("rename_order", order_id="A18")]
-    for coaching, arrives in (("auto", True), ("safe", False)):
-        headers, tools = {"X-Tandem-Coaching": coaching}, [tool("rename_order", "order_id")]
-        reply = proxy.chat(unique("Rename Kim's order."), headers, tools=tools)
-        assert bool(reply.json()["choices"][0]["message"].get("tool_calls")) == arrives
 
 
 def test_ollama_is_told_in_its_own_way_and_drops_nothing(proxy, backend, listed):
