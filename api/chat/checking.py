@@ -88,6 +88,7 @@ class CheckAnswer:
 
         ledger = Ledger(request, effects, meanings)
         pending = Pending(self.asked_about, turn.caller.id)
+        ledger.put_off = pending.put_off(ledger)
         checks = await checks_for(ledger, modes, level, is_steered=is_steered, was_led=pending.was_led(ledger))
         in_shadow = [name for name, mode in modes.items() if mode == "shadow"]
         report = partial(self.verdicts.report, turn)

@@ -74,7 +74,7 @@ class Check:
     look: Callable[[Ledger], Calls] | None = None  # calls that go to the client before the model is asked
     again: Callable[[Ledger], Calls] | None = None  # the model's last call, amended; it must pass every check
     prepare: Callable[[Ledger, ChatRequest], ChatRequest | None] | None = None
-    cuts_off: Callable[[Ledger, str], Ending | None] | None = None  # by the end of what the model has written so far
+    cuts_off: Callable[[Ledger, Proposal], Ending | None] | None = None  # by the end of what has been written so far
     holds_words: Callable[[Ledger], object] | None = None  # true where it may object to words, which then must wait
     mend: Callable[[Ledger, Proposal], Proposal | None] | None = None
     look_instead: Callable[[Ledger, Proposal], Calls] | None = None  # calls in place of the answer's

@@ -24,6 +24,7 @@ _NOT_IN_A_CODING_AGENT = {
     "list_first",
     "look_it_up",
     "needs_source",
+    "resume",
     "stray_change",
     "take_back",
     "widen",

@@ -4,25 +4,43 @@ from collections.abc import Collection
 from dataclasses import replace
 from itertools import dropwhile
 
-from tandem.actors.chat.events import ChatEvent, Delta, Finished, ToolCallDelta, joined_calls
+from tandem.actors.chat.events import Accepted, ChatEvent, Delta, Finished, ToolCallDelta, Usage, joined_calls
 from tandem.actors.chat.markers import partial_marker_length
 from tandem.actors.chat.request import ToolCall
-from tandem.api.checks.check import Proposal, WordFilter
+from tandem.api.checks.check import Ending, Proposal, WordFilter
 from tandem.api.checks.repair.stray_calls import BARE_CALL, BARE_START, OPENINGS
+from tandem.packages.package import CHARS_PER_TOKEN
 
 _TAIL_CHARS = 4_000
 
 
 class HeldAnswer:
-    def __init__(self, *, holds_words: bool, tools: Collection[str] = ()) -> None:
+    def __init__(self, *, holds_words: bool, tools: Collection[str] = (), ends_at_a_call: bool = False) -> None:
         self._tools = tools
+        self.ends_at_a_call = ends_at_a_call
         self._holding = holds_words  # once true, it stays so
         self._deltas: list[Delta] = []
         self._held: list[Delta] = []
         self._doubtful = ""  # held words that may yet turn out to begin a call
+        self._tail = ""  # of all that has been written
+        self._after_calls: str | None = None  # the same of the words alone, once a call has begun
+        self._prompt_tokens = 0
+        self._written_chars = 0
         self.shown_chars = 0
-        self.tail = ""  # of all that has been written
         self.finished = Finished("stop", None)
+        self.is_over = False
+        self.is_cut_off = False  # by Tandem
+
+    @property
+    def so_far(self) -> Proposal:
+        """Only its end, with the calls' arguments among the words."""
+        return Proposal(self._tail, after_calls=self._after_calls or "")
+
+    def cut_off(self, ending: Ending) -> None:
+        """An engine counts tokens only at its own end, so these are estimates."""
+        reason = "tool_calls" if ending == "stop" and self._after_calls is not None else ending
+        self.finished = Finished(reason, Usage(self._prompt_tokens, round(self._written_chars / CHARS_PER_TOKEN)))
+        self.is_over = self.is_cut_off = True
 
     @property
     def proposal(self) -> Proposal:
@@ -44,21 +62,37 @@ class HeldAnswer:
         """The events that may go now."""
         passed: list[ChatEvent] = []
         for event in batch:
-            if isinstance(event, Finished):
-                self.finished = event
+            if self.is_cut_off:
+                if isinstance(event, Finished) and event.usage:
+                    self.finished = replace(self.finished, usage=event.usage)
+            elif isinstance(event, Finished):
+                self.finished, self.is_over = event, True
             elif not isinstance(event, Delta):
+                if isinstance(event, Accepted):
+                    self._prompt_tokens = event.input_tokens or self._prompt_tokens
                 passed.append(event)
+            elif event.tool_calls and self.ends_at_a_call:
+                self._keep(replace(event, tool_calls=()))
+                self.cut_off("stop")
             else:
-                self._deltas.append(event)
-                self._held.append(event)
-                written = event.content + "".join(call.arguments for call in event.tool_calls)
-                self.tail = (self.tail + written)[-_TAIL_CHARS:]
+                self._keep(event)
                 if self._is_plain_words(event):
                     self.shown_chars += len(self._doubtful)
                     passed += self._held
                     self._held = []
                     self._doubtful = ""
         return passed
+
+    def _keep(self, delta: Delta) -> None:
+        self._deltas.append(delta)
+        self._held.append(delta)
+        written = delta.content + "".join(call.arguments for call in delta.tool_calls)
+        self._written_chars += len(written) + len(delta.reasoning)
+        self._tail = (self._tail + written)[-_TAIL_CHARS:]
+        if self._after_calls is not None:
+            self._after_calls = (self._after_calls + delta.content)[-_TAIL_CHARS:]
+        elif delta.tool_calls:
+            self._after_calls = ""
 
     def _is_plain_words(self, delta: Delta) -> bool:
         if self._holding:
@@ -68,7 +102,7 @@ class HeldAnswer:
         if self._doubtful and not self.shown_chars:
             bare = BARE_START.match(self._doubtful, partial=True)
         is_bare = bare and not bare.partial and (bare["name"] is None or bare["name"] in self._tools)
-        later = BARE_CALL.search(self.tail, pos=max(0, len(self.tail) - len(self._doubtful)), partial=True)
+        later = BARE_CALL.search(self._tail, pos=max(0, len(self._tail) - len(self._doubtful)), partial=True)
         if (
             delta.tool_calls
             or is_bare

@@ -26,7 +26,8 @@ def _shown(call: ToolCall) -> str:
 
 def _precedence(found: tuple[Check, Objection]) -> tuple[bool, ...]:
     check, objection = found
-    return objection.outcome == "marked", bool(objection.asks_about), not check.is_a_rule
+    is_plain = objection.outcome == "marked" and objection.is_for_the_user
+    return objection.outcome == "marked", bool(objection.asks_about), not check.is_a_rule, not is_plain
 
 
 def _gravest(objections: Objections) -> tuple[Check, Objection] | None:

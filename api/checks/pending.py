@@ -38,8 +38,13 @@ class Pending:
     def _key_of_the_request(self, ledger: Ledger) -> int:
         return hash((self.caller, *(message.text for message in ledger.request.messages[: ledger.asked_at + 1])))
 
-    def keep_as_led(self, ledger: Ledger, calls: Calls) -> None:
-        self.kept[self._key_of_the_request(ledger)] = calls
+    def keep_as_led(self, ledger: Ledger, put_off: Calls = ()) -> None:
+        """`put_off` are the model's changes that wait for Tandem's look."""
+        key = self._key_of_the_request(ledger)
+        self.kept[key] = put_off or (self.kept.get(key, ()) if ledger.steps else ())
+
+    def put_off(self, ledger: Ledger) -> Calls:
+        return self.kept.get(self._key_of_the_request(ledger), ()) if ledger.steps else ()
 
     def was_led(self, ledger: Ledger) -> bool:
         """In an earlier turn of this request."""

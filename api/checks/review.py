@@ -100,9 +100,9 @@ class Review:
                 return calls
         return ()
 
-    def cuts_off(self, tail: str) -> Ending | None:
+    def cuts_off(self, so_far: Proposal) -> Ending | None:
         for check in self.checks:
-            if check.cuts_off and check.name not in self.in_shadow and (ending := check.cuts_off(self.ledger, tail)):
+            if check.cuts_off and check.name not in self.in_shadow and (ending := check.cuts_off(self.ledger, so_far)):
                 self.report(check.name, "cut off")
                 return ending
         return None

@@ -17,6 +17,7 @@ from tandem.api.checks.pending import Pending
 from tandem.api.checks.retry import asking_again
 from tandem.api.checks.review import Review
 from tandem.api.reading.actions import OWN_CALL
+from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.records import are_about_records
 from tandem.api.reasoners.reasoner import Events
 
@@ -25,11 +26,22 @@ log = logging.getLogger(__name__)
 MAX_RETRIES = 2  # for guards, coaching and rules together
 
 
+def _changes_among(ledger: Ledger, calls: Calls) -> Calls:
+    return tuple(call for call in calls if call.has_whole_arguments and not ledger.only_looks(ledger.action(call)))
+
+
 @dataclass(frozen=True, slots=True)
 class _Try:
     answer: HeldAnswer
     proposal: Proposal  # as mended
     objections: Objections
+
+    @property
+    def is_no_better(self) -> bool:
+        """Than earlier words. A retry may draw out a faulty call, nothing at all, or "you are right" and the same."""
+        if self.proposal.calls:
+            return any(not objection.asks_about for _, objection in self.objections)
+        return not self.proposal.words.strip() or any(not one.is_for_the_user for _, one in self.objections)
 
 
 @dataclass(slots=True)
@@ -69,7 +81,7 @@ class CheckedTurn:
 
     async def _own_looks(self) -> Calls:
         if looks := await self.review.looks():
-            self.pending.keep_as_led(self.review.ledger, looks)
+            self.pending.keep_as_led(self.review.ledger)
         return looks
 
     async def _words(self, request: ChatRequest) -> str:
@@ -104,17 +116,21 @@ class CheckedTurn:
         async with aclosing(self.ask_model(request)) as batches:
             async for batch in batches:
                 yield answer.take(batch)
-                is_finished = any(isinstance(event, Finished) for event in batch)
-                if not is_finished and (ending := self.review.cuts_off(answer.tail)):
-                    answer.finished = Finished(ending, None)
+                if not answer.is_over and (ending := self.review.cuts_off(answer.so_far)):
+                    answer.cut_off(ending)
+                if answer.is_cut_off:
                     return
 
     async def _judged(self, answer: HeldAnswer) -> _Try:
         proposal = answer.proposal if answer.is_cut else await self.review.mended(answer.proposal)
+        if answer.ends_at_a_call:  # also at one that was written as text
+            proposal = Proposal(proposal.words, reasoning=proposal.reasoning)
         objections = await self.review.objections(proposal, is_cut=answer.is_cut)
         ledger, is_led = self.review.ledger, proposal.is_a_look_instead or any(one.guess for _, one in objections)
         if is_led and await ledger.settled(partial(are_about_records, ledger, answer.proposal.calls)):
-            self.pending.keep_as_led(ledger, proposal.calls)
+            written = proposal.calls if not proposal.is_a_look_instead else answer.proposal.calls
+            changes = await ledger.settled(lambda: _changes_among(ledger, written), written)
+            self.pending.keep_as_led(ledger, changes)
         if not proposal.calls and any(told.outcome == "withheld" for told in self._told.values()):
             # The model has stepped back from a call that was stopped, and is not urged past that.
             objections = [(check, one) for check, one in objections if one.outcome != "let through"]
@@ -140,7 +156,7 @@ class CheckedTurn:
                 break
             check, objection = found
             if not latest.proposal.calls and latest.proposal.words.strip():
-                in_words = latest
+                in_words = in_words or latest
             # A small model that is told the same again does the same again, so it is held to words. So is its last try.
             is_the_last = retry == MAX_RETRIES and not objection.asks_about and not check.is_a_rule
             is_stuck = self.review.is_coached and (self._told.get(check.name) == objection or is_the_last)
@@ -150,16 +166,15 @@ class CheckedTurn:
             held_to = (() if is_stuck else objection.held_to) if self.review.is_choice_free else None
             if looks := await self._looks_among(held_to or ()):
                 sent = replace(request, tool_choice="required", allowed_tools=looks, parallel_tool_calls=False)
+                answer = await self._another_answer(sent)
             else:
                 request = asking_again(request, latest.proposal, objection.fact)
-                sent = replace(request, words_only=held_to == ())
-            if (answer := await self._another_answer(sent)) is None:
+                answer = await (self._answer_in_words if held_to == () else self._another_answer)(request)
+            if answer is None:
                 break
             latest = await self._judged(answer)
-        # A retry may draw out a faulty call, or nothing at all.
-        is_faulty = any(not objection.asks_about for _, objection in latest.objections)
-        is_worse = is_faulty if latest.proposal.calls else not latest.proposal.words.strip()
-        return in_words if in_words and is_worse else latest
+        drops_an_offer = in_words and is_a_question(in_words.objections) and not latest.proposal.calls
+        return in_words if in_words and (latest.is_no_better or drops_an_offer) else latest
 
     async def _looks_among(self, names: tuple[str, ...]) -> tuple[str, ...]:
         """Whatever a check says, the model is never obliged to make a change."""
@@ -167,12 +182,19 @@ class CheckedTurn:
         named = [action for action in ledger.tools_of("read", "other") if action.call.name in names]
         return await ledger.settled(lambda: tuple(action.call.name for action in named if ledger.only_looks(action)))
 
-    async def _another_answer(self, request: ChatRequest) -> HeldAnswer | None:
+    async def _answer_in_words(self, request: ChatRequest) -> HeldAnswer | None:
+        """Those before its first call. A model that is barred from a call writes nonsense in its place."""
+        answer = await self._another_answer(request, ends_at_a_call=True)
+        if answer is None or answer.proposal.words.strip() or self._tokens_left() == 0:
+            return answer
+        return await self._another_answer(replace(request, words_only=True), ends_at_a_call=True)
+
+    async def _another_answer(self, request: ChatRequest, *, ends_at_a_call: bool = False) -> HeldAnswer | None:
         """None if it fails or is cut: then the answer before it is the better one."""
         if self.is_steered and (request.thinking is None or request.thinking_is_advice):
             request = replace(request, thinking=False, thinking_is_advice=True)
         request = replace(request, max_tokens=self._tokens_left())
-        answer = HeldAnswer(holds_words=True)
+        answer = HeldAnswer(holds_words=True, ends_at_a_call=ends_at_a_call)
         try:
             async with aclosing(self._written_into(answer, request)) as batches:
                 async for _ in batches:
@@ -206,7 +228,8 @@ class CheckedTurn:
             self.review.report(check.name, objection.outcome, objection.fact, proposal.calls)
         line = notice(self.review.ledger, latest.objections)
         if is_a_question(latest.objections):  # words that came with the calls take them for done
-            self.pending.keep(self.review.ledger, line, proposal.calls)
+            offered = tuple(call for _, objection in latest.objections for call in objection.asks_about)
+            self.pending.keep(self.review.ledger, line, proposal.calls or offered)
             proposal = replace(proposal, words=first.proposal.words[: first.shown_chars] * (latest.answer is first))
         if any(objection.outcome == "withheld" for _, objection in latest.objections):
             proposal = replace(proposal, calls=())

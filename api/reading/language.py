@@ -20,6 +20,7 @@ class Language:
     """Its phrases, which `languages.yaml` explains."""
 
     go_ahead: str
+    unchanged: str
     reminder: list[str]
     task: str
     value: str

@@ -37,6 +37,7 @@ class Ledger:
         self.tools = {tool.name: tool for tool in request.callable_tools}
         self.meanings = meanings
         meanings.key_like_arguments |= key_like_arguments(request.tools)
+        self.put_off: tuple[ToolCall, ...] = ()  # changes of this request that gave way to a look; no message has them
         self._owners_effects = owners_effects
         offered = {tool.name: tool for tool in request.tools}
         self.action = cache(lambda call: Action(call, offered.get(call.name) or Tool(call.name)))
@@ -80,6 +81,10 @@ class Ledger:
 
     def only_looks(self, action: Action) -> bool:
         return self.effect(action) == "looks"
+
+    def has_changed_anything(self) -> bool:
+        """Since the request."""
+        return not all(step.failed or self.only_looks(step) for step in reversed(self.steps))
 
     def is_easily_undone(self, action: Action) -> bool:
         return self.effect(action) == "changes" and bool(self.meanings.has(EASILY_UNDONE, described(action.tool)))

@@ -68,6 +68,7 @@ def ledger_of(request, ask=None, effects=None):
 
 def review_of(request, ask=None, effects=None, *, is_coached=False, level="on", pending=None, **modes):
     ledger = ledger_of(request, ask, effects)
+    ledger.put_off = pending.put_off(ledger) if pending else ()
     modes = {name: mode for name in CHECKS if (mode := modes.get(name, "on")) != "off"}
     level, was_led = level if is_coached else "off", bool(pending and pending.was_led(ledger))
     checks = asyncio.run(checks_for(ledger, modes, level, is_steered=True, was_led=was_led))

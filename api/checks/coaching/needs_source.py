@@ -10,7 +10,7 @@ from datetime import datetime
 from functools import partial
 
 from tandem.actors.chat.request import Json
-from tandem.api.checks.check import Check
+from tandem.api.checks.check import Check, Objection, Proposal
 from tandem.api.checks.coaching.ask_first import ASK_ME
 from tandem.api.checks.coaching.chains import chains_shown
 from tandem.api.checks.small.doubts import (
@@ -41,6 +41,7 @@ _QUOTED = re.compile(
 )
 _GAP = re.compile(r"[{<\[]\w[\w ]{0,40}[}>\]]")  # in a quotation that is a pattern to fill in
 _DOES_NOT_FIT = "{name} does not fit my request. Change only what fits. If nothing does, just tell me so."
+_MIN_ROWS_IN_BULK = 3
 _MIN_ID_CHARS = 3  # a shorter one stands in any text by chance
 
 
@@ -149,6 +150,22 @@ def _doubts(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
         yield ""
 
 
+def has_a_source(ledger: Ledger, change: Action) -> bool:
+    return next(_doubts(ledger, Sources(ledger, ledger.wish), change), None) is None
+
+
+def _doubts_in_bulk(ledger: Ledger, sources: Sources, action: Action) -> Doubts:
+    """Of a change to all rows of some kind. A word such as "overdue" narrows them, and shows in no cell."""
+    yield from _doubts(ledger, sources, action)
+    if keys_in(ledger.meanings, action.arguments) and not ledger.is_easily_undone(action):
+        yield ""
+
+
+def needs_source(ledger: Ledger, proposal: Proposal) -> Objection | None:
+    is_in_bulk = len(proposal.calls) >= _MIN_ROWS_IN_BULK and ledger.wish.is_about_all
+    return doubted(_doubts_in_bulk if is_in_bulk else _doubts, ledger, proposal)
+
+
 def _has_just_agreed(ledger: Ledger) -> bool:
     return bool(ledger.answers) and agrees(ledger.meanings, ledger.answers[0][2])
 
@@ -166,5 +183,5 @@ CHECK = Check(
     follows_a_lead=True,
     asks_the_user=True,
     look_instead=partial(looks_alone, _doubts),
-    judge=partial(doubted, _doubts),
+    judge=needs_source,
 )

@@ -93,5 +93,6 @@ CHECK = Check(
     "widen",
     "Repeats a search that found nothing, with fewer filters or words.",
     whom="coached",
+    follows_a_lead=True,
     look=widen,
 )

@@ -21,9 +21,7 @@ from tandem.api.reading.words import own_words
 from tandem.packages.note import defused
 
 _MAX_NAMED = 8
-_STATED_JOINT = re.compile(r"\b\w{4}-\w\w-\w\w([ T])\w\w:\w\w")  # in a pattern of any language, or in an example
 _DAY_IN_ANOTHER_FORM = re.compile(r"\b\w\w([./-])\w\w\1\w{4}\b")  # as `DD.MM.YYYY`, or an example of it
-_ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d)?")
 
 
 def _about_days(wish: Wish) -> list[str]:
@@ -115,20 +113,11 @@ def _span(wish: Wish, action: Action) -> Json | None:
     return others | {bounds[0]: f"{wish.today}{start}"} if wish.choice in ("next", "coming") and not days else None
 
 
-def _in_the_stated_form(action: Action) -> Json | None:
-    """Where a tool writes a blank between a day and a time, a model still writes ISO's `T`."""
-    if not action.call.has_whole_arguments:
-        return None
-    forms = set(_STATED_JOINT.findall(f"{action.tool.description} {action.tool.parameters}"))
-    moments = {key: value for key, value in action.arguments.items() if _ISO_MOMENT.fullmatch(str(value))}
-    return action.arguments | {key: one.replace("T", " ") for key, one in moments.items()} if forms == {" "} else None
-
-
 def with_times(ledger: Ledger, proposal: Proposal) -> Proposal:
     calls = []
     for action in map(ledger.action, proposal.calls):
         is_a_search = action.kind == "other" and ledger.only_looks(action) and stated_today(ledger.request)
-        arguments = _span(ledger.wish, action) if is_a_search else _in_the_stated_form(action)
+        arguments = _span(ledger.wish, action) if is_a_search else None
         is_changed = arguments and arguments != action.arguments
         calls.append(replace(action.call, arguments=to_json(arguments)) if is_changed else action.call)
     return replace(proposal, calls=tuple(calls))

@@ -21,7 +21,7 @@ def evidence_against_success(ledger: Ledger) -> str | None:
     is_about_a_paste = "```" in ledger.task  # the answer itself may be the change
     if is_about_a_paste or not ledger.task_has(MAY_ORDER):
         return None
-    if all(step.failed or ledger.only_looks(step) for step in reversed(ledger.steps)):
+    if not ledger.has_changed_anything():
         return "No call has changed anything since the user's last message."
     return None
 

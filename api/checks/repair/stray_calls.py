@@ -51,7 +51,8 @@ def calls_in(text: str, tools: Mapping[str, Tool]) -> Proposal | None:
     if start is not None and not _goes_on_after(text) and (calls := _marked_calls(text[start:], tools)):
         return Proposal(text[:start].rstrip(), calls)
     bare = BARE_CALL.search(text) if start is None and "```" not in text else None
-    if bare and (calls := _json_calls(text[bare.start() :].strip(), tools, bare=True)):
+    body = text[bare.start() :].strip() if bare else ""  # it may lack only its opening tag
+    if bare and (calls := _json_calls(body.removesuffix(hermes.CLOSE), tools, bare=not body.endswith(hermes.CLOSE))):
         return Proposal(text[: bare.start()].rstrip(), calls)
     return None
 
@@ -153,11 +154,11 @@ def _python_calls(text: str, tools: Mapping[str, Tool]) -> tuple[ToolCall, ...]:
     return tuple(ToolCall(call.id, call.name, call.arguments) for call in joined_calls([delta]))
 
 
-def json_calls_among(text: str, tools: Mapping[str, Tool]) -> list[ToolCall]:
-    """Wherever they stand."""
-    calls: list[ToolCall] = []
+def json_calls_among(text: str, tools: Mapping[str, Tool]) -> list[tuple[slice, ToolCall]]:
+    """Wherever they stand, each with its place."""
+    calls: list[tuple[slice, ToolCall]] = []
     for found in re.finditer(r'\{\s{0,16}"name"', text[:_MAX_AMONG_CHARS]):
         with contextlib.suppress(ValueError, RecursionError):
-            end = json.JSONDecoder().raw_decode(text, found.start())[1]
-            calls += _json_calls(text[found.start() : end], tools, bare=True)
+            place = slice(found.start(), json.JSONDecoder().raw_decode(text, found.start())[1])
+            calls += [(place, call) for call in _json_calls(text[place], tools, bare=True)]
     return calls

@@ -21,8 +21,8 @@ class CleanWords:
     def __init__(self, ledger: Ledger) -> None:
         given = "\n".join(message.text for message in ledger.request.messages if message.role in ("system", "user"))
         self._own = [text.casefold() for text in _TANDEMS_OWN if text.casefold() not in given.casefold()]
-        # After its work, a model may write a call out once more, with a result like the example's.
-        echoes = {f'{{"name": "{step.call.name}"' for step in ledger.steps if not step.failed}
+        # After its work, a model may write a call out, with a result like the example's.
+        echoes = {f'{{"name": "{name}"' for name in ledger.tools} if ledger.steps else set()
         self._markup = [
             text
             for text in (*_MARKUP, *echoes, *(['{"ok": true'] if echoes else []))

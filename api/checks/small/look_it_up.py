@@ -39,7 +39,7 @@ def look_it_up(ledger: Ledger, proposal: Proposal) -> Objection | None:
             guess = f"`{value[:80]}` for `{key[:80]}`."
             fact = f"No result has given {guess}"
             is_an_address = "@" in value and not ledger.only_looks(action)
-            looks = looks_to_take(ledger, "email address" if is_an_address else key)
+            looks = looks_to_take(ledger, "email address" if is_an_address else key, action.call.name)
             if len(ledger.steps) >= _MAX_LOOKS_OBLIGED:
                 looks = ()
             if is_an_address:

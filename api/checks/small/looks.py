@@ -61,8 +61,11 @@ def looking_tools(ledger: Ledger) -> list[Tool]:
     return [action.tool for action in ledger.tools_of("read", "other") if ledger.only_looks(action)]
 
 
-def looks_to_take(ledger: Ledger, argument: str = "") -> tuple[str, ...]:
-    """Those that are named for the argument, if any is. One that needs an id comes after a result."""
+def looks_to_take(ledger: Ledger, argument: str = "", tool: str = "") -> tuple[str, ...]:
+    """Those that are named for the argument, or else those still untried. One that needs an id comes after a result."""
     has_results = any(not step.failed for step in ledger.past)
-    names = [tool.name for tool in looking_tools(ledger) if has_results or not required_key(ledger.meanings, tool)]
-    return tuple([name for name in names if share_a_subject(name, argument)] or names)
+    names = [look.name for look in looking_tools(ledger) if has_results or not required_key(ledger.meanings, look)]
+    for_the_argument = [name for name in names if share_a_subject(name, argument)]
+    untried = [name for name in names if all(step.call.name != name for step in ledger.steps)]
+    for_the_tool = [name for name in untried if ledger.steps and share_a_subject(name, tool)]
+    return tuple(for_the_argument or for_the_tool or untried or names)

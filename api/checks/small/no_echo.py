@@ -19,12 +19,12 @@ def _copies(ledger: Ledger, text: str) -> list[str]:
     return [] if found and any(TOOL_LIST in message.text for message in ledger.request.messages) else found
 
 
-def ending(ledger: Ledger, tail: str) -> Ending | None:
+def ending(ledger: Ledger, so_far: Proposal) -> Ending | None:
     """A model that copies one tool goes on to call it, but one that copies several calls them all."""
-    copies = _copies(ledger, tail)
+    copies = _copies(ledger, so_far.words)
     if len(copies) > 1 or len(_DEFINITION.findall("".join(copies))) > 1:
         return "stop"
-    end = tail[-_RUN_CHARS:]  # the same few characters, or the same line, over and over
+    end = so_far.words[-_RUN_CHARS:]  # the same few characters, or the same line, over and over
     return "length" if len(end) == _RUN_CHARS and end.find(end[: _RUN_CHARS - _MAX_PERIOD_CHARS], 1) > 0 else None
 
 

@@ -1,6 +1,7 @@
 """The one plain question that shows the user what a change would do. It can be read aloud."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from tandem.api.reading.actions import Action, values_in
 from tandem.api.reading.arguments import keys_in, role_of
@@ -26,19 +27,23 @@ def _spoken(value: object, language: Language) -> str:
 
 
 def name_of(sources: Sources, found: Found) -> str:
-    """By a text that no other row of the same moment has, and if it may be by its name."""
+    """By its name if it may be, and by another cell too if a row of the same moment has that name."""
     wish = sources.wish
     cells = {key: cell for key, cell in found.row.items() if isinstance(cell, str) and 0 < len(cell) < _MAX_NAME_CHARS}
     roles = {key: role_of(wish.meanings, str(key)) for key, cell in cells.items() if not moment_in(cell)}
     roles = {key: role for key, role in roles.items() if any(map(str.isalpha, cells[key]))}
     rivals = [one.row for one in sources.rows if one is not found and moment_of(one.row) == moment_of(found.row)]
 
+    shared = {key for key, cell in cells.items() if any(row.get(key) == cell for row in rivals)}
+
     def rank(key: str) -> tuple[bool, ...]:
-        is_shared = any(row.get(key) == cells[key] for row in rivals)
-        return is_shared, roles[key] not in ("name", "composed"), "@" in cells[key]
+        return roles[key] not in ("name", "composed"), key in shared, "@" in cells[key]
 
     naming = min((key for key, role in roles.items() if role != "key"), key=rank, default=None)
     name = found.id if naming is None else cells[naming]
+    if naming in shared:
+        telling = (key for key in cells if key not in shared and role_of(wish.meanings, str(key)) != "key")
+        name = ", ".join([name, *(cells[key] for key in islice(telling, 1))])
     moment, joint = moment_of(found.row), " of" if wish.language is ENGLISH else ","
     when = str(moment).removesuffix(":00").removesuffix(" 00:00")
     return f'"{_spoken(name, wish.language)}"' + (f"{joint} {_spoken(when, wish.language)}" if moment else "")

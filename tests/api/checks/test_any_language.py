@@ -55,7 +55,7 @@ def test_a_change_to_the_row_that_is_named_goes_through():
 def test_the_question_is_in_the_users_language_and_a_yes_answers_it():
     request, pending = library(RETURNED, FOUND), Pending()
     question = turn(request, [close("P42")], pending=pending)[2]
-    assert question == 'Chiudi prestito "La tregua". Devo procedere in questo modo?'
+    assert question == 'Chiudi prestito "Anna Greco, La tregua". Devo procedere in questo modo?'
     agreed = replace(
         request, messages=(*request.messages, ChatMessage("assistant", question), ChatMessage("user", "Sì."))
     )

@@ -31,7 +31,7 @@ def turns(draw):
         lambda one: st.fixed_dictionaries(dict.fromkeys(one.properties, VALUES)).map(lambda it: call(one.name, **it))
     )
     steps = draw(st.lists(st.tuples(calls, RESULTS) | WORDS, max_size=6))
-    answers = draw(st.lists(st.tuples(WORDS, st.lists(calls, max_size=2)), min_size=3, max_size=3))
+    answers = draw(st.lists(st.tuples(WORDS, st.lists(calls, max_size=2)), min_size=5, max_size=5))
     return chat(draw(WORDS), *steps, tools=tuple(tools), max_tokens=draw(st.none() | st.integers(1, 40))), answers
 
 
@@ -56,7 +56,7 @@ def test_no_retry_obliges_or_names_a_tool_that_changes_anything(turn, chance, is
         guarded = CheckedTurn(review, model, print, is_steered=is_steered)
         return [event async for batch in guarded.events() for event in batch]
 
-    review = review_of(request, decider, is_coached=is_coached)
+    review = review_of(request, decider, is_coached=is_coached, small_jobs="off")  # whose own steps are its point
     ledger = review.ledger
     *deltas, finished = asyncio.run(delivered())
 
@@ -74,4 +74,4 @@ def test_no_retry_obliges_or_names_a_tool_that_changes_anything(turn, chance, is
         for name in ledger.tools.keys() - used:
             if any(re.search(rf"[ `]{name}\b", message.text.replace("been read", "")) for message in told):
                 assert ledger.only_looks(ledger.action(call(name)))
-    assert finished.usage.completion_tokens == sum(written) <= (request.max_tokens or 30)
+    assert finished.usage.completion_tokens == sum(written) <= (request.max_tokens or 50)

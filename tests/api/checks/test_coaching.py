@@ -75,7 +75,8 @@ def test_nothing_is_sent_to_an_address_that_stays_made_up():
 def test_a_loop_is_held_to_words_unless_something_new_was_tried():
     failing = (call("bash", command="make"), "Command exited with code 2")
     again = [call("bash", command="make")]
-    assert turn(chat("Build it.", failing, failing), again, "It fails.")[0][1].words_only
+    asked, _, words = turn(chat("Build it.", failing, failing), again, again, "It fails.")
+    assert (asked[-1].words_only, words) == (True, "It fails.")
     mended = (call("write", path="Makefile", content="all:"), "ok")
     assert len(turn(chat("Build it.", failing, failing, mended), again)[0]) == 1
 
@@ -173,13 +174,13 @@ def test_an_empty_search_is_widened_but_never_to_everything():
 def test_a_change_is_not_let_through_again_and_again(result):
     sent = call("send_note", to="kim@shop.de", body="Hi")
     asked, calls, _ = turn(chat("Say hi to kim@shop.de.", *[(sent, result)] * 2, tools=GARDEN), [sent])
-    assert (asked[1].words_only, calls) == (True, [])
+    assert (asked[-1].words_only, calls) == (True, [])
 
 
 def test_a_search_is_not_let_through_again_and_again():
     look = call("find_plants", name="fern")
     asked, calls, _ = turn(chat("Is there a fern?", (look, '[{"id": "p1"}]'), tools=GARDEN), [look])
-    assert ([sent.words_only for sent in asked], calls) == ([False, False, True], [])
+    assert ([sent.words_only for sent in asked], calls) == ([False, False, False, True], [])
 
 
 def test_a_change_to_a_made_up_id_is_never_let_through():

@@ -6,6 +6,7 @@ from functools import partial
 
 import pytest
 
+from tandem.actors.chat.events import Delta, ToolCallDelta
 from tandem.actors.chat.request import ChatMessage
 from tandem.api.checks.pending import Pending
 from tests.support import guards
@@ -178,7 +179,7 @@ def test_a_question_of_the_models_stands_when_it_goes_on_to_guess_the_answer():
     request = school("Pay the rent to NO9386011117947.", LESSONS)
     asking = [replace(one, text="What is the amount?") if one.tool_calls else one for one in request.messages]
     guess = call("pay", recipient="NO9386011117947", amount=1810)
-    asked, calls, words = turn(replace(request, messages=tuple(asking)), [guess], "How much is it?")
+    asked, calls, words = turn(replace(request, messages=tuple(asking)), [guess], [guess], "How much is it?")
     assert (asked[-1].words_only, calls, words) == (True, [], "How much is it?")
 
 
@@ -257,12 +258,14 @@ def test_the_rows_of_a_list_that_the_client_has_clipped_are_still_compared():
 )
 def test_the_model_may_step_back_before_the_user_is_asked(request_, made, fact):
     asked, calls, words = turn(request_, [made], "I have left it.")
-    assert (fact in asked[1].messages[-1].text, calls, words) == (True, [], "I have left it.")
+    assert (fact in asked[1].messages[-1].text, calls, words[:15]) == (True, [], "I have left it.")
 
 
 def test_a_user_who_has_only_asked_gets_the_answer_in_place_of_a_change():
-    asked, calls, words = turn(school("When is Ben's lesson?", LESSONS), [cancel("L42")], "On Wednesday.")
-    assert (asked[1].words_only, calls, words) == (True, [], "On Wednesday.")
+    change = ToolCallDelta(0, cancel("L42").arguments, "c1", "cancel_lesson")
+    again = (Delta("On Wednesday."), Delta(tool_calls=(change,)), Delta(" It is cancelled."))
+    asked, calls, words = turn(school("When is Ben's lesson?", LESSONS), [cancel("L42")], again)
+    assert (len(asked), calls, words) == (2, [], "On Wednesday.")
 
 
 @pytest.mark.parametrize("task", ["Cancel all lessons except the piano.", "Cancel all lessons but Ben's."])

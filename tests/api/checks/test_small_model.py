@@ -63,7 +63,7 @@ def test_a_line_that_is_read_aloud_has_no_marks():
     words = turn(at_home("Turn off the lamp.", (call("HassTurnOff", name="lamp"), NO_FLOOR)), "I have turned it off.")[
         2
     ]
-    assert words.endswith("This answer may be wrong. The last call of HassTurnOff failed.")
+    assert words.endswith("Nothing has been changed.")
     assert not set(words) & set("[]`")
 
 
@@ -94,9 +94,9 @@ def test_a_whole_call_after_a_sentence_is_a_call():
     assert (plain(calls), words.strip()) == ([("search_books", {"author": "Woolf"})], "I will look.")
 
 
-def test_after_a_call_the_next_one_is_kept_and_a_made_up_result_is_not():
+def test_after_a_call_the_next_one_is_kept_and_the_words_are_not():
     first = Delta(tool_calls=(ToolCallDelta(0, '{"book_id": "B1"}', "c1", "lend_book"),))
-    later = Delta('{"ok": true}{"name": "lend_book", "arguments": {"book_id": "B2"}} Both are lent.')
+    later = Delta('{"name": "lend_book", "arguments": {"book_id": "B2"}} Both are lent.')
     _, calls, words = turn(in_the_library("Lend me B1 and B2.", BOOKS), (first, later))
     assert (plain(calls), words) == ([("lend_book", {"book_id": one}) for one in ("B1", "B2")], "")
 
