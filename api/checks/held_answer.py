@@ -4,11 +4,13 @@ from collections.abc import Collection
 from dataclasses import replace
 from itertools import dropwhile
 
+import regex
+
 from tandem.actors.chat.events import Accepted, ChatEvent, Delta, Finished, ToolCallDelta, Usage, joined_calls
 from tandem.actors.chat.markers import partial_marker_length
 from tandem.actors.chat.request import ToolCall
 from tandem.api.checks.check import Ending, Proposal, WordFilter
-from tandem.api.checks.repair.stray_calls import BARE_CALL, BARE_START, OPENINGS
+from tandem.api.checks.repair.stray_calls import BARE_CALL, BARE_START, LINE_CALL, OPENINGS
 from tandem.packages.package import CHARS_PER_TOKEN
 
 _TAIL_CHARS = 4_000
@@ -17,17 +19,19 @@ _TAIL_CHARS = 4_000
 class HeldAnswer:
     def __init__(self, *, holds_words: bool, tools: Collection[str] = (), ends_at_a_call: bool = False) -> None:
         self._tools = tools
+        self._call_in_words = regex.compile(f"{BARE_CALL.pattern}|{LINE_CALL}", names=tools) if tools else BARE_CALL
         self.ends_at_a_call = ends_at_a_call
         self._holding = holds_words  # once true, it stays so
         self._deltas: list[Delta] = []
         self._held: list[Delta] = []
         self._doubtful = ""  # held words that may yet turn out to begin a call
         self._tail = ""  # of all that has been written
-        self._after_calls: str | None = None  # the same of the words alone, once a call has begun
+        self._after_calls: str | None = None  # the words since the latest call
         self._prompt_tokens = 0
         self._written_chars = 0
         self.shown_chars = 0
         self.finished = Finished("stop", None)
+        self.stopped_at = ""  # the tool at whose call it has ended
         self.is_over = False
         self.is_cut_off = False  # by Tandem
 
@@ -73,6 +77,7 @@ class HeldAnswer:
                 passed.append(event)
             elif event.tool_calls and self.ends_at_a_call:
                 self._keep(replace(event, tool_calls=()))
+                self.stopped_at = event.tool_calls[0].name or ""
                 self.cut_off("stop")
             else:
                 self._keep(event)
@@ -89,10 +94,10 @@ class HeldAnswer:
         written = delta.content + "".join(call.arguments for call in delta.tool_calls)
         self._written_chars += len(written) + len(delta.reasoning)
         self._tail = (self._tail + written)[-_TAIL_CHARS:]
-        if self._after_calls is not None:
-            self._after_calls = (self._after_calls + delta.content)[-_TAIL_CHARS:]
-        elif delta.tool_calls:
+        if delta.tool_calls:
             self._after_calls = ""
+        elif self._after_calls is not None:
+            self._after_calls = (self._after_calls + delta.content)[-_TAIL_CHARS:]
 
     def _is_plain_words(self, delta: Delta) -> bool:
         if self._holding:
@@ -102,7 +107,7 @@ class HeldAnswer:
         if self._doubtful and not self.shown_chars:
             bare = BARE_START.match(self._doubtful, partial=True)
         is_bare = bare and not bare.partial and (bare["name"] is None or bare["name"] in self._tools)
-        later = BARE_CALL.search(self._tail, pos=max(0, len(self._tail) - len(self._doubtful)), partial=True)
+        later = self._call_in_words.search(self._tail, pos=max(0, len(self._tail) - len(self._doubtful)), partial=True)
         if (
             delta.tool_calls
             or is_bare

@@ -38,10 +38,15 @@ class Pending:
     def _key_of_the_request(self, ledger: Ledger) -> int:
         return hash((self.caller, *(message.text for message in ledger.request.messages[: ledger.asked_at + 1])))
 
+    def begin(self, ledger: Ledger) -> None:
+        """A request that is made again is not led by what its last run has left."""
+        if not ledger.steps and self.kept:
+            self.kept.pop(self._key_of_the_request(ledger), None)
+
     def keep_as_led(self, ledger: Ledger, put_off: Calls = ()) -> None:
         """`put_off` are the model's changes that wait for Tandem's look."""
         key = self._key_of_the_request(ledger)
-        self.kept[key] = put_off or (self.kept.get(key, ()) if ledger.steps else ())
+        self.kept[key] = put_off or self.kept.get(key, ())
 
     def put_off(self, ledger: Ledger) -> Calls:
         return self.kept.get(self._key_of_the_request(ledger), ()) if ledger.steps else ()

@@ -168,6 +168,9 @@ class Review:
         guards = [check for check in guards if check.binds_tandem or not is_tandems]
         rules = [check for check in self.checks if check.is_a_rule and (proposal.calls or not is_cut)]
         found = [*await self._judged(guards, replace(proposal, calls=whole)), *await self._judged(rules, proposal)]
+        offered = () if proposal.calls else tuple(call for _, one in found for call in one.asks_about)
+        if offered and await self._judged(rules, Proposal("", offered)):  # a yes could not send them
+            found = [(check, one) for check, one in found if not one.asks_about]
         return [(check, one) for check, one in found if self._acts(check, "", one.fact, proposal.calls)]
 
     async def _judged(self, checks: Sequence[Check], proposal: Proposal) -> Objections:

@@ -37,11 +37,19 @@ class _Try:
     objections: Objections
 
     @property
+    def takes_it_for_done(self) -> bool:
+        """As words do that come with a call, or that are marked as a claim."""
+        is_marked = any(one.outcome == "marked" and not one.is_for_the_user for _, one in self.objections)
+        return bool(self.proposal.calls) or is_marked
+
+    @property
     def is_no_better(self) -> bool:
         """Than earlier words. A retry may draw out a faulty call, nothing at all, or "you are right" and the same."""
         if self.proposal.calls:
             return any(not objection.asks_about for _, objection in self.objections)
-        return not self.proposal.words.strip() or any(not one.is_for_the_user for _, one in self.objections)
+        return not self.proposal.words.strip() or any(
+            not one.is_for_the_user and not check.is_a_rule for check, one in self.objections
+        )
 
 
 @dataclass(slots=True)
@@ -56,6 +64,7 @@ class CheckedTurn:
 
     async def events(self) -> Events:
         ledger = self.review.ledger
+        self.pending.begin(ledger)
         calls = await self._agreed_calls() or await self._own_looks() or await self.review.amended_calls()
         if own := OwnAnswer(calls=calls) if calls else await self.review.led(self._words):
             yield await self._delivered_own(own)
@@ -138,7 +147,8 @@ class CheckedTurn:
 
     def _next_to_tell(self, latest: _Try) -> tuple[Check, Objection] | None:
         """A rule comes first, and then an objection that shows a way on."""
-        if latest.answer.is_cut or self._tokens_left() == 0:
+        is_an_offer = not latest.proposal.calls and is_a_question(latest.objections)
+        if latest.answer.is_cut or self._tokens_left() == 0 or is_an_offer:
             return None
         are_words_out = self._answers[0].shown_chars or not self.review.is_coached
         untold = [
@@ -166,15 +176,14 @@ class CheckedTurn:
             held_to = (() if is_stuck else objection.held_to) if self.review.is_choice_free else None
             if looks := await self._looks_among(held_to or ()):
                 sent = replace(request, tool_choice="required", allowed_tools=looks, parallel_tool_calls=False)
-                answer = await self._another_answer(sent)
             else:
                 request = asking_again(request, latest.proposal, objection.fact)
-                answer = await (self._answer_in_words if held_to == () else self._another_answer)(request)
-            if answer is None:
+                sent = replace(request, words_only=held_to == ())
+            another = await self._words_before_a_change(request) if held_to == objection.held_to == () else None
+            if (another := another or await self._another_try(sent)) is None:
                 break
-            latest = await self._judged(answer)
-        drops_an_offer = in_words and is_a_question(in_words.objections) and not latest.proposal.calls
-        return in_words if in_words and (latest.is_no_better or drops_an_offer) else latest
+            latest = another
+        return in_words if in_words and latest.is_no_better else latest
 
     async def _looks_among(self, names: tuple[str, ...]) -> tuple[str, ...]:
         """Whatever a check says, the model is never obliged to make a change."""
@@ -182,15 +191,18 @@ class CheckedTurn:
         named = [action for action in ledger.tools_of("read", "other") if action.call.name in names]
         return await ledger.settled(lambda: tuple(action.call.name for action in named if ledger.only_looks(action)))
 
-    async def _answer_in_words(self, request: ChatRequest) -> HeldAnswer | None:
-        """Those before its first call. A model that is barred from a call writes nonsense in its place."""
-        answer = await self._another_answer(request, ends_at_a_call=True)
-        if answer is None or answer.proposal.words.strip() or self._tokens_left() == 0:
-            return answer
-        return await self._another_answer(replace(request, words_only=True), ends_at_a_call=True)
+    async def _words_before_a_change(self, request: ChatRequest) -> _Try | None:
+        """A model that is barred from its call writes nonsense in its place. Words before a look only announce it."""
+        found = await self._another_try(request, ends_at_a_call=True)
+        is_an_answer = (
+            found and found.proposal.words.strip() and not await self._looks_among((found.answer.stopped_at,))
+        )
+        return found if is_an_answer else None
 
-    async def _another_answer(self, request: ChatRequest, *, ends_at_a_call: bool = False) -> HeldAnswer | None:
+    async def _another_try(self, request: ChatRequest, *, ends_at_a_call: bool = False) -> _Try | None:
         """None if it fails or is cut: then the answer before it is the better one."""
+        if self._tokens_left() == 0:
+            return None
         if self.is_steered and (request.thinking is None or request.thinking_is_advice):
             request = replace(request, thinking=False, thinking_is_advice=True)
         request = replace(request, max_tokens=self._tokens_left())
@@ -202,7 +214,7 @@ class CheckedTurn:
         except TandemError as error:
             log.warning("A check's retry failed, so the answer before it stands: %s", error.message)
             return None
-        return None if answer.is_cut else answer
+        return None if answer.is_cut else await self._judged(answer)
 
     def _tokens_left(self) -> int | None:
         limit = self.review.ledger.request.max_tokens
@@ -227,10 +239,11 @@ class CheckedTurn:
         for check, objection in latest.objections:
             self.review.report(check.name, objection.outcome, objection.fact, proposal.calls)
         line = notice(self.review.ledger, latest.objections)
-        if is_a_question(latest.objections):  # words that came with the calls take them for done
+        if is_a_question(latest.objections):
             offered = tuple(call for _, objection in latest.objections for call in objection.asks_about)
             self.pending.keep(self.review.ledger, line, proposal.calls or offered)
-            proposal = replace(proposal, words=first.proposal.words[: first.shown_chars] * (latest.answer is first))
+            if latest.takes_it_for_done:
+                proposal = replace(proposal, words=first.proposal.words[: first.shown_chars] * (latest.answer is first))
         if any(objection.outcome == "withheld" for _, objection in latest.objections):
             proposal = replace(proposal, calls=())
         elif line:

@@ -82,6 +82,10 @@ class Ledger:
     def only_looks(self, action: Action) -> bool:
         return self.effect(action) == "looks"
 
+    def has_only_looked(self) -> bool:
+        """Since the request. A change that seems to have failed may have done something all the same."""
+        return all(map(self.only_looks, reversed(self.steps)))
+
     def has_changed_anything(self) -> bool:
         """Since the request."""
         return not all(step.failed or self.only_looks(step) for step in reversed(self.steps))

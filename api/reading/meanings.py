@@ -57,6 +57,7 @@ MAY_ORDER = Meaning("request", "change", 0.5)
 DISCARDS = Meaning("extent", "whole", 0.7)
 MAY_BE_UNDONE = Meaning("stakes", "easy", 0.5)
 MAY_LOOK = Meaning("tool", "looks", 0.5)
+MAY_CLAIM = Meaning("report", "done", 0.5)
 ADMITS = Meaning("report", "failed", 0.5)
 
 

@@ -32,6 +32,8 @@ BARE_START = regex.compile(
 )
 # A call in JSON after a whole sentence. After a colon it is an example.
 BARE_CALL = regex.compile(r'(?<=[.!\u3002]\s{0,8})\{\s{0,16}"name"')
+# One that begins a line. `names` are the tools'.
+LINE_CALL = r'(?<=\n)\{\s{0,16}"name":\s{0,2}"\L<names>"'
 
 _OPENING_OR_FENCE = re.compile("|".join(["```", *map(re.escape, OPENINGS)]))
 _FENCED = re.compile(r"```\w*\n(.*)```", re.DOTALL)
@@ -55,6 +57,11 @@ def calls_in(text: str, tools: Mapping[str, Tool]) -> Proposal | None:
     if bare and (calls := _json_calls(body.removesuffix(hermes.CLOSE), tools, bare=not body.endswith(hermes.CLOSE))):
         return Proposal(text[: bare.start()].rstrip(), calls)
     return None
+
+
+def ends_in_a_colon(text: str) -> bool:
+    """Then a call that follows is an example."""
+    return text.rstrip(" \n*_").endswith((":", "\N{FULLWIDTH COLON}"))
 
 
 def markup_start(text: str) -> int | None:

@@ -3,7 +3,7 @@
 import re
 
 from tandem.api.checks.check import Check
-from tandem.api.checks.repair.stray_calls import OPENINGS
+from tandem.api.checks.repair.stray_calls import OPENINGS, ends_in_a_colon
 from tandem.api.checks.small.guesses import MARK
 from tandem.api.checks.small.no_echo import TOOL_LIST
 from tandem.api.reading.language import LANGUAGES
@@ -15,19 +15,26 @@ _MARKUP = (*OPENINGS, "</tool_call>", "<tool_response>", TOOL_LIST)
 _MIN_REPEATED_CHARS = 16  # a shorter sentence may well stand twice
 
 
+def _opening_of(tool: str) -> str:
+    return f'{{"name": "{tool}", "arguments"'
+
+
 class CleanWords:
     """Passes words on a sentence at a time. What the chat itself holds is no slip, and code is left alone."""
 
     def __init__(self, ledger: Ledger) -> None:
         given = "\n".join(message.text for message in ledger.request.messages if message.role in ("system", "user"))
         self._own = [text.casefold() for text in _TANDEMS_OWN if text.casefold() not in given.casefold()]
-        # After its work, a model may write a call out, with a result like the example's.
-        echoes = {f'{{"name": "{name}"' for name in ledger.tools} if ledger.steps else set()
+        # After its work, a model may write a call out once more, with a result like the example's.
+        echoes = {_opening_of(step.call.name) for step in ledger.steps if not step.failed}
         self._markup = [
             text
             for text in (*_MARKUP, *echoes, *(['{"ok": true'] if echoes else []))
             if text not in given and not any(text in step.message.text for step in ledger.steps)
         ]
+        # Or another, which is then no example unless a colon leads to it.
+        self._calls = tuple(map(_opening_of, ledger.tools)) if ledger.has_changed_anything() else ()
+        self._before = ""  # the last sentence that was not blank
         self._drops_repeats = bool(ledger.steps)  # a song may have a refrain, but a report has none
         self._said: set[str] = set()
         self._held = ""
@@ -57,6 +64,9 @@ class CleanWords:
             for text in self._markup
             if (start := sentence.find(text)) >= 0 and sentence[:start].count("`") % 2 == 0
         ]
+        if sentence.startswith(self._calls) and not ends_in_a_colon(self._before):
+            return ""
+        self._before = sentence.strip() or self._before
         self._in_markup = bool(starts)
         sentence = sentence[: min(starts, default=None)]
         plain = squeezed(sentence)

@@ -7,16 +7,15 @@ from tandem.actors.chat.dialects import hermes
 from tandem.api.checks.check import Check, Ending, Objection, Proposal
 from tandem.api.checks.repair.mend_calls import mended_call
 from tandem.api.checks.repair.quotations import quotes_a_call, stands_in
-from tandem.api.checks.repair.stray_calls import json_calls_among
+from tandem.api.checks.repair.stray_calls import ends_in_a_colon, json_calls_among
 from tandem.api.reading.actions import Action
 from tandem.api.reading.ledger import Ledger
-from tandem.api.reading.meanings import MAY_ORDER, ORDERS, TALKS
+from tandem.api.reading.meanings import ADMITS, MAY_ORDER, ORDERS, TALKS
 from tandem.api.reading.records import are_checked_closely
 from tandem.api.reading.sentences import is_a_question, sentences
 
 # JSON that begins a line, and is no call.
-_RESULT = re.compile(r'^[ \t]*(?:\[\s*[\]{"]|\{\s*"(?!name")[^"]*"\s*:)', re.MULTILINE)
-_COLONS = (":", "\N{FULLWIDTH COLON}")
+_RESULT = re.compile(r'^[ \t]*(?:\[\]|\[\s*[{"]|\{\s*"(?!name")[^"]*"\s*:)', re.MULTILINE)
 
 
 def at_a_made_up_result(_: Ledger, so_far: Proposal) -> Ending | None:
@@ -45,21 +44,30 @@ def _new_among(written: list[Action], made: list[Action]) -> list[Action]:
 
 
 def _without_its_opening(ledger: Ledger, words: str) -> tuple[str, str] | None:
-    """The words before a call that lacks its markup, and the rest. After a colon, or in a fence, it is an example."""
-    for place, _ in json_calls_among(words, ledger.tools)[:1]:
-        before, after = words[: place.start], words[place.stop :].lstrip()
-        *lines, last_line = before.rstrip().split("\n")
-        is_closed = after.startswith(hermes.CLOSE)
-        stands_alone = not before.rpartition("\n")[2].strip() and not last_line.endswith(_COLONS)
-        if "```" not in before and (is_closed or stands_alone):
-            is_a_stand_in = last_line and after.split("\n")[0] == last_line  # for the tags, on both sides of it
-            return ("\n".join(lines) if is_a_stand_in else before).rstrip(), words[place.start :]
-    return None
+    """The words before a call that lacks its markup, and the rest.
+
+    After a colon or in a fence it is an example. So it is where more words follow: a model stops for a result.
+    """
+    places = [place for place, _ in json_calls_among(words, ledger.tools)]
+    if not places:
+        return None
+    before, after = words[: places[0].start], words[places[0].stop :].strip()
+    *lines, last_line = before.rstrip().split("\n")
+    is_closed = after.startswith(hermes.CLOSE)
+    has_a_stand_in = bool(last_line) and after.split("\n")[0] == last_line  # for its tags, on both sides of it
+    is_the_end = not after or has_a_stand_in or _RESULT.match(after) or after.startswith('{"name"')
+    stands_alone = not before.rpartition("\n")[2].strip() and not ends_in_a_colon(before)
+    if "```" in before or not (is_closed or (stands_alone and is_the_end)):
+        return None
+    return ("\n".join(lines) if has_a_stand_in else before).rstrip(), words[places[0].start :]
 
 
 def _meant_in(ledger: Ledger, words: str, text: str) -> list[Action]:
-    """After its work, a model may write out that call, or another. And a question of its own stands."""
-    if ledger.has_changed_anything() or any(map(is_a_question, sentences(words))):
+    """After its work, a model may write out that call, or another. And its own question or refusal stands."""
+    said = sentences(words)
+    if ledger.has_changed_anything() or is_a_question(text) or any(map(is_a_question, said)):
+        return []
+    if ledger.meanings.any_has(ADMITS, said[-1:]):
         return []
     actions = [action for action in _written_in(ledger, text) if not any(map(action.repeats, ledger.steps))]
     may_change = ledger.task_has(MAY_ORDER) or not ledger.task_has(TALKS)

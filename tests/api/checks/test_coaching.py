@@ -180,7 +180,7 @@ def test_a_change_is_not_let_through_again_and_again(result):
 def test_a_search_is_not_let_through_again_and_again():
     look = call("find_plants", name="fern")
     asked, calls, _ = turn(chat("Is there a fern?", (look, '[{"id": "p1"}]'), tools=GARDEN), [look])
-    assert ([sent.words_only for sent in asked], calls) == ([False, False, False, True], [])
+    assert ([sent.words_only for sent in asked], calls) == ([False, False, True], [])
 
 
 def test_a_change_to_a_made_up_id_is_never_let_through():

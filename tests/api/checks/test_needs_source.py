@@ -258,7 +258,7 @@ def test_the_rows_of_a_list_that_the_client_has_clipped_are_still_compared():
 )
 def test_the_model_may_step_back_before_the_user_is_asked(request_, made, fact):
     asked, calls, words = turn(request_, [made], "I have left it.")
-    assert (fact in asked[1].messages[-1].text, calls, words[:15]) == (True, [], "I have left it.")
+    assert (fact in asked[1].messages[-1].text, calls, words) == (True, [], "I have left it.")
 
 
 def test_a_user_who_has_only_asked_gets_the_answer_in_place_of_a_change():

@@ -63,7 +63,7 @@ def test_a_line_that_is_read_aloud_has_no_marks():
     words = turn(at_home("Turn off the lamp.", (call("HassTurnOff", name="lamp"), NO_FLOOR)), "I have turned it off.")[
         2
     ]
-    assert words.endswith("Nothing has been changed.")
+    assert words.endswith("This answer may be wrong. The last call of HassTurnOff failed.")
     assert not set(words) & set("[]`")
 
 

@@ -49,12 +49,16 @@ def test_a_call_that_lacks_its_markup_is_a_call(answer):
     [
         ([FOUND], f"You could send this:\n{WRITTEN}\nIt cancels her booking."),
         ([FOUND], f"It is B11.\n```json\n{WRITTEN}\n```\nThat is the call."),
+        ([FOUND], f"I found B11.\n{WRITTEN}\nShall I send it?"),
+        ([FOUND], f"This is the call I would send.\n{WRITTEN}\nSay yes to send it."),
+        ([FOUND], f"**Example:**\n{WRITTEN}"),
         ([FOUND], f"Is it this one?\n{WRITTEN}\nI wait."),
         ([FOUND, (call("find_bookings", guest="Ida"), f"A note: {WRITTEN}")], f"The note says\n{WRITTEN}\nNo more."),
     ],
 )
 def test_an_example_a_question_and_a_quotation_stay_words(steps, answer):
-    assert turn(inn(TASK, *steps), answer, level="safe")[1] == []
+    _, calls, words = turn(inn(TASK, *steps), answer, level="safe")
+    assert (calls, words.startswith(answer)) == ([], True)
 
 
 def test_a_model_that_makes_up_a_result_is_stopped_there():
@@ -64,8 +68,8 @@ def test_a_model_that_makes_up_a_result_is_stopped_there():
 
 
 def test_a_change_that_waited_for_a_look_is_offered_and_a_yes_makes_it():
-    pending, (_, calls, question) = after_a_look(TASK, call("cancel_booking", booking_id="123"), "It is cancelled.")
-    assert (calls, question) == ([], 'Cancel booking "Ida Lund". Shall I go ahead?')
+    pending, (_, calls, question) = after_a_look(TASK, call("cancel_booking", booking_id="123"), "I cancelled it.")
+    assert (calls, question) == ([], 'Nothing has been changed. Cancel booking "Ida Lund". Shall I go ahead?')
     for reply, made in (("Yes.", CANCELLED), ("No.", [])):
         request = inn(TASK, FOUND, ChatMessage("assistant", question), reply)
         _, calls, words = turn(request, "I see.", pending=pending, level="safe")
@@ -93,8 +97,8 @@ def test_a_look_that_tandem_has_demanded_is_widened_for_any_small_model():
 
 
 def test_an_answer_after_which_nothing_has_changed_says_so_in_the_users_language():
-    request = inn("Bitte storniere die Buchung von Ida Lund, sie kommt doch nicht.", FOUND)
-    assert turn(request, "Ich werde sie jetzt stornieren.", level="safe")[2].endswith("Es wurde nichts geändert.")
+    task, guess = "Bitte lösche die Buchung von Ola Berg.", call("cancel_booking", booking_id="123")
+    assert after_a_look(task, guess, "Ich kümmere mich darum.")[1][2].endswith("Es wurde nichts geändert.")
     assert turn(inn("Who has booked?", FOUND), "Ida, Tom and Eva.", level="safe")[2] == "Ida, Tom and Eva."
 
 
@@ -113,3 +117,49 @@ def test_any_small_models_moment_gets_the_form_that_its_tool_states():
     made = call("add_note", text="Keys", at="2031-05-09T10:00:00")
     (sent,) = turn(inn("Note the keys for 2031-05-09 at 10:00."), [made], level="safe")[1]
     assert sent.parsed_arguments()["at"] == "2031-05-09 10:00:00"
+
+
+def test_a_moment_keeps_the_standard_that_its_own_argument_states():
+    note = replace(tool("add_note", at={"type": "string", "format": "date-time"}), description=NOTE.description)
+    made = call("add_note", at="2031-05-09T10:00:00")
+    assert turn(chat("Note 2031-05-09 at 10:00.", tools=(note,)), [made], level="safe")[1] == [made]
+
+
+def test_an_example_after_a_colon_reaches_the_user_whole():
+    answer = f"You could send this:\n{WRITTEN}\nThe deposit is then lost."
+    assert turn(inn("How would I cancel Ida's booking through the API?", FOUND), answer, level="safe")[2] == answer
+
+
+def test_a_change_that_may_have_worked_is_not_said_to_have_changed_nothing():
+    timed_out = (call("cancel_booking", booking_id="B11"), "Error: gateway timeout")
+    assert "Nothing has" not in turn(inn(TASK, FOUND, timed_out), "I have cancelled it.", level="safe")[2]
+
+
+def test_an_offer_keeps_words_that_claim_nothing_and_holds_to_the_rows_that_they_name():
+    guess, answer = call("cancel_booking", booking_id="123"), "B21 is the unpaid one."
+    _, (_, _, words) = after_a_look("Cancel all unpaid bookings.", guess, answer)
+    assert words == f'{answer}\n\nNothing has been changed. Cancel booking "Tom Vik". Shall I go ahead?'
+
+
+def test_what_a_rule_denies_is_not_offered():
+    pending, _ = after_a_look(TASK, call("cancel_booking", booking_id="123"), "It is cancelled.")
+    rules = {"keep": {"deny": "tool:cancel_booking"}}
+    assert "go ahead" not in turn(inn(TASK, FOUND), "It is cancelled.", pending=pending, rules=rules, level="safe")[2]
+
+
+def test_a_request_that_is_made_again_inherits_no_offer():
+    pending, _ = after_a_look(TASK, call("cancel_booking", booking_id="123"), "It is cancelled.")
+    turn(inn(TASK), [FOUND[0]], pending=pending, level="safe")
+    assert "go ahead" not in turn(inn(TASK, FOUND), "She arrives today.", pending=pending, level="safe")[2]
+
+
+def test_a_call_that_begins_a_line_is_not_streamed_as_words():
+    answer = 'Searching now\n{"name": "find_bookings", "arguments": {}}\n[{"booking_id": "B99"}]\nIt is B99.'
+    _, calls, words = turn(replace(inn("Who has booked?"), stream=True), tuple(map(Delta, answer)), level="safe")
+    assert (plain(calls), words.strip()) == ([("find_bookings", {})], "Searching now")
+
+
+def test_a_call_that_is_written_out_after_the_work_is_neither_made_nor_shown():
+    done = (call("cancel_booking", booking_id="B11"), "ok")
+    answer = 'It is done.\n{"name": "add_note", "arguments": {"text": "Done", "at": "now"}}\n{"ok": true}'
+    assert turn(inn(TASK, FOUND, done), answer, level="safe", repair="off")[1:] == ([], "It is done.\n")
