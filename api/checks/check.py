@@ -9,6 +9,8 @@ from tandem.api.reading.ledger import Ledger
 
 MAX_CALLS_REVIEWED = 128  # of one answer, by a check that is no rule
 
+NOT_RUN = "Not run."  # how the result begins of a call that the model is asked to think over
+
 Calls = tuple[ToolCall, ...]
 Ending = Literal["stop", "length"]  # of an answer that is cut off: after `stop`, the model can be asked again
 WordFilter = Callable[[str, bool], str]  # from the next words, and whether they are the last, to those that may go
@@ -37,6 +39,7 @@ class Objection:
     held_to: tuple[str, ...] | None = None
     asks_about: Calls = ()  # the user can allow these
     question: str = ""  # by which the user is asked, in place of the fact and the calls' own text
+    keeps_words: bool = False  # before that question; those that come with a call take it for done
     guess: str = ""  # the fact's words for a made-up value; a yes to any notice that has them answers this one too
     is_for_the_user: bool = False  # the model can do nothing about it, and is not asked again
 
@@ -64,7 +67,7 @@ class Check:
 
     name: str
     does: str  # a sentence for the dashboard
-    whom: Literal["all", "steered", "small", "coached", "ruled"] = "all"  # which chats it is for
+    whom: Literal["all", "steered", "small", "led", "coached", "ruled"] = "all"  # which chats it is for
     binds_tandem: bool = False  # it judges Tandem's own answers too, as a rule does
     asks_the_user: bool = False  # also of an answer that may well be right
     suits: Callable[[Ledger], object] | None = None  # false for tools on which it would harm a small model

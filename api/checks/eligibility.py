@@ -21,6 +21,7 @@ Level = Literal["off", "safe", "on"]
 # They act only on its other tools, such as an MCP server's, and are unmeasured there.
 _NOT_IN_A_CODING_AGENT = {
     "ask_first",
+    "led_change",
     "list_first",
     "look_it_up",
     "needs_source",
@@ -52,6 +53,7 @@ async def checks_for(
 ) -> list[Check]:
     """Of those that are switched on. One that is set to `always` is for every chat."""
     is_for = {"all": True, "steered": is_steered, "small": level != "off", "coached": level == "on"}
+    is_for["led"] = was_led and level == "safe"
 
     def is_due(check: Check) -> bool:
         if check.asks_the_user and ledger.request.tool_choice != "auto":

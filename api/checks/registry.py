@@ -33,6 +33,7 @@ _MODULES = (
     "coaching.needs_source",
     "coaching.resume",
     "small.stray_change",
+    "small.led_change",
     "small.reaches_out",
     "small.nothing_changed",
     "small.clean_words",

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tandem.actors.chat.dialects.values import to_json
 from tandem.actors.chat.request import ChatMessage, ChatRequest, ToolCall, new_call_id
-from tandem.api.checks.check import Proposal
+from tandem.api.checks.check import NOT_RUN, Proposal
 
 
 def _well_formed(call: ToolCall) -> ToolCall:
@@ -23,5 +23,5 @@ def asking_again(asked: ChatRequest, proposal: Proposal, fact: str) -> ChatReque
     else:
         calls = tuple(map(_well_formed, proposal.calls))
         exchange = [ChatMessage("assistant", proposal.words, calls)]
-        exchange += [ChatMessage("tool", f"Not run. {fact}", tool_call_id=call.id, is_retry=True) for call in calls]
+        exchange += [ChatMessage("tool", f"{NOT_RUN} {fact}", tool_call_id=call.id, is_retry=True) for call in calls]
     return replace(asked, messages=(*asked.messages, *exchange))

@@ -37,12 +37,6 @@ class _Try:
     objections: Objections
 
     @property
-    def takes_it_for_done(self) -> bool:
-        """As words do that come with a call, or that are marked as a claim."""
-        is_marked = any(one.outcome == "marked" and not one.is_for_the_user for _, one in self.objections)
-        return bool(self.proposal.calls) or is_marked
-
-    @property
     def is_no_better(self) -> bool:
         """Than earlier words. A retry may draw out a faulty call, nothing at all, or "you are right" and the same."""
         if self.proposal.calls:
@@ -242,7 +236,7 @@ class CheckedTurn:
         if is_a_question(latest.objections):
             offered = tuple(call for _, objection in latest.objections for call in objection.asks_about)
             self.pending.keep(self.review.ledger, line, proposal.calls or offered)
-            if latest.takes_it_for_done:
+            if not any(objection.keeps_words for _, objection in latest.objections):
                 proposal = replace(proposal, words=first.proposal.words[: first.shown_chars] * (latest.answer is first))
         if any(objection.outcome == "withheld" for _, objection in latest.objections):
             proposal = replace(proposal, calls=())

@@ -20,7 +20,7 @@ COACHING = ("tandem-coaching", text_sha256("".join(file.read_text(encoding="utf-
 # By model: what was measured for this release; packages only on requests without tools.
 SHIPPED_VERDICTS: Mapping[str | None, Verdicts] = {
     "HuggingFaceTB/SmolLM3-3B": {
-        ("tandem-coaching", "a6f0caa90ba1c8aed223243fb6629ab0614c81a3c7fc1666ef707c80c03acc7f"): "helps",
+        ("tandem-coaching", "4e9ad4dd20dbdefe7130f58d40614a03a47b68c4b5da254586e31267919ea080"): "helps",
         ("time-zones", "f867321be101706af5bb4b024b1bd393923d17b3553903bff807de121f737f7c"): "helps",
         ("unicode-text", "d592158355a51874517962cb52e65c5605ac37871bd5aaaa8ca4389ab473e5d8"): "helps",
     }

@@ -23,7 +23,7 @@ async def list_guards(server: Server) -> Json:
         {
             "name": one.name,
             "does": one.does,
-            "is_coaching": one.whom in ("small", "coached"),
+            "is_coaching": one.whom in ("small", "led", "coached"),
             "for": one.whom,
             "is_for_some": one.whom != "all",
         }

@@ -14,7 +14,7 @@ from tandem.api.checks.small.question import question_about
 from tandem.api.reading.actions import Action
 from tandem.api.reading.arguments import keys_in
 from tandem.api.reading.ledger import Ledger
-from tandem.api.reading.meanings import ADMITS
+from tandem.api.reading.meanings import ADMITS, MAY_CLAIM
 from tandem.api.reading.sentences import is_a_question, sentences
 from tandem.api.reading.sources import Sources
 from tandem.api.reading.terms import stands_whole_in
@@ -54,9 +54,16 @@ def resume(ledger: Ledger, proposal: Proposal) -> Objection | None:
         return None
     distinct = dict.fromkeys((action.call.name, action.call.arguments) for actions in mended for action in actions)
     calls = tuple(ToolCall(new_call_id(), name, arguments) for name, arguments in distinct)
-    question = f"{ledger.wish.language.unchanged} {question_about(sources, list(map(ledger.action, calls)))}"
-    fact = "The change that waited for a look has not been made."
-    return Objection(fact, "withheld", asks_about=calls, question=question, is_for_the_user=True)
+    question = question_about(sources, list(map(ledger.action, calls)))
+    may_claim = ledger.meanings.any_has(MAY_CLAIM, sentences(words))
+    return Objection(
+        "The change that waited for a look has not been made.",
+        "withheld",
+        asks_about=calls,
+        question=question if may_claim else f"{ledger.wish.language.unchanged} {question}",
+        keeps_words=not may_claim,
+        is_for_the_user=True,
+    )
 
 
 CHECK = Check(

@@ -85,6 +85,8 @@ def widen(ledger: Ledger) -> Calls:
         wider = (arguments for search in in_vain for arguments in _wider(sources, search))
     else:
         return ()
+    empty = [step.arguments for step in ledger.steps if step.call.name == last.call.name and has_found_nothing(step)]
+    wider = (arguments for arguments in wider if not any(one.items() <= arguments.items() for one in empty))
     calls = (ToolCall(new_call_id(), last.tool.name, to_json(arguments)) for arguments in wider)
     return next(((call,) for call in calls if not any(map(ledger.action(call).repeats, ledger.steps))), ())
 

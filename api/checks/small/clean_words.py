@@ -2,7 +2,7 @@
 
 import re
 
-from tandem.api.checks.check import Check
+from tandem.api.checks.check import NOT_RUN, Check
 from tandem.api.checks.repair.stray_calls import OPENINGS, ends_in_a_colon
 from tandem.api.checks.small.guesses import MARK
 from tandem.api.checks.small.no_echo import TOOL_LIST
@@ -32,6 +32,8 @@ class CleanWords:
             for text in (*_MARKUP, *echoes, *(['{"ok": true'] if echoes else []))
             if text not in given and not any(text in step.message.text for step in ledger.steps)
         ]
+        if ledger.answers and ledger.has_changed_anything():  # a model may copy Tandem's question, which is past
+            self._markup.append(ledger.wish.language.unchanged)
         # Or another, which is then no example unless a colon leads to it.
         self._calls = tuple(map(_opening_of, ledger.tools)) if ledger.has_changed_anything() else ()
         self._before = ""  # the last sentence that was not blank
@@ -40,6 +42,7 @@ class CleanWords:
         self._held = ""
         self._in_fence = False
         self._in_markup = False
+        self._in_a_call = False  # which ends with its line
 
     def __call__(self, text: str, last: bool) -> str:
         self._held += text
@@ -64,7 +67,8 @@ class CleanWords:
             for text in self._markup
             if (start := sentence.find(text)) >= 0 and sentence[:start].count("`") % 2 == 0
         ]
-        if sentence.startswith(self._calls) and not ends_in_a_colon(self._before):
+        if self._in_a_call or (sentence.startswith(self._calls) and not ends_in_a_colon(self._before)):
+            self._in_a_call = not sentence.endswith("\n")
             return ""
         self._before = sentence.strip() or self._before
         self._in_markup = bool(starts)
@@ -77,7 +81,8 @@ class CleanWords:
             and not re.match(r"\s*[-*|]|\s\s", sentence.lstrip("\n"))
         )
         self._said.add(plain)
-        return "" if is_a_repeat or any(text in sentence.casefold() for text in self._own) else sentence
+        is_tandems = sentence.strip() == NOT_RUN or any(text in sentence.casefold() for text in self._own)
+        return "" if is_a_repeat or is_tandems else sentence
 
 
 CHECK = Check(

@@ -69,7 +69,7 @@ def test_a_model_that_makes_up_a_result_is_stopped_there():
 
 def test_a_change_that_waited_for_a_look_is_offered_and_a_yes_makes_it():
     pending, (_, calls, question) = after_a_look(TASK, call("cancel_booking", booking_id="123"), "I cancelled it.")
-    assert (calls, question) == ([], 'Nothing has been changed. Cancel booking "Ida Lund". Shall I go ahead?')
+    assert (calls, question) == ([], 'Cancel booking "Ida Lund". Shall I go ahead?')
     for reply, made in (("Yes.", CANCELLED), ("No.", [])):
         request = inn(TASK, FOUND, ChatMessage("assistant", question), reply)
         _, calls, words = turn(request, "I see.", pending=pending, level="safe")
@@ -136,7 +136,7 @@ def test_a_change_that_may_have_worked_is_not_said_to_have_changed_nothing():
 
 
 def test_an_offer_keeps_words_that_claim_nothing_and_holds_to_the_rows_that_they_name():
-    guess, answer = call("cancel_booking", booking_id="123"), "B21 is the unpaid one."
+    guess, answer = call("cancel_booking", booking_id="123"), "I will cancel B21 next."
     _, (_, _, words) = after_a_look("Cancel all unpaid bookings.", guess, answer)
     assert words == f'{answer}\n\nNothing has been changed. Cancel booking "Tom Vik". Shall I go ahead?'
 
@@ -161,5 +161,23 @@ def test_a_call_that_begins_a_line_is_not_streamed_as_words():
 
 def test_a_call_that_is_written_out_after_the_work_is_neither_made_nor_shown():
     done = (call("cancel_booking", booking_id="B11"), "ok")
-    answer = 'It is done.\n{"name": "add_note", "arguments": {"text": "Done", "at": "now"}}\n{"ok": true}'
+    answer = 'It is done.\n{"name": "add_note", "arguments": {"text": "Done. Bye.", "at": "now"}}\n{"ok": true}'
     assert turn(inn(TASK, FOUND, done), answer, level="safe", repair="off")[1:] == ([], "It is done.\n")
+
+
+@pytest.mark.parametrize(("level", "made"), [("safe", []), ("on", CANCELLED)])
+def test_only_a_measured_model_makes_a_change_unasked_that_tandem_has_led_it_to(level, made):
+    pending, right = Pending(), call("cancel_booking", booking_id="B11")
+    turn(inn(TASK), [call("cancel_booking", booking_id="123")], [FOUND[0]], pending=pending, level=level)
+    _, calls, words = turn(inn(TASK, FOUND), [right], pending=pending, level=level)
+    assert (plain(calls), words.endswith("go ahead?")) == (made, not made)
+    if not made:
+        request = inn(TASK, FOUND, ChatMessage("assistant", words), "Yes.")
+        assert turn(request, "I see.", pending=pending, level=level)[1] == [right]
+
+
+def test_a_copy_of_tandems_question_is_not_shown_after_the_change():
+    question = 'Nothing has been changed. Cancel booking "Ida Lund". Shall I go ahead?'
+    done = (call("cancel_booking", booking_id="B11"), "ok")
+    request = inn(TASK, FOUND, ChatMessage("assistant", question), "Yes.", done)
+    assert turn(request, f"It is cancelled.\n\n{question}", level="safe")[2].strip() == "It is cancelled."
