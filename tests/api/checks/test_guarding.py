@@ -85,13 +85,16 @@ def test_it_is_withheld_too_if_the_retry_fails_or_the_answer_was_cut(proxy, back
         assert "withheld" in message(proxy.chat(after_reading_maths(), tools=AGENT))["content"]
 
 
-@pytest.mark.parametrize(("headers", "requests"), [({}, 1), (COACHED, 3)])
-def test_a_claim_against_the_evidence_ends_with_a_marked_line(proxy, backend, headers, requests):
+@pytest.mark.parametrize(
+    ("headers", "requests", "mark"),
+    [({}, 1, "This answer may be wrong. No call has changed anything"), (COACHED, 3, "No file has been changed.")],
+)
+def test_a_claim_against_the_evidence_ends_with_a_marked_line(proxy, backend, headers, requests, mark):
     backend.default = CLAIM
     chunks = proxy.chunks(task(), headers=headers, tools=AGENT)
     words, _, line = "".join(chunk["choices"][0]["delta"].get("content", "") for chunk in chunks).partition("\n\n")
     assert (words, len(backend.requests)) == (CLAIM, requests)
-    assert line.startswith("[Tandem] This answer may be wrong. No call has changed anything")
+    assert line.startswith(f"[Tandem] {mark}")
 
 
 @pytest.mark.parametrize("stream", [False, True])
