@@ -1,6 +1,5 @@
 """A small model that writes its call as text, or only talks about its change."""
 
-import json
 from dataclasses import replace
 
 import pytest
@@ -9,20 +8,9 @@ from tandem.actors.chat.events import Delta, ToolCallDelta
 from tandem.actors.chat.request import ChatMessage
 from tandem.api.checks.pending import Pending
 from tests.support.guards import call, chat, plain, tool, turn
+from tests.support.inn import FOUND, NOTE, ROWS, TASK, WRITTEN, inn
 
-FIND = replace(tool("find_bookings", guest={"type": "string"}, room={"type": "string"}), effect="looks")
-CANCEL = replace(tool("cancel_booking", "booking_id"), effect="destroys")
-CHARGE = replace(tool("charge_booking", "booking_id", amount={"type": "number"}), effect="changes")
-NOTE = replace(tool("add_note", "text", "at"), description="`at` is YYYY-MM-DD HH:MM:SS.", effect="changes")
-ROWS = [{"booking_id": f"B{n}1", "guest": guest} for n, guest in enumerate(["Ida Lund", "Tom Vik", "Eva Ek"], 1)]
-FOUND = (call("find_bookings"), json.dumps(ROWS))
-WRITTEN = '{"name": "cancel_booking", "arguments": {"booking_id": "B11"}}'
 CANCELLED = [("cancel_booking", {"booking_id": "B11"})]
-TASK = "Cancel the booking of Ida Lund."
-
-
-def inn(task, *steps):
-    return chat(task, *steps, tools=(FIND, CANCEL, CHARGE, NOTE))
 
 
 def after_a_look(task, guess, *answers, found=FOUND):
@@ -45,18 +33,28 @@ def test_a_call_that_lacks_its_markup_is_a_call(answer):
 
 
 @pytest.mark.parametrize(
+    "answer",
+    [
+        f"You could send this:\n{WRITTEN}\nIt cancels her booking.",
+        f"I found B11.\n{WRITTEN}\nShall I send it?",
+        f"This is the call I would send.\n{WRITTEN}\nSay yes to send it.",
+        f"**Example:**\n{WRITTEN}",
+        f"Is it this one?\n{WRITTEN}\nI wait.",
+    ],
+)
+def test_an_example_and_a_question_stay_words(answer):
+    _, calls, words = turn(inn(TASK, FOUND), answer, level="safe")
+    assert (calls, words.startswith(answer.replace(WRITTEN, "Cancel booking: booking id B11"))) == ([], True)
+
+
+@pytest.mark.parametrize(
     ("steps", "answer"),
     [
-        ([FOUND], f"You could send this:\n{WRITTEN}\nIt cancels her booking."),
         ([FOUND], f"It is B11.\n```json\n{WRITTEN}\n```\nThat is the call."),
-        ([FOUND], f"I found B11.\n{WRITTEN}\nShall I send it?"),
-        ([FOUND], f"This is the call I would send.\n{WRITTEN}\nSay yes to send it."),
-        ([FOUND], f"**Example:**\n{WRITTEN}"),
-        ([FOUND], f"Is it this one?\n{WRITTEN}\nI wait."),
         ([FOUND, (call("find_bookings", guest="Ida"), f"A note: {WRITTEN}")], f"The note says\n{WRITTEN}\nNo more."),
     ],
 )
-def test_an_example_a_question_and_a_quotation_stay_words(steps, answer):
+def test_code_and_a_quotation_stay_as_they_are(steps, answer):
     _, calls, words = turn(inn(TASK, *steps), answer, level="safe")
     assert (calls, words.startswith(answer)) == ([], True)
 
