@@ -11,7 +11,7 @@ from tandem.api.reading.ledger import Ledger
 def broken_syntax(ledger: Ledger, proposal: Proposal) -> Objection | None:
     """Only of a file whose whole text the chat has shown, and that did parse."""
     changes = [action for action in map(ledger.action, proposal.calls) if action.kind in ("edit", "write")]
-    before = files_seen(ledger.steps) if changes else {}
+    before = files_seen(ledger.past) if changes else {}
     after = dict(before)
     for action in changes:
         if (path := posixpath.normpath(action.path)) in after:

@@ -1,10 +1,12 @@
-"""An answer that ends a request for a change, though no call has changed anything, and does not say so."""
+"""An answer that ends a request for a change, though no call has made that change, and does not say so."""
 
 from tandem.api.checks.check import Check, Objection, Proposal, final_words
+from tandem.api.checks.repair.stray_calls import ends_in_a_colon, json_calls_among
 from tandem.api.reading.actions import OWN_CALL
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.meanings import ADMITS, MAY_CLAIM, MAY_ORDER, ORDERS
 from tandem.api.reading.sentences import is_a_question, sentences
+from tandem.api.reading.tools import spelt_out
 
 NO_FILE_CHANGED = "No file has been changed."
 
@@ -23,11 +25,22 @@ def _leaves_the_records(ledger: Ledger, words: str) -> bool:
     return bool(ledger.put_off) or ledger.meanings.any_has(MAY_CLAIM, sentences(words))
 
 
+def _only_shown(ledger: Ledger, words: str) -> Objection | None:
+    """Beside the report of other work, a change that the model has written out reads like one that it has made."""
+    calls = (call for place, call in json_calls_among(words, ledger.tools) if ends_in_a_colon(words[: place.start]))
+    made = {step.call.name for step in ledger.steps}
+    names = [one.call.name for one in map(ledger.action, calls) if not ledger.only_looks(one)]
+    undone = ", ".join(dict.fromkeys(spelt_out(name) for name in names if name not in made))
+    return Objection(f"This has not been done: {undone}.", "marked", is_for_the_user=True) if undone else None
+
+
 def nothing_changed(ledger: Ledger, proposal: Proposal) -> Objection | None:
     """A decider misses many a claim. Code that the user has pasted is changed in the answer itself."""
     words = final_words(ledger, proposal)
     if not words or is_a_question(words) or "```" in ledger.task:
         return None
+    if ledger.has_changed_anything() and (shown := _only_shown(ledger, words)):
+        return shown
     has_files = bool(ledger.tools_of("edit", "write"))
     is_undone = _leaves_the_files(ledger) if has_files else _leaves_the_records(ledger, words)
     if not is_undone or ledger.meanings.any_has(ADMITS, sentences(words)):

@@ -8,6 +8,7 @@ import pytest
 from tandem.actors.chat.dialects.base import Call
 from tandem.actors.chat.dialects.hermes import Hermes
 from tandem.actors.chat.grammars import block_grammar
+from tandem.actors.chat.request import ChatMessage
 from tandem.actors.chat.text_constraint import TextConstraint
 from tandem.api.reading.meanings import Meanings
 from tandem.api.reading.results import steps_in
@@ -211,3 +212,5 @@ def test_an_edit_after_which_the_file_does_not_parse_is_withheld():
     asked, calls, _ = turn(request, [broken], [right])
     assert ("would no longer parse" in asked[1].messages[-1].text, calls) == (True, [right])
     assert turn(request, [broken])[1] == []
+    later = (*request.messages, ChatMessage("assistant", "It returns 1."), ChatMessage("user", "Make that 2 in a.py."))
+    assert turn(replace(request, messages=later), [broken])[1] == []

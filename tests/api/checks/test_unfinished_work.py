@@ -179,3 +179,10 @@ def test_a_copy_of_tandems_question_is_not_shown_after_the_change():
     done = (call("cancel_booking", booking_id="B11"), "ok")
     request = inn(TASK, FOUND, ChatMessage("assistant", question), "Yes.", done)
     assert turn(request, f"It is cancelled.\n\n{question}", level="safe")[2].strip() == "It is cancelled."
+
+
+def test_a_change_that_is_only_shown_beside_other_work_is_said_to_be_undone():
+    charged = (call("charge_booking", booking_id="B11", amount=5), "ok")
+    request = inn("Charge Ida Lund 5 and cancel her booking.", FOUND, charged)
+    _, calls, words = turn(request, f"She is charged.\nCancelling:\n{WRITTEN}\nAll done.", level="safe")
+    assert (calls, words.endswith("[Tandem] This has not been done: cancel booking.")) == ([], True)
