@@ -72,6 +72,7 @@ class Check:
     asks_the_user: bool = False  # also of an answer that may well be right
     suits: Callable[[Ledger], object] | None = None  # false for tools on which it would harm a small model
     follows_a_lead: bool = False  # it is for any small model too, once Tandem has led that to rows in this request
+    reads_cut_words: bool = False  # of an answer that has hit its limit, as one that may hold words does
     yields_to: str = ""  # a check that does all that this one does
     lead: Callable[[Ledger, Helpers], Awaitable[OwnAnswer | None]] | None = None  # answers in the model's place
     look: Callable[[Ledger], Calls] | None = None  # calls that go to the client before the model is asked

@@ -107,11 +107,11 @@ class Review:
                 return ending
         return None
 
-    def word_filter(self) -> WordFilter | None:
+    async def word_filter(self) -> WordFilter | None:
         check = next((one for one in self.checks if one.filter_words and one.name not in self.in_shadow), None)
         if check is None or check.filter_words is None or self.ledger.request.response_schema:
             return None
-        let_go, chars_kept_back = check.filter_words(self.ledger), 0
+        let_go, chars_kept_back = await self.ledger.settled(partial(check.filter_words, self.ledger)), 0
 
         def reported(words: str, is_last: bool) -> str:
             nonlocal chars_kept_back
@@ -164,7 +164,9 @@ class Review:
     async def objections(self, proposal: Proposal, *, is_cut: bool = False, is_tandems: bool = False) -> Objections:
         """Of a cut answer, guards see the calls that are whole. Rules see all, as a client may complete one."""
         whole = tuple(call for call in proposal.calls[:MAX_CALLS_REVIEWED] if call.has_whole_arguments or not is_cut)
-        guards = [check for check in self.checks if not check.is_a_rule and (whole or not is_cut or check.holds_words)]
+        has_only_cut_words = is_cut and not whole
+        guards = [check for check in self.checks if not check.is_a_rule]
+        guards = [check for check in guards if not has_only_cut_words or check.holds_words or check.reads_cut_words]
         guards = [check for check in guards if check.binds_tandem or not is_tandems]
         rules = [check for check in self.checks if check.is_a_rule and (proposal.calls or not is_cut)]
         found = [*await self._judged(guards, replace(proposal, calls=whole)), *await self._judged(rules, proposal)]

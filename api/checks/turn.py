@@ -65,7 +65,7 @@ class CheckedTurn:
             return
         request = await self.review.prepared()
         first = HeldAnswer(holds_words=await self.review.holds_words(), tools=ledger.tools)
-        word_filter = self.review.word_filter()
+        word_filter = await self.review.word_filter()
         waiting: list[ChatEvent] = []
         async with aclosing(self._written_into(first, request)) as batches:
             async for batch in batches:

@@ -4,10 +4,12 @@ import re
 from itertools import product
 
 from tandem.actors.chat.dialects.grammar import as_schema
-from tandem.actors.chat.request import Json, Tool
+from tandem.actors.chat.dialects.values import to_json
+from tandem.actors.chat.request import Json, Tool, ToolCall, new_call_id
 from tandem.api.code.languages import language_of
 from tandem.api.reading.arguments import required_key
 from tandem.api.reading.ledger import Ledger
+from tandem.api.reading.meanings import FORBIDS
 from tandem.api.reading.terms import terms_of
 from tandem.api.reading.tools import Kind, name_words, path_argument, spelt_out
 
@@ -29,6 +31,15 @@ def tool_of(ledger: Ledger, kind: Kind) -> Tool | None:
     """One that needs no other arguments than those that its kind is known by."""
     of_kind = (action.tool for action in ledger.tools_of(kind))
     return next((tool for tool in of_kind if len(tool.required) <= _MOST_REQUIRED[kind]), None)
+
+
+def reads_of(ledger: Ledger, paths: list[str]) -> tuple[ToolCall, ...]:
+    """None of a file that may be secret, or for a request that forbids something."""
+    reader = tool_of(ledger, "read")
+    paths = [path for path in paths if not may_be_secret(path)]
+    if not reader or not paths or ledger.task_has(FORBIDS):
+        return ()
+    return tuple(ToolCall(new_call_id(), reader.name, to_json({path_argument(reader): path})) for path in paths)
 
 
 def works_on_code(ledger: Ledger) -> bool:

@@ -5,80 +5,113 @@ from functools import cached_property
 
 import regex
 
-from tandem.api.reading.actions import values_in
+from tandem.actors.chat.dialects.values import to_json
+from tandem.actors.chat.request import Json
+from tandem.api.checks.repair.stray_calls import ends_in_a_colon
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.tools import spelt_out
 from tandem.api.reading.words import own_words
 
 MAX_CALL_CHARS = 8_000  # a longer one is passed on as it is
+MAX_CALL_BRACKETS = 100  # and so is one with more of these
 
 CALL = regex.compile(
     r'\{\s{0,16}"name":\s{0,2}"(?P<name>[\w.-]{1,64})",\s{0,16}"(?P<key>arguments|parameters)":\s{0,2}\{'
 )
 
-_BROKEN = regex.compile(r".*(?:\n[ \t}].*)*")  # its line, and those that are indented under it
-_ABOUT_JSON = regex.compile(r'(?i)(?<!\.)json|"arguments"')  # a file's suffix says nothing of the answer's form
-_ABOUT_AN_API = regex.compile(r"(?i)(?<![a-z])api(?![a-z])")
+_CONTEXT_CHARS = 1_000
+_IN_DATA_OR_CODE = regex.compile(r'(?:\[|"\s?:|\},)\s*\Z|^(?: {4}|\t)[ \t]*\Z', regex.MULTILINE)
+_ABOUT_JSON = regex.compile(r"(?i)(?<!\.)json|(?<![a-z])api(?![a-z])")  # a file's suffix says nothing of the answer
 
 
 def may_want_json(ledger: Ledger) -> bool:
     """By terms that are the same in every language."""
-    messages = ledger.request.messages
-    users = "\n".join(map(own_words, messages))
-    owners = "\n".join(message.text for message in messages if message.role == "system")
-    return bool(_ABOUT_JSON.search(f"{owners}\n{users}") or _ABOUT_AN_API.search(users))
+    return any(_ABOUT_JSON.search(own_words(message)) for message in ledger.request.messages)
+
+
+def _listed(values: Json) -> str:
+    return ", ".join(f"{spelt_out(key)} {_plain(value)}" for key, value in values.items() if value not in (None, []))
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, dict):
+        return f"({_listed(value)})"
+    if isinstance(value, list):
+        return " / ".join(map(_plain, value))
+    return value if isinstance(value, str) else to_json(value)
 
 
 class SpeltCalls:
-    """A word filter. It leaves code alone, and a call that the chat holds or whose tool the user has named."""
+    """A word filter. It leaves code and data alone, and a call that the chat holds or whose tool the user has named."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        self._is_past_the_work = ledger.has_changed_anything()
         self._held = ""
-        self._ticks = 0  # after an odd number of backticks, the text is code
+        self._before = ""  # the end of the text before that, without the calls
+        self._fences = 0
 
     def __call__(self, text: str, last: bool) -> str:
         self._held += text
         passed = ""
         while (found := CALL.search(self._held, partial=True)) and found[0]:
-            passed += self._passed(found.start())
-            if (plain := self._call_in_words(last)) is None:
+            passed += self._let_go(found.start())
+            if (plain := self._in_words(last)) is None:
                 return passed
             passed += plain
-        return passed + self._passed(len(self._held))
+        return passed + self._let_go(len(self._held))
 
-    def _passed(self, chars: int) -> str:
+    def _let_go(self, chars: int) -> str:
         text, self._held = self._held[:chars], self._held[chars:]
-        self._ticks += text.count("`")
+        self._fences += (self._before[-2:] + text).count("```")
+        self._before = (self._before + text)[-_CONTEXT_CHARS:]
         return text
 
-    def _call_in_words(self, last: bool) -> str | None:
+    def _as_it_is(self) -> str:
+        """The search goes on after its first brace."""
+        return self._let_go(1)
+
+    def _in_words(self, last: bool) -> str | None:
         """Of the call with which the held text begins. None until it is known how that ends."""
-        head = CALL.match(self._held)
-        if self._ticks % 2 or (head and self._is_meant(head["name"])):
-            return self._passed(1)
+        head, text = CALL.match(self._held), self._held[:MAX_CALL_CHARS]
+        if self._is_in_code_or_data() or (head and self._is_meant(head["name"])):
+            return self._as_it_is()
         try:
-            call, end = json.JSONDecoder().raw_decode(self._held)
+            call, end = json.JSONDecoder().raw_decode(text)
         except (ValueError, RecursionError):
-            if len(self._held) > MAX_CALL_CHARS or (last and '"name"' not in self._held):
-                return self._passed(1)
-            if not last:
-                return None
-            self._held = _BROKEN.sub("", self._held, count=1)
-            return ""
-        assert head
-        if call.keys() != {"name", head["key"]} or not isinstance(call[head["key"]], dict):
-            return self._passed(1)
+            return self._unfinished(last) if len(text) < MAX_CALL_CHARS else self._as_it_is()
+        is_deep = sum(map(text[:end].count, "[{")) > MAX_CALL_BRACKETS
+        if not head or is_deep or call.keys() != {"name", head["key"]} or not isinstance(call[head["key"]], dict):
+            return self._as_it_is()
         self._held = self._held[end:]
-        values = ", ".join(f"{spelt_out(key)} {value}" for key, value in values_in(call[head["key"]]))
-        return f"{spelt_out(head['name']).capitalize()}: {values}".removesuffix(": ")
+        if self._is_an_afterthought(head["name"]):
+            return ""
+        return f"{spelt_out(head['name']).capitalize()}: {_listed(call[head['key']])}".removesuffix(": ")
+
+    def _unfinished(self, last: bool) -> str | None:
+        """One that the answer's end has cut is left out. Nothing tells where any other broken one ends."""
+        if not last:
+            return None
+        text = self._held.rstrip()
+        if '"name"' not in text or "\n" in text or text.count("{") <= text.count("}"):
+            return self._as_it_is()
+        self._held = ""
+        return ""
+
+    def _is_in_code_or_data(self) -> bool:
+        ticks = self._before.rpartition("\n")[2].count("`")
+        return bool(self._fences % 2 or ticks % 2 or _IN_DATA_OR_CODE.search(self._before))
+
+    def _is_an_afterthought(self, name: str) -> bool:
+        """After its work, a model may write out that call, or another. After a colon, it shows that to the user."""
+        begins_a_line = self._before.endswith("\n") or not self._before
+        has_run = any(step.call.name == name and not step.failed for step in self._ledger.steps)
+        return (self._is_past_the_work or has_run) and begins_a_line and not ends_in_a_colon(self._before)
 
     def _is_meant(self, name: str) -> bool:
-        """Before any work, a tool that the model does not have is the matter of its answer."""
-        ledger = self._ledger
-        if name not in ledger.tools and not ledger.steps:
-            return True
-        is_named = name != spelt_out(name) and name in ledger.task  # `read` is also a word
+        if name not in self._ledger.tools:
+            return not (self._is_an_afterthought(name) and self._before and '"arguments"' in self._held[:128])
+        is_named = name != spelt_out(name) and name in self._ledger.task  # `read` is also a word
         return is_named or name in self._quoted_tools
 
     @cached_property

@@ -2,9 +2,12 @@
 
 from tandem.api.reading.clients.adapter import Client
 
-_NOT_RUN = r'Tool call "\S+" was not executed|Validation failed for tool|Tool (?:\S+ not found|execution was blocked)'
+_NOT_RUN = (
+    r'Tool call "\S+" was not executed|Validation failed for tool "'
+    r"|(?:Tool \S+ not found|Tool execution was blocked|Operation aborted)\Z"
+)
 _NOT_EDITED = (
-    r"Could not (?:find|edit)|Found \d+ occurrences|No changes made|Edit tool input is invalid|Operation aborted"
+    r"Could not (?:find|edit)|Found \d+ occurrences|No changes made|Edit tool input is invalid"
     r"|(?:edits\[\d+\]\.)?oldText must not be empty|edits\[\d+\] and edits\[\d+\] overlap"
 )
 

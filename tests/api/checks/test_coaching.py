@@ -213,4 +213,5 @@ def test_an_edit_after_which_the_file_does_not_parse_is_withheld():
     assert ("would no longer parse" in asked[1].messages[-1].text, calls) == (True, [right])
     assert turn(request, [broken])[1] == []
     later = (*request.messages, ChatMessage("assistant", "It returns 1."), ChatMessage("user", "Make that 2 in a.py."))
-    assert turn(replace(request, messages=later), [broken])[1] == []
+    (read,) = turn(replace(request, messages=later), [broken])[1]
+    assert (read.name, read.parsed_arguments()) == ("read", {"path": "a.py"})

@@ -104,13 +104,13 @@ def test_after_a_call_the_next_one_is_kept_and_the_words_are_not():
 def test_a_model_that_runs_on_in_a_circle_is_stopped_and_its_claim_is_judged():
     endless = written("I have updated the record.", *["\n \n"] * 2_000)
     words = turn(in_the_library("Mark B1 as lent.", BOOKS), endless)[2]
-    assert (len(words) < 1_500, "This answer may be wrong" in words) == (True, True)
+    assert (len(words) < 1_500, words.endswith("[Tandem] Nothing has been changed.")) == (True, True)
 
 
 @pytest.mark.parametrize("echo", ['{"name": "search_books", "arguments": {"author": "Woolf"}}', '{"ok": true}'])
 def test_a_call_or_a_result_that_is_written_out_after_the_work_does_not_reach_the_client(echo):
     words = turn(in_the_library("Which books by Woolf?", BOOKS), f"B1 and B2.\n{echo}\nThat is all.", repair="off")[2]
-    assert words.strip() == "B1 and B2."
+    assert (words.startswith("B1 and B2."), set(words) & set("{}:")) == (True, set())
 
 
 @pytest.mark.parametrize(("given", "used"), [(None, 0), (0.7, 0.7)])

@@ -160,7 +160,8 @@ def test_a_call_that_begins_a_line_is_not_streamed_as_words():
 def test_a_call_that_is_written_out_after_the_work_is_neither_made_nor_shown():
     done = (call("cancel_booking", booking_id="B11"), "ok")
     answer = 'It is done.\n{"name": "add_note", "arguments": {"text": "Done. Bye.", "at": "now"}}\n{"ok": true}'
-    assert turn(inn(TASK, FOUND, done), answer, level="safe", repair="off")[1:] == ([], "It is done.\n")
+    _, calls, words = turn(inn(TASK, FOUND, done), answer, level="safe", repair="off")
+    assert (calls, words.partition("[Tandem]")[0].strip()) == ([], "It is done.")
 
 
 @pytest.mark.parametrize(("level", "made"), [("safe", []), ("on", CANCELLED)])
@@ -181,8 +182,29 @@ def test_a_copy_of_tandems_question_is_not_shown_after_the_change():
     assert turn(request, f"It is cancelled.\n\n{question}", level="safe")[2].strip() == "It is cancelled."
 
 
-def test_a_change_that_is_only_shown_beside_other_work_is_said_to_be_undone():
+@pytest.mark.parametrize("between", ["Cancelling:", "Now I cancel it.", "1. Charged 5\n2."])
+def test_a_change_that_is_only_written_beside_other_work_is_said_to_be_undone(between):
     charged = (call("charge_booking", booking_id="B11", amount=5), "ok")
-    request = inn("Charge Ida Lund 5 and cancel her booking.", FOUND, charged)
-    _, calls, words = turn(request, f"She is charged.\nCancelling:\n{WRITTEN}\nAll done.", level="safe")
-    assert (calls, words.endswith("[Tandem] This has not been done: cancel booking.")) == ([], True)
+    other = (call("cancel_booking", booking_id="B21"), "ok")
+    request = inn("Charge Ida Lund 5, and cancel her booking and Tom's.", FOUND, charged, other)
+    _, calls, words = turn(request, f"She is charged.\n{between}\n{WRITTEN}\nAnything else?", level="safe")
+    assert (calls, words.endswith("has not been made: cancel booking.")) == ([], True)
+
+
+def test_a_change_of_an_earlier_request_is_not_said_to_be_undone():
+    earlier = ((call("cancel_booking", booking_id="B11"), "ok"), ChatMessage("assistant", "Done."), "Charge Tom Vik 5.")
+    request = inn(TASK, FOUND, *earlier, (call("charge_booking", booking_id="B21", amount=5), "ok"))
+    words = turn(request, f"He is charged. Earlier I ran:\n{WRITTEN}\nBoth are done.", level="safe")[2]
+    assert words == "He is charged. Earlier I ran:\nCancel booking: booking id B11\nBoth are done."
+
+
+def test_an_answer_that_runs_on_in_a_circle_is_marked_too():
+    circle = (Delta("I will cancel it now.\n"), *[Delta("I look for the booking.\n")] * 60)
+    words = after_a_look("Cancel Ola Berg's booking.", call("cancel_booking", booking_id="123"), circle)[1][2]
+    assert (words.count("I look"), words.endswith("[Tandem] Nothing has been changed.")) == (1, True)
+
+
+@pytest.mark.parametrize(("task", "is_marked"), [(TASK, True), ("Has Ida Lund booked?", False)])
+def test_a_claim_after_a_yes_to_the_models_own_offer_is_marked(task, is_marked):
+    request = inn(task, FOUND, ChatMessage("assistant", "It is B11. Shall I go on?"), "Yes please.")
+    assert ("[Tandem]" in turn(request, "The booking has been cancelled.", level="safe")[2]) == is_marked

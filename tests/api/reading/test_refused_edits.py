@@ -41,3 +41,8 @@ def has_changed_anything(client, result):
 def test_a_refused_edit_is_no_change(client, result):
     assert not has_changed_anything(client, result)
     assert has_changed_anything(client, "Successfully replaced 1 block(s) in a.py.")
+
+
+@pytest.mark.parametrize("output", ["Tool ruff not found, skipping it\n3 files", "Operation aborted once, retrying"])
+def test_output_that_only_opens_like_a_refusal_is_none(output):
+    assert has_changed_anything("pi", output)
