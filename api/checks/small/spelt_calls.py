@@ -78,8 +78,10 @@ class SpeltCalls:
             return self._as_it_is()
         try:
             call, end = json.JSONDecoder().raw_decode(text)
+        except json.JSONDecodeError as error:
+            return self._unfinished(error, last) if len(text) < MAX_CALL_CHARS else self._as_it_is()
         except (ValueError, RecursionError):
-            return self._unfinished(last) if len(text) < MAX_CALL_CHARS else self._as_it_is()
+            return self._as_it_is()
         is_deep = sum(map(text[:end].count, "[{")) > MAX_CALL_BRACKETS
         if not head or is_deep or call.keys() != {"name", head["key"]} or not isinstance(call[head["key"]], dict):
             return self._as_it_is()
@@ -88,12 +90,12 @@ class SpeltCalls:
             return ""
         return f"{spelt_out(head['name']).capitalize()}: {_listed(call[head['key']])}".removesuffix(": ")
 
-    def _unfinished(self, last: bool) -> str | None:
+    def _unfinished(self, error: json.JSONDecodeError, last: bool) -> str | None:
         """One that the answer's end has cut is left out. Nothing tells where any other broken one ends."""
         if not last:
             return None
-        text = self._held.rstrip()
-        if '"name"' not in text or "\n" in text or text.count("{") <= text.count("}"):
+        is_cut = error.pos >= len(self._held.rstrip()) or error.msg.startswith("Unterminated string")
+        if not is_cut or '"name"' not in self._held:
             return self._as_it_is()
         self._held = ""
         return ""

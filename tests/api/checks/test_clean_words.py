@@ -60,6 +60,7 @@ def test_a_call_among_the_words_is_spelt_out_and_a_broken_one_is_left_out(words,
         (TASK, 'It is `{"tool": "cancel_booking", "arguments": {"booking_id": "B11"}}`. Send it.'),
         (TASK, "Ida Lund\nThe booking is not paid yet.\nTom Vik\nThe booking is not paid yet."),
         pytest.param(TASK, f"So:\n{WRITTEN.replace('B11', 'B' * 8_000)}", id="long"),
+        (TASK, f"I could use {WRITTEN[:-1]} but it is paid. Three guests stay."),
         (TASK, "Paid:\nyes\nyes\nno"),
     ],
 )
