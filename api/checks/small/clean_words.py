@@ -11,7 +11,6 @@ from tandem.api.checks.small.repeats import Repeats
 from tandem.api.checks.small.spelt_calls import SpeltCalls, may_want_json
 from tandem.api.reading.language import LANGUAGES
 from tandem.api.reading.ledger import Ledger, squeezed
-from tandem.api.reading.meanings import ORDERS
 
 _SENTENCE_END = re.compile(r'[.!?]"?(?=\s)|[\u3002\uff01\uff1f\n]')
 _TANDEMS_OWN = (MARK, "(Worked out:", *(piece for language in LANGUAGES.values() for piece in language.reminder))
@@ -37,8 +36,7 @@ class CleanWords:
         ]
         if ledger.answers and self._is_past_the_work:  # a model may copy Tandem's question, which is past
             self._markup.append(ledger.wish.language.unchanged)
-        is_a_report = ledger.steps or (ledger.tools and ledger.task_has(ORDERS))  # a song may have a refrain
-        self._repeats = Repeats(ledger.task) if is_a_report else None
+        self._repeats = Repeats(ledger.task, may_have_a_refrain=not ledger.steps) if ledger.tools else None
         self._held = ""
         self._stand_ins: set[str] = set()  # for a tag
         self._doubted = ""  # a line that may be one

@@ -5,13 +5,15 @@ import re
 from tandem.api.reading.ledger import squeezed
 
 _MIN_BYTES = 16  # a shorter sentence may well stand twice
+_MAX_REFRAINS = 3
 _LISTED = re.compile(r"\s*[-*|]|\s\s")
 
 
 class Repeats:
     """After something new, the same words may be about another thing. Then they repeat only if the answer restarts."""
 
-    def __init__(self, request: str) -> None:
+    def __init__(self, request: str, *, may_have_a_refrain: bool) -> None:
+        self._free = _MAX_REFRAINS if may_have_a_refrain else 0
         self._request = squeezed(request)
         self._first = ""
         self._said: set[str] = set()
@@ -30,4 +32,5 @@ class Repeats:
         self._first = self._first or plain
         self._said.add(plain)
         self._idle.add(plain)
-        return is_a_repeat
+        self._free -= is_a_repeat
+        return is_a_repeat and self._free < 0

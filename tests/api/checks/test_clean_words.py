@@ -96,3 +96,8 @@ def test_calls_that_are_presented_after_the_work_all_stay():
 )
 def test_a_repeat_and_a_whole_reminder_are_left_out(words, once):
     assert shown(inn("Who is staying? Tell me now.", FOUND), words) == once
+
+
+def test_before_any_work_a_refrain_stays_and_a_circle_does_not():
+    line = "We sail away at break of day.\n"
+    assert [shown(inn("Sing."), line * times).count(line) for times in (4, 20)] == [4, 4]
