@@ -14,6 +14,7 @@ from tandem.api.reading.results import Step
 from tandem.api.reading.sentences import described
 from tandem.api.reading.sources import Sources
 from tandem.api.reading.terms import stands_whole_in, terms_of
+from tandem.api.reading.tools import choices_of
 
 _NOTHING = ("null", "none", "n/a", "undefined")
 _MAX_TRIES = 3  # of one tool
@@ -28,9 +29,11 @@ def _items(key: str, value: object) -> list[object]:
 
 
 def _stands_for_nothing(sources: Sources, action: Action, key: str, value: object) -> bool:
-    is_a_word_for_it = isinstance(value, str) and value.lower() in _NOTHING and not sources.is_said(value)
-    schema = str(action.tool.properties.get(key)).replace("'null'", "")  # there it is a type, and no choice
-    return is_a_word_for_it and not stands_whole_in(str(value), schema)
+    if not isinstance(value, str) or value.lower() not in _NOTHING or sources.is_said(value):
+        return False
+    if value.lower() == "null":  # as a type, as a default or in a description, that is JSON's own
+        return value not in choices_of(action.tool, key)
+    return not stands_whole_in(value, to_json(action.tool.properties.get(key)))
 
 
 def without_nothings(ledger: Ledger, proposal: Proposal) -> Proposal:

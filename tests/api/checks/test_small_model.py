@@ -138,3 +138,18 @@ def test_a_call_stands_that_follows_a_copy_of_its_own_tool():
     answer = (Delta(f"<tools>\n{definition('find_orders', chr(39))}\n</tools>"), Delta(tool_calls=(made,)))
     asked, calls, words = turn(chat("Show Ana's orders.", tools=SHOP), answer)
     assert (len(asked), plain(calls), words) == (1, [("find_orders", {"customer": "Ana"})], "")
+
+
+@pytest.mark.parametrize(
+    ("schema", "value", "is_kept"),
+    [
+        ({"description": "The shelf, or null for any."}, "null", False),
+        ({"type": "string", "default": None}, "None", False),
+        ({"description": "Give none for books without one."}, "none", True),
+        ({"enum": ["null", "top"]}, "null", True),
+    ],
+)
+def test_a_word_for_nothing_stays_only_where_the_tool_takes_that_very_text(schema, value, is_kept):
+    search = replace(tool("search_books", "author", shelf=schema), effect="looks")
+    (made,) = turn(chat("Woolf?", tools=(search,)), [call("search_books", author="Woolf", shelf=value)])[1]
+    assert ("shelf" in made.parsed_arguments()) == is_kept
