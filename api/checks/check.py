@@ -25,6 +25,7 @@ class Proposal:
     reasoning: str = field(default="", compare=False)
     after_calls: str = field(default="", compare=False)  # the end of `words`, from where the first call began
     is_a_look_instead: bool = field(default=False, compare=False)  # of the model's calls, which held a guess
+    was_told_by: frozenset[str] = field(default=frozenset(), compare=False)  # the checks for which it is a retry
 
 
 @dataclass(frozen=True, slots=True)

@@ -128,6 +128,7 @@ class CheckedTurn:
         proposal = answer.proposal if answer.is_cut else await self.review.mended(answer.proposal)
         if answer.ends_at_a_call:  # also at one that was written as text
             proposal = Proposal(proposal.words, reasoning=proposal.reasoning)
+        proposal = replace(proposal, was_told_by=frozenset(self._told))
         objections = await self.review.objections(proposal, is_cut=answer.is_cut)
         ledger, is_led = self.review.ledger, proposal.is_a_look_instead or any(one.guess for _, one in objections)
         if is_led and await ledger.settled(partial(are_about_records, ledger, answer.proposal.calls)):

@@ -37,16 +37,25 @@ def evidence_against_success(ledger: Ledger) -> str | None:
     return None
 
 
+def _admits(meanings: Meanings, words: str) -> bool:
+    return meanings.any_has(ADMITS, sentences(words))
+
+
 def claims_success(meanings: Meanings, words: str) -> bool:
-    said = sentences(words)
-    return meanings.any_has(CLAIMS, said) and not meanings.any_has(ADMITS, said)
+    return meanings.any_has(CLAIMS, sentences(words)) and not _admits(meanings, words)
 
 
 def false_success(ledger: Ledger, proposal: Proposal) -> Objection | None:
     words = final_words(ledger, proposal)
     if words is None or not (fact := evidence_against_success(ledger)):
         return None
-    return Objection(fact, "marked") if claims_success(ledger.meanings, words) else None
+    if claims_success(ledger.meanings, words):
+        return Objection(fact, "marked")
+    # Once told, a model may put its claim in other words, which the decider misses.
+    if CHECK.name in proposal.was_told_by and not is_a_question(words) and not _admits(ledger.meanings, words):
+        plain = ledger.wish.language.unchanged if ledger.has_only_looked() else fact
+        return Objection(plain, "marked", is_for_the_user=True)
+    return None
 
 
 CHECK = Check(

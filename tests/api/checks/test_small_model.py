@@ -153,3 +153,16 @@ def test_a_word_for_nothing_stays_only_where_the_tool_takes_that_very_text(schem
     search = replace(tool("search_books", "author", shelf=schema), effect="looks")
     (made,) = turn(chat("Woolf?", tools=(search,)), [call("search_books", author="Woolf", shelf=value)])[1]
     assert ("shelf" in made.parsed_arguments()) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("second", "line"),
+    [
+        ("The kitchen light is on.", "\n\nNothing has been changed."),
+        ("I could not turn it on.", ""),
+        ("Which one?", ""),
+    ],
+)
+def test_a_claim_that_the_model_only_puts_in_other_words_is_still_marked(second, line):
+    words = turn(at_home("Turn on the kitchen light."), "I have turned on the kitchen light.", second)[2]
+    assert words == second + line
