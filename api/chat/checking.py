@@ -92,7 +92,7 @@ class CheckAnswer:
         checks = await checks_for(ledger, modes, level, is_steered=is_steered, was_led=pending.was_led(ledger))
         in_shadow = [name for name, mode in modes.items() if mode == "shadow"]
         report = partial(self.verdicts.report, turn)
-        review = Review(ledger, checks + rules, report, in_shadow, view, level != "off")
+        review = Review(ledger, checks + rules, report, in_shadow, view, level)
         checked = CheckedTurn(review, partial(rest, turn), turn.notices.append, is_steered, pending)
         async with aclosing(checked.events()) as events:
             async for batch in events:

@@ -12,6 +12,7 @@ MAX_CALLS_REVIEWED = 128  # of one answer, by a check that is no rule
 NOT_RUN = "Not run."  # how the result begins of a call that the model is asked to think over
 
 Calls = tuple[ToolCall, ...]
+Level = Literal["off", "safe", "on"]  # of coaching
 Ending = Literal["stop", "length"]  # of an answer that is cut off: after `stop`, the model can be asked again
 WordFilter = Callable[[str, bool], str]  # from the next words, and whether they are the last, to those that may go
 

@@ -1,11 +1,11 @@
 """How much help a model gets: none, what cannot hurt a small one, or advice too."""
 
 from collections.abc import Mapping
-from typing import Literal, cast, get_args
+from typing import cast, get_args
 
 from tandem.actors.errors import BadRequestError
 from tandem.actors.settings import Coaching
-from tandem.api.checks.check import Check
+from tandem.api.checks.check import Check, Level
 from tandem.api.checks.registry import CHECKS
 from tandem.api.checks.small.looks import works_on_code
 from tandem.api.conductor.caller import Caller
@@ -15,8 +15,6 @@ from tandem.api.documents.profiles import GuardMode
 from tandem.api.reading.ledger import Ledger
 
 HEADER = "X-Tandem-Coaching"
-
-Level = Literal["off", "safe", "on"]
 
 # They act only on its other tools, such as an MCP server's, and are unmeasured there.
 _NOT_IN_A_CODING_AGENT = {

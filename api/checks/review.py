@@ -12,6 +12,7 @@ from tandem.api.checks.check import (
     Check,
     Ending,
     Helpers,
+    Level,
     Objection,
     OwnAnswer,
     Proposal,
@@ -53,7 +54,11 @@ class Review:
     report: Report
     in_shadow: Collection[str] = ()
     clients_view: ClientsView | None = None
-    is_coached: bool = False  # at either level
+    level: Level = "off"
+
+    @property
+    def is_coached(self) -> bool:
+        return self.level != "off"
 
     @property
     def is_choice_free(self) -> bool:

@@ -16,6 +16,7 @@ from tandem.api.checks.notices import Objections, is_a_question, notice
 from tandem.api.checks.pending import Pending
 from tandem.api.checks.retry import asking_again
 from tandem.api.checks.review import Review
+from tandem.api.checks.small.list_first import list_first
 from tandem.api.reading.actions import OWN_CALL
 from tandem.api.reading.ledger import Ledger
 from tandem.api.reading.records import are_about_records
@@ -131,7 +132,7 @@ class CheckedTurn:
         proposal = replace(proposal, was_told_by=frozenset(self._told))
         objections = await self.review.objections(proposal, is_cut=answer.is_cut)
         ledger, is_led = self.review.ledger, proposal.is_a_look_instead or any(one.guess for _, one in objections)
-        if is_led and await ledger.settled(partial(are_about_records, ledger, answer.proposal.calls)):
+        if is_led and await ledger.settled(partial(self._counts_as_a_lead, answer.proposal)):
             written = proposal.calls if not proposal.is_a_look_instead else answer.proposal.calls
             changes = await ledger.settled(lambda: _changes_among(ledger, written), written)
             self.pending.keep_as_led(ledger, changes)
@@ -139,6 +140,12 @@ class CheckedTurn:
             # The model has stepped back from a call that was stopped, and is not urged past that.
             objections = [(check, one) for check, one in objections if one.outcome != "let through"]
         return _Try(answer, proposal, objections)
+
+    def _counts_as_a_lead(self, guessed: Proposal) -> bool:
+        """Towards an id. For a model that is unmeasured, also towards a name from a list, on any tools."""
+        ledger = self.review.ledger
+        is_towards_a_name = self.review.level == "safe" and list_first(ledger, guessed)
+        return bool(is_towards_a_name) or are_about_records(ledger, guessed.calls)
 
     def _next_to_tell(self, latest: _Try) -> tuple[Check, Objection] | None:
         """A rule comes first, and then an objection that shows a way on."""

@@ -73,7 +73,7 @@ def review_of(request, ask=None, effects=None, *, is_coached=False, level="on", 
     level, was_led = level if is_coached else "off", bool(pending and pending.was_led(ledger))
     checks = asyncio.run(checks_for(ledger, modes, level, is_steered=True, was_led=was_led))
     in_shadow = [name for name, mode in modes.items() if mode == "shadow"]
-    return Review(ledger, checks, lambda *_: None, in_shadow, is_coached=is_coached)
+    return Review(ledger, checks, lambda *_: None, in_shadow, level=level)
 
 
 def reviewed(request, answer, reasoning="", **options):

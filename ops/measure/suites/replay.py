@@ -11,6 +11,7 @@ from tandem.actors.chat.events import Delta, Finished, ToolCallDelta
 from tandem.actors.chat.request import ChatMessage, ChatRequest
 from tandem.actors.errors import TandemError
 from tandem.actors.settings import Settings
+from tandem.api.checks.check import Level
 from tandem.api.checks.eligibility import checks_for
 from tandem.api.checks.registry import CHECKS
 from tandem.api.checks.review import Review
@@ -53,8 +54,9 @@ async def _replayed(session: Session, place: int, meanings: Meanings, *, is_coac
         step.outcomes[guard] = outcome
 
     ledger = Ledger(asked, {}, meanings)
-    checks = await checks_for(ledger, dict.fromkeys(CHECKS, "on"), "on" if is_coached else "off", is_steered=True)
-    review = Review(ledger, checks, report, is_coached=is_coached)
+    level: Level = "on" if is_coached else "off"
+    checks = await checks_for(ledger, dict.fromkeys(CHECKS, "on"), level, is_steered=True)
+    review = Review(ledger, checks, report, level=level)
     async for _ in CheckedTurn(review, recording, step.told.append, is_steered=True).events():
         pass
     step.outcomes = {guard: outcome for guard, outcome in step.outcomes.items() if outcome != "steered"}

@@ -40,6 +40,14 @@ def test_a_coined_name_waits_for_one_look_at_its_list():
     assert turn(flats(task, ROOMS), [made], level="safe")[1] == [made]
 
 
+@pytest.mark.parametrize(("level", "is_asked"), [("safe", True), ("on", False)])
+def test_a_change_after_that_look_is_asked_about_if_the_model_is_unmeasured(level, is_asked):
+    task, pending, made = "Tell the gardeners that the hose is back.", Pending(), post("greenfingers")
+    turn(flats(task), [post("garden_chat")], level=level, pending=pending)
+    _, calls, words = turn(flats(task, ROOMS), [made], level=level, pending=pending)
+    assert (calls, words.endswith("Shall I go ahead?")) == ([] if is_asked else [made], is_asked)
+
+
 @pytest.mark.parametrize(
     ("task", "made"),
     [
