@@ -96,7 +96,7 @@ def again_without(ledger: Ledger) -> Calls:
 CHECK = Check(
     "take_back",
     "Tries a failed change, if it is easily undone, without an optional argument that nobody asked for.",
-    whom="small",
+    whom="coached",
     again=again_without,
     mend=without_nothings,
 )
