@@ -11,7 +11,7 @@ from tandem.api.chat.stage import Rest
 from tandem.api.chat.turn import Turn
 from tandem.api.chat.verdicts import Verdicts
 from tandem.api.checks.check import Check
-from tandem.api.checks.eligibility import checks_for, level_on_tools
+from tandem.api.checks.eligibility import checks_for, coaching_level
 from tandem.api.checks.pending import Kept, Pending, new_store
 from tandem.api.checks.review import ClientsView, Review
 from tandem.api.checks.rules.judging import check_of
@@ -74,6 +74,7 @@ class CheckAnswer:
     ) -> Events:
         ration = await self.conductor.ration(turn.reasoner.other if turn.reasoner else None)
         is_steered = bool(turn.reasoner and turn.reasoner.is_steered)
+        level = coaching_level(self.coaching, turn.caller, ration)
 
         effects = guarding_profile(turn.plan.profile if turn.plan else "", profiles).effects
         effects = effects | guarding_profile(_own_profile(turn, profiles), profiles).effects
@@ -86,7 +87,6 @@ class CheckAnswer:
             effects = effects | {shown: effects[own] for shown, own in stands_for.items() if own in effects}
 
         ledger = Ledger(request, effects, meanings)
-        level = await level_on_tools(self.coaching, turn.caller, ration, ledger)
         pending = Pending(self.asked_about, turn.caller.id)
         ledger.put_off = pending.put_off(ledger)
         checks = await checks_for(ledger, modes, level, is_steered=is_steered, was_led=pending.was_led(ledger))

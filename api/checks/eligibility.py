@@ -13,7 +13,6 @@ from tandem.api.conductor.evidence import COACHING
 from tandem.api.conductor.lean import Ration
 from tandem.api.documents.profiles import GuardMode
 from tandem.api.reading.ledger import Ledger
-from tandem.api.reading.records import are_checked_closely
 
 HEADER = "X-Tandem-Coaching"
 
@@ -32,23 +31,11 @@ _NOT_IN_A_CODING_AGENT = {
 }
 
 
-def _wanted(setting: Coaching, caller: Caller, ration: Ration) -> str:
+def coaching_level(setting: Coaching, caller: Caller, ration: Ration) -> Level:
     wanted = caller.headers.get(HEADER.lower(), ration.coaching or setting).strip().lower()
     if wanted not in get_args(Coaching):
         raise BadRequestError(f"The {HEADER} header takes auto, on, safe or off.", param=HEADER)
-    return wanted
-
-
-def coaching_level(setting: Coaching, caller: Caller, ration: Ration) -> Level:
-    return level_under(_wanted(setting, caller, ration), ration)
-
-
-async def level_on_tools(setting: Coaching, caller: Caller, ration: Ration, ledger: Ledger) -> Level:
-    """On tools that mostly send, pay or add, a coached model finishes fewer tasks, so coaching must be asked for."""
-    level = coaching_level(setting, caller, ration)
-    if level == "off" or not ledger.tools or _wanted(setting, caller, ration) != "auto":
-        return level
-    return level if await ledger.settled(lambda: are_checked_closely(ledger)) else "off"
+    return level_under(wanted, ration)
 
 
 def level_under(wanted: str, ration: Ration) -> Level:

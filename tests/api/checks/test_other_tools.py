@@ -1,17 +1,14 @@
 """Coaching on tools that mostly send, post and add, with a scripted model and the real decider."""
 
-import asyncio
 import json
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
 from tandem.actors.chat.events import Delta, ToolCallDelta
 from tandem.actors.chat.request import ChatMessage
-from tandem.api.checks.eligibility import level_on_tools
 from tandem.api.checks.pending import Pending
-from tests.support.guards import FILES, SHOP, call, chat, ledger_of, plain, review_of, tool, turn
+from tests.support.guards import FILES, SHOP, call, chat, plain, review_of, tool, turn
 
 TEXT = {"type": "string"}
 LOOKS = (tool("list_rooms"), tool("list_chores"), tool("get_time"), tool("find_people", name=TEXT, team=TEXT))
@@ -144,11 +141,3 @@ def test_a_change_that_is_only_written_out_after_a_call_is_not_made():
 def test_only_a_measured_model_has_a_failed_change_tried_again(level, is_due):
     checks = review_of(chat("Hello.", tools=SHOP), is_coached=True, level=level).checks
     assert ("take_back" in [check.name for check in checks]) == is_due
-
-
-@pytest.mark.parametrize(
-    ("setting", "tools", "level"), [("auto", TOOLS, "off"), ("safe", TOOLS, "safe"), ("auto", SHOP, "safe")]
-)
-def test_coaching_on_these_tools_must_be_asked_for(setting, tools, level):
-    caller, ration = SimpleNamespace(headers={}), SimpleNamespace(coaching=None, verdicts={}, is_small=True)
-    assert asyncio.run(level_on_tools(setting, caller, ration, ledger_of(chat("Hello.", tools=tools)))) == level
